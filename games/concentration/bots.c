@@ -1,0 +1,123 @@
+#include "games/concentration/memory.h"
+
+// --- perfect
+
+typedef struct {
+    Memory memory;
+    int unseen; // no card before this position is unseen
+} Perfect;
+
+static void perfect_start(Seat *seat) {
+    Perfect *bot = seat->memory = table_memory(seat->table, sizeof *bot);
+    memory_start(&bot->memory, seat);
+    bot->unseen = 1;
+}
+
+static void perfect_see(Seat *seat, const Event *event) { memory_see(&((Perfect *)seat->memory)->memory, event); }
+
+static int perfect_choose(Seat *seat, const View *view) {
+    Perfect *bot = seat->memory;
+    int sure = memory_sure_card(&bot->memory, (const ConcentrationView *)view);
+    if (sure) return sure;
+    while (memory_holds(&bot->memory, bot->unseen)) bot->unseen++;
+    return bot->unseen;
+}
+
+const Bot concentration_perfect = {
+    .name = "perfect",
+    .help = "Remembers everything. Takes a known pair if there is one; otherwise turns the first unseen card, then "
+            "its known mate or the next unseen card.",
+    .start = perfect_start,
+    .see = perfect_see,
+    .choose = perfect_choose,
+    .shares_memory = true,
+};
+
+// --- forgetful
+
+enum { RECALL };
+
+typedef struct {
+    Memory memory;
+    int *unknown; // the positions on the table that it does not remember
+    int unknown_count;
+    int *place; // by position: where it stands in `unknown`
+} Forgetful;
+
+static void forgetful_start(Seat *seat) {
+    const Concentration *game = seat->plan->config;
+    Forgetful *bot = seat->memory = table_memory(seat->table, sizeof *bot);
+    memory_start(&bot->memory, seat);
+    bot->unknown = table_memory(seat->table, game->cards * sizeof *bot->unknown);
+    bot->place = table_memory(seat->table, (game->cards + 1) * sizeof *bot->place);
+    bot->unknown_count = game->cards;
+    for (int place = 0; place < game->cards; place++) {
+        bot->unknown[place] = place + 1;
+        bot->place[place + 1] = place;
+    }
+}
+
+static void strike_unknown(Forgetful *bot, int position) {
+    int last = bot->unknown[--bot->unknown_count];
+    bot->unknown[bot->place[position]] = last;
+    bot->place[last] = bot->place[position];
+}
+
+static void forgetful_lose(Forgetful *bot, int position) {
+    if (memory_holds(&bot->memory, position))
+        memory_drop(&bot->memory, position);
+    else
+        strike_unknown(bot, position);
+}
+
+static void forgetful_see(Seat *seat, const Event *event) {
+    Forgetful *bot = seat->memory;
+    if (event->kind == EVENT_TAKE) {
+        forgetful_lose(bot, ((const TakeEvent *)event)->first);
+        forgetful_lose(bot, ((const TakeEvent *)event)->second);
+        return;
+    }
+    const ShowEvent *shown = (const ShowEvent *)event;
+    bot->memory.turned_group = shown->group;
+    if (!memory_holds(&bot->memory, shown->position) && seat_chance(seat, seat->options[RECALL].number)) {
+        memory_learn(&bot->memory, shown->position, shown->group);
+        strike_unknown(bot, shown->position);
+    }
+}
+
+static int forgetful_choose(Seat *seat, const View *base) {
+    Forgetful *bot = seat->memory;
+    const ConcentrationView *view = (const ConcentrationView *)base;
+    int sure = memory_sure_card(&bot->memory, view);
+    if (sure) return sure;
+    if (base->ask == ASK_FIRST || memory_holds(&bot->memory, view->first))
+        return bot->unknown[seat_below(seat, bot->unknown_count)];
+    int place = seat_below(seat, bot->unknown_count - 1);
+    return bot->unknown[place + (place >= bot->place[view->first])];
+}
+
+const Bot concentration_forgetful = {
+    .name = "forgetful",
+    .help = "Like perfect, but remembers only some of the cards, and picks unknown ones at random.",
+    .options =
+        (const Param[]){
+            {"recall", "Chance of remembering a card, for good, each time it is shown", "0.8", PARAM_CHANCE}, {0}},
+    .start = forgetful_start,
+    .see = forgetful_see,
+    .choose = forgetful_choose,
+};
+
+// --- random
+
+// Trying positions until one holds a card is quicker than listing those that do.
+static int random_choose(Seat *seat, const View *base) {
+    const ConcentrationView *view = (const ConcentrationView *)base;
+    int position;
+    do position = 1 + seat_below(seat, view->cards);
+    while ((view->spots[position] == TAKEN || (base->ask == ASK_SECOND && position == view->first)) &&
+           table_going(seat->table));
+    return position;
+}
+
+const Bot concentration_random = {
+    .name = "random", .help = "Turns any card, and never passes.", .choose = random_choose};

@@ -1,0 +1,74 @@
+// Concentration: turn two cards, keep a pair, and remember the rest.
+#pragma once
+
+#include "games/game.h"
+
+// Metrics.
+enum { PAIRS, WIN, TIE, LEAD, TURNS, MOVES, LUCKY, FIRST_MOVE_MATCH, PAIRS_BY_TURN, TURN_REACHED };
+
+typedef enum { SHUFFLE_UNIFORM, SHUFFLE_NAIVE_SWAP } Shuffle;
+typedef enum { TIES_SPLIT, TIES_LAST_SEAT } Ties;
+
+// A card is its place in a new deck, from 0. Cards of one group match; groups count from 1.
+typedef struct {
+    int players;
+    int ranks, copies;
+    int cards, groups;
+    int *group_of;   // by card
+    int *group_size; // by group
+    bool extra_turn;
+    Shuffle shuffle;
+    Ties ties;
+} Concentration;
+
+// --- What players see. Positions count from 1.
+
+enum { ASK_FIRST, ASK_SECOND };
+enum { EVENT_SHOW, EVENT_TAKE };
+enum { PASS = 0 };
+
+typedef enum { UNSEEN, SEEN, TAKEN } Spot;
+
+typedef struct {
+    View base;
+    int first;      // the position just turned
+    int first_card; // and what lies there
+    Ints scores;
+    int cards;
+    const uint8_t *spots; // a Spot for each position
+    int seen;             // how many of them are SEEN
+} ConcentrationView;
+
+typedef struct {
+    Event base;
+    int seat, position, group;
+} ShowEvent;
+
+typedef struct {
+    Event base;
+    int seat, first, second;
+} TakeEvent;
+
+extern const Ask concentration_asks[];
+extern const EventKind concentration_events[];
+extern const Screen concentration_screen;
+
+typedef struct {
+    char text[24];
+} CardName;
+
+CardName concentration_card_name(const Concentration *game, int card);
+
+// --- The parts of the game
+
+void concentration_play(const void *config, Table *table);
+
+// Marks the seats that share the win, and returns how many they are.
+int concentration_winners(const Concentration *game, const int *scores, bool *wins, bool *tied);
+
+extern const Bot concentration_perfect, concentration_forgetful, concentration_random;
+
+enum { KERNEL_MAX_CARDS = 254, KERNEL_MAX_GROUP = 4, KERNEL_BLOCK = 8192 };
+KERNEL_DECLARE(concentration_kernel);
+
+void concentration_solve(const Plan *plan, Answers *answers);

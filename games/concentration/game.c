@@ -1,0 +1,167 @@
+// Parameters, metrics, and the checks across them.
+#include "games/concentration/concentration.h"
+
+enum { MAX_CARDS = 20000 };
+enum { PLAYERS, RANKS, COPIES, JOKERS, MATCH, EXTRA_TURN, SHUFFLE, TIES };
+typedef enum { MATCH_RANK, MATCH_RANK_AND_COLOUR, MATCH_COLOUR } Match;
+
+static const Param params[] = {
+    [PLAYERS] = {"players", "Players at the table", "2", PARAM_COUNT, .min = 1, .max = MAX_PLAYERS},
+    [RANKS] = {"ranks", "Ranks in the deck, which holds up to 20,000 cards", "13", PARAM_COUNT, .min = 1,
+               .max = MAX_CARDS},
+    [COPIES] = {"copies", "Cards of each rank, half of them red", "4", PARAM_COUNT, .min = 1, .max = MAX_CARDS},
+    [JOKERS] = {"jokers", "Jokers, which match each other", "2", PARAM_COUNT, .min = 0, .max = MAX_CARDS},
+    [MATCH] = {"match", "What two cards must share to be a pair", "rank", PARAM_CHOICE,
+               .words = (const char *const[]){"rank", "rank_and_colour|rank_and_color", "colour|color", NULL}},
+    [EXTRA_TURN] = {"extra_turn", "Whether a player moves again after taking a pair", "true", PARAM_FLAG},
+    [SHUFFLE] = {"shuffle", "naive_swap swaps each position of a new deck with any position, which is biased",
+                 "uniform", PARAM_CHOICE, .words = (const char *const[]){"uniform", "naive_swap", NULL}},
+    [TIES] = {"ties", "Whether a shared first place splits the win or gives it to the latest tied seat", "split",
+              PARAM_CHOICE, .words = (const char *const[]){"split", "last_seat", NULL}},
+    {0},
+};
+
+static const Metric metrics[] = {
+    [PAIRS] = {"pairs", "Pairs taken", METRIC_COUNT, "seat"},
+    [WIN] = WIN_METRIC,
+    [TIE] = {"tie", "Chance that first place is shared", METRIC_CHANCE},
+    [LEAD] = {"lead", "Seat 1's pairs less seat 2's", METRIC_COUNT},
+    [TURNS] = {"turns", "Turns in a game, across all players", METRIC_COUNT},
+    [MOVES] = {"moves", "Moves in a game, each turning two cards", METRIC_COUNT},
+    [LUCKY] = {"lucky", "Pairs made of two cards never seen before", METRIC_COUNT},
+    [FIRST_MOVE_MATCH] = {"first_move_match", "Chance that the first move finds a pair", METRIC_CHANCE},
+    [PAIRS_BY_TURN] = {"pairs_by_turn", "Pairs taken in this turn", METRIC_COUNT, "turn", .open = true},
+    [TURN_REACHED] = {"turn_reached", "Chance that the game reaches this turn", METRIC_CHANCE, "turn", .open = true},
+    {0},
+};
+
+static const Kernel kernel = {KERNEL_VARIANTS(concentration_kernel), KERNEL_BLOCK};
+
+static bool check_deck(Plan *plan, int ranks, int copies, int jokers, Match match) {
+    int64_t cards = (int64_t)ranks * copies + jokers;
+    if (cards > MAX_CARDS)
+        return plan_refuse(plan,
+                           jokers > ranks * copies ? JOKERS
+                           : copies > ranks        ? COPIES
+                                                   : RANKS,
+                           WHOLE_VALUE, "the deck has %" G_GINT64_FORMAT " cards, and the limit is 20,000", cards);
+    if (jokers % 2)
+        return plan_refuse(plan, JOKERS, WHOLE_VALUE, "jokers must be even, or one has no mate; not %d", jokers);
+    if (copies % 2)
+        return plan_refuse(plan, COPIES, WHOLE_VALUE, "copies must be even, %s; not %d",
+                           match == MATCH_RANK ? "or a card of each rank has no mate" : "since half are red", copies);
+    int group = match == MATCH_RANK ? copies : match == MATCH_COLOUR ? ranks * copies / 2 : copies / 2;
+    if (group % 2)
+        return plan_refuse(plan, MATCH, WHOLE_VALUE,
+                           "with %d ranks and %d copies this match makes groups of %d cards, and every group must be "
+                           "even",
+                           ranks, copies, group);
+    return true;
+}
+
+// A new deck runs clubs, diamonds, hearts, spades, and then the same colours again.
+static void sort_into_groups(Plan *plan, Concentration *game, Match match) {
+    int suited = game->ranks * game->copies;
+    int suited_groups = match == MATCH_RANK ? game->ranks : match == MATCH_COLOUR ? 2 : 2 * game->ranks;
+    game->groups = suited_groups + (game->cards > suited);
+    game->group_of = plan_memory(plan, game->cards * sizeof *game->group_of);
+    game->group_size = plan_memory(plan, (game->groups + 1) * sizeof *game->group_size);
+    for (int card = 0; card < game->cards; card++) {
+        int rank = card % game->ranks, suit = card / game->ranks % 4, red = suit == 1 || suit == 2;
+        int group = match == MATCH_RANK ? rank : match == MATCH_COLOUR ? red : rank + red * game->ranks;
+        game->group_of[card] = 1 + (card < suited ? group : suited_groups);
+        game->group_size[game->group_of[card]]++;
+    }
+}
+
+static bool kernel_covers(const Plan *plan, const Concentration *game) {
+    for (int group = 1; group <= game->groups; group++)
+        if (game->group_size[group] > KERNEL_MAX_GROUP) return false;
+    return game->cards <= KERNEL_MAX_CARDS && game->extra_turn && game->shuffle == SHUFFLE_UNIFORM &&
+           plan_all_seats(plan, &concentration_perfect);
+}
+
+static void shape_metrics(Plan *plan, const Concentration *game) {
+    int pairs = game->cards / 2;
+    // A perfect bot shows two new cards with every miss. Others are bounded by the budget of decisions alone.
+    bool perfect = plan_all_seats(plan, &concentration_perfect);
+    double most_moves = perfect ? 2.0 * pairs : (double)plan->limits.steps;
+    Items seats = {1, game->players}, turns = {1, perfect ? game->cards : MIN(16 * game->cards, 4096)};
+    Shape *shapes = plan->shapes;
+    shapes[PAIRS] = (Shape){.items = seats, .most = pairs};
+    shapes[WIN].items = seats;
+    shapes[LEAD] = (Shape){.least = -pairs, .most = pairs, .absent = game->players == 1};
+    shapes[TURNS] = shapes[MOVES] = (Shape){.least = 1, .most = most_moves};
+    shapes[LUCKY] = (Shape){.most = pairs};
+    shapes[PAIRS_BY_TURN] = (Shape){.items = turns, .most = game->extra_turn ? pairs : 1};
+    shapes[TURN_REACHED].items = turns;
+}
+
+static bool prepare(Plan *plan) {
+    const Value *values = plan->params;
+    int ranks = value_int(&values[RANKS]), copies = value_int(&values[COPIES]), jokers = value_int(&values[JOKERS]);
+    Match match = (Match)values[MATCH].word;
+    if (!check_deck(plan, ranks, copies, jokers, match) || !plan_seat(plan, value_int(&values[PLAYERS]))) return false;
+
+    Concentration *game = plan_memory(plan, sizeof *game);
+    *game = (Concentration){
+        .players = plan->players,
+        .ranks = ranks,
+        .copies = copies,
+        .cards = ranks * copies + jokers,
+        .extra_turn = value_int(&values[EXTRA_TURN]),
+        .shuffle = (Shuffle)values[SHUFFLE].word,
+        .ties = (Ties)values[TIES].word,
+    };
+    plan->config = game;
+    plan->actions = game->cards + 1;
+    shape_metrics(plan, game);
+    if (plan->checking) return true;
+
+    sort_into_groups(plan, game, match);
+    if (kernel_covers(plan, game)) plan->kernel = &kernel;
+    return true;
+}
+
+const Game concentration_game = {
+    .name = "concentration",
+    .help = "Turn two cards; a pair is yours and you move again.",
+    .revision = 1,
+    .params = params,
+    .metrics = metrics,
+    .prepare = prepare,
+    .play = concentration_play,
+    .solve = concentration_solve,
+    .bots = (const Bot *const[]){&concentration_perfect, &concentration_forgetful, &concentration_random, NULL},
+    .asks = concentration_asks,
+    .events = concentration_events,
+    .screen = &concentration_screen,
+    .small_points =
+        (const char *const[]){
+            "{ranks: 1, copies: 2, jokers: 0}",
+            "{ranks: 4, copies: 2, jokers: 0, players: 1}",
+            "{ranks: 2, copies: 4, jokers: 2, players: 3}",
+            "{ranks: 2, copies: 4, jokers: 0, match: rank_and_colour, ties: last_seat}",
+            "{ranks: 3, copies: 4, jokers: 0, match: colour, players: 4}",
+            "{ranks: 2, copies: 4, jokers: 2, extra_turn: false, players: 3}",
+            "{ranks: 3, copies: 2, jokers: 2, extra_turn: false, players: 7, ties: last_seat}",
+            NULL,
+        },
+    .edge_points =
+        (const char *const[]){
+            "{players: 1}",
+            "{players: 3, ties: last_seat}",
+            "{players: 64, jokers: 0}",
+            "{players: 6, match: rank_and_colour}",
+            "{jokers: 4}",
+            "{jokers: 6}",
+            "{match: colour}",
+            "{extra_turn: false}",
+            "{shuffle: naive_swap, ranks: 2, copies: 2}",
+            "{ranks: 127, copies: 2, jokers: 0, players: 5}",
+            "{ranks: 128, copies: 2, jokers: 0, players: 5}",
+            "{ranks: 63, copies: 4, jokers: 2, players: 5}",
+            "{ranks: 4, seats: [forgetful, random]}",
+            NULL,
+        },
+};

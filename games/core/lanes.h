@@ -1,0 +1,253 @@
+// Vectors for kernels. This is the only file that knows about instruction sets.
+//
+// A kernel thinks in rows of ROW_BYTES bytes, whatever the machine, and plays a row as ROW_SLICES slices of one
+// vector each. Every 64-bit lane of a row has a generator of its own. So results are the same at every vector
+// width as long as what a trial draws depends on its own 64-bit lane alone, never on its neighbours in the vector.
+#pragma once
+
+#include "games/core/stream.h"
+
+#include <string.h>
+
+// The build defines LANES_ISA as portable, avx2 or avx512, and LANE_BYTES as 16, 32 or 64.
+#define KERNEL_NAME(name) KERNEL_PASTE(name, LANES_ISA)
+#define KERNEL_PASTE(name, isa) KERNEL_PASTE_EXPANDED(name, isa)
+#define KERNEL_PASTE_EXPANDED(name, isa) name##_##isa
+
+// LANES_GENERIC builds any width without intrinsics, so that one machine can test them all.
+#if defined(__x86_64__) && !defined(LANES_GENERIC)
+#include <immintrin.h>
+#if LANE_BYTES == 64
+typedef __m512i Native;
+#define X86(operation) _mm512_##operation
+#elif LANE_BYTES == 32
+typedef __m256i Native;
+#define X86(operation) _mm256_##operation
+#else
+typedef __m128i Native;
+#define X86(operation) _mm_##operation
+#endif
+#endif
+
+#define LANES_INLINE static inline __attribute__((always_inline))
+
+enum {
+    ROW_BYTES = 64,
+    ROW_SLICES = ROW_BYTES / LANE_BYTES,
+    LANE_SHORTS = LANE_BYTES / 2,
+    LANE_WORDS = LANE_BYTES / 4,
+    LANE_LONGS = LANE_BYTES / 8,
+};
+
+// Comparing vectors gives a mask: all ones in the lanes where it holds, so subtracting a mask counts.
+// Kernels are built with -fwrapv, so signed lanes wrap around.
+typedef int8_t Bytes __attribute__((vector_size(LANE_BYTES)));
+typedef uint8_t UnsignedBytes __attribute__((vector_size(LANE_BYTES)));
+typedef uint16_t Shorts __attribute__((vector_size(LANE_BYTES)));
+typedef uint32_t Words __attribute__((vector_size(LANE_BYTES)));
+typedef uint64_t Longs __attribute__((vector_size(LANE_BYTES)));
+
+// --- Bytes
+
+LANES_INLINE Bytes bytes_all(int value) { return (Bytes){0} + (int8_t)value; }
+
+// 0, 1, 2, ...
+LANES_INLINE Bytes bytes_index(void) {
+    Bytes index = {0};
+    for (int lane = 0; lane < LANE_BYTES; lane++) index[lane] = (int8_t)lane;
+    return index;
+}
+
+LANES_INLINE Bytes bytes_select(Bytes mask, Bytes yes, Bytes no) {
+#if defined(X86) && LANE_BYTES == 32
+    return (Bytes)X86(blendv_epi8)((Native)no, (Native)yes, (Native)mask);
+#else
+    return (mask & yes) | (~mask & no);
+#endif
+}
+
+// For lanes that are not negative.
+LANES_INLINE Bytes bytes_max(Bytes a, Bytes b) {
+#ifdef X86
+    return (Bytes)X86(max_epu8)((Native)a, (Native)b);
+#else
+    return bytes_select(a > b, a, b);
+#endif
+}
+
+// The top bit of each byte, the first lane lowest.
+LANES_INLINE uint64_t bytes_bits(Bytes mask) {
+#if defined(X86) && LANE_BYTES == 64
+    return _mm512_movepi8_mask((Native)mask);
+#elif defined(X86)
+    return (uint32_t)X86(movemask_epi8)((Native)mask);
+#else
+    Longs gathered = ((Longs)mask & 0x8080808080808080) * 0x0002040810204081 >> 56;
+    uint64_t bits = 0;
+    for (int lane = 0; lane < LANE_LONGS; lane++) bits |= gathered[lane] << 8 * lane;
+    return bits;
+#endif
+}
+
+LANES_INLINE bool bytes_any(Bytes mask) { return bytes_bits(mask) != 0; }
+
+// Adds up each eight bytes, read as unsigned.
+LANES_INLINE Longs bytes_sums(Bytes values) {
+#ifdef X86
+    return (Longs)X86(sad_epu8)((Native)values, (Native)(Bytes){0});
+#else
+    Shorts shorts = ((Shorts)values & 0xff) + ((Shorts)values >> 8);
+    Words words = ((Words)shorts & 0xffff) + ((Words)shorts >> 16);
+    return ((Longs)words & 0xffffffff) + ((Longs)words >> 32);
+#endif
+}
+
+// Adds up the squares of each four bytes, which are from 0 to 127.
+LANES_INLINE Words bytes_squares(Bytes values) {
+#if defined(X86) && LANE_BYTES > 16
+    Shorts shorts = (Shorts)X86(maddubs_epi16)((Native)values, (Native)values);
+#else
+    Shorts even = (Shorts)values & 0xff, odd = (Shorts)values >> 8, shorts = even * even + odd * odd;
+#endif
+#ifdef X86
+    return (Words)X86(madd_epi16)((Native)shorts, (Native)((Shorts){0} + 1));
+#else
+    return ((Words)shorts & 0xffff) + ((Words)shorts >> 16);
+#endif
+}
+
+// --- Wider lanes
+
+// The upper half of each product.
+LANES_INLINE Shorts shorts_high_product(Shorts a, Shorts b) {
+#ifdef X86
+    return (Shorts)X86(mulhi_epu16)((Native)a, (Native)b);
+#else
+    Words even = ((Words)a & 0xffff) * ((Words)b & 0xffff), odd = ((Words)a >> 16) * ((Words)b >> 16);
+    return (Shorts)(even >> 16 | (odd & 0xffff0000));
+#endif
+}
+
+LANES_INLINE Shorts shorts_min(Shorts a, Shorts b) {
+#if defined(X86) && LANE_BYTES > 16
+    return (Shorts)X86(min_epu16)((Native)a, (Native)b);
+#elif defined(X86)
+    return a - (Shorts)X86(subs_epu16)((Native)a, (Native)b);
+#else
+    return (Shorts)bytes_select((Bytes)(a < b), (Bytes)a, (Bytes)b);
+#endif
+}
+
+// The whole product of the lower halves.
+LANES_INLINE Longs longs_low_product(Longs a, Longs b) {
+#ifdef X86
+    return (Longs)X86(mul_epu32)((Native)a, (Native)b);
+#else
+    return (a & 0xffffffff) * (b & 0xffffffff);
+#endif
+}
+
+LANES_INLINE Longs longs_rotate_24(Longs value) {
+#if defined(X86) && LANE_BYTES == 32
+    const Longs order = {0x0403020100070605, 0x0c0b0a09080f0e0d, 0x0403020100070605, 0x0c0b0a09080f0e0d};
+    return (Longs)X86(shuffle_epi8)((Native)value, (Native)order);
+#else
+    return value << 24 | value >> 40;
+#endif
+}
+
+LANES_INLINE uint64_t longs_total(Longs values) {
+    uint64_t total = 0;
+    for (int lane = 0; lane < LANE_LONGS; lane++) total += values[lane];
+    return total;
+}
+
+LANES_INLINE uint64_t words_total(Words values) {
+    return longs_total(((Longs)values & 0xffffffff) + ((Longs)values >> 32));
+}
+
+// --- Moments of byte lanes, each from 0 to 127. They hold 65,536 additions.
+
+typedef struct {
+    Longs sum;
+    Words squares;
+} Moments;
+
+LANES_INLINE void moments_add(Moments *moments, Bytes values) {
+    moments->sum += bytes_sums(values);
+    moments->squares += bytes_squares(values);
+}
+
+LANES_INLINE void moments_tally(const Moments *moments, Tally *tally, int metric, int64_t item) {
+    tally_moments(tally, metric, item, longs_total(moments->sum), words_total(moments->squares));
+}
+
+// --- Chance
+
+// A Stream in each 64-bit lane.
+typedef struct {
+    Longs a, b, c, counter;
+} Streams;
+
+LANES_INLINE Streams streams_open(uint64_t seed, uint64_t block, int slice) {
+    Streams streams = {0};
+    for (int lane = 0; lane < LANE_LONGS; lane++) {
+        Stream stream = stream_open(seed, block, STREAM_KERNEL + slice * LANE_LONGS + lane);
+        streams.a[lane] = stream.a;
+        streams.b[lane] = stream.b;
+        streams.c[lane] = stream.c;
+        streams.counter[lane] = stream.counter;
+    }
+    return streams;
+}
+
+LANES_INLINE Longs streams_next(Streams *streams) {
+    Longs result = streams->a + streams->b + streams->counter;
+    streams->counter += 1;
+    streams->a = streams->b ^ streams->b >> 11;
+    streams->b = streams->c + (streams->c << 3);
+    streams->c = longs_rotate_24(streams->c) + result;
+    return result;
+}
+
+// A number of equally likely values, ready for 16-bit draws.
+typedef struct {
+    Shorts count;
+    Shorts spare; // 65536 mod count: this many of the 16-bit words would make the draw uneven
+} Bound;
+
+LANES_INLINE Bound bound_of(int count) {
+    return (Bound){(Shorts){0} + (uint16_t)count, (Shorts){0} + (uint16_t)(65536 % count)};
+}
+
+// Replaces the marked draws. Each comes from a side stream keyed by its lane's state, which leaves the generators of
+// the other lanes where they are.
+static __attribute__((noinline, cold, unused)) Bytes bytes_redraw(Bytes draws, Bytes marked, Longs keys, int count) {
+    for (uint64_t bits = bytes_bits(marked); bits; bits &= bits - 1) {
+        int lane = __builtin_ctzll(bits);
+        Stream side = stream_open(keys[lane / 8], (uint64_t)lane % 8, STREAM_KERNEL);
+        draws[lane] = (int8_t)stream_below(&side, (uint64_t)count);
+    }
+    return draws;
+}
+
+// An exactly uniform draw below a count of at most 256 in every byte, read as unsigned.
+LANES_INLINE Bytes streams_below(Streams *streams, const Bound *bound) {
+    Shorts even = (Shorts)streams_next(streams), odd = (Shorts)streams_next(streams);
+    Bytes draws = (Bytes)(shorts_high_product(even, bound->count) | shorts_high_product(odd, bound->count) << 8);
+    Shorts even_rest = even * bound->count, odd_rest = odd * bound->count;
+    if (__builtin_expect(bytes_any((Bytes)(shorts_min(even_rest, odd_rest) < bound->spare)), 0)) {
+        Shorts marked = ((Shorts)(even_rest < bound->spare) & 0xff) | ((Shorts)(odd_rest < bound->spare) & 0xff00);
+        draws = bytes_redraw(draws, (Bytes)marked, streams->c, bound->count[0]);
+    }
+    return draws;
+}
+
+// Marks the byte lanes whose trials are in the batch, given the trial in the first lane.
+LANES_INLINE Bytes bytes_in_batch(Batch batch, uint64_t trial) {
+    if (trial >= batch.first && trial + LANE_BYTES <= batch.last) return bytes_all(-1);
+    if (trial >= batch.last || trial + LANE_BYTES <= batch.first) return bytes_all(0);
+    int from = batch.first > trial ? (int)(batch.first - trial) : 0;
+    int to = batch.last < trial + LANE_BYTES ? (int)(batch.last - trial) : LANE_BYTES;
+    return (bytes_index() >= bytes_all(from)) & (bytes_index() < bytes_all(to));
+}

@@ -1,0 +1,96 @@
+// The contract between a game and the runner. docs/architecture.md walks through it.
+#pragma once
+
+#include "games/core/answers.h"
+#include "games/core/bot.h"
+#include "games/core/kernel.h"
+#include "games/core/metric.h"
+#include "games/core/param.h"
+#include "games/core/table.h"
+
+enum { MAX_PLAYERS = 64 };
+
+typedef struct Game Game;
+
+typedef struct {
+    int64_t steps;        // decisions or script steps in one trial
+    int64_t instructions; // in one call of a script
+    int64_t memory;       // of one script, in MiB
+    int64_t states;       // that a solver may visit
+} Limits;
+
+typedef struct {
+    const char *name;
+    const Bot *bot;
+    const Value *options;
+} Player;
+
+// A game at one point. It is constant once prepared, and shared by all threads.
+struct Plan {
+    // Given to `prepare`.
+    const Game *game;
+    const Value *params; // in the order of the game's table
+    Limits limits;
+    bool simulating; // trials will be played
+    bool checking;   // only the checks and the shapes are wanted, so costly precomputation can be skipped
+
+    // Filled by `prepare`.
+    const void *config;   // the game's own, from plan_memory
+    Shape *shapes;        // one for each metric
+    const Kernel *kernel; // NULL where the rules must play
+    int actions;          // the most legal actions that a decision can have
+    int players;          // through plan_seat
+    const Player *seats;  // likewise
+};
+
+void *plan_memory(Plan *plan, size_t size); // zeroed, and freed with the plan
+
+// Seats the bots of the `seats` parameter, which the runner adds to every game that has bots. False if refused.
+bool plan_seat(Plan *plan, int players);
+bool plan_all_seats(const Plan *plan, const Bot *bot);
+
+// Refuses the point, at the place in the file where a parameter, or entry `index` of it, was set. Returns false.
+enum { SEATS_PARAM = -1, WHOLE_VALUE = -1 };
+bool plan_refuse(Plan *plan, int param, int index, const char *format, ...) G_GNUC_PRINTF(4, 5);
+
+// How a person plays in the terminal.
+typedef struct {
+    const char *guide; // shown once: the rules in brief, and what to type
+    // Draws what the seat sees, ending with a prompt and no line break.
+    void (*draw)(const Seat *seat, const View *view, GString *out);
+    // Optional; without it people type the action's number. Reads a trimmed line into an action, which the runner
+    // checks for legality. Or returns false, with a complaint or an answer in `reply`, and the person is asked again.
+    bool (*read)(const Seat *seat, const View *view, const char *line, int *action, GString *reply);
+} Screen;
+
+struct Game {
+    const char *name;
+    const char *help;
+    int revision; // raised whenever a trial or an exact value changes, so that stored work is not reused
+    const Param *params;
+    const Metric *metrics;
+
+    // Checks across parameters, and fills the plan. False, through plan_refuse, if the point makes no sense.
+    bool (*prepare)(Plan *plan);
+    // The rules of one trial.
+    void (*play)(const void *config, Table *table);
+    // Optional: exact values at full size. Without it the rules are enumerated.
+    void (*solve)(const Plan *plan, Answers *answers);
+
+    // For games with seats.
+    const Bot *const *bots; // ends with NULL; the first is the default
+    const Ask *asks;
+    const EventKind *events;
+    const Field *setup; // what scripts are told of the config
+    const Screen *screen;
+
+    // Sets of values, each a YAML mapping, on which the conformance test holds the game's answers against each
+    // other. Both lists end with NULL.
+    const char *const *small_points; // small enough to enumerate
+    const char *const *edge_points;  // on both sides of every edge where the kernel or the solver changes course
+
+    const char *digest; // of a script's text
+};
+
+// The built-in games. Ends with NULL.
+extern const Game *const registered_games[];
