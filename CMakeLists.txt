@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.22)
+project(oddsmith VERSION 0.1.0 DESCRIPTION "Answers questions about games of chance" LANGUAGES C)
+
+option(ODDSMITH_WERROR "Treat warnings as errors" OFF)
+option(ODDSMITH_GENERIC_LANES "Build every vector width without intrinsics, so that any machine can test them all" OFF)
+set(ODDSMITH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE -O2)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/embed.cmake)
+include(cmake/kernels.cmake)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.74 gmp sqlite3>=3.38 yaml-0.1)
+find_path(RANDOM123 Random123/philox.h REQUIRED)
+
+add_library(settings INTERFACE)
+target_include_directories(settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(settings SYSTEM INTERFACE ${RANDOM123})
+target_compile_definitions(settings INTERFACE _GNU_SOURCE ODDSMITH_VERSION="${PROJECT_VERSION}"
+                           $<$<BOOL:${ODDSMITH_GENERIC_LANES}>:LANES_GENERIC>)
+# Fusing a multiply and an add would change last bits from one processor to the next.
+target_compile_options(settings INTERFACE -ffp-contract=off
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Wundef
+    -Wwrite-strings -Wno-sign-conversion -Wno-missing-field-initializers -Wno-overlength-strings
+    $<$<BOOL:${ODDSMITH_WERROR}>:-Werror>)
+target_link_libraries(settings INTERFACE PkgConfig::LIBRARIES Threads::Threads m)
+if(ODDSMITH_SANITIZE)
+    target_compile_options(settings INTERFACE -O1 -g1 -fsanitize=${ODDSMITH_SANITIZE} -fno-sanitize-recover=all)
+    target_link_options(settings INTERFACE -fsanitize=${ODDSMITH_SANITIZE})
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS games/*.c runner/*/*.c)
+file(GLOB kernels CONFIGURE_DEPENDS games/*/kernel*.c)
+list(REMOVE_ITEM sources ${kernels})
+
+add_library(core STATIC ${sources})
+target_link_libraries(core PUBLIC settings)
+add_kernels(core ${kernels})
+embed_text(core schema_sql ${PROJECT_SOURCE_DIR}/schema.sql)
+
+add_executable(oddsmith runner/main.c)
+target_link_libraries(oddsmith PRIVATE core)
+
+# Rules call the table for every card and die, and inlining those calls across files makes them much quicker. The
+# library also holds ordinary code, so that tests link in a moment.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT ODDSMITH_SANITIZE)
+    target_compile_options(core PRIVATE -flto -ffat-lto-objects)
+    target_link_options(oddsmith PRIVATE -flto=auto)
+    set(test_link_options -fno-lto)
+endif()
+
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(CMOCKA_FOUND)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,17 @@
+// A value in a row of a query or a listing.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum { DATUM_NULL, DATUM_WHOLE, DATUM_REAL, DATUM_TEXT } DatumType;
+
+typedef struct {
+    DatumType type;
+    int64_t whole;
+    double real;      // set for a whole number too
+    const char *text; // valid UTF-8; NULL for the other types
+} Datum;
+
+static inline Datum datum_text(const char *text) { return (Datum){text ? DATUM_TEXT : DATUM_NULL, .text = text}; }
+static inline Datum datum_whole(int64_t whole) { return (Datum){DATUM_WHOLE, whole, (double)whole, NULL}; }

@@ -1,0 +1,43 @@
+#include "runner/base/estimate.h"
+
+#include "runner/base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+// The decimal places that show this many digits of a number.
+static int places_for(double number, int digits) { return digits - 1 - (int)floor(log10(fabs(number))); }
+
+static Digits rounded(double value, int places) {
+    enum { MOST_PLACES = 10 };
+    Digits digits;
+    double step = pow(10, -places), nearest = round(value / step) * step;
+    if (nearest == 0)
+        g_snprintf(digits.text, sizeof digits.text, "%.*f", places > MOST_PLACES || value == 0 ? 0 : MAX(places, 0),
+                   0.0);
+    else if (fabs(nearest) >= 1e15 || (places > MOST_PLACES && fabs(nearest) < 1e-4))
+        g_snprintf(digits.text, sizeof digits.text, "%.*e", CLAMP(places - places_for(nearest, 1), 0, 15), nearest);
+    else
+        g_snprintf(digits.text, sizeof digits.text, "%.*f", CLAMP(places, 0, 15), nearest);
+    return digits;
+}
+
+char *estimate_text(double value, double low, double high) {
+    double half = (high - low) / 2;
+    if (!(half > 0)) return g_strdup_printf(isnan(half) ? "%.10g" : "%.10g ± 0", value);
+    int places = places_for(half, 2);
+    if (fabs(low + half - value) > half / 4)
+        return g_strdup_printf("%s (%s to %s)", rounded(value, places).text, rounded(low, places).text,
+                               rounded(high, places).text);
+    return g_strdup_printf("%s ± %s", rounded(value, places).text, rounded(half, places).text);
+}
+
+char *exact_text(double value, const char *fraction, double half_width) {
+    enum { LONGEST_FRACTION = 17 };
+    bool is_short = fraction && strlen(fraction) <= LONGEST_FRACTION;
+    if (is_short && !strchr(fraction, '/')) return g_strdup(fraction);
+    if (value == 0) return g_strdup("0");
+    int places = half_width > 0 ? MAX(places_for(half_width, 3), places_for(value, 3)) : places_for(value, 7);
+    Digits digits = rounded(value, fabs(value) < 1e15 ? MAX(places, 1) : places);
+    return is_short ? g_strdup_printf("%s = %s", digits.text, fraction) : g_strdup(digits.text);
+}

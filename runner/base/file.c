@@ -1,0 +1,21 @@
+#include "runner/base/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+// g_file_get_contents has no limit, and a pipe or a device has no size to check beforehand.
+GBytes *file_read(const char *path, size_t limit, GError **error) {
+    g_autofree char *bytes = g_malloc(limit + 1);
+    FILE *file = path ? fopen(path, "rb") : stdin;
+    size_t size = file ? fread(bytes, 1, limit + 1, file) : 0;
+    int cause = !file || ferror(file) ? errno : 0;
+    if (file && path) fclose(file);
+    if (!path) path = "standard input";
+    if (cause)
+        fail(error, ERROR_INPUT, "%s: %s", path, g_strerror(cause));
+    else if (size > limit)
+        fail(error, ERROR_INPUT, "%s: the file is larger than the limit of %zu MiB", path, limit >> 20);
+    else
+        return g_bytes_new(bytes, size);
+    return NULL;
+}

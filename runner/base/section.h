@@ -1,0 +1,17 @@
+// A section of a report, as the file gives it and the store keeps it.
+#pragma once
+
+typedef enum { CHART_TABLE, CHART_LINE, CHART_BAR, CHART_SCATTER, CHART_HEATMAP } ChartKind;
+
+// The parts of a chart that name a column of the query.
+typedef enum { ROLE_X, ROLE_Y, ROLE_SERIES, ROLE_LOW, ROLE_HIGH, ROLE_CELL, ROLE_COUNT } Role;
+
+typedef struct {
+    const char *place; // in the file
+    const char *title, *text, *sql;
+    ChartKind chart;
+    const char *columns[ROLE_COUNT];
+    double y_from, y_to, baseline; // NAN where not given
+} Section;
+
+extern const char *const chart_names[], *const role_names[]; // both end with NULL

@@ -1,0 +1,40 @@
+// Names, and text for people.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// What a typed name comes to once letter case, full-width forms and surrounding space are set aside.
+char *text_fold(const char *text);
+bool text_same(const char *a, const char *b);
+
+// Full-width letters, digits and punctuation as ASCII, without surrounding space. Unlike Unicode's compatibility
+// forms it leaves superscripts alone, which would turn 10⁶ into 106.
+char *text_narrow(const char *text);
+
+// Help with a wrong name: "did you mean 'players'?", or else the choices. The names end with NULL.
+char *text_suggest(const char *wrong, const char *const *names);
+
+// At most one line of it, for quoting in a message.
+char *text_excerpt(const char *text);
+
+// Control characters written out as escapes, so that the text is safe in a terminal and stays on its line.
+char *text_printable(const char *text);
+
+int text_width(const char *text); // in terminal columns
+
+void text_append_json(GString *out, const char *text); // as a JSON string
+
+// Appends a space and a word for the shell, quoted if it needs to be, after an option that may be NULL.
+void text_append_shell(GString *out, const char *option, const char *word);
+
+// Short text that needs no freeing.
+typedef struct {
+    char text[40];
+} Digits;
+
+Digits digits_grouped(int64_t count); // 1,000,000
+Digits digits_shortest(double value); // the fewest that read back as the same double
+
+static inline const char *plural(int64_t count) { return count == 1 ? "" : "s"; }

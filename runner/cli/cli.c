@@ -1,0 +1,72 @@
+#include "runner/cli/cli.h"
+
+#include "runner/base/text.h"
+#include "runner/engine/isa.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+static const Command *const commands[] = {&run_command, &check_command,  &query_command, &games_command,
+                                          &new_command, &replay_command, &play_command};
+
+void say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    fprintf(stderr, "%s\n", line);
+}
+
+static void print_help(FILE *out) {
+    fputs("Usage: oddsmith COMMAND [OPTION...]\n\nAnswers questions about games of chance, by simulation and "
+          "exactly.\n\n",
+          out);
+    for (size_t at = 0; at < G_N_ELEMENTS(commands); at++) {
+        g_autofree char *usage = g_strjoin(" ", commands[at]->name, commands[at]->operands, NULL);
+        fprintf(out, "  %-24s %s\n", usage, commands[at]->help);
+    }
+    fputs(
+        "\n`oddsmith COMMAND --help` lists a command's options, and `oddsmith --version` the instruction set in use.\n"
+        "To start: oddsmith new concentration > mine.yaml && oddsmith run mine.yaml\n",
+        out);
+}
+
+static int print_version(Invocation *call) {
+    Isa isa;
+    if (isa_choose(&isa, &call->error)) printf("oddsmith %s (%s)\n", ODDSMITH_VERSION, isa_name(isa));
+    return 0;
+}
+
+static int dispatch(Invocation *call) {
+    const char *word = call->argv[0], *names[G_N_ELEMENTS(commands) + 1] = {0};
+    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, word)) {
+        print_help(stdout);
+        return 0;
+    }
+    if (strcmp(word, "--version") == 0) return print_version(call);
+    for (size_t at = 0; at < G_N_ELEMENTS(commands); at++) {
+        names[at] = commands[at]->name;
+        if (strcmp(word, names[at]) == 0) return (call->command = commands[at])->run(call);
+    }
+    g_autofree char *shown = text_excerpt(word), *help = text_suggest(shown, names);
+    return fail(&call->error, ERROR_INPUT, "oddsmith: unknown command '%s'; %s", shown,
+                *word == '-' ? "options follow the command" : help);
+}
+
+int cli_main(int argc, char **argv, const Game *const *games) {
+    if (argc < 2) {
+        print_help(stderr);
+        return ERROR_INPUT;
+    }
+    Invocation call = {NULL, argc - 1, argv + 1, games};
+    int status = dispatch(&call);
+    g_strfreev(call.operands);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !call.error)
+        fail(&call.error, ERROR_FAILED, "oddsmith: cannot write the output: %s", g_strerror(errno));
+    if (!call.error) return status;
+    say("%s", call.error->message);
+    status = call.error->domain == ODDSMITH_ERROR ? call.error->code : ERROR_FAILED;
+    g_error_free(call.error);
+    return status;
+}

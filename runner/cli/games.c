@@ -1,0 +1,80 @@
+#include "runner/cli/cli.h"
+
+#include "runner/base/text.h"
+#include "runner/cli/listing.h"
+#include "runner/cli/reference.h"
+
+#include <stdio.h>
+
+static void list_games(const Game *const *games, Format format) {
+    Listing *listing = listing_new(format, (const char *const[]){"game", "description", NULL}, "");
+    for (; *games; games++)
+        listing_add(listing, (const Datum[]){datum_text((*games)->name), datum_text((*games)->help)});
+    listing_end(listing);
+}
+
+static void list_entries(const GArray *entries, Format format) {
+    Listing *listing =
+        listing_new(format, (const char *const[]){"kind", "of", "name", "type", "default", "description", NULL}, "");
+    const char *owner = NULL;
+    for (guint at = 0; at < entries->len; at++) {
+        const Entry *entry = &g_array_index(entries, Entry, at);
+        bool owned = entry->kind == ENTRY_OPTION || entry->kind == ENTRY_VIEW || entry->kind == ENTRY_FIELD;
+        listing_add(listing,
+                    (const Datum[]){datum_text(entry_kind_names[entry->kind]), datum_text(owned ? owner : NULL),
+                                    datum_text(entry->name), datum_text(entry->type), datum_text(entry->preset),
+                                    datum_text(entry->help)});
+        if (!owned) owner = entry->name;
+    }
+    listing_end(listing);
+}
+
+static void describe(const Game *game, const GArray *entries) {
+    static const char *const headings[] = {
+        [ENTRY_PARAMETER] = "Parameters",
+        [ENTRY_METRIC] = "Metrics",
+        [ENTRY_BOT] = "Bots",
+        [ENTRY_SETUP] = "For scripts: bot.start(setup)",
+        [ENTRY_ASK] = "For scripts: bot.choose(view), by view.ask",
+        [ENTRY_EVENT] = "For scripts: bot.see(event), by event.kind",
+        [ENTRY_FIELD] = NULL,
+    };
+    g_autofree char *title = g_strconcat(game->name, ": ", NULL);
+    print_wrapped(title, game->help);
+    const char *heading = NULL;
+    for (guint at = 0; at < entries->len; at++) {
+        const Entry *entry = &g_array_index(entries, Entry, at);
+        if (headings[entry->kind] && headings[entry->kind] != heading)
+            printf("\n%s\n", heading = headings[entry->kind]);
+        int indent = headings[entry->kind] ? 2 : 4;
+        g_autofree char *lead =
+            g_strdup_printf("%*s%s%*s  ", indent, "", entry->name, MAX(0, 26 - indent - text_width(entry->name)), "");
+        g_autoptr(GString) text = g_string_new(entry->help);
+        if (entry->type)
+            g_string_append_printf(text, " (%s%s%s)", entry->type, entry->preset ? "; default " : "",
+                                   entry->preset ? entry->preset : "");
+        print_wrapped(lead, text->str);
+    }
+}
+
+static int games(Invocation *call) {
+    g_autofree char *format_name = NULL;
+    int format = FORMAT_TABLE;
+    if (!parse_options(call, 0, 1, (const GOptionEntry[]){FORMAT_OPTION(&format_name), {0}}) ||
+        !option_choice(call, "format", format_name, format_names, &format))
+        return 0;
+    if (!call->operands[0]) {
+        list_games(call->games, (Format)format);
+        return 0;
+    }
+    g_autoptr(Experiment) experiment = load_game(call, call->operands[0], &(Overrides){0});
+    if (!experiment) return 0;
+    const GArray *entries = game_reference(experiment->arena, experiment->game);
+    if (format == FORMAT_TABLE)
+        describe(experiment->game, entries);
+    else
+        list_entries(entries, (Format)format);
+    return 0;
+}
+
+const Command games_command = {"games", "[GAME]", "List the games, or one game's parameters, metrics and bots", games};

@@ -1,0 +1,164 @@
+#include "runner/cli/listing.h"
+
+#include "runner/base/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *const format_names[] = {"table", "csv", "json", NULL};
+
+// A table's columns are as wide as its first rows need, so that a long one can be printed as it comes.
+enum { MEASURED_ROWS = 5000 };
+
+typedef struct {
+    int width;
+    bool right;
+} Column;
+
+struct Listing {
+    Format format;
+    GStrv names;
+    const char *indent;
+    int count;
+    Column *columns;
+    GPtrArray *cells; // of a table, waiting to be printed
+    GString *line;
+    int64_t rows;
+};
+
+static void print_line(Listing *listing) {
+    fwrite(listing->line->str, 1, listing->line->len, stdout);
+    g_string_truncate(listing->line, 0);
+}
+
+static Digits number_text(const Datum *datum, Format format) {
+    Digits digits = {0};
+    if (datum->type == DATUM_WHOLE) g_snprintf(digits.text, sizeof digits.text, "%" G_GINT64_FORMAT, datum->whole);
+    if (datum->type != DATUM_REAL) return digits;
+    if (isinf(datum->real))
+        g_strlcpy(digits.text, datum->real < 0 ? "-1e999" : "1e999", sizeof digits.text);
+    else if (format == FORMAT_TABLE)
+        g_snprintf(digits.text, sizeof digits.text, "%.12g", datum->real);
+    else
+        digits = digits_shortest(datum->real);
+    return digits;
+}
+
+// A spreadsheet runs text that starts like a formula, unless an apostrophe leads it. A negative fraction is left as
+// it is for programs to read: as a formula it is its own value.
+static void append_csv(GString *line, const char *text, const char *column) {
+    const char *start = text + strspn(text, " ");
+    bool is_fraction = strcmp(column, "fraction") == 0 && *text == '-' && !text[1 + strspn(text + 1, "0123456789/")];
+    bool formula = *start && strchr("=+-@\t\r\n", *start) && !is_fraction, quoted = strpbrk(text, ",\"\r\n;\t");
+    g_string_append(line, quoted ? "\"" : "");
+    g_string_append(line, formula ? "'" : "");
+    for (; *text; text++) g_string_append_len(line, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
+    g_string_append(line, quoted ? "\"" : "");
+}
+
+static void add_cell(Listing *listing, int column, const char *text) {
+    char *printable = text_printable(text);
+    listing->columns[column].width = MAX(listing->columns[column].width, text_width(printable));
+    g_ptr_array_add(listing->cells, printable);
+}
+
+static void print_cells(Listing *listing) {
+    GString *line = listing->line;
+    for (guint at = 0; at < listing->cells->len; at++) {
+        int nth = (int)at % listing->count;
+        const Column *column = &listing->columns[nth];
+        const char *text = listing->cells->pdata[at];
+        int padding = column->width - text_width(text);
+        g_string_append_printf(line, "%s%*s%s%*s", nth ? "  " : listing->indent, column->right ? padding : 0, "", text,
+                               column->right ? 0 : padding, "");
+        if (nth + 1 < listing->count) continue;
+        g_string_append_c(g_string_truncate(line, strlen(g_strchomp(line->str))), '\n');
+        print_line(listing);
+    }
+    g_ptr_array_set_size(listing->cells, 0);
+}
+
+Listing *listing_new(Format format, const char *const *names, const char *indent) {
+    Listing *listing = g_new(Listing, 1);
+    int count = (int)g_strv_length((char **)names);
+    *listing = (Listing){format,
+                         g_strdupv((char **)names),
+                         indent,
+                         count,
+                         g_new0(Column, count),
+                         g_ptr_array_new_with_free_func(g_free),
+                         g_string_new(NULL)};
+    for (int column = 0; column < count; column++) {
+        if (format == FORMAT_TABLE && *names[0]) add_cell(listing, column, names[column]);
+        if (format != FORMAT_CSV) continue;
+        append_csv(listing->line, names[column], "");
+        g_string_append_c(listing->line, column + 1 < count ? ',' : '\n');
+    }
+    print_line(listing);
+    return listing;
+}
+
+void listing_align_right(Listing *listing, int column) { listing->columns[column].right = true; }
+
+void listing_add(Listing *listing, const Datum *row) {
+    GString *line = listing->line;
+    if (listing->format == FORMAT_JSON) g_string_append(line, listing->rows ? ",\n{" : "[\n{");
+    for (int column = 0; column < listing->count; column++) {
+        const Datum *datum = &row[column];
+        Digits number = number_text(datum, listing->format);
+        if (listing->format == FORMAT_TABLE) {
+            listing->columns[column].right |= *number.text && listing->rows < MEASURED_ROWS;
+            add_cell(listing, column, datum->text ? datum->text : number.text);
+        } else if (listing->format == FORMAT_CSV) {
+            if (datum->text) append_csv(line, datum->text, listing->names[column]);
+            g_string_append_c(g_string_append(line, number.text), column + 1 < listing->count ? ',' : '\n');
+        } else {
+            text_append_json(line, listing->names[column]);
+            g_string_append(line, datum->type == DATUM_NULL ? ": null" : ": ");
+            if (datum->text) text_append_json(line, datum->text);
+            g_string_append(g_string_append(line, number.text), column + 1 < listing->count ? ", " : "}");
+        }
+    }
+    print_line(listing);
+    if (++listing->rows % MEASURED_ROWS == 0) print_cells(listing);
+}
+
+void listing_end(Listing *listing) {
+    print_cells(listing);
+    if (listing->format == FORMAT_JSON) puts(listing->rows ? "\n]" : "[]");
+    g_strfreev(listing->names);
+    g_free(listing->columns);
+    g_ptr_array_unref(listing->cells);
+    g_string_free(listing->line, true);
+    g_free(listing);
+}
+
+bool listing_print_query(Store *store, const char *sql, Format format, GError **error) {
+    g_autoptr(Cursor) cursor = store_query(store, sql, error);
+    const Datum *row = cursor ? cursor_next(cursor, error) : NULL;
+    if (*error) return false;
+    Listing *listing = listing_new(format, cursor_names(cursor), "");
+    for (; row && !ferror(stdout); row = cursor_next(cursor, error)) listing_add(listing, row);
+    listing_end(listing);
+    return !*error;
+}
+
+void print_wrapped(const char *lead, const char *text) {
+    enum { WIDTH = 100 };
+    g_auto(GStrv) words = g_strsplit_set(text, " \n", -1);
+    int indent = text_width(lead), column = indent;
+    int comment = g_str_has_suffix(lead, "# ") || g_str_has_suffix(lead, "-- ") ? indent : 0;
+    fputs(lead, stdout);
+    for (char **word = words; *word; word++) {
+        g_autofree char *printable = text_printable(*word);
+        if (!*printable) continue;
+        if (column > indent && column + 1 + text_width(printable) > WIDTH) {
+            printf("\n%-*.*s", indent, comment, lead);
+            column = indent;
+        }
+        printf("%s%s", column > indent ? " " : "", printable);
+        column += (column > indent) + text_width(printable);
+    }
+    putchar('\n');
+}

@@ -1,0 +1,24 @@
+// Rows on standard output, as a table, CSV or JSON.
+#pragma once
+
+#include "runner/store/query.h"
+
+typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON } Format;
+extern const char *const format_names[];
+
+typedef struct Listing Listing;
+
+// The names end with NULL. A table's lines start with the indent, and it has no header if the first name is empty.
+Listing *listing_new(Format format, const char *const *names, const char *indent);
+
+// In a table, numbers and the text of these columns are set to the right.
+void listing_align_right(Listing *listing, int column);
+
+void listing_add(Listing *listing, const Datum *row);
+void listing_end(Listing *listing); // and frees it
+
+bool listing_print_query(Store *store, const char *sql, Format format, GError **error);
+
+// Wraps a paragraph to the terminal's usual width. The first line starts with `lead`, and the rest line up after it
+// or, if it opens a comment, repeat it.
+void print_wrapped(const char *lead, const char *text);

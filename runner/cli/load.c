@@ -1,0 +1,61 @@
+#include "runner/cli/cli.h"
+
+#include "runner/base/text.h"
+
+void overrides_clear(Overrides *overrides) {
+    g_free(overrides->trials);
+    g_free(overrides->seed);
+    g_free(overrides->method);
+    g_free(overrides->engine);
+    g_strfreev(overrides->sets);
+}
+
+static void add_argument(GStrvBuilder *arguments, const char *name, const char *value) {
+    g_autofree char *argument = value ? g_strconcat("--", name, "=", value, NULL) : NULL;
+    if (argument) g_strv_builder_add(arguments, argument);
+}
+
+Experiment *load_experiment(Invocation *call, const char *file, const char *text, const Overrides *overrides) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    add_argument(builder, "trials", overrides->trials);
+    add_argument(builder, "seed", overrides->seed);
+    add_argument(builder, "method", overrides->method);
+    add_argument(builder, "engine", overrides->engine);
+    for (char **set = overrides->sets; set && *set; set++) add_argument(builder, "set", *set);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    return experiment_load(&(Source){file, (const char *const *)arguments, text, .games = call->games}, &call->error);
+}
+
+Experiment *load_game(Invocation *call, const char *game, const Overrides *overrides) {
+    static const char ORIGIN[] = "oddsmith";
+    g_autofree char *valid = g_utf8_make_valid(game, -1);
+    g_autoptr(GString) text = g_string_new("game: ");
+    text_append_json(text, valid);
+    Experiment *experiment = load_experiment(call, ORIGIN, text->str, overrides);
+    // The user wrote no file, so a line and column would mean nothing to them.
+    char *message = experiment ? NULL : call->error->message;
+    if (message && g_str_has_prefix(message, "oddsmith:1:")) {
+        const char *rest = strstr(message, ": ");
+        memmove(message + strlen(ORIGIN), rest, strlen(rest) + 1);
+    }
+    return experiment;
+}
+
+GPtrArray *load_experiments(Invocation *call, const Overrides *overrides) {
+    g_autoptr(GPtrArray) experiments = g_ptr_array_new_with_free_func((GDestroyNotify)experiment_free);
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL); // by folded name
+    for (char **file = call->operands; *file; file++) {
+        Experiment *experiment = load_experiment(call, *file, NULL, overrides);
+        if (!experiment) return NULL;
+        g_ptr_array_add(experiments, experiment);
+        g_autofree char *name = text_fold(experiment->name), *shown = text_excerpt(experiment->name);
+        const char *other = g_hash_table_lookup(files, name);
+        if (other) {
+            fail(&call->error, ERROR_INPUT, "%s:1:1: the name '%s' is also that of %s; give one another `name:`", *file,
+                 shown, other);
+            return NULL;
+        }
+        g_hash_table_insert(files, g_steal_pointer(&name), *file);
+    }
+    return g_steal_pointer(&experiments);
+}

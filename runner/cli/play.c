@@ -1,0 +1,85 @@
+#include "runner/cli/cli.h"
+
+#include "runner/base/text.h"
+#include "runner/cli/listing.h"
+#include "runner/cli/person.h"
+#include "runner/cli/terminal.h"
+#include "runner/engine/plan.h"
+#include "runner/experiment/point.h"
+
+#include <stdio.h>
+
+static void tell_result(const Table *table, int seat) {
+    Wide share = 0;
+    for (uint32_t at = 0; at < table->outcome.count; at++) {
+        const Score *score = &table->outcome.scores[at];
+        if (strcmp(table->plan->game->metrics[score->metric].name, "win") == 0 &&
+            outcome_key(&table->outcome, score).item == seat)
+            share = score->amount;
+    }
+    puts(share == FINE_PARTS ? "You win." : share ? "You share the win." : "You do not win this one.");
+}
+
+static int play_at(Invocation *call, const Plan *plan, int seat, int64_t seed) {
+    printf("%s, seed %" G_GINT64_FORMAT "\n", plan->game->name, seed);
+    for (int other = 0; other < plan->players; other++) printf("Seat %d: %s\n", other + 1, plan->seats[other].name);
+    print_wrapped("", plan->game->screen->guide);
+    puts("Type help to see this again, or quit to stop.\n");
+
+    g_autoptr(Table) table = table_new(plan);
+    table->narrator = &terminal_narrator;
+    terminal_open();
+    if (table_play(table, (uint64_t)seed, 0))
+        tell_result(table, seat);
+    else if (table->failure)
+        fail(&call->error, ERROR_FAILED, "%s", table->failure);
+    else
+        puts("The game is left unfinished.");
+    return terminal_signal() ? EXIT_SIGNALLED + terminal_signal() : 0;
+}
+
+static int take_seat(Invocation *call, const Experiment *experiment, const char *seat_text) {
+    if (!experiment->game->bots)
+        return fail(&call->error, ERROR_INPUT, "oddsmith play: %s has no players", experiment->game->name);
+    if (experiment->points > 1)
+        return fail(&call->error, ERROR_INPUT, "oddsmith play: --set takes one value here, not a sweep");
+    g_autoptr(Point) point = point_new(experiment, 0, true, &call->error);
+    int64_t seat = 1;
+    if (!point || !option_count(call, "seat", seat_text, 1, point->plan->players, &seat)) return 0;
+
+    Player players[MAX_PLAYERS];
+    memcpy(players, point->plan->seats, point->plan->players * sizeof *players);
+    players[seat - 1] = (Player){person_bot.name, &person_bot, NULL};
+    Refusal refusal = {0};
+    g_autoptr(Plan) plan = plan_new(&(Plan){experiment->game, point->values, experiment->limits, true}, players,
+                                    point->plan->players, &refusal);
+    g_autofree char *reason = refusal.message;
+    return plan ? play_at(call, plan, (int)seat, experiment->seed)
+                : fail(&call->error, ERROR_INPUT, "oddsmith play: %s", reason);
+}
+
+static int play(Invocation *call) {
+    g_auto(Overrides) overrides = {0};
+    g_autofree char *against = NULL, *seat = NULL;
+    const GOptionEntry options[] = {
+        TEXT_OPTION("against", &against, "A built-in bot or a script (default: the game's own)", "BOT"),
+        TEXT_OPTION("seat", &seat, "Your seat (default: 1)", "N"),
+        SET_OPTION(overrides),
+        TEXT_OPTION("seed", &overrides.seed, "The seed (default: a new one each time)", "N"),
+        {0},
+    };
+    if (!parse_options(call, 1, 1, options)) return 0;
+    if (!overrides.seed) overrides.seed = g_strdup_printf("%d", g_random_int_range(1, 1000000000));
+    if (against) {
+        g_autoptr(GString) set = g_string_new("seats=");
+        text_append_json(set, against);
+        guint count = overrides.sets ? g_strv_length(overrides.sets) : 0;
+        overrides.sets = g_renew(char *, overrides.sets, count + 2);
+        overrides.sets[count] = g_strdup(set->str);
+        overrides.sets[count + 1] = NULL;
+    }
+    g_autoptr(Experiment) experiment = load_game(call, call->operands[0], &overrides);
+    return experiment ? take_seat(call, experiment, seat) : 0;
+}
+
+const Command play_command = {"play", "GAME", "Play against a bot in the terminal", play};

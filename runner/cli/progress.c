@@ -1,0 +1,53 @@
+#include "runner/cli/progress.h"
+
+#include "runner/base/text.h"
+
+#include <stdio.h>
+
+static bool showing;
+
+static Digits amount_text(double amount) {
+    static const char *const suffixes[] = {"", "k", "M", "G", "T"};
+    size_t scale = 0;
+    for (; amount >= 999.5 && scale + 1 < G_N_ELEMENTS(suffixes); scale++) amount /= 1000;
+    Digits digits;
+    g_snprintf(digits.text, sizeof digits.text, "%.3g%s", amount, suffixes[scale]);
+    return digits;
+}
+
+static Digits duration_text(double seconds) {
+    Digits digits;
+    bool hours = seconds >= 2 * 3600, minutes = seconds >= 120, days = seconds >= 2 * 86400;
+    g_snprintf(digits.text, sizeof digits.text, "%.0f %s",
+               seconds / (days      ? 86400
+                          : hours   ? 3600
+                          : minutes ? 60
+                                    : 1),
+               days      ? "days"
+               : hours   ? "h"
+               : minutes ? "min"
+                         : "s");
+    return digits;
+}
+
+void progress_show(const Progress *progress) {
+    enum { CELLS = 24 };
+    if (progress->seconds < 0.5) return;
+    double share = CLAMP(progress->done / MAX(progress->total, 1), 0, 1), rate = progress->played / progress->seconds;
+    g_autoptr(GString) line = g_string_new("\r");
+    for (int cell = 0; cell < CELLS; cell++) g_string_append(line, cell < (int)(share * CELLS) ? "█" : "░");
+    g_string_append_printf(line, " %3d%%", (int)(100 * share));
+    if (share >= 1 || (rate <= 0 && !progress->counts_trials))
+        g_string_append(line, "  solving");
+    else if (rate > 0)
+        g_string_append_printf(line, "  %s %s/s  %s%s left", amount_text(rate).text,
+                               progress->counts_trials ? "trials" : "points", progress->total_is_cap ? "at most " : "",
+                               duration_text((progress->total - progress->done) / rate).text);
+    fputs(g_string_append(line, "\033[K")->str, stderr);
+    showing = true;
+}
+
+void progress_clear(void) {
+    if (showing) fputs("\r\033[K", stderr);
+    showing = false;
+}

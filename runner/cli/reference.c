@@ -1,0 +1,68 @@
+#include "runner/cli/reference.h"
+
+#include "runner/experiment/value.h"
+
+const char *const entry_kind_names[] = {"parameter", "metric", "bot",   "option", "setup",
+                                        "ask",       "view",   "event", "field"};
+
+typedef struct {
+    Arena *arena;
+    GArray *entries;
+} Reference;
+
+static void add(Reference *reference, Entry entry) { g_array_append_val(reference->entries, entry); }
+
+static const char *keep(Reference *reference, char *text) { return arena_keep(reference->arena, text, g_free); }
+
+static void add_params(Reference *reference, EntryKind kind, const Param *table) {
+    for (const Param *param = table; param && param->name; param++)
+        add(reference, (Entry){kind, param->name, keep(reference, param_describe(param)), param->preset, param->help});
+}
+
+static void add_fields(Reference *reference, EntryKind kind, const char *owner, const Field *table) {
+    static const char *const types[] = {"integer", "number", "list of integers", "list of numbers",
+                                        "list of lists of integers"};
+    for (const Field *field = table; field && field->name; field++)
+        add(reference, (Entry){kind, keep(reference, g_strconcat(owner, ".", field->name, NULL)), types[field->type],
+                               NULL, field->help});
+}
+
+static void add_metric(Reference *reference, const Game *game, const Metric *metric) {
+    // A script's metrics do not say what their items are.
+    g_autofree char *items = metric->item && !game->digest ? g_strjoin(", ", metric->item, metric->item2, NULL) : NULL;
+    const char *name = items ? keep(reference, g_strdup_printf("%s(%s)", metric->name, items)) : metric->name;
+    add(reference, (Entry){ENTRY_METRIC, name, metric->kind == METRIC_FACT ? "exact only" : NULL, NULL, metric->help});
+}
+
+static void add_interface(Reference *reference, const Game *game) {
+    add(reference, (Entry){ENTRY_SETUP, "setup.seat", "integer", NULL, "This bot's seat, from 1"});
+    add(reference, (Entry){ENTRY_SETUP, "setup.params", "table", NULL, "The game's parameters, by name"});
+    add(reference, (Entry){ENTRY_SETUP, "setup.options", "table", NULL, "This bot's options, by name"});
+    add_fields(reference, ENTRY_SETUP, "setup", game->setup);
+    for (const Ask *ask = game->asks; ask->name; ask++) {
+        add(reference, (Entry){ENTRY_ASK, ask->name, NULL, NULL, ask->help});
+        add(reference, (Entry){ENTRY_VIEW, "view.legal", "list of integers", NULL,
+                               ask->may_pass ? "The actions allowed, ascending, with a pass (0) last"
+                                             : "The actions allowed, ascending"});
+        add_fields(reference, ENTRY_VIEW, "view", ask->fields);
+    }
+    for (const EventKind *event = game->events; event && event->name; event++) {
+        add(reference, (Entry){ENTRY_EVENT, event->name, NULL, NULL, event->help});
+        add_fields(reference, ENTRY_FIELD, "event", event->fields);
+    }
+}
+
+GArray *game_reference(Arena *arena, const Game *game) {
+    Reference reference = {arena, arena_array(arena, sizeof(Entry))};
+    add_params(&reference, ENTRY_PARAMETER, game->params);
+    if (game->bots)
+        add(&reference, (Entry){ENTRY_PARAMETER, "seats", "a bot; or a list", game->bots[0]->name,
+                                "Who plays; a list repeats to fill the table"});
+    for (const Metric *metric = game->metrics; metric->name; metric++) add_metric(&reference, game, metric);
+    for (const Bot *const *bot = game->bots; bot && *bot; bot++) {
+        add(&reference, (Entry){ENTRY_BOT, (*bot)->name, NULL, NULL, (*bot)->help});
+        add_params(&reference, ENTRY_OPTION, (*bot)->options);
+    }
+    if (game->bots) add_interface(&reference, game);
+    return reference.entries;
+}

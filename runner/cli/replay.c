@@ -1,0 +1,92 @@
+#include "runner/cli/cli.h"
+
+#include "runner/base/limits.h"
+#include "runner/base/text.h"
+#include "runner/cli/listing.h"
+#include "runner/cli/terminal.h"
+#include "runner/engine/simulation.h"
+#include "runner/experiment/point.h"
+#include "runner/experiment/value.h"
+
+#include <stdio.h>
+
+// The index of the one point that is left, or -1.
+static int pick_point(Invocation *call, const Experiment *experiment, const char *label) {
+    g_autoptr(GString) missing = g_string_new(NULL);
+    const GArray *cases = experiment->cases;
+    g_autofree const char **labels = g_new0(const char *, cases->len + 1);
+    for (guint at = 0; at < cases->len; at++) labels[at] = g_array_index(cases, Case, at).label;
+    int chosen = 0;
+    if (!option_choice(call, "case", label, labels, &chosen)) return -1;
+    if (cases->len > 1 && !label) text_append_shell(missing, "--case", labels[0]);
+    for (guint nth = 0; nth < experiment->axes->len; nth++) {
+        const Axis *axis = experiment_axis(experiment, nth);
+        const Setting *setting = experiment_setting(experiment, axis->setting);
+        g_autofree char *value = value_text(setting->param, &g_array_index(axis->choices, Choice, 0).value, STYLE_YAML);
+        g_autofree char *example = g_strconcat(setting->name, "=", value, NULL);
+        if (axis->choices->len > 1) text_append_shell(missing, "--set", example);
+    }
+    if (missing->len == 0) return chosen;
+    fail(&call->error, ERROR_INPUT, "%s: the experiment has several points; pick one, as with%s", experiment->file,
+         missing->str);
+    return -1;
+}
+
+static void print_metrics(const Table *table, const Experiment *experiment) {
+    enum { MOST_WITH_ZEROS = 200 };
+    g_autoptr(Sheet) sheet = sheet_new(experiment->game);
+    simulation_list_trial(table, experiment->wanted, sheet);
+    putchar('\n');
+    Listing *listing = listing_new(FORMAT_TABLE, (const char *const[]){"metric", "value", NULL}, "");
+    for (guint at = 0; at < sheet->rows->len; at++) {
+        const Row *row = sheet_row(sheet, at);
+        if (row->value == 0 && sheet->rows->len > MOST_WITH_ZEROS) continue;
+        g_autofree char *name = key_name(experiment->game, row->key);
+        listing_add(listing, (const Datum[]){datum_text(name), {DATUM_REAL, .real = row->value}});
+    }
+    listing_end(listing);
+    if (sheet->rows->len > MOST_WITH_ZEROS) puts("All others are 0.");
+}
+
+static void narrate(Invocation *call, const Point *point, int64_t trial) {
+    const Experiment *experiment = point->experiment;
+    if (point->plan->kernel && experiment_allows_kernel(experiment) && trial > experiment->keep)
+        say("note: a run counts the kernel's trial %s in place of this one; `keep` or --engine rules makes it count "
+            "this very game",
+            digits_grouped(trial).text);
+    if (trial > experiment->trials)
+        say("note: a run ends before this trial, at %s", digits_grouped(experiment->trials).text);
+    printf("Trial %s of %s, seed %" G_GINT64_FORMAT "\n", digits_grouped(trial).text, experiment->game->name,
+           experiment->seed);
+    for (int seat = 0; seat < point->plan->players; seat++)
+        printf("Seat %d: %s\n", seat + 1, point->plan->seats[seat].name);
+    putchar('\n');
+    g_autoptr(Table) table = table_new(point->plan);
+    table->narrator = &terminal_narrator;
+    if (table_play(table, (uint64_t)experiment->seed, (uint64_t)trial - 1))
+        print_metrics(table, experiment);
+    else
+        fail(&call->error, ERROR_FAILED, "%s", table->failure);
+}
+
+static int replay(Invocation *call) {
+    g_auto(Overrides) overrides = {0};
+    g_autofree char *trial_text = NULL, *label = NULL;
+    const GOptionEntry options[] = {
+        TEXT_OPTION("trial", &trial_text, "The trial, from 1 (default: 1)", "N"),
+        TEXT_OPTION("case", &label, "The case", "LABEL"),
+        OVERRIDE_OPTIONS(overrides),
+        {0},
+    };
+    int64_t trial = 1;
+    if (!parse_options(call, 1, 1, options) || !option_count(call, "trial", trial_text, 1, MAX_TRIALS, &trial))
+        return 0;
+    g_autoptr(Experiment) experiment = load_experiment(call, call->operands[0], NULL, &overrides);
+    if (experiment && !experiment_simulates(experiment)) experiment->method = METHOD_SIMULATE;
+    int index = experiment ? pick_point(call, experiment, label) : -1;
+    g_autoptr(Point) point = index < 0 ? NULL : point_new(experiment, index, false, &call->error);
+    if (point) narrate(call, point, trial);
+    return 0;
+}
+
+const Command replay_command = {"replay", "FILE", "Narrate one trial move by move", replay};

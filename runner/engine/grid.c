@@ -1,0 +1,46 @@
+#include "runner/engine/grid.h"
+
+static Window window_of(const Shape *shape) {
+    Items items = shape->items.count ? shape->items : (Items){NO_ITEM, 1};
+    Items items2 = shape->items2.count ? shape->items2 : (Items){NO_ITEM, 1};
+    return (Window){(uint64_t)items.first, (uint64_t)items.count, (uint64_t)items2.first, (uint64_t)items2.count, 0};
+}
+
+void grid_init(Grid *grid, const Plan *plan, bool with_differences) {
+    int metrics = metric_count(plan->game->metrics);
+    *grid =
+        (Grid){.metrics = metrics, .windows = g_new0(Window, (size_t)SERIES_KINDS * metrics), .others = catalog_new()};
+    for (int series = 0; series < SERIES_KINDS * metrics; series++) {
+        int metric = series % metrics, kind = series / metrics;
+        bool counted = kind == SERIES_METRIC || (kind == SERIES_DIFFERENCE && with_differences);
+        Window *window = &grid->windows[series];
+        if (counted && !plan->shapes[metric].absent && plan->game->metrics[metric].kind != METRIC_FACT)
+            *window = window_of(&plan->shapes[metric]);
+        window->start = grid->expected;
+        grid->expected += window->count * window->count2;
+    }
+}
+
+void grid_clear(Grid *grid) {
+    g_free(grid->windows);
+    catalog_free(grid->others);
+}
+
+size_t grid_other_slot(Grid *grid, Key key) { return grid->expected + catalog_number(grid->others, &key, sizeof key); }
+
+size_t grid_size(const Grid *grid) { return grid->expected + catalog_count(grid->others); }
+
+Key grid_key(const Grid *grid, size_t slot) {
+    if (slot >= grid->expected) return *(const Key *)catalog_bytes(grid->others, (int)(slot - grid->expected), NULL);
+    const Window *window = grid->windows;
+    while (slot >= window->start + window->count * window->count2) window++;
+    uint64_t nth = slot - window->start;
+    return (Key){window - grid->windows, (int64_t)(window->first + nth / window->count2),
+                 (int64_t)(window->first2 + nth % window->count2)};
+}
+
+int key_compare(const Key *a, const Key *b) {
+    if (a->series != b->series) return a->series < b->series ? -1 : 1;
+    if (a->item != b->item) return a->item < b->item ? -1 : 1;
+    return (a->item2 > b->item2) - (a->item2 < b->item2);
+}

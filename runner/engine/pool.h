@@ -1,0 +1,37 @@
+// Worker threads. One thread submits jobs and collects them. How work is cut up here never affects a result.
+#pragma once
+
+#include "runner/engine/simulation.h"
+
+typedef struct {
+    void *owner;
+
+    // Either a task, for one worker...
+    void (*task)(void *owner);
+
+    // ...or trials, which idle workers share. A job comes back after a few seconds at most, so that its work can be
+    // saved; `last` then says how far it got.
+    const Simulation *simulation;
+    uint64_t first, last;
+    Tally *tally;    // the collector's to free; NULL if no trial was played
+    Failure failure; // the earliest
+
+    // The pool's own.
+    uint64_t next, chunk;
+    int64_t deadline;
+    int workers;
+    bool worth_sharing;
+} Job;
+
+typedef struct Pool Pool;
+
+Pool *pool_new(int threads);
+void pool_free(Pool *pool); // once every job has been collected
+
+void pool_submit(Pool *pool, Job *job);
+Job *pool_collect(Pool *pool, int64_t wait_microseconds); // NULL if none ended in time
+
+// Ends every job of trials as soon as it can, now and from now on.
+void pool_hurry(Pool *pool);
+
+uint64_t pool_trials_played(Pool *pool);

@@ -1,0 +1,131 @@
+#include "runner/engine/simulation.h"
+
+#include "runner/base/exact.h"
+#include "runner/base/limits.h"
+
+#include <math.h>
+
+static const char TOO_MANY_ROWS[] = "the point has more than 10,000,000 rows, which is the limit for a run";
+
+void simulator_init(Simulator *simulator, const Simulation *simulation) {
+    *simulator = (Simulator){simulation, tally_new(simulation->plan, simulation->baseline != NULL), NULL, NULL};
+}
+
+void simulator_clear(Simulator *simulator) {
+    g_clear_pointer(&simulator->tally, tally_free);
+    g_clear_pointer(&simulator->table, table_free);
+    g_clear_pointer(&simulator->baseline_table, table_free);
+}
+
+static Failure failure_of(const Table *table, bool in_baseline) {
+    return (Failure){g_strdup(table->failure), table->trial, in_baseline};
+}
+
+static void count_value(Simulator *simulator, const Score *score) {
+    Table *table = simulator->table;
+    const Metric *metric = &table->plan->game->metrics[score->metric];
+    Key key = outcome_key(&table->outcome, score);
+    int64_t parts = metric_parts(metric);
+    Wide value = parts == 1 ? score->amount : score->amount / parts;
+    if (value * parts != score->amount)
+        table_fail(table, "%s came to %.12g, but a distribution needs whole numbers", metric->name,
+                   (double)score->amount / (double)parts);
+    else if (key.item2 != NO_ITEM)
+        table_fail(table, "%s has two items, which leaves no room for the values of its distribution", metric->name);
+    else if (value)
+        cell_add(tally_cell(simulator->tally,
+                            (Key){simulator->tally->grid.metrics + score->metric, key.item, (int64_t)value}),
+                 1);
+}
+
+static void count_outcome(Simulator *simulator) {
+    Tally *tally = simulator->tally;
+    const Outcome *outcome = &simulator->table->outcome;
+    const bool *distributed = simulator->simulation->wanted + tally->grid.metrics;
+    for (const Score *score = outcome->scores, *end = score + outcome->count; outcome->count && score < end; score++) {
+        bool expected = score->slot < outcome->grid.expected;
+        cell_add(expected ? &tally->cells[score->slot] : tally_cell(tally, outcome_key(outcome, score)), score->amount);
+        if (G_UNLIKELY(distributed[score->metric])) count_value(simulator, score);
+    }
+}
+
+// Takes the baseline's outcome from the point's, which has been counted already.
+static void count_differences(Simulator *simulator) {
+    Outcome *outcome = &simulator->table->outcome;
+    const Outcome *baseline = &simulator->baseline_table->outcome;
+    for (uint32_t at = 0; at < baseline->count; at++)
+        outcome_add(outcome, outcome_key(baseline, &baseline->scores[at]), -baseline->scores[at].amount);
+    for (uint32_t at = 0; at < outcome->count; at++) {
+        Key key = outcome_key(outcome, &outcome->scores[at]);
+        key.series += (int64_t)SERIES_DIFFERENCE * outcome->grid.metrics;
+        cell_add(tally_cell(simulator->tally, key), outcome->scores[at].amount);
+    }
+}
+
+static Failure play_rules(Simulator *simulator, uint64_t first, uint64_t last) {
+    const Simulation *simulation = simulator->simulation;
+    if (!simulator->table) {
+        simulator->table = table_new(simulation->plan);
+        if (simulation->baseline) simulator->baseline_table = table_new(simulation->baseline);
+    }
+    Table *table = simulator->table, *baseline = simulator->baseline_table;
+    for (uint64_t trial = first; trial < last; trial++) {
+        if (table_play(table, simulation->seed, trial)) count_outcome(simulator);
+        if (simulator->tally->capacity > MAX_ROWS && grid_size(&simulator->tally->grid) > MAX_ROWS)
+            table_fail(table, "%s", TOO_MANY_ROWS);
+        if (table->stopped) return failure_of(table, false);
+        if (!baseline) continue;
+        if (!table_play(baseline, simulation->seed, trial)) return failure_of(baseline, true);
+        count_differences(simulator);
+    }
+    return (Failure){0};
+}
+
+Failure simulator_play(Simulator *simulator, uint64_t first, uint64_t last) {
+    const Simulation *simulation = simulator->simulation;
+    uint64_t rules_end = simulation->kernel ? CLAMP(simulation->keep, first, last) : last;
+    Failure failure = first < rules_end ? play_rules(simulator, first, rules_end) : (Failure){0};
+    if (simulation->kernel && rules_end < last && !failure.message)
+        simulation->kernel->run[simulation->isa](simulation->plan->config, (Batch){simulation->seed, rules_end, last},
+                                                 simulator->tally);
+    simulator->tally->trials += last - first;
+    return failure;
+}
+
+void simulation_list_trial(const Table *table, const bool *wanted, Sheet *sheet) {
+    const Plan *plan = table->plan;
+    const Metric *metrics = plan->game->metrics;
+    Row row = {.low = NAN, .high = NAN, .error = NAN, .trials = (int64_t)table->trial + 1};
+    guint first = sheet->rows->len;
+    g_auto(Fraction) amount = fraction_of((Ratio){0, 1});
+    for (uint32_t at = 0; at < table->outcome.count; at++) {
+        const Score *score = &table->outcome.scores[at];
+        if (!wanted[score->metric]) continue;
+        exact_set_wide(mpq_numref(amount.q), score->amount);
+        exact_set_wide(mpq_denref(amount.q), metric_parts(&metrics[score->metric]));
+        row.key = outcome_key(&table->outcome, score);
+        row.value = exact_real(amount.q);
+        g_array_append_val(sheet->rows, row);
+    }
+    sheet_sort(sheet, first);
+    guint touched = sheet->rows->len;
+    row.value = 0;
+    for (row.key.series = 0; metrics[row.key.series].name; row.key.series++)
+        if (wanted[row.key.series] && metrics[row.key.series].kind != METRIC_FACT &&
+            !plan->shapes[row.key.series].absent)
+            sheet_fill(sheet, first, touched, plan, row);
+    sheet_sort(sheet, first);
+}
+
+Sheet *simulation_keep(const Simulation *simulation, uint64_t trials, Failure *failure) {
+    g_autoptr(Table) table = table_new(simulation->plan);
+    g_autoptr(Sheet) sheet = sheet_new(simulation->plan->game);
+    for (uint64_t trial = 0; trial < trials; trial++) {
+        if (table_play(table, simulation->seed, trial)) simulation_list_trial(table, simulation->wanted, sheet);
+        if (sheet->rows->len > MAX_ROWS) table_fail(table, "%s", TOO_MANY_ROWS);
+        if (!table->stopped) continue;
+        *failure = failure_of(table, false);
+        return NULL;
+    }
+    return g_steal_pointer(&sheet);
+}

@@ -1,0 +1,41 @@
+// Plays trials of one point into a tally, through a kernel or through the rules.
+#pragma once
+
+#include "runner/engine/sheet.h"
+#include "runner/engine/table.h"
+#include "runner/engine/tally.h"
+
+typedef struct {
+    const Plan *plan;
+    const Plan *baseline; // if set, it plays the same deals and the differences are tallied too
+    const bool *wanted;   // by series
+    uint64_t seed;
+    uint64_t keep;        // this many trials go through the rules even where there is a kernel
+    const Kernel *kernel; // NULL to play everything through the rules
+    Isa isa;
+} Simulation;
+
+typedef struct {
+    char *message;  // NULL if nothing failed
+    uint64_t trial; // from 0
+    bool in_baseline;
+} Failure;
+
+// One thread's means to play.
+typedef struct {
+    const Simulation *simulation;
+    Tally *tally;
+    Table *table, *baseline_table;
+} Simulator;
+
+void simulator_init(Simulator *simulator, const Simulation *simulation);
+void simulator_clear(Simulator *simulator);
+
+// Plays the trials from `first` up to but not including `last`, and stops at the first that fails.
+Failure simulator_play(Simulator *simulator, uint64_t first, uint64_t last);
+
+// Adds a row to the sheet for each wanted value of the trial that the table has just played.
+void simulation_list_trial(const Table *table, const bool *wanted, Sheet *sheet);
+
+// The kept trials, one by one. NULL on failure.
+Sheet *simulation_keep(const Simulation *simulation, uint64_t trials, Failure *failure);

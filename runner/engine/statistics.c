@@ -1,0 +1,153 @@
+#include "runner/engine/statistics.h"
+
+#include "runner/base/exact.h"
+#include "runner/engine/plan.h"
+
+#include <math.h>
+
+static const double Z_95 = 1.959963984540054;
+
+typedef struct {
+    mpz_t sum, scaled_trials, spread;
+} Scratch;
+
+static void scratch_clear(Scratch *scratch) { mpz_clears(scratch->sum, scratch->scaled_trials, scratch->spread, NULL); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scratch, scratch_clear)
+
+static Scratch scratch_new(void) {
+    Scratch scratch;
+    mpz_inits(scratch.sum, scratch.scaled_trials, scratch.spread, NULL);
+    return scratch;
+}
+
+// Wilson's interval, which is not empty at 0 or 1. It errs on the wide side for a share, which varies less than a
+// plain chance of the same mean.
+static void set_wilson(Row *row) {
+    double trials = (double)row->trials, chance = row->value, pull = Z_95 * Z_95 / trials;
+    double centre = (chance + pull / 2) / (1 + pull);
+    double half = Z_95 * sqrt(chance * (1 - chance) / trials + pull / (4 * trials)) / (1 + pull);
+    row->low = chance <= 0 ? 0 : centre - half;
+    row->high = chance >= 1 ? 1 : centre + half;
+}
+
+static void set_interval(Row *row, bool is_chance) {
+    row->low = row->value - Z_95 * row->error;
+    row->high = row->value + Z_95 * row->error;
+    if (is_chance) set_wilson(row);
+}
+
+Row statistics_zero(Key key, bool is_chance, uint64_t trials) {
+    Row row = {.key = key, .error = trials > 1 ? 0 : NAN, .trials = (int64_t)trials};
+    set_interval(&row, is_chance);
+    return row;
+}
+
+// The variance is worked out in whole numbers, where nothing cancels.
+static Row mean_row(Scratch *scratch, Key key, const Cell *cell, int64_t parts, uint64_t trials, bool is_chance) {
+    Row row = {.key = key, .error = NAN, .trials = (int64_t)trials};
+    exact_set_wide(scratch->sum, cell->sum);
+    exact_set_wide(scratch->scaled_trials, (Wide)trials * parts);
+    row.value = exact_quotient(scratch->sum, scratch->scaled_trials);
+    if (trials > 1) {
+        mp_limb_t limbs[] = {(uint64_t)cell->squares, (uint64_t)(cell->squares >> 64), cell->carries,
+                             cell->high_carries};
+        mpz_t squares;
+        mpz_mul_ui(scratch->spread, mpz_roinit_n(squares, limbs, G_N_ELEMENTS(limbs)), trials);
+        mpz_submul(scratch->spread, scratch->sum, scratch->sum);
+        row.error = sqrt(mpz_get_d(scratch->spread) / (double)(trials - 1)) / mpz_get_d(scratch->scaled_trials);
+    }
+    set_interval(&row, is_chance);
+    return row;
+}
+
+static bool is_simulated(const Plan *plan, int metric) {
+    return plan->game->metrics[metric].kind != METRIC_FACT && !plan->shapes[metric].absent;
+}
+
+// Only values other than 0 are tallied, since a trial need not touch a metric; the other trials came to 0.
+static void add_zero_values(Sheet *sheet, Scratch *scratch, Key key, const Tally *tally, GHashTable *nonzero) {
+    uint64_t zeros = tally->trials - GPOINTER_TO_SIZE(g_hash_table_lookup(nonzero, GSIZE_TO_POINTER(key.item)));
+    if (zeros == 0) return;
+    Row row = mean_row(scratch, key, &(Cell){.sum = zeros, .squares = zeros}, 1, tally->trials, true);
+    g_array_append_val(sheet->rows, row);
+}
+
+static void add_distribution(Sheet *sheet, Scratch *scratch, const Plan *plan, const Tally *tally, int metric) {
+    int series = series_of(plan->game, SERIES_DISTRIBUTION, metric);
+    g_autoptr(GHashTable) nonzero = g_hash_table_new(NULL, NULL); // by item: trials
+    for (size_t slot = tally->grid.expected; slot < grid_size(&tally->grid); slot++) {
+        Key key = grid_key(&tally->grid, slot);
+        if (key.series != series) continue;
+        Row row = mean_row(scratch, key, &tally->cells[slot], 1, tally->trials, true);
+        g_array_append_val(sheet->rows, row);
+        gpointer item = GSIZE_TO_POINTER(key.item);
+        gsize trials = GPOINTER_TO_SIZE(g_hash_table_lookup(nonzero, item)) + (gsize)tally->cells[slot].sum;
+        g_hash_table_insert(nonzero, item, GSIZE_TO_POINTER(trials));
+    }
+    for (guint at = 0, end = sheet->rows->len; at < end; at++)
+        if (sheet_row(sheet, at)->key.series == metric)
+            add_zero_values(sheet, scratch, (Key){series, sheet_row(sheet, at)->key.item, 0}, tally, nonzero);
+}
+
+// The rows of one kind of series, for the metrics that are marked.
+static Sheet *collect(const Plan *plan, const Tally *tally, SeriesKind kind, const bool *marked, Scratch *scratch) {
+    const Metric *metrics = plan->game->metrics;
+    int count = tally->grid.metrics;
+    Sheet *sheet = sheet_new(plan->game);
+    for (size_t slot = 0; slot < grid_size(&tally->grid); slot++) {
+        if (!tally->cells[slot].came_up) continue;
+        Key key = grid_key(&tally->grid, slot);
+        key.series -= (int64_t)kind * count;
+        if (key.series < 0 || key.series >= count || !marked[key.series]) continue;
+        const Metric *metric = &metrics[key.series];
+        Row row = mean_row(scratch, key, &tally->cells[slot], metric_parts(metric), tally->trials,
+                           kind == SERIES_METRIC && metric_is_chance(metric));
+        g_array_append_val(sheet->rows, row);
+    }
+    sheet_sort(sheet, 0);
+    guint came_up = sheet->rows->len;
+    for (int metric = 0; metric < count; metric++) {
+        bool is_chance = kind == SERIES_METRIC && metric_is_chance(&metrics[metric]);
+        if (marked[metric])
+            sheet_fill(sheet, 0, came_up, plan, statistics_zero((Key){.series = metric}, is_chance, tally->trials));
+    }
+    return sheet;
+}
+
+Sheet *statistics_means(const Plan *plan, const Tally *tally, const bool *wanted) {
+    int count = tally->grid.metrics;
+    g_auto(Scratch) scratch = scratch_new();
+    g_autofree bool *marked = g_new(bool, count);
+    for (int metric = 0; metric < count; metric++)
+        marked[metric] = is_simulated(plan, metric) && (wanted[metric] || wanted[count + metric]);
+    Sheet *sheet = collect(plan, tally, SERIES_METRIC, marked, &scratch);
+    for (int metric = 0; metric < count; metric++)
+        if (marked[metric] && wanted[count + metric]) add_distribution(sheet, &scratch, plan, tally, metric);
+
+    guint kept = 0;
+    for (guint at = 0; at < sheet->rows->len; at++)
+        if (wanted[sheet_row(sheet, at)->key.series]) *sheet_row(sheet, kept++) = *sheet_row(sheet, at);
+    g_array_set_size(sheet->rows, kept);
+    sheet_sort(sheet, 0);
+    return sheet;
+}
+
+Sheet *statistics_differences(const Plan *plan, const Plan *baseline, const Tally *tally, const bool *wanted) {
+    int count = tally->grid.metrics;
+    g_auto(Scratch) scratch = scratch_new();
+    g_autofree bool *marked = g_new(bool, count);
+    for (int metric = 0; metric < count; metric++)
+        marked[metric] = wanted[metric] && is_simulated(plan, metric) && is_simulated(baseline, metric);
+    Sheet *sheet = collect(plan, tally, SERIES_DIFFERENCE, marked, &scratch);
+
+    guint kept = 0;
+    for (guint at = 0; at < sheet->rows->len; at++) {
+        Key key = sheet_row(sheet, at)->key;
+        if (plan_has_item(plan, (int)key.series, key.item, key.item2) &&
+            plan_has_item(baseline, (int)key.series, key.item, key.item2))
+            *sheet_row(sheet, kept++) = *sheet_row(sheet, at);
+    }
+    g_array_set_size(sheet->rows, kept);
+    sheet_sort(sheet, 0);
+    return sheet;
+}

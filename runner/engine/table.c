@@ -1,0 +1,143 @@
+// A table's life, its memory, its metrics and its narration.
+#include "runner/engine/table.h"
+
+#include "runner/base/limits.h"
+#include "runner/base/text.h"
+#include "runner/engine/tally.h"
+
+#include <math.h>
+#include <string.h>
+
+Table *table_new(const Plan *plan) {
+    Table *table = g_new0(Table, 1);
+    table->plan = plan;
+    table->overflow = g_ptr_array_new_with_free_func(g_free);
+    outcome_init(&table->outcome, plan);
+    seats_open(table);
+    return table;
+}
+
+void table_free(Table *table) {
+    seats_close(table);
+    outcome_clear(&table->outcome);
+    g_ptr_array_unref(table->overflow);
+    g_free(table->memory);
+    g_free(table->failure);
+    g_free(table);
+}
+
+void *table_memory(Table *table, size_t size) {
+    size_t start = table->memory_used;
+    table->memory_used += (size + 16) / 16 * 16;
+    if (G_LIKELY(table->memory_used <= table->memory_size)) return table->memory + start;
+    void *extra = g_malloc0(size + 1);
+    g_ptr_array_add(table->overflow, extra);
+    return extra;
+}
+
+static void reset_memory(Table *table) {
+    if (table->memory_used > table->memory_size) {
+        g_ptr_array_set_size(table->overflow, 0);
+        g_free(table->memory);
+        table->memory_size = table->memory_used;
+        table->memory = g_malloc0(table->memory_size);
+    } else if (table->memory_used) {
+        memset(table->memory, 0, table->memory_used);
+    }
+    table->memory_used = 0;
+}
+
+// The checks of simulated values rest on the ranges, so a value outside its own must not pass.
+static void check_ranges(Table *table) {
+    const Plan *plan = table->plan;
+    for (uint32_t at = 0; at < table->outcome.count; at++) {
+        const Score *score = &table->outcome.scores[at];
+        const Shape *shape = &plan->shapes[score->metric];
+        const Metric *metric = &plan->game->metrics[score->metric];
+        double amount =
+            score->amount == (int64_t)score->amount ? (double)(int64_t)score->amount : (double)score->amount;
+        double parts = (double)metric_parts(metric), slack = parts > 1 ? 1 + fabs(amount) * 1e-15 : 0;
+        if (G_LIKELY(amount >= MAX(shape->least, -MAX_AMOUNT) * parts - slack &&
+                     amount <= MIN(shape->most, MAX_AMOUNT) * parts + slack))
+            continue;
+        table_fail(table, "%s came to %.12g in one trial, outside its range of %.12g to %.12g", metric->name,
+                   amount / parts, MAX(shape->least, -MAX_AMOUNT), MIN(shape->most, MAX_AMOUNT));
+    }
+}
+
+bool table_play(Table *table, uint64_t seed, uint64_t trial) {
+    const Plan *plan = table->plan;
+    g_clear_pointer(&table->failure, g_free);
+    table->stopped = false;
+    table->seed = seed;
+    table->trial = trial;
+    table->steps_left = plan->limits.steps;
+    if (!table->dealer) table->chance = stream_open(seed, trial, STREAM_RULES);
+    outcome_reset(&table->outcome);
+    reset_memory(table);
+    seats_start(table);
+    plan->game->play(plan->config, table);
+    check_ranges(table);
+    return !table->stopped;
+}
+
+bool table_going(const Table *table) { return !table->stopped; }
+
+bool table_at(Table *table, void *state, size_t size) {
+    if (G_UNLIKELY(table->dealer) && table->dealer->at && !table->stopped)
+        table->stopped = !table->dealer->at(table->dealer, state, size);
+    return !table->stopped;
+}
+
+void table_stop(Table *table) { table->stopped = true; }
+
+void table_fail(Table *table, const char *format, ...) {
+    if (table->stopped) return;
+    va_list arguments;
+    va_start(arguments, format);
+    table->failure = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    table->stopped = true;
+}
+
+bool table_step(Table *table) {
+    if (G_UNLIKELY(--table->steps_left < 0))
+        table_fail(table, "the game is not over after %s steps; if it can take longer, raise `limits: steps`",
+                   digits_grouped(table->plan->limits.steps).text);
+    return !table->stopped;
+}
+
+// Whether the outcome should take an amount; a dealer may have taken it instead.
+static inline bool outcome_takes(Table *table, Key key, Ratio amount) {
+    if (G_LIKELY(!table->dealer) || table->stopped || !table->dealer->add) return !table->stopped;
+    table->dealer->add(table->dealer, key, amount);
+    return false;
+}
+
+void table_add(Table *table, int metric, int64_t item, int64_t amount) {
+    Key key = {metric, item, NO_ITEM};
+    if (outcome_takes(table, key, (Ratio){amount, 1}))
+        outcome_add(&table->outcome, key, (Wide)amount * metric_parts(&table->plan->game->metrics[metric]));
+}
+
+void table_add_ratio(Table *table, int metric, int64_t item, int64_t item2, Ratio amount) {
+    Key key = {metric, item, item2};
+    if (outcome_takes(table, key, amount)) outcome_add(&table->outcome, key, fine_parts(amount.num, amount.den));
+}
+
+void table_add_real(Table *table, int metric, int64_t item, double amount) {
+    if (table->dealer && table->dealer->add) table_fail(table, "waiting times have no exact value");
+    double parts = amount * (double)FINE_PARTS + (amount < 0 ? -0.5 : 0.5);
+    if (!table->stopped)
+        outcome_add(&table->outcome, (Key){metric, item, NO_ITEM}, fabs(parts) < 0x1p62 ? (int64_t)parts : (Wide)parts);
+}
+
+bool table_narrating(const Table *table) { return G_UNLIKELY(table->narrator) && !table->stopped; }
+
+void table_narrate(Table *table, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    table->narrator->say(table->narrator, line);
+}

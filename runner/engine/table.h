@@ -1,0 +1,70 @@
+// The runner's side of the table that rules are played at.
+#pragma once
+
+#include "games/core/stream.h"
+#include "runner/engine/outcome.h"
+
+// Decides chance in place of the generator: the enumerator, or a person with real dice.
+typedef struct Dealer Dealer;
+struct Dealer {
+    // An index below the count. The weights are NULL where all are equally likely.
+    int (*pick)(Dealer *dealer, int count, const uint64_t *weights);
+    // Optional: whether to go on, as for table_at.
+    bool (*at)(Dealer *dealer, void *state, size_t size);
+    // Optional: takes the amounts, exactly, in place of the outcome.
+    void (*add)(Dealer *dealer, Key key, Ratio amount);
+};
+
+typedef struct Narrator Narrator;
+struct Narrator {
+    void (*say)(Narrator *narrator, const char *line);
+};
+
+// A seat with what the runner keeps for it.
+typedef struct {
+    Seat seat;
+    Stream stream;
+    bool stream_open;
+    const Seat *memory_owner; // the first seat of a bot that shares its memory; else this one
+} Chair;
+
+struct Table {
+    const Plan *plan;
+    Dealer *dealer;     // may be set after table_new
+    Narrator *narrator; // likewise
+    bool stopped;
+    char *failure; // why it stopped, if that was a fault
+    Outcome outcome;
+
+    uint64_t seed, trial;
+    Stream chance;
+    int64_t steps_left;
+
+    Chair *chairs;
+    Seat **listeners; // those that see events, one for each memory; ends with NULL
+    int *legal;
+
+    char *memory; // handed out from the start; what did not fit is in `overflow` until the next trial
+    size_t memory_size, memory_used;
+    GPtrArray *overflow;
+};
+
+Table *table_new(const Plan *plan);
+void table_free(Table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+// Plays a trial, counted from 0, into the outcome. False if the table stopped, with `failure` set if by a fault.
+bool table_play(Table *table, uint64_t seed, uint64_t trial);
+
+// Stops the table with no fault, as when a person quits.
+void table_stop(Table *table);
+
+// Spends one of the trial's steps, or fails.
+bool table_step(Table *table);
+
+Stream *seat_stream(Seat *seat);
+
+// Seats the bots, starts them for a trial, and sends them away. For table.c.
+void seats_open(Table *table);
+void seats_start(Table *table);
+void seats_close(Table *table);

@@ -1,0 +1,63 @@
+// Chance at the table: from the trial's stream, or from a dealer.
+#include "runner/engine/table.h"
+
+int table_below(Table *table, int count) {
+    if (G_LIKELY(!table->dealer)) return (int)stream_below(&table->chance, (uint64_t)count);
+    return table->stopped ? 0 : table->dealer->pick(table->dealer, count, NULL);
+}
+
+int table_pick(Table *table, const uint64_t *weights, int count) {
+    if (G_UNLIKELY(table->dealer) && !table->stopped) return table->dealer->pick(table->dealer, count, weights);
+    uint64_t total = 0;
+    for (int at = 0; at < count; at++) total += weights[at];
+    uint64_t drawn = table->dealer ? 0 : stream_below(&table->chance, total);
+    int picked = 0;
+    for (; drawn >= weights[picked]; picked++) drawn -= weights[picked];
+    return picked;
+}
+
+bool table_chance(Table *table, Ratio chance) {
+    if (G_LIKELY(!table->dealer)) return stream_below(&table->chance, (uint64_t)chance.den) < (uint64_t)chance.num;
+    return table_pick(table, (const uint64_t[]){(uint64_t)chance.num, (uint64_t)(chance.den - chance.num)}, 2) == 0;
+}
+
+double table_wait(Table *table, double mean) {
+    return table->dealer ? mean : mean * stream_exponential(&table->chance);
+}
+
+static void swap_cards(int *cards, int one, int other) {
+    int card = cards[one];
+    cards[one] = cards[other];
+    cards[other] = card;
+}
+
+Deck table_shuffle(Table *table, int *cards, int count, const int *kind_of) {
+    if (table->dealer) return (Deck){cards, count, kind_of, table_memory(table, count * sizeof(bool))};
+    Stream stream = table->chance;
+    for (int last = count - 1; last > 0; last--)
+        swap_cards(cards, last, (int)stream_below(&stream, (uint64_t)last + 1));
+    table->chance = stream;
+    return (Deck){cards, count, kind_of, NULL};
+}
+
+static int kind_at(const Deck *deck, int index) {
+    return deck->kind_of ? deck->kind_of[deck->cards[index]] : deck->cards[index];
+}
+
+// The first undecided card of each kind stands for all of that kind.
+static void decide_card(Table *table, Deck *deck, int index) {
+    uint64_t *weights = table_memory(table, deck->count * sizeof *weights);
+    for (int at = 0; at < deck->count; at++) {
+        if (deck->decided[at]) continue;
+        int first = 0;
+        while (deck->decided[first] || kind_at(deck, first) != kind_at(deck, at)) first++;
+        weights[first]++;
+    }
+    swap_cards(deck->cards, index, table_pick(table, weights, deck->count));
+    deck->decided[index] = true;
+}
+
+int table_card(Table *table, Deck *deck, int index) {
+    if (G_UNLIKELY(deck->decided) && !deck->decided[index]) decide_card(table, deck, index);
+    return deck->cards[index];
+}

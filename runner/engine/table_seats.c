@@ -1,0 +1,89 @@
+// The players at the table.
+#include "runner/engine/table.h"
+
+void seats_open(Table *table) {
+    const Plan *plan = table->plan;
+    table->chairs = g_new0(Chair, plan->players);
+    table->listeners = g_new0(Seat *, plan->players + 1);
+    table->legal = g_new(int, plan->actions + 1);
+    for (int at = 0, listeners = 0; at < plan->players; at++) {
+        const Bot *bot = plan->seats[at].bot;
+        Chair *chair = &table->chairs[at];
+        chair->seat = (Seat){table, plan, bot, plan->seats[at].options, at + 1, NULL};
+        int owner = bot->shares_memory ? 0 : at;
+        while (plan->seats[owner].bot != bot) owner++;
+        chair->memory_owner = &table->chairs[owner].seat;
+        if (bot->open) bot->open(&chair->seat);
+        if (bot->see && owner == at) table->listeners[listeners++] = &chair->seat;
+    }
+}
+
+void seats_start(Table *table) {
+    for (int at = 0; at < table->plan->players; at++) {
+        Chair *chair = &table->chairs[at];
+        chair->stream_open = false;
+        if (chair->memory_owner != &chair->seat)
+            chair->seat.memory = chair->memory_owner->memory;
+        else if (chair->seat.bot->start && !table->stopped)
+            chair->seat.bot->start(&chair->seat);
+    }
+}
+
+void seats_close(Table *table) {
+    for (int at = 0; at < table->plan->players; at++) {
+        Seat *seat = &table->chairs[at].seat;
+        if (seat->bot->close) seat->bot->close(seat);
+    }
+    g_free(table->chairs);
+    g_free(table->listeners);
+    g_free(table->legal);
+}
+
+// Most bots never draw, so a seat's stream opens on first use.
+Stream *seat_stream(Seat *seat) {
+    Chair *chair = (Chair *)seat;
+    if (G_UNLIKELY(!chair->stream_open)) {
+        chair->stream = stream_open(seat->table->seed, seat->table->trial, (uint64_t)seat->number);
+        chair->stream_open = true;
+    }
+    return &chair->stream;
+}
+
+int seat_below(Seat *seat, int count) {
+    if (G_UNLIKELY(seat->table->dealer)) return table_below(seat->table, count);
+    return (int)stream_below(seat_stream(seat), (uint64_t)count);
+}
+
+bool seat_chance(Seat *seat, Ratio chance) {
+    if (G_UNLIKELY(seat->table->dealer)) return table_chance(seat->table, chance);
+    return stream_below(seat_stream(seat), (uint64_t)chance.den) < (uint64_t)chance.num;
+}
+
+Ints seat_legal(Seat *seat, const View *view) {
+    int *legal = seat->table->legal;
+    return (Ints){legal, seat->plan->game->asks[view->ask].legal(view, legal)};
+}
+
+int table_ask(Table *table, int seat_number, const View *view) {
+    Seat *seat = &table->chairs[seat_number - 1].seat;
+    int action = G_LIKELY(table_step(table)) ? seat->bot->choose(seat, view) : 0;
+    return G_LIKELY(!table->stopped) ? action : seat_legal(seat, view).at[0];
+}
+
+void table_show(Table *table, int seat_number, const Event *event) {
+    if (seat_number == EVERY_SEAT) {
+        for (Seat **seat = table->listeners; *seat && !table->stopped; seat++) (*seat)->bot->see(*seat, event);
+        return;
+    }
+    Seat *seat = &table->chairs[seat_number - 1].seat;
+    if (seat->bot->see && !table->stopped) seat->bot->see(seat, event);
+}
+
+bool table_is_person(const Table *table, int seat_number) { return table->chairs[seat_number - 1].seat.bot->race; }
+
+int table_race(Table *table, int seat_number, const View *view, double limit, double *seconds) {
+    Seat *seat = &table->chairs[seat_number - 1].seat;
+    *seconds = 0;
+    int action = table_step(table) ? seat->bot->race(seat, view, limit, seconds) : TOO_SLOW;
+    return table->stopped ? TOO_SLOW : action;
+}

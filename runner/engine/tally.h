@@ -1,0 +1,52 @@
+// Sums over trials. They are whole numbers, so tallies merge exactly and in any order.
+#pragma once
+
+#include "runner/engine/grid.h"
+
+typedef struct {
+    Wide sum;
+    WideUnsigned squares;
+    uint64_t carries;      // the squares' bits 128 to 191
+    uint32_t high_carries; // and the rest
+    bool came_up;
+} Cell;
+
+struct Tally {
+    Grid grid;
+    Cell *cells; // by slot
+    size_t capacity;
+    uint64_t trials;
+};
+
+Tally *tally_new(const Plan *plan, bool with_differences);
+void tally_free(Tally *tally);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
+
+Cell *tally_cell(Tally *tally, Key key); // good until the next call
+
+void cell_add_many(Cell *cell, Wide amount, uint64_t times);
+
+// Counts one trial's amount.
+static inline void cell_add(Cell *cell, Wide amount) {
+    if (G_UNLIKELY(amount != (int64_t)amount)) {
+        cell_add_many(cell, amount, 1);
+        return;
+    }
+    cell->sum += amount;
+    cell->came_up = true;
+    WideUnsigned square = (WideUnsigned)((Wide)(int64_t)amount * (int64_t)amount);
+    if (G_UNLIKELY(__builtin_add_overflow(cell->squares, square, &cell->squares)))
+        cell->high_carries += ++cell->carries == 0;
+}
+
+// Both are of the same plan.
+void tally_merge(Tally *into, const Tally *from);
+
+// For the store. The bytes are the same on every machine. Unpacking adds to the tally, and fails on damage.
+GBytes *tally_pack(const Tally *tally);
+bool tally_unpack(Tally *into, GBytes *packed);
+
+// How many parts of 1 a metric counts in.
+static inline int64_t metric_parts(const Metric *metric) {
+    return metric->kind == METRIC_SHARE || metric->kind == METRIC_REAL ? FINE_PARTS : 1;
+}

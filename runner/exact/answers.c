@@ -1,0 +1,134 @@
+#include "runner/exact/answers.h"
+
+#include "runner/base/exact.h"
+#include "runner/engine/plan.h"
+
+bool answers_want(const Answers *answers, int metric) {
+    return answers->wanted[metric] && !answers->plan->shapes[metric % (answers->sheet->series_count / 2)].absent;
+}
+
+void answers_cover(Answers *answers, int metric) { answers->answered[metric] = answers_want(answers, metric); }
+
+static void add_row(Answers *answers, Key key, double value, const char *fraction) {
+    Row row = {
+        key, value, value, value, 0, 0, fraction ? g_string_chunk_insert(answers->sheet->fractions, fraction) : NULL};
+    g_array_append_val(answers->sheet->rows, row);
+    answers->answered[key.series] = true;
+}
+
+void answers_fraction(Answers *answers, int metric, int64_t item, int64_t item2, mpq_srcptr value) {
+    if (!answers_want(answers, metric)) return;
+    g_string_set_size(answers->digits,
+                      mpz_sizeinbase(mpq_numref(value), 10) + mpz_sizeinbase(mpq_denref(value), 10) + 3);
+    add_row(answers, (Key){metric, item, item2}, exact_real(value), mpq_get_str(answers->digits->str, 10, value));
+}
+
+void answers_quotient(Answers *answers, int metric, int64_t item, int64_t item2, mpz_srcptr num, mpz_srcptr den) {
+    if (!answers_want(answers, metric)) return;
+    g_auto(Fraction) value = fraction_of((Ratio){0, 1});
+    mpq_set_num(value.q, num);
+    mpq_set_den(value.q, den);
+    mpq_canonicalize(value.q);
+    answers_fraction(answers, metric, item, item2, value.q);
+}
+
+void answers_whole(Answers *answers, int metric, int64_t item, int64_t item2, int64_t value) {
+    if (!answers_want(answers, metric)) return;
+    char digits[24];
+    g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, value);
+    add_row(answers, (Key){metric, item, item2}, (double)value, digits);
+}
+
+void answers_real(Answers *answers, int metric, int64_t item, int64_t item2, double value) {
+    if (answers_want(answers, metric)) add_row(answers, (Key){metric, item, item2}, value, NULL);
+}
+
+static void decline(Answers *answers, int from, int to, const char *reason) {
+    for (int series = from; series < to; series++) {
+        Remark *remark = &answers->sheet->remarks[series];
+        if (answers_want(answers, series) && !answers->answered[series] && !remark->reason)
+            remark->reason = g_strdup(reason);
+    }
+}
+
+void answers_decline(Answers *answers, int metric, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (metric == EVERY_METRIC)
+        decline(answers, 0, answers->sheet->series_count / 2, reason);
+    else
+        decline(answers, metric, metric + 1, reason);
+}
+
+static Answers answers_begin(const Plan *plan, const bool *wanted) {
+    Sheet *sheet = sheet_new(plan->game);
+    return (Answers){plan, wanted, g_new0(bool, sheet->series_count), sheet, g_string_new(NULL)};
+}
+
+static Sheet *answers_end(Answers *answers) {
+    Sheet *sheet = answers->sheet;
+    int metrics = sheet->series_count / 2;
+    decline(answers, 0, metrics, "the solver does not cover it");
+    for (int metric = 0; metric < metrics; metric++) {
+        const char *reason = sheet->remarks[metric].reason;
+        decline(answers, metrics + metric, metrics + metric + 1, reason ? reason : "the solver gives means only");
+    }
+    sheet_sort(sheet, 0);
+    guint given = sheet->rows->len;
+    for (int metric = 0; metric < metrics; metric++)
+        if (answers->answered[metric])
+            sheet_fill(sheet, 0, given, answers->plan, (Row){.key.series = metric, .fraction = "0"});
+    sheet_sort(sheet, 0);
+    g_free(answers->answered);
+    g_string_free(answers->digits, true);
+    return sheet;
+}
+
+Sheet *exact_enumerate(const Plan *plan, const bool *wanted) {
+    Answers answers = answers_begin(plan, wanted);
+    answers_enumerate(&answers);
+    return answers_end(&answers);
+}
+
+Sheet *exact_solve(const Plan *plan, const bool *wanted) {
+    if (!plan->game->solve) return exact_enumerate(plan, wanted);
+    Answers answers = answers_begin(plan, wanted);
+    plan->game->solve(plan, &answers);
+    return answers_end(&answers);
+}
+
+// A missing row is an open item that never comes up.
+static void answer_difference(Answers *answers, Key key, const Row *own, const Row *baseline) {
+    static const Row zero = {.fraction = "0"};
+    own = own ? own : &zero;
+    baseline = baseline ? baseline : &zero;
+    if (!own->fraction || !baseline->fraction) {
+        answers_real(answers, (int)key.series, key.item, key.item2, own->value - baseline->value);
+        return;
+    }
+    g_auto(Fraction) difference = fraction_of((Ratio){0, 1}), less = fraction_of((Ratio){0, 1});
+    mpq_set_str(difference.q, own->fraction, 10);
+    mpq_set_str(less.q, baseline->fraction, 10);
+    mpq_sub(difference.q, difference.q, less.q);
+    answers_fraction(answers, (int)key.series, key.item, key.item2, difference.q);
+}
+
+Sheet *exact_differences(const Plan *plan, const Sheet *sheet, const Plan *baseline_plan, const Sheet *baseline) {
+    g_autofree bool *shared = g_new0(bool, sheet->series_count);
+    for (int metric = 0; metric < sheet->series_count / 2; metric++)
+        shared[metric] = sheet_has_series(sheet, metric) && sheet_has_series(baseline, metric);
+    Answers answers = answers_begin(plan, shared);
+    for (guint at = 0; at < sheet->rows->len + baseline->rows->len; at++) {
+        bool own = at < sheet->rows->len;
+        Key key = (own ? sheet_row(sheet, at) : sheet_row(baseline, at - sheet->rows->len))->key;
+        if (shared[key.series] && (own || !sheet_find(sheet, key)) &&
+            plan_has_item(own ? baseline_plan : plan, (int)key.series, key.item, key.item2))
+            answer_difference(&answers, key, sheet_find(sheet, key), sheet_find(baseline, key));
+    }
+    // Items that the baseline lacks have no difference, so none are filled in.
+    memset(answers.answered, 0, sheet->series_count * sizeof *answers.answered);
+    memset(shared, 0, sheet->series_count * sizeof *shared);
+    return answers_end(&answers);
+}

@@ -1,0 +1,42 @@
+// Numbers that are fractions or doubles, so that a chain is solved by the same code in both. Work is counted, not
+// timed, so which of the two gives the answer never depends on the machine.
+#pragma once
+
+#include "runner/base/exact.h"
+
+// All zeros is the number 0.
+typedef union {
+    double real;
+    Fraction *exact;
+} Number;
+
+typedef struct {
+    bool exact;
+    int64_t work_left;
+    Fraction product;
+} Arithmetic;
+
+Arithmetic arithmetic_new(bool exact, int64_t work);
+void arithmetic_clear(Arithmetic *arithmetic);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arithmetic, arithmetic_clear)
+
+Number number_of(const Arithmetic *arithmetic, mpq_srcptr value);
+Number number_of_ratio(const Arithmetic *arithmetic, Ratio value);
+void number_clear(const Arithmetic *arithmetic, Number *number); // leaves 0
+void numbers_free(const Arithmetic *arithmetic, Number *numbers, size_t count);
+
+static inline bool number_is_zero(const Arithmetic *arithmetic, Number number) {
+    return arithmetic->exact ? !number.exact : number.real == 0;
+}
+
+void number_add(Arithmetic *arithmetic, Number *sum, Number term);
+void number_divide(Arithmetic *arithmetic, Number *number, Number divisor);
+void number_add_exact_product(Arithmetic *arithmetic, Number *sum, Number a, Number b);
+
+static inline void number_add_product(Arithmetic *arithmetic, Number *sum, Number a, Number b) {
+    arithmetic->work_left--;
+    if (arithmetic->exact)
+        number_add_exact_product(arithmetic, sum, a, b);
+    else
+        sum->real += a.real * b.real;
+}

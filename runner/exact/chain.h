@@ -1,0 +1,44 @@
+// A game as a Markov chain: its states, and the chance and the gains of each step between them.
+#pragma once
+
+#include "games/core/catalog.h"
+#include "runner/base/exact.h"
+#include "runner/engine/grid.h"
+
+enum { CHAIN_END = -1 };
+
+typedef struct {
+    Key key;
+    Ratio amount;
+} Gain;
+
+typedef struct {
+    int to;     // a state, or CHAIN_END
+    int chance; // in the chain's chances
+    int gains;  // in the chain's gains
+} Edge;
+
+typedef struct {
+    GArray *starts;  // of guint, by state and one more: its first edge. The game begins in state 0.
+    GArray *edges;   // of Edge
+    GArray *chances; // of Fraction
+    Catalog *gains;  // lists of Gain
+} Chain;
+
+// Plays every outcome from every state. NULL, with a reason to free, if there are too many or the rules fail.
+Chain *chain_explore(const Plan *plan, char **reason);
+void chain_free(Chain *chain);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chain, chain_free)
+
+static inline int chain_states(const Chain *chain) { return (int)chain->starts->len - 1; }
+
+// A state's edges run up to the next state's first.
+static inline const Edge *chain_edges(const Chain *chain, int state) {
+    return &g_array_index(chain->edges, Edge, g_array_index(chain->starts, guint, state));
+}
+
+static inline const Gain *chain_gains(const Chain *chain, int gains, size_t *count) {
+    const Gain *list = catalog_bytes(chain->gains, gains, count);
+    *count /= sizeof *list;
+    return list;
+}

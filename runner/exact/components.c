@@ -1,0 +1,73 @@
+#include "runner/exact/components.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    int state;
+    const Edge *edge;
+} Frame;
+
+enum { UNVISITED = 0, PLACED = INT32_MAX };
+
+static int compare_ints(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
+
+// Tarjan's algorithm, with a stack of its own because chains can be millions of states long. It finds the last
+// component first, so `states` fills from the back.
+Components components_find(const Chain *chain) {
+    int count = chain_states(chain), visited = 0, depth = 0, waiting = 0, placed = count;
+    Components found = {.states = g_new(int, count), .places = g_new(int, count)};
+    g_autofree int *order = g_new0(int, count), *lowest = g_new(int, count), *stack = g_new(int, count);
+    g_autofree Frame *frames = g_new(Frame, count);
+    int *starts = g_new(int, count + 1), *start = starts + count;
+    *start = count;
+    frames[depth++] = (Frame){0, NULL};
+    while (depth) {
+        Frame *frame = &frames[depth - 1];
+        int state = frame->state;
+        if (!frame->edge) {
+            frame->edge = chain_edges(chain, state);
+            order[state] = lowest[state] = ++visited;
+            stack[waiting++] = state;
+        }
+        if (frame->edge < chain_edges(chain, state + 1)) {
+            int to = frame->edge->to;
+            if (to != CHAIN_END && order[to] == UNVISITED) {
+                frames[depth++] = (Frame){to, NULL};
+                continue;
+            }
+            if (to != CHAIN_END) lowest[state] = MIN(lowest[state], lowest[to]);
+            frame->edge++;
+            continue;
+        }
+        depth--;
+        if (lowest[state] != order[state]) continue;
+        do {
+            found.states[--placed] = stack[--waiting];
+            lowest[stack[waiting]] = PLACED;
+        } while (stack[waiting] != state);
+        qsort(found.states + placed, (size_t)(*start - placed), sizeof(int), compare_ints);
+        *--start = placed;
+        found.count++;
+    }
+    found.starts = memmove(starts, start, (found.count + 1) * sizeof *starts);
+    for (int place = placed; place < count; place++) found.places[found.states[place]] = place;
+    return found;
+}
+
+void components_clear(Components *components) {
+    g_free(components->starts);
+    g_free(components->states);
+    g_free(components->places);
+}
+
+static bool has_edge(const Loop *loop, bool leaving) {
+    for (int member = 0; member < loop->size; member++) {
+        const Edge *end = chain_edges(loop->chain, loop->states[member] + 1);
+        for (const Edge *edge = chain_edges(loop->chain, loop->states[member]); edge < end; edge++)
+            if ((loop_member(loop, edge) == loop->size) == leaving) return true;
+    }
+    return false;
+}
+
+bool loop_can_repeat(const Loop *loop) { return has_edge(loop, false); }
+bool loop_can_end(const Loop *loop) { return has_edge(loop, true); }

@@ -1,0 +1,187 @@
+// The dealer that tries every outcome. A step runs from one table_at to the next, and starts in a given state by
+// playing the rules as far as their first table_at and overwriting the state there.
+#include "runner/exact/chain.h"
+
+#include "runner/base/text.h"
+#include "runner/engine/table.h"
+#include "runner/exact/paths.h"
+
+#include <string.h>
+
+enum { MOST_FORKS_IN_A_STEP = 2000, EDGES_FOR_A_STATE = 8, BYTES_FOR_A_STATE = 160 };
+
+// The paths of a step that end alike. Their chances mostly share a denominator, and then add without a gcd.
+typedef struct {
+    int to, gains;
+    Ratio quick;
+    Fraction *rest;
+} Ending;
+
+typedef struct {
+    Dealer base;
+    Table *table;
+    Chain *chain;
+    Catalog *states, *chances;
+    Paths paths;
+
+    GArray *approach; // of int: picks that lead from the beginning to a table_at
+    guint approached;
+    bool resuming; // on the approach
+    int from, to;
+    GArray *gains;
+
+    GArray *endings;
+    GHashTable *ending_places; // by `to` and `gains`, plus 1
+} Explorer;
+
+static int pick(Dealer *dealer, int count, const uint64_t *weights) {
+    Explorer *explorer = (Explorer *)dealer;
+    if (explorer->resuming) return g_array_index(explorer->approach, int, explorer->approached++);
+    if (explorer->paths.depth == MOST_FORKS_IN_A_STEP)
+        table_fail(explorer->table, "one step has more than %s chance events; give each throw a step of its own",
+                   digits_grouped(MOST_FORKS_IN_A_STEP).text);
+    return paths_pick(&explorer->paths, count, weights);
+}
+
+static bool at(Dealer *dealer, void *state, size_t size) {
+    Explorer *explorer = (Explorer *)dealer;
+    if (explorer->resuming) {
+        memcpy(state, catalog_bytes(explorer->states, explorer->from - 1, NULL), size);
+        explorer->resuming = false;
+        return true;
+    }
+    if (catalog_count(explorer->states) == 0)
+        for (int fork = 0; fork < explorer->paths.depth; fork++)
+            g_array_append_val(explorer->approach, explorer->paths.forks[fork].picked);
+    explorer->to = 1 + catalog_number(explorer->states, state, size);
+    return false;
+}
+
+static void add(Dealer *dealer, Key key, Ratio amount) {
+    Explorer *explorer = (Explorer *)dealer;
+    if (!explorer->resuming) g_array_append_vals(explorer->gains, &(Gain){key, amount}, 1);
+}
+
+static Ending *find_ending(Explorer *explorer) {
+    int gains = catalog_number(explorer->chain->gains, explorer->gains->data, explorer->gains->len * sizeof(Gain));
+    gpointer key = GSIZE_TO_POINTER((gsize)gains << 32 | (guint)explorer->to);
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(explorer->ending_places, key));
+    if (!place) {
+        place = g_array_append_vals(explorer->endings, &(Ending){explorer->to, gains, {0, 1}, NULL}, 1)->len;
+        g_hash_table_insert(explorer->ending_places, key, GUINT_TO_POINTER(place));
+    }
+    return &g_array_index(explorer->endings, Ending, place - 1);
+}
+
+static guint hash_ending(gconstpointer key) { return (guint)(GPOINTER_TO_SIZE(key) * 0x9e3779b97f4a7c15 >> 32); }
+
+static void note_path(Explorer *explorer) {
+    Ending *ending = find_ending(explorer);
+    Ratio quick;
+    if (paths_quick_chance(&explorer->paths, &quick) && (ending->quick.num == 0 || ending->quick.den == quick.den)) {
+        ending->quick = (Ratio){ending->quick.num + quick.num, quick.den};
+        return;
+    }
+    g_auto(Fraction) chance = fraction_of((Ratio){0, 1});
+    paths_chance(&explorer->paths, chance.q);
+    if (!ending->rest) *(ending->rest = g_new(Fraction, 1)) = fraction_of((Ratio){0, 1});
+    mpq_add(ending->rest->q, ending->rest->q, chance.q);
+}
+
+// Most chains have few different chances, so the quick ones are shared. A negative denominator stands for any other.
+static int number_chance(Explorer *explorer, Ending *ending) {
+    GArray *chances = explorer->chain->chances;
+    Ratio key = ending->rest ? (Ratio){chances->len, -1} : ending->quick;
+    int number = catalog_number(explorer->chances, &key, sizeof key);
+    if (number < (int)chances->len) return number;
+    Fraction chance = fraction_of(ending->quick);
+    if (ending->rest) {
+        mpq_add(chance.q, chance.q, ending->rest->q);
+        fraction_clear(ending->rest);
+        g_free(ending->rest);
+    }
+    g_array_append_val(chances, chance);
+    return number;
+}
+
+static void add_edges(Explorer *explorer) {
+    Chain *chain = explorer->chain;
+    for (guint place = 0; place < explorer->endings->len; place++) {
+        Ending *ending = &g_array_index(explorer->endings, Ending, place);
+        g_array_append_vals(chain->edges, &(Edge){ending->to, number_chance(explorer, ending), ending->gains}, 1);
+    }
+    g_array_append_val(chain->starts, chain->edges->len);
+    g_array_set_size(explorer->endings, 0);
+    g_hash_table_remove_all(explorer->ending_places);
+}
+
+static bool outgrown(const Explorer *explorer, int64_t limit) {
+    size_t memory = catalog_memory(explorer->states) + catalog_memory(explorer->chain->gains) +
+                    2 * catalog_memory(explorer->chances);
+    return catalog_count(explorer->states) > limit ||
+           explorer->chain->edges->len > MIN(EDGES_FOR_A_STATE * limit, INT32_MAX) ||
+           memory > (size_t)MAX(limit, 1000000) * BYTES_FOR_A_STATE;
+}
+
+// Returns a reason to give up, or NULL.
+static char *expand(Explorer *explorer) {
+    int64_t limit = explorer->table->plan->limits.states, outcomes = 0;
+    char *reason = NULL;
+    do {
+        explorer->resuming = explorer->from > 0;
+        explorer->approached = 0;
+        explorer->to = CHAIN_END;
+        explorer->gains->len = 0;
+        table_play(explorer->table, 0, 0);
+        if (explorer->table->failure)
+            reason = g_strdup(explorer->table->failure);
+        else if (++outcomes > limit)
+            reason = g_strdup_printf("one step has more than %s outcomes (`limits: states`); throw one die a step",
+                                     digits_grouped(limit).text);
+        else if (outgrown(explorer, limit))
+            reason = g_strdup_printf("the game outgrows the limit of %s states (`limits: states`); keep counters in "
+                                     "metrics, not in the state",
+                                     digits_grouped(limit).text);
+        else
+            note_path(explorer);
+    } while (!reason && paths_advance(&explorer->paths));
+    add_edges(explorer);
+    return reason;
+}
+
+Chain *chain_explore(const Plan *plan, char **reason) {
+    g_autoptr(Chain) chain = g_new(Chain, 1);
+    *chain =
+        (Chain){g_array_set_size(g_array_new(false, true, sizeof(guint)), 1), g_array_new(false, false, sizeof(Edge)),
+                g_array_new(false, false, sizeof(Fraction)), catalog_new()};
+    g_array_set_clear_func(chain->chances, (GDestroyNotify)fraction_clear);
+    g_autoptr(Table) table = table_new(plan);
+    g_autoptr(Catalog) states = catalog_new(), chances = catalog_new();
+    g_autoptr(GArray) approach = g_array_new(false, false, sizeof(int)),
+                      gains = g_array_new(false, false, sizeof(Gain));
+    g_autoptr(GArray) endings = g_array_new(false, false, sizeof(Ending));
+    g_autoptr(GHashTable) ending_places = g_hash_table_new(hash_ending, NULL);
+    Explorer explorer = {{pick, at, add},
+                         table,
+                         chain,
+                         states,
+                         chances,
+                         .approach = approach,
+                         .gains = gains,
+                         .endings = endings,
+                         .ending_places = ending_places};
+    table->dealer = &explorer.base;
+
+    *reason = NULL;
+    for (; !*reason && explorer.from <= catalog_count(states); explorer.from++) *reason = expand(&explorer);
+    paths_clear(&explorer.paths);
+    return *reason ? NULL : g_steal_pointer(&chain);
+}
+
+void chain_free(Chain *chain) {
+    g_array_unref(chain->starts);
+    g_array_unref(chain->edges);
+    g_array_unref(chain->chances);
+    catalog_free(chain->gains);
+    g_free(chain);
+}

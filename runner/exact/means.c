@@ -1,0 +1,100 @@
+#include "runner/exact/means.h"
+
+#include "runner/exact/loops.h"
+
+// Each is about a second's work; iteration gets several.
+enum { FRACTION_WORK = 20000000, ELIMINATION_WORK = 300000000 };
+static const int64_t ITERATION_WORK = 4000000000;
+
+typedef struct {
+    const Chain *chain;
+    Arithmetic *arithmetic;
+    Number *chances;
+    Number *visits; // by place among the components' states
+    Number *uses;   // by list of gains: how often a step with it is taken
+    int64_t iteration_left;
+} Solution;
+
+static bool solve_loop(Solution *solution, const Loop *loop) {
+    Arithmetic *arithmetic = solution->arithmetic;
+    Number *visits = solution->visits + loop->first;
+    if (!arithmetic->exact) arithmetic->work_left = MAX(arithmetic->work_left, (int64_t)64 * loop->size + 1024);
+    if (loop_eliminate(loop, solution->chances, arithmetic, visits)) return true;
+    if (arithmetic->exact) return false;
+    g_auto(Arithmetic) iteration = arithmetic_new(false, solution->iteration_left);
+    bool solved = loop_iterate(loop, solution->chances, &iteration, visits);
+    solution->iteration_left = iteration.work_left;
+    return solved;
+}
+
+static void pass_on(Solution *solution, const Loop *loop) {
+    for (int member = 0; member < loop->size; member++) {
+        Number *visits = &solution->visits[loop->first + member];
+        const Edge *end = chain_edges(solution->chain, loop->states[member] + 1);
+        for (const Edge *edge = chain_edges(solution->chain, loop->states[member]); edge < end; edge++) {
+            Number chance = solution->chances[edge->chance];
+            size_t gains;
+            chain_gains(solution->chain, edge->gains, &gains);
+            if (gains) number_add_product(solution->arithmetic, &solution->uses[edge->gains], *visits, chance);
+            if (edge->to != CHAIN_END && loop_member(loop, edge) == loop->size)
+                number_add_product(solution->arithmetic, &solution->visits[loop->components->places[edge->to]], *visits,
+                                   chance);
+        }
+        number_clear(solution->arithmetic, visits);
+    }
+}
+
+static void answer_gains(const Solution *solution, Answers *answers) {
+    Arithmetic *arithmetic = solution->arithmetic;
+    g_autoptr(Catalog) keys = catalog_new();
+    g_autoptr(GArray) totals = g_array_new(false, true, sizeof(Number));
+    for (int list = 0; list < catalog_count(solution->chain->gains); list++) {
+        size_t count;
+        for (const Gain *gain = chain_gains(solution->chain, list, &count); count; count--, gain++) {
+            int number = catalog_number(keys, &gain->key, sizeof gain->key);
+            g_array_set_size(totals, (guint)catalog_count(keys));
+            Number amount = number_of_ratio(arithmetic, gain->amount);
+            number_add_product(arithmetic, &g_array_index(totals, Number, number), solution->uses[list], amount);
+            number_clear(arithmetic, &amount);
+        }
+    }
+    for (guint number = 0; number < totals->len; number++) {
+        const Key *key = catalog_bytes(keys, (int)number, NULL);
+        Number *total = &g_array_index(totals, Number, number);
+        if (arithmetic->exact)
+            answers_fraction(answers, (int)key->series, key->item, key->item2, total->exact->q);
+        else
+            answers_real(answers, (int)key->series, key->item, key->item2, total->real);
+        number_clear(arithmetic, total);
+    }
+}
+
+static bool solve(const Chain *chain, const Components *components, bool exact, Answers *answers) {
+    g_auto(Arithmetic) arithmetic = arithmetic_new(exact, exact ? FRACTION_WORK : ELIMINATION_WORK);
+    int lists = catalog_count(chain->gains);
+    Solution solution = {chain,
+                         &arithmetic,
+                         g_new(Number, chain->chances->len),
+                         g_new0(Number, chain_states(chain)),
+                         g_new0(Number, lists),
+                         ITERATION_WORK};
+    for (guint at = 0; at < chain->chances->len; at++)
+        solution.chances[at] = number_of(&arithmetic, g_array_index(chain->chances, Fraction, at).q);
+    solution.visits[components->places[0]] = number_of_ratio(&arithmetic, (Ratio){1, 1});
+
+    bool solved = true;
+    for (int component = 0; component < components->count && solved; component++) {
+        Loop loop = components_loop(components, chain, component);
+        solved = (!exact || arithmetic.work_left > 0) && (!loop_can_repeat(&loop) || solve_loop(&solution, &loop));
+        if (solved) pass_on(&solution, &loop);
+    }
+    if (solved) answer_gains(&solution, answers);
+    numbers_free(&arithmetic, solution.chances, chain->chances->len);
+    numbers_free(&arithmetic, solution.visits, (size_t)chain_states(chain));
+    numbers_free(&arithmetic, solution.uses, (size_t)lists);
+    return solved;
+}
+
+bool chain_means(const Chain *chain, const Components *components, Answers *answers) {
+    return solve(chain, components, true, answers) || solve(chain, components, false, answers);
+}

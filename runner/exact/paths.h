@@ -1,0 +1,29 @@
+// Walks through every combination of a step's chance events, like an odometer. The step is played once for each.
+#pragma once
+
+#include "runner/base/exact.h"
+
+typedef struct {
+    int picked, next; // next is the count where nothing is left to try
+    int count;
+    uint64_t weight, total;
+} Fork;
+
+typedef struct {
+    Fork *forks;
+    int length; // of the path being replayed or extended
+    int depth;  // how far along it the step has come
+    int capacity;
+} Paths;
+
+void paths_clear(Paths *paths);
+
+// As for a dealer's pick: the next choice on the current path.
+int paths_pick(Paths *paths, int count, const uint64_t *weights);
+
+// Moves on to the next path. False once there is none, which leaves it ready for another step.
+bool paths_advance(Paths *paths);
+
+// The chance of the path just played. The quick form is not in lowest terms, and fails where it overflows.
+bool paths_quick_chance(const Paths *paths, Ratio *chance);
+void paths_chance(const Paths *paths, mpq_ptr chance);

@@ -1,0 +1,13 @@
+// Text to a tree of nodes. This is the only user of libyaml.
+#pragma once
+
+#include "runner/experiment/node.h"
+
+// A file's bytes, in any encoding that YAML allows. Sets `text` to them as UTF-8.
+const Node *document_read(Arena *arena, const char *file, GBytes *bytes, const char **text, GError **error);
+
+// A value from the command line or a table of defaults. Errors name `origin` and no line.
+const Node *document_read_value(Arena *arena, const char *origin, const char *text, GError **error);
+
+// Text taken as it is.
+const Node *document_scalar(Arena *arena, const char *origin, const char *text);

@@ -1,0 +1,66 @@
+#include "runner/experiment/node.h"
+
+#include "runner/base/text.h"
+#include "runner/experiment/typos.h"
+
+#include <string.h>
+
+bool node_is_empty(const Node *node) {
+    return !node || (node->kind == NODE_SCALAR && node->plain && (!*node->text || strcmp(node->text, "~") == 0));
+}
+
+char *node_place(const Node *node) {
+    return node->line ? g_strdup_printf("%s:%d:%d", node->file, node->line, node->column) : g_strdup(node->file);
+}
+
+bool node_fail(const Node *node, GError **error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments), *place = node_place(node);
+    va_end(arguments);
+    return fail(error, ERROR_INPUT, "%s: %s", place, message);
+}
+
+bool node_fail_unknown(const Node *node, const char *what, const char *const *names, GError **error) {
+    const char *typo = typo_in_pair(node->text);
+    g_autofree char *shown = text_excerpt(node->text), *help = typo ? g_strdup(typo) : text_suggest(node->text, names);
+    return node_fail(node, error, "unknown %s '%s'; %s", what, shown, help);
+}
+
+bool node_expect_text(const Node *node, const char *name, GError **error) {
+    if (node->kind != NODE_SCALAR)
+        return node_fail(node, error, "%s takes one value, not a %s", name,
+                         node->kind == NODE_LIST ? "list" : "mapping");
+    return (*node->text && !node_is_empty(node)) || node_fail(node, error, "%s has no value", name);
+}
+
+int node_choose(const Node *node, const char *what, const char *const *names, GError **error) {
+    if (!node_expect_text(node, what, error)) return -1;
+    g_autofree char *folded = text_fold(node->text);
+    for (int at = 0; names[at]; at++) {
+        g_autofree char *name = text_fold(names[at]);
+        if (strcmp(folded, name) == 0) return at;
+    }
+    node_fail_unknown(node, what, names, error);
+    return -1;
+}
+
+bool node_expect_map(const Node *node, const char *name, GError **error) {
+    if (node_is_empty(node) || node->kind == NODE_MAP) return true;
+    const char *typo = node->kind == NODE_SCALAR ? typo_in_pair(node->text) : NULL;
+    return node_fail(node, error, "%s must be a mapping of `key: value` lines%s%s", name,
+                     typo                      ? "; "
+                     : node->kind == NODE_LIST ? ", not a list"
+                                               : "",
+                     typo ? typo : "");
+}
+
+bool node_fields(const Node *map, const char *name, const char *const *keys, const Node **fields, GError **error) {
+    if (!node_expect_map(map, name, error)) return false;
+    for (int pair = 0; pair < map->count; pair++) {
+        int field = node_choose(node_key(map, pair), "key", keys, error);
+        if (field < 0) return false;
+        fields[field] = node_value(map, pair);
+    }
+    return true;
+}

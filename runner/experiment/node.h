@@ -1,0 +1,50 @@
+// A YAML document as a tree. Scalars stay text: the parameter that they are for decides their type.
+#pragma once
+
+#include "runner/base/arena.h"
+#include "runner/base/error.h"
+
+typedef enum { NODE_SCALAR, NODE_LIST, NODE_MAP } NodeKind;
+
+typedef struct Node {
+    NodeKind kind;
+    const char *file;
+    int line, column; // from 1; line 0 for text from the command line
+    const char *text;
+    bool plain;       // a scalar without quotes
+    bool after_comma; // it follows a plain scalar and a comma with no space, as in [1,000]
+    int count;        // a list's entries, or a map's pairs
+    const struct Node **children;
+    int64_t size; // values in it, once aliases are expanded
+    int depth;
+} Node;
+
+static inline const Node *node_key(const Node *map, int pair) { return map->children[2 * (size_t)pair]; }
+static inline const Node *node_value(const Node *map, int pair) { return map->children[2 * (size_t)pair + 1]; }
+
+// A key with nothing after it, or no key at all.
+bool node_is_empty(const Node *node);
+
+// "file:line:column"
+char *node_place(const Node *node);
+
+// Sets an input error at the node's place, and returns false.
+bool node_fail(const Node *node, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// Fails with "unknown WHAT 'text'" and the nearest of the names, which end with NULL.
+bool node_fail_unknown(const Node *node, const char *what, const char *const *names, GError **error);
+
+// The index of the name that a scalar spells, whatever its letter case; or -1, with the error set.
+int node_choose(const Node *node, const char *what, const char *const *names, GError **error);
+
+bool node_expect_text(const Node *node, const char *name, GError **error);
+bool node_expect_map(const Node *node, const char *name, GError **error); // an empty node counts
+
+// Sorts a map's values into `fields` by their keys, which must be among the names.
+bool node_fields(const Node *map, const char *name, const char *const *keys, const Node **fields, GError **error);
+
+// A list as it is, and anything else as a list of one.
+static inline int node_entry_count(const Node *node) { return node->kind == NODE_LIST ? node->count : 1; }
+static inline const Node *node_entry(const Node *node, int at) {
+    return node->kind == NODE_LIST ? node->children[at] : node;
+}

@@ -1,0 +1,173 @@
+#include "runner/experiment/point.h"
+
+#include "runner/base/text.h"
+#include "runner/engine/plan.h"
+#include "runner/experiment/value.h"
+
+static void choose(Point *point, int setting, const Choice *choice) {
+    point->values[setting] = choice->value;
+    point->nodes[setting] = choice->node;
+}
+
+static void choose_values(Point *point) {
+    const Experiment *experiment = point->experiment;
+    for (int setting = 0; setting < (int)experiment->settings->len; setting++)
+        choose(point, setting, &experiment_setting(experiment, setting)->fixed);
+    guint rest = (guint)point->index;
+    for (guint nth = experiment->axes->len; nth-- > 0;) {
+        const Axis *axis = experiment_axis(experiment, nth);
+        choose(point, axis->setting, &g_array_index(axis->choices, Choice, rest % axis->choices->len));
+        rest /= axis->choices->len;
+    }
+    if (experiment->cases->len == 0) return;
+    const Case *chosen = &g_array_index(experiment->cases, Case, rest);
+    point->label = chosen->label;
+    for (guint at = 0; at < chosen->assignments->len; at++) {
+        const Assignment *assignment = &g_array_index(chosen->assignments, Assignment, at);
+        choose(point, assignment->setting, &assignment->choice);
+    }
+}
+
+static int choose_players(Point *point) {
+    if (point->experiment->seats < 0) return 0;
+    const Value *seats = &point->values[point->experiment->seats];
+    int count = seats->is_list ? seats->count : 1;
+    point->players = g_new(Player, count);
+    for (int at = 0; at < count; at++) {
+        const Entrant *entrant = experiment_entrant(point->experiment, value_at(seats, at)->word);
+        point->players[at] = (Player){entrant->name, entrant->bot, point->values + entrant->first_option};
+    }
+    return count;
+}
+
+// A refused default is blamed on a value that the file does set, since the two do not go together.
+static void fail_refused(const Point *point, const Refusal *refusal, GError **error) {
+    const Experiment *experiment = point->experiment;
+    int setting = refusal->param == SEATS_PARAM ? experiment->seats : refusal->param;
+    const Node *node = setting < 0 ? NULL : point->nodes[setting];
+    if (node && node->kind == NODE_LIST && refusal->index >= 0 && refusal->index < node->count)
+        node = node->children[refusal->index];
+    for (guint other = 0; !node && other < experiment->settings->len; other++) node = point->nodes[other];
+    g_autofree char *where = point_describe(point);
+    node_fail(node ? node : experiment->game_node, error, "%s%s%s%s", refusal->message, *where ? " (at " : "", where,
+              *where ? ")" : "");
+}
+
+Point *point_new(const Experiment *experiment, int index, bool checking, GError **error) {
+    g_autoptr(Point) point = g_new(Point, 1);
+    *point = (Point){experiment, index, NULL, g_new(Value, experiment->settings->len),
+                     g_new(const Node *, experiment->settings->len)};
+    choose_values(point);
+    int players = choose_players(point);
+    Plan given = {experiment->game, point->values, experiment->limits, experiment_simulates(experiment), checking};
+    Refusal refusal = {0};
+    point->plan = plan_new(&given, point->players, players, &refusal);
+    if (point->plan) return g_steal_pointer(&point);
+    fail_refused(point, &refusal, error);
+    g_free(refusal.message);
+    return NULL;
+}
+
+void point_free(Point *point) {
+    g_clear_pointer(&point->plan, plan_free);
+    g_free(point->values);
+    g_free(point->nodes);
+    g_free(point->players);
+    g_free(point);
+}
+
+int point_baseline(const Point *point) {
+    const Experiment *experiment = point->experiment;
+    const Comparison *comparison = &experiment->comparison;
+    int rest = point->index, baseline = 0, stride = 1;
+    for (guint nth = experiment->axes->len; nth-- > 0;) {
+        int choices = (int)experiment_axis(experiment, nth)->choices->len;
+        baseline += stride * (comparison->axis_picks[nth] < 0 ? rest % choices : comparison->axis_picks[nth]);
+        rest /= choices;
+        stride *= choices;
+    }
+    return baseline + stride * (comparison->case_index < 0 ? rest : comparison->case_index);
+}
+
+bool point_matches(const Point *point, const Expectation *expectation) {
+    if (expectation->label && !(point->label && text_same(point->label, expectation->label))) return false;
+    for (guint at = 0; at < expectation->where->len; at++) {
+        const Assignment *wanted = &g_array_index(expectation->where, Assignment, at);
+        if (!value_equal(&point->values[wanted->setting], &wanted->choice.value)) return false;
+    }
+    return true;
+}
+
+char *point_json(const Point *point) {
+    GString *out = g_string_new("{");
+    for (int at = 0; at < (int)point->experiment->settings->len; at++) {
+        const Setting *setting = experiment_setting(point->experiment, at);
+        text_append_json(g_string_append(out, at ? "," : ""), setting->name);
+        value_append(g_string_append_c(out, ':'), setting->param, &point->values[at], STYLE_JSON);
+    }
+    return g_string_free(g_string_append_c(out, '}'), false);
+}
+
+// "key=value" for an axis that has several values; else NULL.
+static char *axis_assignment(const Point *point, guint nth) {
+    const Axis *axis = experiment_axis(point->experiment, nth);
+    if (axis->choices->len == 1) return NULL;
+    const Setting *setting = experiment_setting(point->experiment, axis->setting);
+    g_autofree char *value = value_text(setting->param, &point->values[axis->setting], STYLE_YAML);
+    return g_strconcat(setting->name, "=", value, NULL);
+}
+
+char *point_describe(const Point *point) {
+    g_autofree char *label = text_excerpt(point->label ? point->label : "");
+    GString *out = g_string_new(label);
+    for (guint nth = 0; nth < point->experiment->axes->len; nth++) {
+        g_autofree char *assignment = axis_assignment(point, nth),
+                        *shown = assignment ? text_excerpt(assignment) : NULL;
+        if (shown) g_string_append_printf(out, "%s%s", out->len ? ", " : "", shown);
+    }
+    return g_string_free(out, false);
+}
+
+static void identify_values(GString *out, const Param *table, const Value *values) {
+    for (int at = 0; at < param_count(table); at++) {
+        g_string_append_printf(out, " %s=", table[at].name);
+        value_append(out, &table[at], &values[at], STYLE_YAML);
+    }
+    g_string_append_c(out, '\n');
+}
+
+void point_identify(const Point *point, GString *out) {
+    const Plan *plan = point->plan;
+    const Game *game = plan->game;
+    g_string_append_printf(out, "game %s %d", game->digest ? game->digest : game->name, game->revision);
+    identify_values(out, game->params, plan->params);
+    for (const Metric *metric = game->metrics; metric->name; metric++) g_string_append_printf(out, "%s ", metric->name);
+    for (int seat = 0; seat < plan->players; seat++) {
+        const Bot *bot = plan->seats[seat].bot;
+        g_string_append_printf(out, "seat %s", bot->digest ? bot->digest : bot->name);
+        identify_values(out, bot->options, plan->seats[seat].options);
+    }
+    g_string_append_printf(out, "limits %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\n",
+                           plan->limits.steps, plan->limits.instructions, plan->limits.memory);
+}
+
+GString *experiment_command(const Experiment *experiment, const char *command) {
+    GString *out = g_string_new("oddsmith ");
+    text_append_shell(g_string_append(out, command), NULL, experiment->file);
+    for (const char *const *argument = experiment->arguments; *argument; argument++) {
+        g_autofree char *option = g_strndup(*argument, strcspn(*argument, "="));
+        text_append_shell(out, option, *argument + strlen(option) + 1);
+    }
+    return out;
+}
+
+char *point_replay_command(const Point *point, uint64_t trial) {
+    GString *out = experiment_command(point->experiment, "replay");
+    if (point->label) text_append_shell(out, "--case", point->label);
+    for (guint nth = 0; nth < point->experiment->axes->len; nth++) {
+        g_autofree char *assignment = axis_assignment(point, nth);
+        if (assignment) text_append_shell(out, "--set", assignment);
+    }
+    g_string_append_printf(out, " --trial %" G_GUINT64_FORMAT, trial + 1);
+    return g_string_free(out, false);
+}

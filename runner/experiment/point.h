@@ -1,0 +1,39 @@
+// One combination of an experiment's values. Cases vary slowest, then the axes in their order.
+#pragma once
+
+#include "runner/experiment/experiment.h"
+
+typedef struct {
+    const Experiment *experiment;
+    int index;
+    const char *label;
+    Value *values;      // by setting
+    const Node **nodes; // likewise
+    Player *players;
+    Plan *plan;
+} Point;
+
+// With `checking`, its plan has shapes but cannot be played. NULL if the game refuses the values.
+Point *point_new(const Experiment *experiment, int index, bool checking, GError **error);
+void point_free(Point *point);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Point, point_free)
+
+// The index of the point that this one is compared with; its own if there is none.
+int point_baseline(const Point *point);
+
+bool point_matches(const Point *point, const Expectation *expectation);
+
+// Every setting, as a JSON object.
+char *point_json(const Point *point);
+
+// What sets it apart from the other points, such as "short deck, players=3". Empty if it is the only one.
+char *point_describe(const Point *point);
+
+// Appends all that its games depend on: the rules, the values, and the bots in the seats, whatever they are called.
+void point_identify(const Point *point, GString *out);
+
+// The shell command that replays one of its trials, counted from 0.
+char *point_replay_command(const Point *point, uint64_t trial);
+
+// The shell command that runs the experiment, or does something else with it.
+GString *experiment_command(const Experiment *experiment, const char *command);

@@ -1,0 +1,42 @@
+// Shared by the files that read the parts of an experiment.
+#pragma once
+
+#include "runner/experiment/document.h"
+#include "runner/experiment/experiment.h"
+#include "runner/experiment/value.h"
+
+typedef struct {
+    Experiment *experiment;
+    Arena *arena;
+    const Source *source;
+    GError **error;
+} Reading;
+
+// The text after `--NAME=` in an argument, or NULL.
+const char *argument_value(const char *argument, const char *name);
+
+void add_note(Reading *reading, const Node *node, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// roster.c: the game, and the bots that play it.
+bool read_game(Reading *reading, const Node *node);
+bool read_bots(Reading *reading, const Node *bots);
+int find_entrant(Reading *reading, const Node *node); // enters a bot that is named for the first time; -1 on error
+int find_setting(Reading *reading, const Node *key);  // likewise
+bool read_choice_of(Reading *reading, int setting, const Node *node, Choice *choice);
+
+// sweep.c: the values of one axis.
+bool is_sweep(const Param *param, const Node *node);
+GArray *read_sweep(Reading *reading, int setting, const Node *node);
+
+// settings.c: which values make the points.
+bool read_settings(Reading *reading, const Node *params, const Node *sweep, const Node *cases, const Node *tournament);
+bool read_comparison(Reading *reading, const Node *node);
+int find_case(Reading *reading, const Node *label);
+
+// measures.c: what is measured, and what is asked of it.
+bool read_metrics(Reading *reading, const Node *metrics, const Node *distribution);
+bool read_precision(Reading *reading, const Node *node);
+bool read_expectations(Reading *reading, const Node *node);
+
+// sections.c
+bool read_sections(Reading *reading, const Node *node);

@@ -1,0 +1,167 @@
+#include "runner/experiment/reader.h"
+
+#include "runner/base/text.h"
+
+#include <string.h>
+
+enum { MOST_ENTRANTS = 316, MOST_SETTINGS = 1000 }; // a tournament within the limit on points; SQLite's columns
+
+static const Param seats_param = {"seats", "The bot in each seat; a list repeats to fill the table", NULL, PARAM_TEXT,
+                                  ARITY_ONE_OR_LIST};
+
+static bool add_settings(Reading *reading, const Param *table, const char *owner, const Node *node) {
+    for (const Param *param = table; param && param->name; param++) {
+        const char *name =
+            owner ? arena_keep(reading->arena, g_strconcat(owner, ".", param->name, NULL), g_free) : param->name;
+        Setting setting = {name, param};
+        const Node *preset = document_read_value(reading->arena, name, param->preset, reading->error);
+        if (!preset || !value_read(reading->arena, param, name, preset, &setting.fixed.value, reading->error))
+            return false;
+        g_array_append_val(reading->experiment->settings, setting);
+    }
+    return reading->experiment->settings->len <= MOST_SETTINGS ||
+           node_fail(node, reading->error, "the limit is %d parameters and options in all", MOST_SETTINGS);
+}
+
+static int add_entrant(Reading *reading, const char *name, const Bot *bot, const Node *node) {
+    Experiment *experiment = reading->experiment;
+    Entrant entrant = {name, bot, (int)experiment->settings->len};
+    if (experiment->entrants->len == MOST_ENTRANTS) {
+        node_fail(node, reading->error, "the limit is %d bots", MOST_ENTRANTS);
+        return -1;
+    }
+    g_array_append_val(experiment->entrants, entrant);
+    return add_settings(reading, bot->options, name, node) ? (int)experiment->entrants->len - 1 : -1;
+}
+
+static const Bot *built_in_bot(const Game *game, const char *name) {
+    for (const Bot *const *bot = game->bots; *bot; bot++)
+        if (text_same((*bot)->name, name)) return *bot;
+    return NULL;
+}
+
+static const Bot *find_bot(Reading *reading, const Node *node, bool or_entrant) {
+    const Experiment *experiment = reading->experiment;
+    const Bot *bot = built_in_bot(experiment->game, node->text);
+    if (bot) return bot;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
+    for (guint at = 0; or_entrant && at < experiment->entrants->len; at++) {
+        const char *name = experiment_entrant(experiment, (int)at)->name;
+        if (!built_in_bot(experiment->game, name)) g_ptr_array_add(names, (gpointer)name);
+    }
+    for (const Bot *const *other = experiment->game->bots; *other; other++)
+        g_ptr_array_add(names, (gpointer)(*other)->name);
+    node_fail_unknown(node, "bot", (const char *const *)names->pdata, reading->error);
+    return NULL;
+}
+
+int find_entrant(Reading *reading, const Node *node) {
+    const Experiment *experiment = reading->experiment;
+    if (!node_expect_text(node, "a bot", reading->error)) return -1;
+    for (int at = 0; at < (int)experiment->entrants->len; at++)
+        if (text_same(experiment_entrant(experiment, at)->name, node->text)) return at;
+    const Bot *bot = find_bot(reading, node, true);
+    return bot ? add_entrant(reading, bot->name, bot, node) : -1;
+}
+
+static int choose_setting(Reading *reading, const Node *key, const char *what, int first, int count, size_t skip) {
+    g_autofree const char **names = g_new0(const char *, count + 1);
+    for (int at = 0; at < count; at++) names[at] = experiment_setting(reading->experiment, first + at)->name + skip;
+    int chosen = node_choose(key, what, names, reading->error);
+    return chosen < 0 ? -1 : first + chosen;
+}
+
+int find_setting(Reading *reading, const Node *key) {
+    const Experiment *experiment = reading->experiment;
+    g_autofree char *narrow = text_narrow(key->text);
+    char *dot = strrchr(narrow, '.');
+    if (dot && dot > narrow && experiment->game->bots) {
+        Node owner = *key;
+        owner.text = arena_keep(reading->arena, g_strndup(narrow, (gsize)(dot - narrow)), g_free);
+        if (find_entrant(reading, &owner) < 0) return -1;
+    }
+    return choose_setting(reading, key, dot ? "option" : "parameter", 0, (int)experiment->settings->len, 0);
+}
+
+static bool seat_entrant(Reading *reading, const Node *node, Value *value) {
+    value->word = find_entrant(reading, node);
+    if (value->word >= 0) value->text = experiment_entrant(reading->experiment, value->word)->name;
+    return value->word >= 0;
+}
+
+bool read_choice_of(Reading *reading, int setting, const Node *node, Choice *choice) {
+    Setting about = *experiment_setting(reading->experiment, setting);
+    choice->node = node;
+    if (!value_read(reading->arena, about.param, about.name, node, &choice->value, reading->error)) return false;
+    if (setting != reading->experiment->seats) return true;
+    if (node_entry_count(node) > MAX_PLAYERS)
+        return node_fail(node, reading->error, "a table has at most %d seats", MAX_PLAYERS);
+    for (int at = 0; at < node_entry_count(node); at++)
+        if (!seat_entrant(reading, node_entry(node, at), (Value *)value_at(&choice->value, at))) return false;
+    return true;
+}
+
+static const Node *find_use(const Node *definition) {
+    if (definition->kind != NODE_MAP) return definition;
+    for (int pair = 0; pair < definition->count; pair++)
+        if (text_same(node_key(definition, pair)->text, "use")) return node_value(definition, pair);
+    return NULL;
+}
+
+static bool read_bot(Reading *reading, const Node *name, const Node *definition) {
+    const Node *use = find_use(definition);
+    if (!node_expect_text(name, "a bot's name", reading->error)) return false;
+    if (strpbrk(name->text, "./\"\\"))
+        return node_fail(name, reading->error,
+                         "a bot's name cannot hold a dot, a slash, a backslash or a double quote");
+    if (built_in_bot(reading->experiment->game, name->text))
+        return node_fail(name, reading->error, "'%s' is a built-in bot; give yours another name", name->text);
+    if (!use) return node_fail(definition, reading->error, "a bot needs `use:`, with a built-in bot or a script");
+    const Bot *bot = node_expect_text(use, "use", reading->error) ? find_bot(reading, use, false) : NULL;
+    int entrant = bot ? add_entrant(reading, name->text, bot, name) : -1;
+    if (entrant < 0) return false;
+
+    for (int pair = 0; definition->kind == NODE_MAP && pair < definition->count; pair++) {
+        if (text_same(node_key(definition, pair)->text, "use")) continue;
+        int option = choose_setting(reading, node_key(definition, pair), "option",
+                                    experiment_entrant(reading->experiment, entrant)->first_option,
+                                    param_count(bot->options), strlen(name->text) + 1);
+        if (option < 0 || !read_choice_of(reading, option, node_value(definition, pair),
+                                          &experiment_setting(reading->experiment, option)->fixed))
+            return false;
+    }
+    return true;
+}
+
+bool read_bots(Reading *reading, const Node *bots) {
+    if (node_is_empty(bots)) return true;
+    if (!reading->experiment->game->bots)
+        return node_fail(bots, reading->error, "%s has no players, so it takes no bots",
+                         reading->experiment->game->name);
+    if (!node_expect_map(bots, "bots", reading->error)) return false;
+    for (int pair = 0; pair < bots->count; pair++)
+        if (!read_bot(reading, node_key(bots, pair), node_value(bots, pair))) return false;
+    return true;
+}
+
+static const Game *find_game(Reading *reading, const Node *node) {
+    const Game *const *games = reading->source->games ? reading->source->games : registered_games;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
+    for (const Game *const *game = games; *game; game++) g_ptr_array_add(names, (gpointer)(*game)->name);
+    int chosen = node_choose(node, "game", (const char *const *)names->pdata, reading->error);
+    return chosen < 0 ? NULL : games[chosen];
+}
+
+bool read_game(Reading *reading, const Node *node) {
+    Experiment *experiment = reading->experiment;
+    experiment->game_node = node;
+    experiment->game = find_game(reading, node);
+    if (!experiment->game || !add_settings(reading, experiment->game->params, NULL, node)) return false;
+    experiment->seats = experiment->game->bots ? (int)experiment->settings->len : -1;
+    if (!experiment->game->bots) return true;
+
+    const Bot *bot = experiment->game->bots[0];
+    Setting seats = {seats_param.name, &seats_param, .fixed.value = {.word = 0, .text = bot->name}};
+    g_array_append_val(experiment->settings, seats);
+    return add_entrant(reading, bot->name, bot, node) == 0;
+}

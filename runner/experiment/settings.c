@@ -1,0 +1,211 @@
+#include "runner/experiment/reader.h"
+
+#include "runner/base/limits.h"
+#include "runner/base/text.h"
+
+static int axis_of(const Experiment *experiment, int setting) {
+    for (guint axis = 0; axis < experiment->axes->len; axis++)
+        if (experiment_axis(experiment, axis)->setting == setting) return (int)axis;
+    return -1;
+}
+
+static bool fail_twice(Reading *reading, const Node *node, int setting, const char *one, const char *other) {
+    return node_fail(node, reading->error, "%s is under both `%s` and `%s`; keep one",
+                     experiment_setting(reading->experiment, setting)->name, one, other);
+}
+
+static bool set_fixed(Reading *reading, int setting, const Node *node) {
+    Choice choice;
+    if (!read_choice_of(reading, setting, node, &choice)) return false;
+    experiment_setting(reading->experiment, setting)->fixed = choice;
+    return true;
+}
+
+static bool set_swept(Reading *reading, int setting, const Node *node) {
+    Axis axis = {setting, read_sweep(reading, setting, node)};
+    int place = axis_of(reading->experiment, setting);
+    if (axis.choices && place >= 0) *experiment_axis(reading->experiment, (guint)place) = axis;
+    if (axis.choices && place < 0) g_array_append_val(reading->experiment->axes, axis);
+    return axis.choices;
+}
+
+// `given` collects the settings under `params`.
+static bool read_params(Reading *reading, const Node *params, GHashTable *given) {
+    if (!node_expect_map(params, "params", reading->error)) return false;
+    for (int pair = 0; params && pair < params->count; pair++) {
+        int setting = find_setting(reading, node_key(params, pair));
+        if (setting < 0 || !set_fixed(reading, setting, node_value(params, pair))) return false;
+        g_hash_table_add(given, GINT_TO_POINTER(setting));
+    }
+    return true;
+}
+
+static bool expect_entries(Reading *reading, const Node *map, const char *name) {
+    return node_expect_map(map, name, reading->error) &&
+           (map->count > 0 || node_fail(map, reading->error, "`%s` is empty; fill it in or remove it", name));
+}
+
+static bool read_axes(Reading *reading, const Node *sweep, GHashTable *given) {
+    if (!expect_entries(reading, sweep, "sweep")) return false;
+    for (int pair = 0; pair < sweep->count; pair++) {
+        int setting = find_setting(reading, node_key(sweep, pair));
+        if (setting < 0) return false;
+        if (g_hash_table_contains(given, GINT_TO_POINTER(setting)))
+            return fail_twice(reading, node_key(sweep, pair), setting, "params", "sweep");
+        if (!set_swept(reading, setting, node_value(sweep, pair))) return false;
+    }
+    return true;
+}
+
+static bool read_tournament(Reading *reading, const Node *list, GHashTable *given) {
+    Experiment *experiment = reading->experiment;
+    if (experiment->seats < 0)
+        return node_fail(list, reading->error, "%s has no players, so it has no tournament", experiment->game->name);
+    if (g_hash_table_contains(given, GINT_TO_POINTER(experiment->seats)) || axis_of(experiment, experiment->seats) >= 0)
+        return node_fail(list, reading->error, "a tournament fills the seats itself; remove `seats`");
+    if (list->kind != NODE_LIST || list->count < 2)
+        return node_fail(list, reading->error, "a tournament is a list of at least two bots");
+    for (int at = 0; at < list->count; at++)
+        if (!node_expect_text(list->children[at], "a bot", reading->error)) return false;
+    const GArray *bots = read_sweep(reading, experiment->seats, list);
+    if (!bots) return false;
+
+    Axis axis = {experiment->seats, arena_array(reading->arena, sizeof(Choice))};
+    for (guint first = 0; first < bots->len; first++)
+        for (guint second = 0; second < bots->len; second++) {
+            if (first == second) continue;
+            Value *pair = arena_zeros(reading->arena, Value, 2);
+            pair[0] = g_array_index(bots, Choice, first).value;
+            pair[1] = g_array_index(bots, Choice, second).value;
+            Choice choice = {{.word = NO_WORD, .is_list = true, .count = 2, .items = pair}, list};
+            g_array_append_val(axis.choices, choice);
+        }
+    g_array_append_val(experiment->axes, axis);
+    return experiment->tournament = true;
+}
+
+static bool read_case(Reading *reading, const Node *label, const Node *values) {
+    Case added = {label->text, arena_array(reading->arena, sizeof(Assignment))};
+    if (!node_expect_text(label, "a case's label", reading->error) ||
+        !node_expect_map(values, "a case", reading->error))
+        return false;
+    for (int pair = 0; pair < values->count; pair++) {
+        Assignment assignment = {find_setting(reading, node_key(values, pair))};
+        if (assignment.setting < 0) return false;
+        bool seating = assignment.setting == reading->experiment->seats && reading->experiment->tournament;
+        if (axis_of(reading->experiment, assignment.setting) >= 0)
+            return fail_twice(reading, node_key(values, pair), assignment.setting, seating ? "tournament" : "sweep",
+                              "cases");
+        if (!read_choice_of(reading, assignment.setting, node_value(values, pair), &assignment.choice)) return false;
+        g_array_append_val(added.assignments, assignment);
+    }
+    g_array_append_val(reading->experiment->cases, added);
+    return true;
+}
+
+static bool read_cases(Reading *reading, const Node *cases) {
+    if (!expect_entries(reading, cases, "cases")) return false;
+    for (int pair = 0; pair < cases->count; pair++)
+        if (!read_case(reading, node_key(cases, pair), node_value(cases, pair))) return false;
+    return true;
+}
+
+static void drop_from_cases(Experiment *experiment, int setting) {
+    for (guint nth = 0; nth < experiment->cases->len; nth++) {
+        GArray *assignments = g_array_index(experiment->cases, Case, nth).assignments;
+        for (guint at = assignments->len; at-- > 0;)
+            if (g_array_index(assignments, Assignment, at).setting == setting) g_array_remove_index(assignments, at);
+    }
+}
+
+// --set wins over wherever the file sets the key.
+static bool apply_set(Reading *reading, const char *set) {
+    Experiment *experiment = reading->experiment;
+    const char *equals = strchr(set, '=');
+    g_autofree char *shown = text_excerpt(set), *origin = g_strconcat("--set ", shown, NULL);
+    if (!equals) return fail(reading->error, ERROR_INPUT, "%s: write it as KEY=VALUE", origin);
+    g_autofree char *key = g_strndup(set, (gsize)(equals - set));
+    int setting = find_setting(reading, document_scalar(reading->arena, origin, key));
+    const Node *node = setting < 0 ? NULL : document_read_value(reading->arena, origin, equals + 1, reading->error);
+    if (!node) return false;
+
+    drop_from_cases(experiment, setting);
+    if (setting == experiment->seats) experiment->tournament = false;
+    if (is_sweep(experiment_setting(experiment, setting)->param, node)) return set_swept(reading, setting, node);
+    if (!set_fixed(reading, setting, node)) return false;
+    // An axis of one value keeps `compare` meaningful.
+    int place = axis_of(experiment, setting);
+    if (place >= 0)
+        g_array_append_val(g_array_set_size(experiment_axis(experiment, (guint)place)->choices, 0),
+                           experiment_setting(experiment, setting)->fixed);
+    return true;
+}
+
+static bool count_points(Reading *reading) {
+    Experiment *experiment = reading->experiment;
+    int64_t points = MAX(experiment->cases->len, 1);
+    const Node *place = experiment->game_node;
+    for (guint nth = 0; nth < experiment->axes->len && points <= MAX_POINTS; nth++) {
+        const Axis *axis = experiment_axis(experiment, nth);
+        experiment_setting(experiment, axis->setting)->varies = axis->choices->len > 1;
+        points *= axis->choices->len;
+        place = g_array_index(axis->choices, Choice, 0).node;
+    }
+    experiment->points = (int)MIN(points, MAX_POINTS);
+    return points <= MAX_POINTS ||
+           node_fail(place, reading->error, "the experiment has more than the limit of 100,000 points");
+}
+
+bool read_settings(Reading *reading, const Node *params, const Node *sweep, const Node *cases, const Node *tournament) {
+    g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
+    if (!read_params(reading, params, given) || (sweep && !read_axes(reading, sweep, given)) ||
+        (tournament && !read_tournament(reading, tournament, given)) || (cases && !read_cases(reading, cases)))
+        return false;
+    for (const char *const *argument = reading->experiment->arguments; *argument; argument++)
+        if (argument_value(*argument, "set") && !apply_set(reading, argument_value(*argument, "set"))) return false;
+    return count_points(reading);
+}
+
+int find_case(Reading *reading, const Node *label) {
+    const GArray *cases = reading->experiment->cases;
+    g_autofree const char **labels = g_new0(const char *, cases->len + 1);
+    for (guint at = 0; at < cases->len; at++) labels[at] = g_array_index(cases, Case, at).label;
+    return node_choose(label, "case", labels, reading->error);
+}
+
+static bool pick_baseline(Reading *reading, const Node *key, const Node *node) {
+    Experiment *experiment = reading->experiment;
+    int setting = find_setting(reading, key);
+    Choice baseline;
+    if (setting < 0 || !read_choice_of(reading, setting, node, &baseline)) return false;
+    const Setting *about = experiment_setting(experiment, setting);
+    int place = axis_of(experiment, setting);
+    if (place < 0)
+        return node_fail(key, reading->error, "compare names a baseline among swept values, and %s is not swept",
+                         about->name);
+    const GArray *choices = experiment_axis(experiment, (guint)place)->choices;
+    for (guint at = 0; at < choices->len; at++)
+        if (value_equal(&g_array_index(choices, Choice, at).value, &baseline.value))
+            experiment->comparison.axis_picks[place] = (int)at;
+    // --set may narrow the sweep to one point, as for `replay`. The rules still play it, so its rows stay the same.
+    bool overridden = g_array_index(choices, Choice, 0).node->line == 0;
+    if (experiment->comparison.axis_picks[place] < 0 && overridden)
+        add_note(reading, node, "--set leaves out this baseline");
+    return experiment->comparison.axis_picks[place] >= 0 || overridden ||
+           node_fail(node, reading->error, "the sweep of %s does not include this baseline", about->name);
+}
+
+bool read_comparison(Reading *reading, const Node *node) {
+    Comparison *comparison = &reading->experiment->comparison;
+    guint axes = reading->experiment->axes->len;
+    *comparison = (Comparison){node != NULL, -1, arena_zeros(reading->arena, int, axes)};
+    for (guint axis = 0; axis < axes; axis++) comparison->axis_picks[axis] = -1;
+    if (node && !expect_entries(reading, node, "compare")) return false;
+    for (int pair = 0; node && pair < node->count; pair++) {
+        const Node *key = node_key(node, pair), *value = node_value(node, pair);
+        if (text_same(key->text, "label") ? (comparison->case_index = find_case(reading, value)) < 0
+                                          : !pick_baseline(reading, key, value))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,128 @@
+#include "runner/experiment/reader.h"
+
+#include "runner/base/exact.h"
+#include "runner/base/limits.h"
+#include "runner/base/text.h"
+#include "runner/experiment/typos.h"
+
+#include <math.h>
+
+enum { FROM, TO, STEP };
+
+static bool is_numeric(const Param *param) { return param->kind <= PARAM_MEASURE; }
+
+static bool is_range(const Param *param, const Node *node) {
+    if (!is_numeric(param) || node->kind != NODE_SCALAR) return is_numeric(param) && node->kind == NODE_MAP;
+    g_autofree char *text = text_narrow(node->text);
+    return strstr(text, "..");
+}
+
+bool is_sweep(const Param *param, const Node *node) {
+    return is_range(param, node) ||
+           (node->kind == NODE_LIST && param->arity == ARITY_ONE && param->kind != PARAM_RECORD);
+}
+
+static bool fail_too_many(Reading *reading, const Node *node) {
+    return node_fail(node, reading->error, "this sweep has more than the limit of 100,000 points");
+}
+
+static bool split_range(Reading *reading, const Node *node, const Node **ends) {
+    static const char *const keys[] = {"from", "to", "step", NULL};
+    if (node->kind == NODE_MAP)
+        return node_fields(node, "a range", keys, ends, reading->error) &&
+               ((ends[FROM] && ends[TO]) || node_fail(node, reading->error, "a range needs `from` and `to`"));
+    char *text = arena_keep(reading->arena, text_narrow(node->text), g_free), *dots = strstr(text, "..");
+    if (dots[2] == '.' || strstr(dots + 2, ".."))
+        return node_fail(node, reading->error, "write a range as 2..6, or as {from: 2, to: 6, step: 2}");
+    *dots = '\0';
+    Node *halves = arena_zeros(reading->arena, Node, 2);
+    for (int end = FROM; end <= TO; end++) {
+        halves[end] = *node;
+        halves[end].text = end == FROM ? text : dots + 2;
+        ends[end] = &halves[end];
+    }
+    return true;
+}
+
+static bool read_ends(Reading *reading, const Setting *setting, const Node *node, Value *values) {
+    const Node *ends[3] = {0};
+    Param end = *setting->param;
+    end.arity = ARITY_ONE;
+    if (end.kind != PARAM_MEASURE) end.words = NULL;
+    Param step = {.kind = end.kind == PARAM_CHANCE ? PARAM_NUMBER : end.kind,
+                  .min = -INFINITY,
+                  .max = INFINITY,
+                  .words = end.words};
+    if (!split_range(reading, node, ends) ||
+        !value_read(reading->arena, &end, setting->name, ends[FROM], &values[FROM], reading->error) ||
+        !value_read(reading->arena, &end, setting->name, ends[TO], &values[TO], reading->error))
+        return false;
+    values[STEP] = (Value){.number = {1, 1}, .word = values[FROM].word};
+    if (ends[STEP] && !value_read(reading->arena, &step, "step", ends[STEP], &values[STEP], reading->error))
+        return false;
+
+    if (!ends[STEP] && (values[FROM].number.den != 1 || values[TO].number.den != 1))
+        return node_fail(node, reading->error,
+                         "a range between fractions needs a step, as in {from: 0.5, to: 1, step: 0.1}");
+    if (values[TO].word != values[FROM].word || values[STEP].word != values[FROM].word)
+        return node_fail(node, reading->error, "a range keeps to one unit");
+    if ((Wide)values[FROM].number.num * values[TO].number.den > (Wide)values[TO].number.num * values[FROM].number.den)
+        return node_fail(node, reading->error, "the range of %s runs backwards; put the smaller end first",
+                         setting->name);
+    return values[STEP].number.num > 0 || node_fail(ends[STEP], reading->error, "step must be above 0");
+}
+
+static bool read_range(Reading *reading, const Setting *setting, const Node *node, GArray *choices) {
+    Value ends[3];
+    if (!read_ends(reading, setting, node, ends)) return false;
+    g_auto(Fraction) at = fraction_of(ends[FROM].number), to = fraction_of(ends[TO].number);
+    g_auto(Fraction) step = fraction_of(ends[STEP].number), steps = fraction_of((Ratio){0, 1});
+    mpq_sub(steps.q, to.q, at.q);
+    mpq_div(steps.q, steps.q, step.q);
+    if (mpq_cmp_si(steps.q, (long)MAX_POINTS - choices->len, 1) >= 0) return fail_too_many(reading, node);
+
+    for (; mpq_cmp(at.q, to.q) <= 0; mpq_add(at.q, at.q, step.q)) {
+        Choice choice = {ends[FROM], node};
+        if (!value_from_fraction(setting->param, setting->name, node, at.q, &choice.value, reading->error))
+            return false;
+        if (setting->param->arity == ARITY_LIST) {
+            const Value *only = arena_keep(reading->arena, g_memdup2(&choice.value, sizeof(Value)), g_free);
+            choice.value = (Value){.word = NO_WORD, .is_list = true, .count = 1, .items = only};
+        }
+        g_array_append_val(choices, choice);
+    }
+    return true;
+}
+
+static bool check_distinct(Reading *reading, const Setting *setting, const GArray *choices) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint at = 0; at < choices->len; at++) {
+        const Choice *choice = &g_array_index(choices, Choice, at);
+        char *text = value_text(setting->param, &choice->value, STYLE_YAML);
+        if (!g_hash_table_add(seen, text))
+            return node_fail(choice->node, reading->error, "the sweep of %s has %.60s twice", setting->name, text);
+    }
+    return true;
+}
+
+GArray *read_sweep(Reading *reading, int setting, const Node *node) {
+    Setting about = *experiment_setting(reading->experiment, setting);
+    GArray *choices = arena_array(reading->arena, sizeof(Choice));
+    if (node_is_empty(node) || node_entry_count(node) == 0) {
+        node_fail(node, reading->error, "the sweep of %s is empty; give a list such as [2, 3] or a range such as 2..6",
+                  about.name);
+        return NULL;
+    }
+    bool read = typo_check_commas(node, reading->error);
+    for (int at = 0; read && at < node_entry_count(node); at++) {
+        const Node *entry = node_entry(node, at);
+        Choice choice;
+        if (choices->len == MAX_POINTS)
+            read = fail_too_many(reading, node);
+        else if (is_range(about.param, entry))
+            read = read_range(reading, &about, entry, choices);
+        else if ((read = read_choice_of(reading, setting, entry, &choice)))
+            g_array_append_val(choices, choice);
+    }
+    return read && check_distinct(reading, &about, choices) ? choices : NULL;
+}

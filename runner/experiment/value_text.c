@@ -1,0 +1,106 @@
+// Parameters and values in words.
+#include "runner/experiment/value.h"
+
+#include "runner/base/exact.h"
+#include "runner/base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+char *param_word(const Param *param, int word) {
+    return g_strndup(param->words[word], strcspn(param->words[word], "|"));
+}
+
+static void append_words(GString *out, const Param *param) {
+    for (int word = 0; param->words[word]; word++) {
+        g_autofree char *text = param_word(param, word);
+        g_string_append_printf(out, "%s%s", word == 0 ? "" : param->words[word + 1] ? ", " : " or ", text);
+    }
+}
+
+static Digits bound_text(double bound) {
+    return bound == floor(bound) && fabs(bound) < 1e10 ? digits_grouped((int64_t)bound) : digits_shortest(bound);
+}
+
+// Bounds beyond what a value can hold say nothing.
+static void append_range(GString *out, const Param *param) {
+    bool has_min = param->min > -9e18, has_max = param->max < 9e18;
+    if (has_min) g_string_append_printf(out, has_max ? " from %s" : " of at least %s", bound_text(param->min).text);
+    if (has_max) g_string_append_printf(out, has_min ? " to %s" : " of at most %s", bound_text(param->max).text);
+}
+
+char *param_describe(const Param *param) {
+    GString *out = g_string_new(param->arity == ARITY_LIST ? "a list, each " : "");
+    switch (param->kind) {
+    case PARAM_COUNT:
+    case PARAM_NUMBER:
+        append_range(g_string_append(out, param->kind == PARAM_COUNT ? "a whole number" : "a number"), param);
+        if (param->words) append_words(g_string_append(out, ", or "), param);
+        break;
+    case PARAM_MEASURE: append_words(g_string_append(out, "a number followed by "), param); break;
+    case PARAM_CHANCE: g_string_append(out, "a chance from 0 to 1"); break;
+    case PARAM_FLAG: g_string_append(out, "true or false"); break;
+    case PARAM_CHOICE: append_words(out, param); break;
+    case PARAM_TEXT: g_string_append(out, "text"); break;
+    case PARAM_RECORD:
+        for (const Param *part = param->parts; part->name; part++)
+            g_string_append_printf(out, "%s%s", part == param->parts ? "[" : ", ", part->name);
+        g_string_append_c(out, ']');
+        break;
+    }
+    return g_string_free(g_string_append(out, param->arity == ARITY_ONE_OR_LIST ? "; or a list" : ""), false);
+}
+
+// A decimal where one of up to 15 digits is exact, and else a fraction.
+static void append_exact(GString *out, Ratio number) {
+    static const int64_t SCALE = 1000000000000000;
+    if (number.den == 1)
+        g_string_append_printf(out, "%" G_GINT64_FORMAT, number.num);
+    else if (SCALE % number.den == 0 && (Wide)ABS(number.num) * (SCALE / number.den) % 1000000 == 0 &&
+             fabs(ratio_real(number)) < 1e6)
+        g_string_append(out, digits_shortest(ratio_real(number)).text);
+    else
+        g_string_append_printf(out, "%" G_GINT64_FORMAT "/%" G_GINT64_FORMAT, number.num, number.den);
+}
+
+static void append_text(GString *out, const char *text, Style style) {
+    bool bare = style == STYLE_YAML && *text && *text != '-' &&
+                !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./-")];
+    if (bare)
+        g_string_append(out, text);
+    else
+        text_append_json(out, text);
+}
+
+void value_append(GString *out, const Param *param, const Value *value, Style style) {
+    if (value->is_list) {
+        bool is_record = param->kind == PARAM_RECORD && param->arity == ARITY_ONE;
+        Param entry = *param;
+        entry.arity = ARITY_ONE;
+        g_string_append_c(out, '[');
+        for (int at = 0; at < value->count; at++) {
+            if (at) g_string_append(out, style == STYLE_JSON ? "," : ", ");
+            value_append(out, is_record ? &param->parts[at] : &entry, &value->items[at], style);
+        }
+        g_string_append_c(out, ']');
+    } else if (param->kind == PARAM_TEXT) {
+        append_text(out, value->text, style);
+    } else if (value->word != NO_WORD) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        g_autofree char *word = param_word(param, value->word);
+        if (param->kind == PARAM_MEASURE) append_exact(text, value->number);
+        append_text(out, g_string_append(text, word)->str, style);
+    } else if (param->kind == PARAM_FLAG) {
+        g_string_append(out, value->number.num ? "true" : "false");
+    } else if (style == STYLE_YAML || value->number.den == 1) {
+        append_exact(out, value->number);
+    } else {
+        g_string_append(out, digits_shortest(exact_ratio_real(value->number)).text);
+    }
+}
+
+char *value_text(const Param *param, const Value *value, Style style) {
+    GString *out = g_string_new(NULL);
+    value_append(out, param, value, style);
+    return g_string_free(out, false);
+}

@@ -1,0 +1,25 @@
+// Holds simulated values against exact ones, and both against the file's expectations.
+#pragma once
+
+#include "runner/engine/simulation.h"
+#include "runner/experiment/point.h"
+#include "runner/store/runs.h"
+
+typedef struct Checks Checks;
+
+Checks *checks_new(const Experiment *experiment);
+void checks_free(Checks *checks);
+
+// Whether checks_point would look at this point's simulated rows.
+bool checks_need_rows(const Checks *checks, const Point *point);
+
+// Points may come in any order. Either sheet may be NULL.
+void checks_point(Checks *checks, const Point *point, const Sheet *simulated, const Sheet *exact);
+void checks_fail_point(Checks *checks, const Point *point, const Failure *failure);
+bool checks_any_failure(const Checks *checks);
+
+// Why the solver declined, at the first point where it did.
+const char *checks_first_decline(const Checks *checks);
+
+// Fills in the counts and the findings, in the order of the points. `complete` says that every point has been seen.
+void checks_conclude(Checks *checks, bool complete, Ending *ending);

@@ -1,0 +1,102 @@
+#include "runner/run/journal.h"
+
+enum { SAVE_INTERVAL = G_USEC_PER_SEC, MOST_WAITING_ROWS = 50000, ROWS_LIKE_AN_ENTRY = 10, SPAN_BYTES_LIKE_A_ROW = 64 };
+
+typedef struct {
+    enum { ENTRY_SPAN, ENTRY_SHEET, ENTRY_POINT, ENTRY_LINK } kind;
+    Hash hash;
+    Span span;
+    uint64_t outgrown;
+    GBytes *tally;
+    Sheet *sheet;
+    int point;
+    SheetRole role;
+    const char *label;
+    char *params;
+} Entry;
+
+struct Journal {
+    Store *store;
+    const Experiment *experiment;
+    Shard shard;
+    int64_t run;
+    GArray *entries;
+    size_t rows;
+    int64_t opened, saved; // times
+};
+
+static void entry_clear(gpointer data) {
+    Entry *entry = data;
+    g_clear_pointer(&entry->tally, g_bytes_unref);
+    g_clear_pointer(&entry->sheet, sheet_free);
+    g_free(entry->params);
+}
+
+Journal *journal_new(Store *store, const Experiment *experiment, Shard shard) {
+    Journal *journal = g_new(Journal, 1);
+    int64_t now = g_get_monotonic_time();
+    *journal = (Journal){store,         experiment,  shard, .entries = g_array_new(false, false, sizeof(Entry)),
+                         .opened = now, .saved = now};
+    g_array_set_clear_func(journal->entries, entry_clear);
+    return journal;
+}
+
+void journal_free(Journal *journal) {
+    g_array_unref(journal->entries);
+    g_free(journal);
+}
+
+static void add(Journal *journal, Entry entry, size_t rows) {
+    g_array_append_val(journal->entries, entry);
+    journal->rows += ROWS_LIKE_AN_ENTRY + rows;
+}
+
+void journal_span(Journal *journal, const Hash *work, Span span, uint64_t outgrown, GBytes *tally) {
+    add(journal, (Entry){ENTRY_SPAN, *work, span, outgrown, tally}, g_bytes_get_size(tally) / SPAN_BYTES_LIKE_A_ROW);
+}
+
+void journal_sheet(Journal *journal, const Hash *key, Sheet *sheet) {
+    add(journal, (Entry){ENTRY_SHEET, *key, .sheet = sheet_share(sheet)}, sheet->rows->len);
+}
+
+void journal_point(Journal *journal, int point, const char *label, char *params, const Hash *work) {
+    add(journal, (Entry){ENTRY_POINT, *work, .point = point, .label = label, .params = params}, 0);
+}
+
+void journal_link(Journal *journal, int point, SheetRole role, const Hash *key) {
+    add(journal, (Entry){ENTRY_LINK, *key, .point = point, .role = role}, 0);
+}
+
+bool journal_is_due(const Journal *journal) {
+    return journal->rows > MOST_WAITING_ROWS ||
+           (journal->rows && g_get_monotonic_time() - journal->saved > SAVE_INTERVAL);
+}
+
+static void write_entry(const Journal *journal, const Entry *entry) {
+    Store *store = journal->store;
+    switch (entry->kind) {
+    case ENTRY_SPAN: store_put_span(store, &entry->hash, entry->span, entry->outgrown, entry->tally); break;
+    case ENTRY_SHEET: store_put_sheet(store, &entry->hash, entry->sheet); return;
+    case ENTRY_POINT: store_put_point(store, journal->run, entry->point, entry->label, entry->params); break;
+    case ENTRY_LINK: store_link_sheet(store, journal->run, entry->point, entry->role, &entry->hash); return;
+    }
+    if (*entry->hash.text) store_link_work(store, journal->run, &entry->hash);
+}
+
+bool journal_commit(Journal *journal, const Ending *ending, GError **error) {
+    if (g_get_monotonic_time() - journal->opened > SAVE_INTERVAL) store_make_durable(journal->store);
+    int64_t run_before = journal->run;
+    store_begin(journal->store);
+    if (!journal->run) journal->run = store_start_run(journal->store, journal->experiment, journal->shard);
+    for (guint at = 0; at < journal->entries->len; at++)
+        write_entry(journal, &g_array_index(journal->entries, Entry, at));
+    if (ending) store_end_run(journal->store, journal->run, ending);
+    g_array_set_size(journal->entries, 0);
+    journal->rows = 0;
+    journal->saved = g_get_monotonic_time();
+    if (store_commit(journal->store, error)) return true;
+    journal->run = run_before;
+    return false;
+}
+
+int64_t journal_run(const Journal *journal) { return journal->run; }

@@ -1,0 +1,25 @@
+#include "runner/run/precision.h"
+
+// 1,000, 1,500, 2,000, 3,000, 5,000, 7,000, 10,000, ...
+uint64_t precision_next_rung(uint64_t trials) {
+    static const uint64_t steps[] = {10, 15, 20, 30, 50, 70};
+    for (uint64_t scale = 100;; scale *= 10)
+        for (size_t at = 0; at < G_N_ELEMENTS(steps); at++)
+            if (steps[at] * scale > trials) return steps[at] * scale;
+}
+
+bool key_selects(Key pattern, Key key) {
+    return pattern.series == key.series && (pattern.item == ANY_ITEM || pattern.item == key.item) &&
+           (pattern.item2 == ANY_ITEM || pattern.item2 == key.item2);
+}
+
+bool precision_reached(const Precision *precision, const Sheet *simulated) {
+    bool any = false;
+    for (guint at = 0; at < simulated->rows->len; at++) {
+        const Row *row = sheet_row(simulated, at);
+        if (!key_selects(precision->key, row->key)) continue;
+        if (!(row->error > 0) || (row->high - row->low) / 2 > precision->half_width) return false;
+        any = true;
+    }
+    return any;
+}

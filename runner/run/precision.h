@@ -1,0 +1,17 @@
+// Stops a point once its intervals are narrow enough.
+#pragma once
+
+#include "runner/engine/sheet.h"
+#include "runner/experiment/experiment.h"
+
+// More than there are rungs below MAX_TRIALS.
+enum { MOST_RUNGS = 100 };
+
+// The next trial count at which precision is judged. The rungs are fixed, so where a point stops depends on neither
+// threads nor interruptions.
+uint64_t precision_next_rung(uint64_t trials);
+
+bool precision_reached(const Precision *precision, const Sheet *simulated);
+
+// Whether a row is one that a key with ANY_ITEM in it asks for.
+bool key_selects(Key pattern, Key key);

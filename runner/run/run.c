@@ -1,0 +1,170 @@
+#include "runner/exact/answers.h"
+#include "runner/run/task.h"
+
+enum {
+    POLL_TIME = 50000,
+    GRACE_TIME = 500000,
+    TASKS_FOR_A_THREAD = 2,
+    SMALL_TASKS_FOR_A_THREAD = 16,
+    SMALL_ROWS = 2000
+};
+
+typedef struct {
+    Run run;
+    int64_t started;
+    int next_point, points_done;
+    GPtrArray *tasks; // those with jobs out
+    bool small;       // the last point had few rows, so many can wait in memory
+} Schedule;
+
+static double seconds_since(int64_t start) { return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC; }
+
+// With `method: exact` nothing is stored until there is an answer, since a run with none is refused.
+static bool may_store(const Run *run) {
+    return run->has_rows || experiment_simulates(run->experiment) || run->options->shard.count;
+}
+
+static void retire(Schedule *schedule, Task *task) {
+    guint rows = 0;
+    for (SheetRole role = 0; role < SHEET_ROLES; role++) rows += task->sheets[role] ? task->sheets[role]->rows->len : 0;
+    schedule->small = rows < SMALL_ROWS;
+    if (!schedule->run.stopping) task_finish(task);
+    schedule->points_done++;
+    task_free(task);
+}
+
+static bool has_room(const Schedule *schedule) {
+    guint room =
+        (guint)schedule->run.options->threads * (schedule->small ? SMALL_TASKS_FOR_A_THREAD : TASKS_FOR_A_THREAD);
+    return schedule->next_point < schedule->run.experiment->points && schedule->tasks->len < room &&
+           !schedule->run.stopping;
+}
+
+// Starts one point, or takes in one job.
+static bool step(Schedule *schedule, GError **error) {
+    Task *task;
+    if (has_room(schedule)) {
+        if (!(task = task_start(&schedule->run, schedule->next_point++, error))) return false;
+        g_ptr_array_add(schedule->tasks, task);
+    } else {
+        Job *job = pool_collect(schedule->run.pool, POLL_TIME);
+        if (!job) return true;
+        if (!task_collect(task = job->owner, job, error)) return false;
+    }
+    if (task->jobs_out) return true;
+    g_ptr_array_remove(schedule->tasks, task);
+    retire(schedule, task);
+    return true;
+}
+
+static void show_progress(const Schedule *schedule) {
+    const Run *run = &schedule->run;
+    const Experiment *experiment = run->experiment;
+    Progress progress = {schedule->points_done, experiment->points, schedule->points_done - run->result->answers_reused,
+                         .seconds = seconds_since(schedule->started)};
+    if (experiment_simulates(experiment)) {
+        progress.played = (double)pool_trials_played(run->pool);
+        progress.done = progress.played + run->result->trials_reused;
+        progress.total =
+            (double)experiment->trials * experiment->points / MAX(run->options->shard.count, 1) - run->trials_spared;
+        progress.counts_trials = true;
+        progress.total_is_cap = experiment->precision.half_width > 0;
+    }
+    run->options->show(&progress);
+}
+
+// Jobs of trials come back at once with what they have. A solver has nothing to save, and is not waited for long.
+static bool wind_down(Schedule *schedule, GError **error) {
+    schedule->run.stopping = true;
+    pool_hurry(schedule->run.pool);
+    for (int64_t until = g_get_monotonic_time() + GRACE_TIME; schedule->tasks->len && g_get_monotonic_time() < until;)
+        if (!step(schedule, error)) return false;
+    return true;
+}
+
+static bool work_through(Schedule *schedule, GError **error) {
+    Run *run = &schedule->run;
+    if (may_store(run) && !journal_commit(run->journal, NULL, error)) return false;
+    for (int64_t shown = schedule->started; schedule->points_done < run->experiment->points;) {
+        if (run->options->stop && *run->options->stop) return wind_down(schedule, error);
+        if (!step(schedule, error)) return false;
+        if (may_store(run) && journal_is_due(run->journal) && !journal_commit(run->journal, NULL, error)) return false;
+        if (!run->options->show || g_get_monotonic_time() - shown < (int64_t)2 * POLL_TIME) continue;
+        shown = g_get_monotonic_time();
+        show_progress(schedule);
+    }
+    return true;
+}
+
+// Exact differences come last, from the stored sheets, since a baseline may be solved after its points.
+static bool subtract_exact(Run *run, int index, GError **error) {
+    const Experiment *experiment = run->experiment;
+    g_autoptr(Point) point = point_new(experiment, index, true, error);
+    if (!point || point_baseline(point) == index) return point;
+    g_autoptr(Point) baseline = point_new(experiment, point_baseline(point), true, error);
+    if (!baseline) return false;
+    Hash own_key = sheet_key(point, NULL, SHEET_EXACT), baseline_key = sheet_key(baseline, NULL, SHEET_EXACT);
+    g_autoptr(Sheet) own = store_load_sheet(run->store, &own_key, experiment->game),
+                     less = store_load_sheet(run->store, &baseline_key, experiment->game);
+    if (!own || !less) return true;
+    g_autoptr(Sheet) difference = exact_differences(point->plan, own, baseline->plan, less);
+    Hash key = sheet_key(point, baseline, SHEET_EXACT_DIFFERENCE);
+    journal_sheet(run->journal, &key, difference);
+    journal_link(run->journal, index, SHEET_EXACT_DIFFERENCE, &key);
+    return !journal_is_due(run->journal) || journal_commit(run->journal, NULL, error);
+}
+
+static bool conclude(Schedule *schedule, GError **error) {
+    Run *run = &schedule->run;
+    const Experiment *experiment = run->experiment;
+    Ending *ending = &run->result->ending;
+    ending->status = run->stopping                     ? STATUS_INTERRUPTED
+                     : checks_any_failure(run->checks) ? STATUS_FAILED
+                     : run->options->shard.count       ? STATUS_PARTIAL
+                                                       : STATUS_FINISHED;
+    if (!may_store(run) && run->stopping) return true;
+    if (!may_store(run)) {
+        const char *reason = checks_first_decline(run->checks);
+        return node_fail(experiment->game_node, error, "there is no exact answer: %s. `method: simulate` needs none",
+                         reason ? reason : "none of these metrics applies");
+    }
+    if (ending->status == STATUS_FINISHED && experiment->comparison.on && experiment_solves(experiment)) {
+        if (!journal_commit(run->journal, NULL, error)) return false;
+        for (int index = 0; index < experiment->points; index++)
+            if (!subtract_exact(run, index, error)) return false;
+    }
+    checks_conclude(run->checks, ending->status == STATUS_FINISHED, ending);
+    ending->engine = run->used_kernel ? (run->used_rules ? "mixed" : "kernel") : run->used_rules ? "rules" : "solver";
+    ending->seconds = seconds_since(schedule->started);
+    return journal_commit(run->journal, ending, error);
+}
+
+bool run_experiment(const Experiment *experiment, Store *store, const RunOptions *options, RunResult *result,
+                    GError **error) {
+    *result = (RunResult){0};
+    Schedule *schedule = g_new0(Schedule, 1);
+    schedule->started = g_get_monotonic_time();
+    schedule->tasks = g_ptr_array_new();
+    Run *run = &schedule->run;
+    *run = (Run){experiment,
+                 options,
+                 store,
+                 pool_new(options->threads),
+                 journal_new(store, experiment, options->shard),
+                 checks_new(experiment),
+                 result};
+    bool done = work_through(schedule, error) && conclude(schedule, error);
+    result->id = journal_run(run->journal);
+    if (!done && result->id)
+        journal_commit(run->journal, &(Ending){STATUS_INTERRUPTED, seconds_since(schedule->started)}, NULL);
+    if (schedule->tasks->len) return done;
+
+    pool_free(run->pool);
+    journal_free(run->journal);
+    checks_free(run->checks);
+    g_ptr_array_unref(schedule->tasks);
+    g_free(schedule);
+    return done;
+}
+
+void run_result_clear(RunResult *result) { g_clear_pointer(&result->ending.findings, g_array_unref); }

@@ -1,0 +1,38 @@
+// Takes an experiment to the store, computing only what the store lacks.
+#pragma once
+
+#include "runner/store/runs.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    double done, total; // in trials, or in points where nothing is simulated
+    double played;      // of those done, the ones that this run computed
+    bool counts_trials;
+    bool total_is_cap;
+    double seconds;
+} Progress;
+
+typedef struct {
+    int threads;
+    Isa isa;
+    Shard shard;
+    const atomic_int *stop;                 // optional: the run saves and ends once this is not 0
+    void (*show)(const Progress *progress); // optional: called a few times a second
+} RunOptions;
+
+typedef struct {
+    int64_t id; // 0 if it was stopped before anything was stored
+    Ending ending;
+    double trials_played, trials_reused;
+    int answers_reused;
+    int64_t fewest_trials, most_trials; // of a point
+} RunResult;
+
+// An interrupted or failed run may leave a solver working on the experiment, so the caller then ends the process
+// without freeing it.
+bool run_experiment(const Experiment *experiment, Store *store, const RunOptions *options, RunResult *result,
+                    GError **error);
+
+void run_result_clear(RunResult *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunResult, run_result_clear)

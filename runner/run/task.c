@@ -1,0 +1,109 @@
+#include "runner/run/task.h"
+
+#include "runner/exact/answers.h"
+
+bool task_owns_point(const Task *task) {
+    Shard shard = task->run->options->shard;
+    return shard.count == 0 || task->point->index % shard.count == shard.index - 1;
+}
+
+static void solve(void *owner) {
+    Task *task = owner;
+    task->sheets[SHEET_EXACT] = exact_solve(task->point->plan, task->run->experiment->wanted);
+}
+
+static void keep(void *owner) {
+    Task *task = owner;
+    const Experiment *experiment = task->run->experiment;
+    task->sheets[SHEET_KEPT] =
+        simulation_keep(&task->simulation, (uint64_t)MIN(experiment->keep, experiment->trials), &task->keep_failure);
+}
+
+static void submit(Task *task, Job *job, void (*work)(void *owner)) {
+    *job = (Job){.owner = task, .task = work};
+    task->jobs_out++;
+    pool_submit(task->run->pool, job);
+}
+
+static void start_exact(Task *task) {
+    Hash key = sheet_key(task->point, NULL, SHEET_EXACT);
+    task->sheets[SHEET_EXACT] = store_load_sheet(task->run->store, &key, task->run->experiment->game);
+    if (!task->sheets[SHEET_EXACT]) {
+        submit(task, &task->exact_job, solve);
+        return;
+    }
+    task->keys[SHEET_EXACT] = key;
+    task->run->result->answers_reused += task->sheets[SHEET_EXACT]->rows->len > 0;
+}
+
+static void start_kept(Task *task) {
+    Hash key = sheet_key(task->point, NULL, SHEET_KEPT);
+    if (store_has_sheet(task->run->store, &key))
+        task->keys[SHEET_KEPT] = key;
+    else
+        submit(task, &task->keep_job, keep);
+}
+
+Task *task_start(Run *run, int index, GError **error) {
+    const Experiment *experiment = run->experiment;
+    Task *task = g_new0(Task, 1);
+    task->run = run;
+    task->point = point_new(experiment, index, false, error);
+    bool compared = task->point && experiment_simulates(experiment) && point_baseline(task->point) != index;
+    if (compared) task->baseline = point_new(experiment, point_baseline(task->point), false, error);
+    if (!task->point || (compared && !task->baseline)) {
+        task_free(task);
+        return NULL;
+    }
+    const Plan *plan = task->point->plan;
+    task->simulation = (Simulation){plan,
+                                    compared ? task->baseline->plan : NULL,
+                                    experiment->wanted,
+                                    (uint64_t)experiment->seed,
+                                    (uint64_t)experiment->keep,
+                                    experiment_allows_kernel(experiment) ? plan->kernel : NULL,
+                                    run->options->isa};
+    if (experiment_simulates(experiment) && !trials_start(task, error)) {
+        task_free(task);
+        return NULL;
+    }
+    if (experiment_solves(experiment) && task_owns_point(task)) start_exact(task);
+    if (experiment_simulates(experiment) && experiment->keep && task_owns_point(task)) start_kept(task);
+    return task;
+}
+
+bool task_collect(Task *task, Job *job, GError **error) {
+    task->jobs_out--;
+    if (job == &task->trials_job) return trials_collect(task, error);
+    SheetRole role = job == &task->exact_job ? SHEET_EXACT : SHEET_KEPT;
+    if (!task->sheets[role]) return true;
+    task->keys[role] = sheet_key(task->point, NULL, role);
+    journal_sheet(task->run->journal, &task->keys[role], task->sheets[role]);
+    return true;
+}
+
+void task_finish(Task *task) {
+    Run *run = task->run;
+    const Failure *failure = task->failure.message ? &task->failure : &task->keep_failure;
+    if (failure->message) {
+        checks_fail_point(run->checks, failure->in_baseline ? task->baseline : task->point, failure);
+        return;
+    }
+    const Sheet *exact = task->sheets[SHEET_EXACT];
+    run->has_rows = run->has_rows || (exact && exact->rows->len);
+    if (run->options->shard.count == 0) checks_point(run->checks, task->point, task->sheets[SHEET_SIMULATED], exact);
+    journal_point(run->journal, task->point->index, task->point->label, point_json(task->point), &task->work);
+    for (SheetRole role = 0; role < SHEET_ROLES; role++)
+        if (*task->keys[role].text) journal_link(run->journal, task->point->index, role, &task->keys[role]);
+}
+
+void task_free(Task *task) {
+    for (SheetRole role = 0; role < SHEET_ROLES; role++) g_clear_pointer(&task->sheets[role], sheet_free);
+    g_clear_pointer(&task->tally, tally_free);
+    g_clear_pointer(&task->fresh, tally_free);
+    g_clear_pointer(&task->point, point_free);
+    g_clear_pointer(&task->baseline, point_free);
+    g_free(task->failure.message);
+    g_free(task->keep_failure.message);
+    g_free(task);
+}

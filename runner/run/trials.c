@@ -1,0 +1,145 @@
+// A task's trials: stored spans where there are some, and jobs for the gaps between them.
+#include "runner/engine/statistics.h"
+#include "runner/run/precision.h"
+#include "runner/run/task.h"
+
+static bool has_precision(const Task *task) { return task->run->experiment->precision.half_width > 0; }
+
+// Shares rotate from point to point, so that points too small to split still spread over the shards.
+static Span share_of(const Task *task) {
+    uint64_t trials = (uint64_t)task->run->experiment->trials;
+    Shard shard = task->run->options->shard;
+    if (shard.count == 0 || has_precision(task)) return (Span){0, task_owns_point(task) ? trials : 0};
+    uint64_t block = task->simulation.kernel ? task->simulation.kernel->block : 1, count = (uint64_t)shard.count;
+    WideUnsigned blocks = (trials + block - 1) / block,
+                 nth = ((uint64_t)shard.index - 1 + (uint64_t)task->point->index) % count;
+    return (Span){MIN((uint64_t)(blocks * nth / count) * block, trials),
+                  MIN((uint64_t)(blocks * (nth + 1) / count) * block, trials)};
+}
+
+static bool is_whole(const Task *task) { return task->run->options->shard.count == 0 || has_precision(task); }
+
+static bool is_precise(const Task *task) {
+    const Experiment *experiment = task->run->experiment;
+    g_autofree bool *only = g_new0(bool, series_of(experiment->game, SERIES_DIFFERENCE, 0));
+    only[experiment->precision.key.series] = true;
+    g_autoptr(Sheet) sheet = statistics_means(task->point->plan, task->tally, only);
+    return precision_reached(&experiment->precision, sheet);
+}
+
+static void add_sheet(Task *task, SheetRole role, Sheet *sheet) {
+    task->sheets[role] = sheet;
+    task->keys[role] = sheet_key(task->point, task->baseline, role);
+    journal_sheet(task->run->journal, &task->keys[role], sheet);
+}
+
+static void note_trials(Task *task, uint64_t trials) {
+    RunResult *result = task->run->result;
+    result->fewest_trials = result->most_trials ? MIN(result->fewest_trials, (int64_t)trials) : (int64_t)trials;
+    result->most_trials = MAX(result->most_trials, (int64_t)trials);
+    task->run->trials_spared += (double)(task->share.last - trials);
+}
+
+static void make_sheets(Task *task) {
+    const bool *wanted = task->run->experiment->wanted;
+    note_trials(task, task->at);
+    add_sheet(task, SHEET_SIMULATED, statistics_means(task->point->plan, task->tally, wanted));
+    if (task->baseline)
+        add_sheet(task, SHEET_SIMULATED_DIFFERENCE,
+                  statistics_differences(task->point->plan, task->baseline->plan, task->tally, wanted));
+    g_clear_pointer(&task->tally, tally_free);
+}
+
+static void submit(Task *task) {
+    if (task->run->stopping) return;
+    task->trials_job = (Job){.owner = task, .simulation = &task->simulation, .first = task->at, .last = task->gap.last};
+    task->jobs_out++;
+    pool_submit(task->run->pool, &task->trials_job);
+}
+
+// Kept trials are all counted, so precision is not judged before them.
+static uint64_t next_goal(const Task *task) {
+    if (!has_precision(task)) return task->share.last;
+    uint64_t keep = (uint64_t)task->run->experiment->keep;
+    return MIN(precision_next_rung(MAX(task->at, keep - (keep > 0))), task->share.last);
+}
+
+static bool advance(Task *task, GError **error) {
+    Run *run = task->run;
+    while (task->at < task->goal || (task->at < task->share.last && !is_precise(task))) {
+        if (task->at == task->goal) task->goal = next_goal(task);
+        g_autoptr(GBytes) packed = NULL;
+        Span stored = store_find_span(run->store, &task->work, (Span){task->at, task->goal}, &packed);
+        if (!packed) {
+            task->gap = (Span){task->at, stored.first};
+            submit(task);
+            return true;
+        }
+        if (!task->tally) task->tally = tally_new(task->point->plan, task->baseline);
+        if (!tally_unpack(task->tally, packed) || task->tally->trials != stored.last - task->share.first)
+            return fail(error, ERROR_FAILED,
+                        "the store holds damaged work; `oddsmith forget` the experiment and run it again");
+        run->result->trials_reused += (double)(stored.last - stored.first);
+        task->at = stored.last;
+    }
+    if (is_whole(task)) make_sheets(task);
+    return true;
+}
+
+static bool reuse_sheets(Task *task) {
+    Run *run = task->run;
+    Hash key = sheet_key(task->point, task->baseline, SHEET_SIMULATED);
+    if (!store_has_sheet(run->store, &key)) return false;
+    if (task->baseline) {
+        Hash difference = sheet_key(task->point, task->baseline, SHEET_SIMULATED_DIFFERENCE);
+        if (!store_has_sheet(run->store, &difference)) return false;
+        task->keys[SHEET_SIMULATED_DIFFERENCE] = difference;
+    }
+    task->keys[SHEET_SIMULATED] = key;
+    if (checks_need_rows(run->checks, task->point))
+        task->sheets[SHEET_SIMULATED] = store_load_sheet(run->store, &key, run->experiment->game);
+    const Sheet *sheet = task->sheets[SHEET_SIMULATED];
+    uint64_t trials = sheet && sheet->rows->len ? (uint64_t)sheet_row(sheet, 0)->trials : task->share.last;
+    run->result->trials_reused += (double)trials;
+    note_trials(task, trials);
+    return true;
+}
+
+bool trials_start(Task *task, GError **error) {
+    *(task->simulation.kernel ? &task->run->used_kernel : &task->run->used_rules) = true;
+    task->work = work_key(task->point, task->baseline);
+    task->share = share_of(task);
+    task->at = task->share.first;
+    task->goal = next_goal(task);
+    if (task->share.first == task->share.last || (task->run->options->shard.count == 0 && reuse_sheets(task)))
+        return true;
+    return advance(task, error);
+}
+
+static void merge_into(Tally **sum, Tally *part) {
+    if (*sum) {
+        tally_merge(*sum, part);
+        tally_free(part);
+    } else {
+        *sum = part;
+    }
+}
+
+bool trials_collect(Task *task, GError **error) {
+    Job *job = &task->trials_job;
+    task->failure = job->failure;
+    if (job->failure.message) g_clear_pointer(&job->tally, tally_free);
+    if (!job->tally) return true;
+
+    uint64_t outgrown = task->fresh ? task->at : 0;
+    task->run->result->trials_played += (double)(job->last - job->first);
+    task->at = job->last;
+    Tally *part = job->tally;
+    // The workers get the rest before this thread turns to saving.
+    if (task->at < task->gap.last) submit(task);
+    merge_into(&task->fresh, part);
+    journal_span(task->run->journal, &task->work, (Span){task->gap.first, task->at}, outgrown, tally_pack(task->fresh));
+    if (task->at < task->gap.last) return true;
+    merge_into(&task->tally, g_steal_pointer(&task->fresh));
+    return advance(task, error);
+}

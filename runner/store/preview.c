@@ -1,0 +1,63 @@
+#include "runner/store/preview.h"
+
+#include "runner/store/runs.h"
+#include "runner/store/sql.h"
+#include "runner/store/views.h"
+
+static void series_info_clear(gpointer data) {
+    SeriesInfo *info = data;
+    g_free(info->metric);
+    g_free(info->item);
+    g_free(info->item2);
+    g_free(info->description);
+}
+
+GArray *store_series(Store *store, int64_t run, bool differences) {
+    GArray *list = g_array_new(false, false, sizeof(SeriesInfo));
+    g_array_set_clear_func(list, series_info_clear);
+    // Rows are in order of their items, none first, so the last row of a sheet shows whether a series has any.
+    sqlite3_stmt *series = sql_bind(
+        store,
+        "SELECT s.series, metric, iif(count(v.item), s.item, NULL), iif(count(v.item2), s.item2, NULL), description,"
+        " max(role = ?2), max(role > ?2)"
+        " FROM _series AS s CROSS JOIN _point_sheets AS l ON l.run = s.run AND role IN (?2, ?2 + 1)"
+        " CROSS JOIN _rows AS v ON v.sheet = l.sheet AND v.series = s.series"
+        " AND position = (SELECT max(position) FROM _rows WHERE sheet = l.sheet AND series = s.series)"
+        " WHERE s.run = ?1 GROUP BY s.series",
+        "li", run, differences ? SHEET_SIMULATED_DIFFERENCE : SHEET_SIMULATED);
+    while (sql_row(store, series)) {
+        SeriesInfo info = {sqlite3_column_int(series, 0), g_strdup(sql_text(series, 1)), g_strdup(sql_text(series, 2)),
+                           g_strdup(sql_text(series, 3)), g_strdup(sql_text(series, 4)), sqlite3_column_int(series, 5),
+                           sqlite3_column_int(series, 6)};
+        g_array_append_val(list, info);
+    }
+    return list;
+}
+
+static void append_varying(GString *sql, Store *store, int64_t run, const char *except) {
+    g_auto(GStrv) settings = store_settings(store, run, true);
+    for (char **name = settings; *name; name++)
+        if (g_strcmp0(*name, except) != 0) store_append_setting(g_string_append(sql, ", "), *name);
+}
+
+Cursor *store_preview(Store *store, int64_t run, int series, bool differences, int limit, GError **error) {
+    int simulated = differences ? SHEET_SIMULATED_DIFFERENCE : SHEET_SIMULATED;
+    g_autoptr(GString) sql = g_string_new(
+        "SELECT item, item2, max(iif(method = 'simulate', value, NULL)), max(iif(method = 'simulate', ci_low, NULL)),"
+        " max(iif(method = 'simulate', ci_high, NULL)), max(iif(method = 'exact', value, NULL)), max(fraction), label");
+    append_varying(sql, store, run, NULL);
+    for (int role = simulated; role <= simulated + 1; role++)
+        sql_append(sql,
+                   "%s SELECT * FROM (SELECT * FROM _values WHERE run = %lld AND series = %d AND role = %d LIMIT %d)",
+                   role == simulated ? " FROM (" : " UNION ALL", (long long)run, series, role, limit);
+    sql_append(sql, ") AS v GROUP BY v.point, v.item, v.item2 ORDER BY v.point, v.item, v.item2 LIMIT %d", limit);
+    return store_query(store, sql->str, error);
+}
+
+Cursor *store_preview_standings(Store *store, int64_t run, int limit, GError **error) {
+    g_autoptr(GString) sql = g_string_new("SELECT bot, NULL, score, ci_low, ci_high, worst, games, label");
+    append_varying(sql, store, run, "seats");
+    sql_append(sql, " FROM _standings AS s WHERE s.run = %lld ORDER BY s.point, s.score DESC, s.bot LIMIT %d",
+               (long long)run, limit);
+    return store_query(store, sql->str, error);
+}

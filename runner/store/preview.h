@@ -1,0 +1,32 @@
+// The first rows of a run, with simulated and exact values side by side.
+#pragma once
+
+#include "runner/store/query.h"
+
+typedef struct {
+    int series;
+    char *metric, *item, *item2, *description; // the items are NULL where no row has one
+    bool simulated, exact;
+} SeriesInfo;
+
+// Of SeriesInfo: those that have rows among the results, or among the differences.
+GArray *store_series(Store *store, int64_t run, bool differences);
+
+// The columns of a preview. The varying settings follow them.
+enum {
+    PREVIEW_ITEM,
+    PREVIEW_ITEM2,
+    PREVIEW_VALUE,
+    PREVIEW_LOW,
+    PREVIEW_HIGH,
+    PREVIEW_EXACT,
+    PREVIEW_FRACTION,
+    PREVIEW_LABEL,
+    PREVIEW_SETTINGS,
+};
+
+Cursor *store_preview(Store *store, int64_t run, int series, bool differences, int limit, GError **error);
+
+// Has the columns of a preview, best first: the item is the bot, the exact value its worst score, and the fraction its
+// games.
+Cursor *store_preview_standings(Store *store, int64_t run, int limit, GError **error);

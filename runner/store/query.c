@@ -1,0 +1,132 @@
+#include "runner/store/query.h"
+
+#include "runner/base/text.h"
+#include "runner/store/sql.h"
+
+#include <string.h>
+
+struct Cursor {
+    Store *store;
+    sqlite3_stmt *statement;
+    GStrv names;
+    Datum *row;
+    GPtrArray *texts; // the row's, where SQLite's own would not do
+};
+
+static bool is_among(const char *name, const char *const *names) {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return g_strv_contains(names, lower);
+}
+
+// sqlite3_stmt_readonly passes these too, and some pragmas act as soon as they are prepared.
+static int authorize(void *unused, int action, const char *name, const char *argument, const char *schema,
+                     const char *view) {
+    static const char *const lookups[] = {"table_info",      "table_xinfo", "table_list",        "index_list",
+                                          "integrity_check", "quick_check", "foreign_key_check", NULL};
+    static const char *const readings[] = {"user_version", "application_id", "journal_mode",  "page_count",
+                                           "page_size",    "freelist_count", "function_list", NULL};
+    (void)unused, (void)schema, (void)view;
+    if (action == SQLITE_PRAGMA)
+        return is_among(name, lookups) || (!argument && is_among(name, readings)) ? SQLITE_OK : SQLITE_DENY;
+    bool refused = action == SQLITE_ATTACH || action == SQLITE_DETACH || action == SQLITE_TRANSACTION ||
+                   action == SQLITE_SAVEPOINT;
+    return refused ? SQLITE_DENY : SQLITE_OK;
+}
+
+// The views, or the columns of those that the query names.
+static char *suggest_name(Store *store, const char *wrong, const char *sql, bool is_column) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, true);
+    sqlite3_stmt *found =
+        is_column ? sql_bind(store,
+                             "SELECT DISTINCT c.name FROM sqlite_schema AS v CROSS JOIN pragma_table_info(v.name) AS c"
+                             " WHERE v.type = 'view' AND instr(lower(?), lower(v.name))",
+                             "s", sql)
+                  : sql_bind(store, "SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'", "");
+    while (sql_row(store, found)) g_ptr_array_add(names, g_strdup(sql_text(found, 0)));
+    g_clear_error(&store->fault);
+    return names->len ? text_suggest(wrong, (const char *const *)names->pdata) : NULL;
+}
+
+static bool fail_query(Store *store, int code, const char *sql, GError **error) {
+    static const char NO_TABLE[] = "no such table: ", NO_COLUMN[] = "no such column: ";
+    g_autofree char *message = text_printable(sqlite3_errmsg(store->db)), *help = NULL;
+    if (code == SQLITE_AUTH || g_str_has_suffix(message, "because it is a view"))
+        return fail(error, ERROR_INPUT, "a query may only read");
+    if (code != SQLITE_ERROR && code != SQLITE_TOOBIG && code != SQLITE_MISMATCH)
+        return sql_ok(store, code) || store_check(store, error);
+    if (sql && g_str_has_prefix(message, NO_TABLE)) help = suggest_name(store, message + strlen(NO_TABLE), sql, false);
+    if (sql && g_str_has_prefix(message, NO_COLUMN)) {
+        g_autofree char *quoted = g_strdup_printf("\"%s\"", message + strlen(NO_COLUMN));
+        g_autofree char *nearest = suggest_name(store, message + strlen(NO_COLUMN), sql, true);
+        help = strstr(sql, quoted) ? g_strjoin("; ", "text goes in single quotes", nearest, NULL)
+                                   : g_steal_pointer(&nearest);
+    }
+    return fail(error, ERROR_INPUT, "%s%s%s", message, help ? "; " : "", help ? help : "");
+}
+
+static bool prepare(Cursor *cursor, const char *sql, GError **error) {
+    sqlite3 *db = cursor->store->db;
+    const char *rest = NULL;
+    sqlite3_stmt *second = NULL;
+    sqlite3_set_authorizer(db, authorize, NULL);
+    int code = sqlite3_prepare_v2(db, sql, -1, &cursor->statement, &rest);
+    bool more = code == SQLITE_OK && (sqlite3_prepare_v2(db, rest, -1, &second, NULL) != SQLITE_OK || second);
+    sqlite3_finalize(second);
+    sqlite3_set_authorizer(db, NULL, NULL);
+    if (code != SQLITE_OK) return fail_query(cursor->store, code, sql, error);
+    if (!cursor->statement) return fail(error, ERROR_INPUT, "the query is empty");
+    if (more) return fail(error, ERROR_INPUT, "give one query at a time");
+    return (sqlite3_stmt_readonly(cursor->statement) && sqlite3_column_count(cursor->statement)) ||
+           fail(error, ERROR_INPUT, "a query may only read");
+}
+
+Cursor *store_query(Store *store, const char *sql, GError **error) {
+    g_autoptr(Cursor) cursor = g_new(Cursor, 1);
+    *cursor = (Cursor){.store = store, .texts = g_ptr_array_new_with_free_func(g_free)};
+    if (!store_check(store, error) || !prepare(cursor, sql, error)) return NULL;
+    int width = cursor_width(cursor);
+    cursor->row = g_new(Datum, width);
+    cursor->names = g_new0(char *, width + 1);
+    for (int column = 0; column < width; column++)
+        cursor->names[column] = g_utf8_make_valid(sqlite3_column_name(cursor->statement, column), -1);
+    return g_steal_pointer(&cursor);
+}
+
+void cursor_free(Cursor *cursor) {
+    sqlite3_finalize(cursor->statement);
+    g_strfreev(cursor->names);
+    g_free(cursor->row);
+    g_ptr_array_unref(cursor->texts);
+    g_free(cursor);
+}
+
+int cursor_width(const Cursor *cursor) { return sqlite3_column_count(cursor->statement); }
+
+const char *const *cursor_names(const Cursor *cursor) { return (const char *const *)cursor->names; }
+
+static Datum read_column(Cursor *cursor, int column) {
+    sqlite3_stmt *statement = cursor->statement;
+    switch (sqlite3_column_type(statement, column)) {
+    case SQLITE_NULL: return (Datum){DATUM_NULL};
+    case SQLITE_INTEGER: return datum_whole(sqlite3_column_int64(statement, column));
+    case SQLITE_FLOAT: return (Datum){DATUM_REAL, .real = sqlite3_column_double(statement, column)};
+    default: break;
+    }
+    const char *text = sql_text(statement, column);
+    int size = sqlite3_column_bytes(statement, column);
+    if (size == 0 || g_utf8_validate_len(text, (gsize)size, NULL)) return datum_text(size ? text : "");
+    g_ptr_array_add(cursor->texts, g_utf8_make_valid(text, size));
+    return datum_text(cursor->texts->pdata[cursor->texts->len - 1]);
+}
+
+const Datum *cursor_next(Cursor *cursor, GError **error) {
+    int code = sqlite3_step(cursor->statement);
+    if (code != SQLITE_ROW) {
+        if (code != SQLITE_DONE) fail_query(cursor->store, code, NULL, error);
+        return NULL;
+    }
+    g_ptr_array_set_size(cursor->texts, 0);
+    for (int column = 0, width = cursor_width(cursor); column < width; column++)
+        cursor->row[column] = read_column(cursor, column);
+    return cursor->row;
+}

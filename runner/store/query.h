@@ -1,0 +1,18 @@
+// Read-only queries, such as users write.
+#pragma once
+
+#include "runner/base/datum.h"
+#include "runner/store/store.h"
+
+typedef struct Cursor Cursor;
+
+// One statement that only reads. A mistake in it is an input error.
+Cursor *store_query(Store *store, const char *sql, GError **error);
+void cursor_free(Cursor *cursor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cursor, cursor_free)
+
+int cursor_width(const Cursor *cursor);
+const char *const *cursor_names(const Cursor *cursor); // ends with NULL
+
+// The next row, good until the next call. NULL at the end, or with the error set.
+const Datum *cursor_next(Cursor *cursor, GError **error);

@@ -1,0 +1,120 @@
+#include "runner/store/runs.h"
+
+#include "runner/base/section.h"
+#include "runner/base/text.h"
+#include "runner/store/sql.h"
+#include "runner/store/views.h"
+
+bool store_accepts_name(Store *store, const Experiment *experiment, GError **error) {
+    sqlite3_stmt *clash =
+        sql_bind(store,
+                 "SELECT name FROM sqlite_schema WHERE name = ?1 COLLATE NOCASE AND type <> 'trigger'"
+                 " AND NOT (name = ?1 AND type = 'view' AND EXISTS (SELECT 1 FROM _runs WHERE experiment = ?1))"
+                 " UNION ALL SELECT experiment FROM _runs WHERE experiment = ?1 COLLATE NOCASE AND experiment <> ?1",
+                 "s", experiment->name);
+    if (!sql_row(store, clash)) return store_check(store, error);
+    g_autofree char *other = text_excerpt(sql_text(clash, 0));
+    sqlite3_reset(clash);
+    return fail(error, ERROR_INPUT,
+                "%s:1:1: %s already holds something else named '%s', and names there ignore letter case; choose "
+                "another with `name:`",
+                experiment->file, store->path, other);
+}
+
+static Hash fingerprint_of(const Experiment *experiment, const char *arguments) {
+    g_autoptr(GString) identity = g_string_new(ODDSMITH_VERSION);
+    text_append_json(identity, experiment->name);
+    text_append_json(identity, experiment->source);
+    text_append_json(identity, arguments);
+    for (guint at = 0; at < experiment->scripts->len; at++)
+        text_append_json(identity, g_array_index(experiment->scripts, Script, at).text);
+    return hash_of(identity);
+}
+
+static void put_series(Store *store, int64_t run, const Game *game, int series) {
+    int metrics = metric_count(game->metrics);
+    const Metric *metric = &game->metrics[series % metrics];
+    g_autofree char *name = series_name(game, series);
+    g_autofree char *help =
+        series < metrics ? g_strdup(metric->help) : g_strdup_printf("Chance of each value of %s", metric->name);
+    sql_run(store, "INSERT INTO _series VALUES (?, ?, ?, ?, ?, ?)", "lissss", run, series, name, metric->item,
+            series < metrics ? metric->item2 : metric->name, help);
+}
+
+static void put_parts(Store *store, int64_t run, const Experiment *experiment) {
+    for (int at = 0; at < (int)experiment->scripts->len; at++) {
+        const Script *script = &g_array_index(experiment->scripts, Script, at);
+        sql_run(store, "INSERT INTO _scripts VALUES (?, ?, ?, ?)", "liss", run, at, script->path, script->text);
+    }
+    for (int at = 0; at < (int)experiment->settings->len; at++) {
+        const Setting *setting = experiment_setting(experiment, at);
+        sql_run(store, "INSERT INTO _settings VALUES (?, ?, ?, ?)", "lisi", run, at, setting->name, setting->varies);
+    }
+    int metrics = metric_count(experiment->game->metrics);
+    for (int series = 0; series < 2 * metrics; series++)
+        if (series < metrics || experiment->wanted[series]) put_series(store, run, experiment->game, series);
+    for (int at = 0; at < (int)experiment->sections->len; at++) {
+        const Section *section = &g_array_index(experiment->sections, Section, at);
+        const char *const *columns = section->columns;
+        sql_run(store, "INSERT INTO _sections VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "lisssssssssssddd", run, at, section->place, section->title, section->text, section->sql,
+                chart_names[section->chart], columns[ROLE_X], columns[ROLE_Y], columns[ROLE_SERIES], columns[ROLE_LOW],
+                columns[ROLE_HIGH], columns[ROLE_CELL], section->y_from, section->y_to, section->baseline);
+    }
+}
+
+int64_t store_start_run(Store *store, const Experiment *experiment, Shard shard) {
+    g_autoptr(GString) arguments = g_string_new("[");
+    for (const char *const *argument = experiment->arguments; *argument; argument++)
+        text_append_json(g_string_append(arguments, argument == experiment->arguments ? "" : ","), *argument);
+    Hash fingerprint = fingerprint_of(experiment, g_string_append_c(arguments, ']')->str);
+    g_autofree char *file = g_utf8_make_valid(experiment->file, -1);
+    sqlite3_stmt *insert =
+        sql_bind(store,
+                 "INSERT INTO _runs (identity, status, started, fingerprint, experiment, description, game, seed, "
+                 "method, version, file, source,"
+                 " arguments, tournament, shard, shards)"
+                 " VALUES (lower(hex(randomblob(16))), 'running', strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, "
+                 "?, ?, ?, ?, nullif(?, 0), nullif(?, 0))"
+                 " RETURNING run",
+                 "sssslsssssiii", fingerprint.text, experiment->name, experiment->description, experiment->game->name,
+                 experiment->seed, method_names[experiment->method], ODDSMITH_VERSION, file, experiment->source,
+                 arguments->str, experiment->tournament, shard.index, shard.count);
+    int64_t run = sql_number(store, insert, 0);
+    put_parts(store, run, experiment);
+    return run;
+}
+
+void store_put_point(Store *store, int64_t run, int point, const char *label, const char *params) {
+    sql_run(store, "INSERT INTO _points VALUES (?, ?, ?, ?)", "liss", run, point, label, params);
+}
+
+void store_link_sheet(Store *store, int64_t run, int point, SheetRole role, const Hash *key) {
+    sql_run(store, "INSERT INTO _point_sheets VALUES (?, ?, ?, (SELECT sheet FROM _sheets WHERE key = ?))", "liis", run,
+            point, role, key->text);
+}
+
+void store_link_work(Store *store, int64_t run, const Hash *work) {
+    sql_run(store, "INSERT OR IGNORE INTO _run_works VALUES (?, ?)", "ls", run, work->text);
+}
+
+void store_end_run(Store *store, int64_t run, const Ending *ending) {
+    static const char *const statuses[] = {"running", "interrupted", "partial", "failed", "finished"};
+    static const char *const kinds[] = {"note", "warning", "miss", "failure"};
+    // A run that was killed could not say so. If it is in fact still going, it sets its own status when it ends.
+    sql_run(
+        store,
+        "UPDATE _runs SET status = 'interrupted' WHERE status = 'running' AND run < ?1"
+        " AND (fingerprint, coalesce(shard, 0)) = (SELECT fingerprint, coalesce(shard, 0) FROM _runs WHERE run = ?1)",
+        "l", run);
+    sql_run(store,
+            "UPDATE _runs SET status = ?, seconds = ?, engine = ?, passed = ?, missed = ?, unchecked = ? WHERE run = ?",
+            "sdsllll", statuses[ending->status], ending->seconds, ending->engine, ending->passed, ending->missed,
+            ending->unchecked, run);
+    for (int at = 0; ending->findings && at < (int)ending->findings->len; at++) {
+        const Finding *finding = &g_array_index(ending->findings, Finding, at);
+        sql_run(store, "INSERT INTO _findings VALUES (?, ?, ?, ?)", "liss", run, at, kinds[finding->kind],
+                finding->text);
+    }
+    if (ending->status == STATUS_FINISHED) store_make_view(store, run);
+}

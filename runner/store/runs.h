@@ -1,0 +1,48 @@
+// Writes runs. All but the first function go between store_begin and store_commit.
+#pragma once
+
+#include "runner/experiment/experiment.h"
+#include "runner/store/work.h"
+
+// Numbered as in the schema.
+typedef enum {
+    SHEET_SIMULATED,
+    SHEET_EXACT,
+    SHEET_SIMULATED_DIFFERENCE,
+    SHEET_EXACT_DIFFERENCE,
+    SHEET_KEPT,
+    SHEET_ROLES
+} SheetRole;
+
+typedef enum { STATUS_RUNNING, STATUS_INTERRUPTED, STATUS_PARTIAL, STATUS_FAILED, STATUS_FINISHED } Status;
+
+typedef enum { FINDING_NOTE, FINDING_WARNING, FINDING_MISS, FINDING_FAILURE } FindingKind;
+
+typedef struct {
+    FindingKind kind;
+    int point; // for their order
+    char *text;
+} Finding;
+
+typedef struct {
+    int index, count; // the index counts from 1; a count of 0 is the whole run
+} Shard;
+
+typedef struct {
+    Status status;
+    double seconds;
+    const char *engine;
+    int64_t passed, missed, unchecked;
+    GArray *findings;
+} Ending;
+
+// Fails if the store gives this name, in any letter case, to something else.
+bool store_accepts_name(Store *store, const Experiment *experiment, GError **error);
+
+int64_t store_start_run(Store *store, const Experiment *experiment, Shard shard);
+void store_put_point(Store *store, int64_t run, int point, const char *label, const char *params);
+void store_link_sheet(Store *store, int64_t run, int point, SheetRole role, const Hash *key);
+void store_link_work(Store *store, int64_t run, const Hash *work);
+
+// A finished run becomes the one that the views show.
+void store_end_run(Store *store, int64_t run, const Ending *ending);

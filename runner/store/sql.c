@@ -1,0 +1,83 @@
+#include "runner/store/sql.h"
+
+#include "games/core/metric.h"
+
+#include <math.h>
+
+bool sql_ok(Store *store, int code) {
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return true;
+    if (store->fault) return false;
+    int kind = code & 0xff,
+        cause = kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN ? sqlite3_system_errno(store->db) : 0;
+    if (kind == SQLITE_NOTADB)
+        return fail(&store->fault, ERROR_INPUT, "%s: this is not an oddsmith store; it was left untouched",
+                    store->path);
+    return fail(&store->fault, ERROR_FAILED, "%s: %s%s%s", store->path, sqlite3_errmsg(store->db), cause ? ": " : "",
+                cause ? g_strerror(cause) : "");
+}
+
+void sql_script(Store *store, const char *sql) {
+    if (store->db && !store->fault) sql_ok(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
+}
+
+static int bind_one(sqlite3_stmt *statement, int place, char type, va_list *values) {
+    if (type == 'i') return sqlite3_bind_int(statement, place, va_arg(*values, int));
+    if (type == 'd') return sqlite3_bind_double(statement, place, va_arg(*values, double));
+    if (type == 's') return sqlite3_bind_text(statement, place, va_arg(*values, const char *), -1, SQLITE_STATIC);
+    if (type == 'b') {
+        GBytes *bytes = va_arg(*values, GBytes *);
+        return sqlite3_bind_blob64(statement, place, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                                   SQLITE_STATIC);
+    }
+    int64_t number = va_arg(*values, int64_t);
+    return type == 'n' && number == NO_ITEM ? sqlite3_bind_null(statement, place)
+                                            : sqlite3_bind_int64(statement, place, number);
+}
+
+sqlite3_stmt *sql_bind(Store *store, const char *sql, const char *types, ...) {
+    if (!store->db || store->fault) return NULL;
+    sqlite3_stmt *statement = g_hash_table_lookup(store->statements, sql);
+    if (!statement) {
+        if (!sql_ok(store, sqlite3_prepare_v3(store->db, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL)))
+            return NULL;
+        g_hash_table_insert(store->statements, (gpointer)sql, statement);
+    }
+    va_list values;
+    va_start(values, types);
+    for (int at = 0; types[at]; at++) sql_ok(store, bind_one(statement, at + 1, types[at], &values));
+    va_end(values);
+    return store->fault ? NULL : statement;
+}
+
+bool sql_row(Store *store, sqlite3_stmt *statement) {
+    if (!statement) return false;
+    int code = sqlite3_step(statement);
+    if (code == SQLITE_ROW) return true;
+    sql_ok(store, code);
+    sqlite3_reset(statement);
+    return false;
+}
+
+int64_t sql_number(Store *store, sqlite3_stmt *statement, int64_t otherwise) {
+    if (!sql_row(store, statement)) return otherwise;
+    int64_t number = sqlite3_column_type(statement, 0) == SQLITE_NULL ? otherwise : sqlite3_column_int64(statement, 0);
+    sql_ok(store, sqlite3_reset(statement));
+    return number;
+}
+
+double sql_real(sqlite3_stmt *statement, int column) {
+    return sqlite3_column_type(statement, column) == SQLITE_NULL ? NAN : sqlite3_column_double(statement, column);
+}
+
+int64_t sql_item(sqlite3_stmt *statement, int column) {
+    return sqlite3_column_type(statement, column) == SQLITE_NULL ? NO_ITEM : sqlite3_column_int64(statement, column);
+}
+
+void sql_append(GString *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = sqlite3_vmprintf(format, arguments);
+    va_end(arguments);
+    g_string_append(out, text);
+    sqlite3_free(text);
+}

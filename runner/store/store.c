@@ -1,0 +1,166 @@
+#include "runner/store/sql.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+extern const char schema_sql[]; // built in from schema.sql
+
+// Step N takes a store of format N + 1 to the next. Ends with NULL.
+static const char *const migrations[] = {NULL};
+
+enum {
+    APPLICATION_ID = 0x6f646473,
+    FORMAT = G_N_ELEMENTS(migrations),
+    SMALLEST_DATABASE = 512,
+    PATIENCE_MS = 3600 * 1000, // for another writer
+};
+
+static void finalize(gpointer statement) { sqlite3_finalize(statement); }
+
+static Store *store_new(const char *path) {
+    Store *store = g_new0(Store, 1);
+    store->path = g_strdup(path);
+    store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    return store;
+}
+
+static bool has_log(const char *path) {
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    return g_file_test(log, G_FILE_TEST_EXISTS);
+}
+
+// A URI keeps a name such as ":memory:" a file's name.
+static void connect_to(Store *store, int flags, const char *parameters) {
+    g_autofree char *absolute = g_canonicalize_filename(store->path, NULL),
+                    *uri = g_filename_to_uri(absolute, NULL, NULL);
+    g_autofree char *address = g_strconcat(uri, parameters, NULL);
+    if (!sql_ok(store, sqlite3_open_v2(address, &store->db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL)))
+        return;
+    sqlite3_busy_timeout(store->db, PATIENCE_MS);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL");
+}
+
+// The format; 0 for an empty file, and -1 for someone else's database.
+static int64_t format_of(Store *store) {
+    return sql_number(
+        store,
+        sql_bind(store,
+                 "SELECT CASE WHEN application_id = ? AND user_version > 0 THEN user_version"
+                 " WHEN application_id = 0 AND user_version = 0 AND NOT EXISTS (SELECT 1 FROM sqlite_schema) THEN 0"
+                 " ELSE -1 END FROM pragma_application_id, pragma_user_version",
+                 "i", APPLICATION_ID),
+        -1);
+}
+
+static bool accept_format(Store *store, int64_t format) {
+    if (store->fault) return false;
+    if (format < 0) return sql_ok(store, SQLITE_NOTADB);
+    return format <= FORMAT ||
+           fail(&store->fault, ERROR_INPUT,
+                "%s: a newer oddsmith made this store (format %d; this one reads up to %d); it was left untouched",
+                store->path, (int)format, FORMAT);
+}
+
+// The switch to WAL ignores the busy timeout when two processes make one file, so it is tried again.
+static void use_log(Store *store) {
+    int code;
+    for (int waited = 0;
+         (code = sqlite3_exec(store->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL)) == SQLITE_BUSY &&
+         waited < PATIENCE_MS;
+         waited++)
+        g_usleep(1000);
+    sql_ok(store, code);
+}
+
+// Another process may have got there first, so the format is read again under the lock.
+static void bring_up_to_date(Store *store) {
+    if (format_of(store) == 0) {
+        sql_script(store, "PRAGMA auto_vacuum = INCREMENTAL");
+        if (!store->fault) use_log(store);
+    }
+    sql_script(store, "BEGIN IMMEDIATE");
+    int64_t format = format_of(store);
+    if (accept_format(store, format) && format == 0) sql_script(store, schema_sql);
+    for (; format > 0 && format < FORMAT; format++) {
+        g_autofree char *step =
+            g_strdup_printf("%s; PRAGMA user_version = %d", migrations[format - 1], (int)format + 1);
+        sql_script(store, step);
+    }
+    sql_script(store, "COMMIT");
+}
+
+static void disconnect(Store *store) {
+    g_hash_table_remove_all(store->statements);
+    sqlite3_close(g_steal_pointer(&store->db));
+}
+
+static void open_existing(Store *store, StoreAccess purpose, const GStatBuf *status) {
+    // SQLite would take a file of one byte for an empty database, and overwrite it.
+    if (!S_ISREG(status->st_mode) || (status->st_size > 0 && status->st_size < SMALLEST_DATABASE)) {
+        sql_ok(store, SQLITE_NOTADB);
+        return;
+    }
+    // Reading a WAL database needs two files beside it, unless SQLite is told that nobody is writing.
+    g_autofree char *folder = g_path_get_dirname(store->path);
+    bool logged = has_log(store->path), read_only = access(store->path, W_OK) != 0 || access(folder, W_OK) != 0;
+    connect_to(store, SQLITE_OPEN_READWRITE, read_only && !logged ? "?immutable=1" : "");
+    int64_t format = format_of(store);
+    if (!accept_format(store, format)) {
+        sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, logged, NULL);
+    } else if (read_only && purpose != STORE_READ) {
+        fail(&store->fault, ERROR_FAILED, "%s: the store or its folder is read-only", store->path);
+    } else if (format == 0) {
+        disconnect(store);
+    } else if (format < FORMAT) {
+        bring_up_to_date(store);
+    }
+}
+
+Store *store_open(const char *path, StoreAccess access, GError **error) {
+    g_autoptr(Store) store = store_new(path);
+    GStatBuf status;
+    if (g_stat(path, &status) == 0) open_existing(store, access, &status);
+    if (!store->db && !store->fault && access != STORE_CREATE)
+        fail(&store->fault, ERROR_INPUT,
+             "%s: there is no store here yet; run an experiment first, or name one with --db", path);
+    return store_check(store, error) ? g_steal_pointer(&store) : NULL;
+}
+
+Store *store_scratch(void) {
+    Store *store = store_new("scratch store");
+    connect_to(store, SQLITE_OPEN_READWRITE | SQLITE_OPEN_MEMORY, "");
+    sql_script(store, schema_sql);
+    return store;
+}
+
+void store_close(Store *store) {
+    disconnect(store);
+    g_hash_table_unref(store->statements);
+    g_clear_error(&store->fault);
+    g_free(store->path);
+    g_free(store);
+}
+
+// IMMEDIATE takes the lock before any read, since a read that turns into a write cannot wait for other writers.
+void store_begin(Store *store) {
+    if (!store->db) {
+        connect_to(store, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, "");
+        bring_up_to_date(store);
+    }
+    sql_script(store, "BEGIN IMMEDIATE");
+}
+
+bool store_check(Store *store, GError **error) {
+    if (!store->fault) return true;
+    if (store->db && !sqlite3_get_autocommit(store->db)) sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    g_propagate_error(error, g_steal_pointer(&store->fault));
+    return false;
+}
+
+bool store_commit(Store *store, GError **error) {
+    sql_script(store, "COMMIT");
+    return store_check(store, error);
+}
+
+void store_make_durable(Store *store) { sql_script(store, "PRAGMA synchronous = FULL"); }

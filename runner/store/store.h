@@ -1,0 +1,32 @@
+// The SQLite file that holds results. This folder is the only user of SQLite.
+#pragma once
+
+#include "runner/base/error.h"
+
+#include <stdint.h>
+
+typedef struct Store Store;
+
+typedef enum {
+    STORE_READ,
+    STORE_CHANGE,
+    STORE_CREATE, // a missing file is made by the first change
+} StoreAccess;
+
+// Refuses a file that is no store, or is from a newer program, and leaves it untouched.
+Store *store_open(const char *path, StoreAccess access, GError **error);
+
+// An empty one in memory, on which to try queries.
+Store *store_scratch(void);
+
+void store_close(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+
+// Changes go between these two. The first fault undoes them all, and store_commit reports it, as it does a fault in
+// any read since the last commit.
+void store_begin(Store *store);
+bool store_commit(Store *store, GError **error);
+bool store_check(Store *store, GError **error);
+
+// Makes each later commit wait until it is on the disk, which is worth it in a long run.
+void store_make_durable(Store *store);

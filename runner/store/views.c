@@ -1,0 +1,74 @@
+#include "runner/store/views.h"
+
+#include "runner/store/sql.h"
+
+#include <string.h>
+
+void store_append_name(GString *sql, const char *name) {
+    size_t length = strlen(name);
+    bool plain = g_ascii_isalpha(*name) && strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_") == length &&
+                 !sqlite3_keyword_check(name, (int)length);
+    sql_append(sql, plain ? "%s" : "\"%w\"", name);
+}
+
+void store_append_text(GString *sql, const char *text) { sql_append(sql, "%Q", text); }
+
+void store_append_setting(GString *sql, const char *name) {
+    bool plain = !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")];
+    sql_append(sql, plain ? "json_extract(params, '$.%q') AS " : "json_extract(params, '$.\"%q\"') AS ", name);
+    store_append_name(sql, name);
+}
+
+GStrv store_settings(Store *store, int64_t run, bool only_varying) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    sqlite3_stmt *settings = sql_bind(
+        store, "SELECT name FROM _settings WHERE run = ? AND varies >= ? ORDER BY position", "li", run, only_varying);
+    while (sql_row(store, settings)) g_strv_builder_add(names, sql_text(settings, 0));
+    return g_strv_builder_end(names);
+}
+
+// The points are materialised so that their JSON is read once for each point, not once for each row.
+static void append_rows(GString *sql, int64_t run, char *const *settings, bool with_experiment) {
+    g_string_append(sql, "WITH p AS MATERIALIZED (SELECT point AS _point");
+    for (char *const *name = settings; *name; name++) store_append_setting(g_string_append(sql, ", "), *name);
+    sql_append(sql, " FROM _points WHERE run = %lld)\nSELECT %sv.label", (long long)run,
+               with_experiment ? "v.experiment, " : "");
+    for (char *const *name = settings; *name; name++) store_append_name(g_string_append(sql, ", p."), *name);
+    sql_append(sql,
+               ", v.method, v.metric, v.item, v.item2, v.value, v.ci_low, v.ci_high, v.stderr, v.trials, v.fraction\n"
+               "FROM p CROSS JOIN _values AS v ON v.run = %lld AND v.point = p._point AND v.role < 2",
+               (long long)run);
+}
+
+void store_make_view(Store *store, int64_t run) {
+    sqlite3_stmt *latest =
+        sql_bind(store,
+                 "SELECT max(run), experiment FROM _runs WHERE status = 'finished'"
+                 " AND experiment = (SELECT experiment FROM _runs WHERE run = ?) GROUP BY experiment",
+                 "l", run);
+    if (!sql_row(store, latest)) return;
+    run = sqlite3_column_int64(latest, 0);
+    g_autoptr(GString) sql = g_string_new(NULL);
+    sql_append(sql, "DROP VIEW IF EXISTS \"%w\"; CREATE VIEW \"%w\" AS\n", sql_text(latest, 1), sql_text(latest, 1));
+    sqlite3_reset(latest);
+    g_auto(GStrv) settings = store_settings(store, run, false);
+    append_rows(sql, run, settings, false);
+    sql_script(store, sql->str);
+}
+
+char *store_rows_sql(Store *store, const int64_t *runs, int count) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, true);
+    for (int at = 0; at < count; at++) {
+        g_auto(GStrv) settings = store_settings(store, runs[at], false);
+        for (char **name = settings; *name; name++)
+            if (!g_ptr_array_find_with_equal_func(names, *name, g_str_equal, NULL))
+                g_ptr_array_add(names, g_strdup(*name));
+    }
+    GString *sql = g_string_new(NULL);
+    for (int at = 0; at < count; at++) {
+        append_rows(g_string_append(sql, at ? " UNION ALL SELECT * FROM (" : "SELECT * FROM ("), runs[at],
+                    (char **)names->pdata, count > 1);
+        g_string_append_c(sql, ')');
+    }
+    return g_string_free(sql, false);
+}

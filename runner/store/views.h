@@ -1,0 +1,20 @@
+// The view named after an experiment, and queries of the same shape for runs that have just ended.
+#pragma once
+
+#include "runner/store/store.h"
+
+// Points the view of this run's experiment at its latest finished run.
+void store_make_view(Store *store, int64_t run);
+
+// A query for the rows that the view would have. Several runs share one set of columns, led by `experiment`.
+char *store_rows_sql(Store *store, const int64_t *runs, int count);
+
+// The names of a run's settings: all of them, or those that vary.
+GStrv store_settings(Store *store, int64_t run, bool only_varying);
+
+// Appends the expression for a setting in a view that has `params`, named after it.
+void store_append_setting(GString *sql, const char *name);
+
+// Appends a name as it must be written in SQL: in quotes only where it needs them.
+void store_append_name(GString *sql, const char *name);
+void store_append_text(GString *sql, const char *text);

@@ -1,0 +1,92 @@
+#include "runner/store/work.h"
+
+#include "runner/store/sql.h"
+
+#include <math.h>
+
+Hash hash_of(const GString *identity) {
+    Hash hash;
+    g_autofree char *digits = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity->str, (gssize)identity->len);
+    g_strlcpy(hash.text, digits, sizeof hash.text);
+    return hash;
+}
+
+static int64_t find_sheet(Store *store, const Hash *key) {
+    return sql_number(store, sql_bind(store, "SELECT sheet FROM _sheets WHERE key = ?", "s", key->text), 0);
+}
+
+bool store_has_sheet(Store *store, const Hash *key) { return find_sheet(store, key); }
+
+static Row read_row(sqlite3_stmt *rows, Sheet *sheet) {
+    Row row = {{sqlite3_column_int64(rows, 0), sql_item(rows, 1), sql_item(rows, 2)},
+               sqlite3_column_double(rows, 3),
+               sql_real(rows, 4),
+               sql_real(rows, 5),
+               sql_real(rows, 6),
+               sqlite3_column_int64(rows, 7)};
+    if (sql_text(rows, 8)) row.fraction = g_string_chunk_insert(sheet->fractions, sql_text(rows, 8));
+    return row;
+}
+
+Sheet *store_load_sheet(Store *store, const Hash *key, const Game *game) {
+    int64_t id = find_sheet(store, key);
+    if (!id) return NULL;
+    Sheet *sheet = sheet_new(game);
+    sqlite3_stmt *rows =
+        sql_bind(store,
+                 "SELECT series, item, item2, value, ci_low, ci_high, stderr, trials, fraction FROM _rows"
+                 " WHERE sheet = ? AND series >= 0 AND series < ? ORDER BY series, position",
+                 "li", id, sheet->series_count);
+    while (sql_row(store, rows)) {
+        Row row = read_row(rows, sheet);
+        g_array_append_val(sheet->rows, row);
+    }
+    sqlite3_stmt *remarks = sql_bind(
+        store, "SELECT series, reason, least, most FROM _remarks WHERE sheet = ? AND series >= 0 AND series < ?", "li",
+        id, sheet->series_count);
+    while (sql_row(store, remarks))
+        sheet->remarks[sqlite3_column_int(remarks, 0)] =
+            (Remark){g_strdup(sql_text(remarks, 1)), sql_real(remarks, 2), sql_real(remarks, 3)};
+    return sheet;
+}
+
+void store_put_sheet(Store *store, const Hash *key, const Sheet *sheet) {
+    if (find_sheet(store, key)) return;
+    sql_run(store, "INSERT INTO _sheets (key) VALUES (?)", "s", key->text);
+    int64_t id = find_sheet(store, key);
+    for (guint at = 0; at < sheet->rows->len && !store->fault; at++) {
+        const Row *row = sheet_row(sheet, at);
+        bool exact = row->trials == 0;
+        sql_run(store, "INSERT INTO _rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "llinnddddns", id, row->key.series,
+                (int)at, row->key.item, row->key.item2, row->value, exact ? NAN : row->low, exact ? NAN : row->high,
+                exact ? NAN : row->error, exact ? NO_ITEM : row->trials, row->fraction);
+    }
+    for (int series = 0; series < sheet->series_count; series++) {
+        const Remark *remark = &sheet->remarks[series];
+        if (remark->reason || isfinite(remark->most))
+            sql_run(store, "INSERT INTO _remarks VALUES (?, ?, ?, ?, ?)", "lisdd", id, series, remark->reason,
+                    remark->least, remark->most);
+    }
+}
+
+Span store_find_span(Store *store, const Hash *work, Span wanted, GBytes **tally) {
+    sqlite3_stmt *found = sql_bind(store,
+                                   "SELECT first, last, CASE first WHEN ?2 THEN tally END FROM _spans"
+                                   " WHERE work = ?1 AND first >= ?2 AND first < ?3 AND last <= ?3 AND last > first"
+                                   " ORDER BY first, last DESC LIMIT 1",
+                                   "sll", work->text, (int64_t)wanted.first, (int64_t)wanted.last);
+    if (!sql_row(store, found)) return (Span){wanted.last, wanted.last};
+    Span span = {(uint64_t)sqlite3_column_int64(found, 0), (uint64_t)sqlite3_column_int64(found, 1)};
+    const void *bytes = sqlite3_column_blob(found, 2);
+    if (span.first == wanted.first) *tally = g_bytes_new(bytes, (gsize)sqlite3_column_bytes(found, 2));
+    sqlite3_reset(found);
+    return span;
+}
+
+void store_put_span(Store *store, const Hash *work, Span span, uint64_t outgrown, GBytes *tally) {
+    if (outgrown)
+        sql_run(store, "DELETE FROM _spans WHERE work = ? AND first = ? AND last = ?", "sll", work->text,
+                (int64_t)span.first, (int64_t)outgrown);
+    sql_run(store, "INSERT OR IGNORE INTO _spans VALUES (?, ?, ?, ?)", "sllb", work->text, (int64_t)span.first,
+            (int64_t)span.last, tally);
+}

@@ -1,0 +1,225 @@
+-- The store. Tables, and views that start with _, are private; the other views are described in docs/store.md.
+-- A change here raises user_version and adds a step to the migrations in runner/store/store.c.
+PRAGMA application_id = 0x6f646473; -- "odds"
+PRAGMA user_version = 1;
+
+-- Runs, with all that a report or a merge needs once the files are gone.
+
+CREATE TABLE _runs (
+    run         INTEGER PRIMARY KEY,
+    identity    TEXT NOT NULL UNIQUE, -- random, so that merging a store twice adds nothing
+    fingerprint TEXT NOT NULL,        -- equal for runs and shards of the same files and arguments
+    experiment  TEXT NOT NULL,
+    description TEXT,
+    game        TEXT NOT NULL,
+    status      TEXT NOT NULL CHECK (status IN ('running', 'interrupted', 'partial', 'failed', 'finished')),
+    started     TEXT NOT NULL,
+    seconds     REAL,
+    seed        INTEGER NOT NULL,
+    method      TEXT NOT NULL,
+    engine      TEXT,
+    version     TEXT NOT NULL,
+    file        TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    arguments   TEXT NOT NULL,        -- a JSON list of what the command line overrode
+    tournament  INTEGER NOT NULL,
+    shard       INTEGER,
+    shards      INTEGER,
+    passed      INTEGER,              -- checks
+    missed      INTEGER,
+    unchecked   INTEGER
+) STRICT;
+CREATE INDEX _runs_by_experiment ON _runs (experiment, status, run);
+CREATE INDEX _runs_by_fingerprint ON _runs (fingerprint);
+
+CREATE TABLE _scripts (
+    run      INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    path     TEXT NOT NULL,
+    text     TEXT NOT NULL,
+    PRIMARY KEY (run, position)
+) STRICT;
+
+-- Parameters and options: the columns of the experiment's view.
+CREATE TABLE _settings (
+    run      INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    name     TEXT NOT NULL,
+    varies   INTEGER NOT NULL,
+    PRIMARY KEY (run, position)
+) STRICT, WITHOUT ROWID;
+
+-- A series is a metric or its distribution.
+CREATE TABLE _series (
+    run         INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
+    series      INTEGER NOT NULL,
+    metric      TEXT NOT NULL,
+    item        TEXT,
+    item2       TEXT,
+    description TEXT NOT NULL,
+    PRIMARY KEY (run, series)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE _sections (
+    run      INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    place    TEXT NOT NULL,
+    title    TEXT,
+    text     TEXT,
+    sql      TEXT,
+    chart    TEXT NOT NULL,
+    x        TEXT,
+    y        TEXT,
+    series   TEXT,
+    low      TEXT,
+    high     TEXT,
+    cell     TEXT,
+    y_from   REAL,
+    y_to     REAL,
+    baseline REAL,
+    PRIMARY KEY (run, position)
+) STRICT;
+
+CREATE TABLE _findings (
+    run      INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    kind     TEXT NOT NULL CHECK (kind IN ('note', 'warning', 'miss', 'failure')),
+    text     TEXT NOT NULL,
+    PRIMARY KEY (run, position)
+) STRICT;
+
+CREATE TABLE _points (
+    run    INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
+    point  INTEGER NOT NULL,
+    label  TEXT,
+    params TEXT NOT NULL,
+    PRIMARY KEY (run, point)
+) STRICT, WITHOUT ROWID;
+
+-- Results. A sheet holds the rows of one method at one point. Its key is a hash of all that they depend on, so
+-- runs share sheets and never compute one twice.
+
+CREATE TABLE _sheets (
+    sheet INTEGER PRIMARY KEY,
+    key   TEXT NOT NULL UNIQUE
+) STRICT;
+
+CREATE TABLE _rows (
+    sheet    INTEGER NOT NULL,
+    series   INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    item     INTEGER,
+    item2    INTEGER,
+    value    REAL NOT NULL,
+    ci_low   REAL,    -- these three are NULL in an exact row
+    ci_high  REAL,
+    stderr   REAL,
+    trials   INTEGER, -- of a kept row: the trial's number
+    fraction TEXT,
+    PRIMARY KEY (sheet, series, position)
+) STRICT, WITHOUT ROWID;
+
+-- Why a series has no exact value, or the range that the solver found for it.
+CREATE TABLE _remarks (
+    sheet  INTEGER NOT NULL REFERENCES _sheets ON DELETE CASCADE,
+    series INTEGER NOT NULL,
+    reason TEXT,
+    least  REAL,
+    most   REAL,
+    PRIMARY KEY (sheet, series)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE _point_sheets (
+    run   INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
+    point INTEGER NOT NULL,
+    role  INTEGER NOT NULL, -- 0 simulated, 1 exact, 2 and 3 their differences, 4 kept trials
+    sheet INTEGER NOT NULL REFERENCES _sheets,
+    PRIMARY KEY (run, point, role)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX _point_sheets_by_sheet ON _point_sheets (sheet);
+
+-- Work. A span is the packed tally of the trials from `first` up to but not including `last`. Tallies add exactly,
+-- so any spans that join end to end give the rows of an unbroken run.
+
+CREATE TABLE _spans (
+    work  TEXT NOT NULL, -- a hash of all that a trial depends on
+    first INTEGER NOT NULL,
+    last  INTEGER NOT NULL,
+    tally BLOB NOT NULL,
+    PRIMARY KEY (work, first, last)
+) STRICT;
+
+CREATE TABLE _run_works (
+    run  INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
+    work TEXT NOT NULL,
+    PRIMARY KEY (run, work)
+) STRICT, WITHOUT ROWID;
+
+-- Views. CROSS JOIN fixes the order of the loops, so rows come in the order of the file.
+
+CREATE VIEW _latest AS
+SELECT run FROM _runs AS r
+WHERE run = (SELECT max(run) FROM _runs WHERE experiment = r.experiment AND status = 'finished');
+
+CREATE VIEW _values AS
+SELECT r.experiment, r.run, r.game, p.label, p.params,
+       CASE WHEN l.role IN (1, 3) THEN 'exact' ELSE 'simulate' END AS method,
+       s.metric, v.item, v.item2, v.value,
+       CASE WHEN l.role IN (1, 3) THEN v.value ELSE v.ci_low END AS ci_low,
+       CASE WHEN l.role IN (1, 3) THEN v.value ELSE v.ci_high END AS ci_high,
+       CASE WHEN l.role IN (1, 3) THEN 0.0 ELSE v.stderr END AS stderr,
+       v.trials, v.fraction, p.point, l.role, s.series,
+       r.run = (SELECT max(run) FROM _runs WHERE experiment = r.experiment AND status = 'finished') AS latest
+FROM _runs AS r
+CROSS JOIN _points AS p ON p.run = r.run
+CROSS JOIN _point_sheets AS l ON l.run = p.run AND l.point = p.point
+CROSS JOIN _series AS s ON s.run = r.run
+CROSS JOIN _rows AS v ON v.sheet = l.sheet AND v.series = s.series;
+
+CREATE VIEW all_results AS
+SELECT experiment, run, game, label, params, method, metric, item, item2, value, ci_low, ci_high, stderr, trials, fraction
+FROM _values WHERE role < 2;
+
+CREATE VIEW results AS
+SELECT experiment, run, game, label, params, method, metric, item, item2, value, ci_low, ci_high, stderr, trials, fraction
+FROM _values WHERE role < 2 AND latest;
+
+CREATE VIEW differences AS
+SELECT experiment, run, game, label, params, method, metric, item, item2, value, ci_low, ci_high, stderr, trials, fraction
+FROM _values WHERE role IN (2, 3) AND latest;
+
+CREATE VIEW trial_results AS
+SELECT experiment, run, label, params, trials AS trial, metric, item, item2, value
+FROM _values WHERE role = 4 AND latest;
+
+CREATE VIEW runs AS
+SELECT run, experiment, game, status, started, seconds, seed, engine, version, source FROM _runs;
+
+CREATE VIEW metrics AS
+SELECT game, metric, item, item2, description
+FROM (SELECT game, metric, item, item2, s.description, series, max(run)
+      FROM _series AS s JOIN _runs USING (run) GROUP BY game, metric)
+ORDER BY game, series;
+
+-- Pairings share deals, so their errors may all lean one way. The mean of their bounds holds even then.
+CREATE VIEW _standings AS
+WITH seatings AS (
+    SELECT experiment, run, label, json_remove(params, '$.seats') AS params, point, item, value, ci_low, ci_high, trials,
+           json_extract(params, CASE item % 2 WHEN 1 THEN '$.seats[0]' ELSE '$.seats[1]' END) AS bot,
+           json_extract(params, CASE item % 2 WHEN 1 THEN '$.seats[1]' ELSE '$.seats[0]' END) AS opponent
+    FROM _values AS v
+    WHERE metric = 'win' AND role = (SELECT method = 'exact' FROM _runs WHERE run = v.run AND tournament)
+), matches AS (
+    SELECT experiment, run, label, params, bot, min(point) AS point, sum(trials) FILTER (WHERE item <= 2) AS games,
+           avg(value) AS score, avg(ci_low) AS ci_low, avg(ci_high) AS ci_high
+    FROM seatings GROUP BY experiment, run, label, params, bot, opponent
+)
+SELECT experiment, run, label, params, bot, sum(games) AS games, avg(score) AS score, avg(ci_low) AS ci_low,
+       avg(ci_high) AS ci_high, min(score) AS worst,
+       min(min(point)) OVER (PARTITION BY experiment, run, label, params) AS point
+FROM matches GROUP BY experiment, run, label, params, bot;
+
+CREATE VIEW standings AS
+SELECT experiment, run, label, params, bot, games, score, ci_low, ci_high, worst
+FROM _standings WHERE run IN _latest
+ORDER BY run, point, score DESC, bot;
