@@ -1,0 +1,48 @@
+#include "tests/support/sampling.h"
+
+#include "runner/engine/statistics.h"
+#include "runner/exact/answers.h"
+
+static const Point *load(const Game *game, const char *params, GError **error) {
+    Source source = {"test.yaml", .text = text("game: %s\nparams: %s\n", game->name, params),
+                     .games = (const Game *const[]){game, NULL}};
+    const Experiment *experiment = keep_until_end(experiment_load(&source, error), (GDestroyNotify)experiment_free);
+    return experiment ? keep_until_end(point_new(experiment, 0, false, error), (GDestroyNotify)point_free) : NULL;
+}
+
+const Point *try_point(const Game *game, const char *params) { return load(game, params, NULL); }
+
+const Point *load_point(const Game *game, const char *params) {
+    GError *error = NULL;
+    const Point *point = load(game, params, &error);
+    if (!point) fail_msg("%s %s: %s", game->name, params, error->message);
+    return point;
+}
+
+Sheet *keep_sheet(Sheet *sheet) { return keep_until_end(sheet, (GDestroyNotify)sheet_free); }
+
+const Sheet *sample(const Point *point, const Kernel *kernel, Isa isa, const uint64_t *cuts) {
+    Simulation simulation = {point->plan, .wanted = point->experiment->wanted, .seed = 1, .kernel = kernel, .isa = isa};
+    Simulator simulator;
+    simulator_init(&simulator, &simulation);
+    for (uint64_t first = 0; *cuts; first = *cuts++) {
+        Failure failure = simulator_play(&simulator, first, *cuts);
+        if (failure.message) fail_msg("%s: %s", point->experiment->source, failure.message);
+    }
+    Sheet *sheet = statistics_means(point->plan, simulator.tally, simulation.wanted);
+    simulator_clear(&simulator);
+    return keep_sheet(sheet);
+}
+
+const Sheet *solve(const Point *point) { return keep_sheet(exact_solve(point->plan, point->experiment->wanted)); }
+
+void assert_same_rows(const Sheet *sheet, const Sheet *other) {
+    assert_int_equal(sheet->rows->len, other->rows->len);
+    for (guint at = 0; at < sheet->rows->len; at++) {
+        const Row *row = sheet_row(sheet, at), *twin = sheet_row(other, at);
+        assert_int_equal(key_compare(&row->key, &twin->key), 0);
+        assert_near(row->value, twin->value, 0);
+        assert_near(row->error, twin->error, 0);
+        assert_int_equal(row->trials, twin->trials);
+    }
+}

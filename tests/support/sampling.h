@@ -1,0 +1,19 @@
+// Plays and solves points inside the test's own process. What these functions return lasts until the test ends.
+#pragma once
+
+#include "runner/engine/simulation.h"
+#include "runner/experiment/point.h"
+#include "tests/support/harness.h"
+
+// The point with these parameters, a YAML mapping. try_point gives NULL where it is refused.
+const Point *try_point(const Game *game, const char *params);
+const Point *load_point(const Game *game, const char *params);
+
+Sheet *keep_sheet(Sheet *sheet);
+
+// Means over the trials up to the last of the cuts, played in batches that end at each. The cuts end with 0.
+const Sheet *sample(const Point *point, const Kernel *kernel, Isa isa, const uint64_t *cuts);
+
+const Sheet *solve(const Point *point);
+
+void assert_same_rows(const Sheet *sheet, const Sheet *other);
