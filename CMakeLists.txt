@@ -17,7 +17,7 @@ include(cmake/kernels.cmake)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.74 gmp sqlite3>=3.38 yaml-0.1)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.74 gmp lua5.4 sqlite3>=3.38 yaml-0.1)
 find_path(RANDOM123 Random123/philox.h REQUIRED)
 
 add_library(settings INTERFACE)
@@ -44,6 +44,7 @@ add_library(core STATIC ${sources})
 target_link_libraries(core PUBLIC settings)
 add_kernels(core ${kernels})
 embed_text(core schema_sql ${PROJECT_SOURCE_DIR}/schema.sql)
+embed_text(core game_template ${PROJECT_SOURCE_DIR}/scripts/templates/game.lua)
 
 add_executable(oddsmith runner/main.c)
 target_link_libraries(oddsmith PRIVATE core)

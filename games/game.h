@@ -89,7 +89,10 @@ struct Game {
     const char *const *small_points; // small enough to enumerate
     const char *const *edge_points;  // on both sides of every edge where the kernel or the solver changes course
 
-    const char *digest; // of a script's text
+    // For scripts.
+    const char *digest;          // of the text
+    void *(*open)(Table *table); // once for many trials
+    void (*close)(void *session);
 };
 
 // The built-in games. Ends with NULL.

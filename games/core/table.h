@@ -33,6 +33,7 @@ void table_fail(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 int table_below(Table *table, int count); // 0 to count - 1, equally likely
 bool table_chance(Table *table, Ratio chance);
 int table_pick(Table *table, const uint64_t *weights, int count); // the weights add up to between 1 and 2^63
+void table_dice(Table *table, int count, int sides, int *faces);  // from 1, highest first; enumerated as a multiset
 double table_wait(Table *table, double mean);                     // exponentially distributed
 
 typedef struct {

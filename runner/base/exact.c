@@ -20,6 +20,7 @@ double exact_quotient(mpz_srcptr num, mpz_srcptr den) {
 }
 
 double exact_ratio_real(Ratio ratio) {
+    if ((uint64_t)(ABS(ratio.num) | ratio.den) >> DBL_MANT_DIG == 0) return ratio_real(ratio);
     g_auto(Fraction) fraction = fraction_of(ratio);
     return exact_real(fraction.q);
 }

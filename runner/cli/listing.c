@@ -148,7 +148,8 @@ void print_wrapped(const char *lead, const char *text) {
     enum { WIDTH = 100 };
     g_auto(GStrv) words = g_strsplit_set(text, " \n", -1);
     int indent = text_width(lead), column = indent;
-    int comment = g_str_has_suffix(lead, "# ") || g_str_has_suffix(lead, "-- ") ? indent : 0;
+    const char *mark = lead + strspn(lead, " ");
+    int comment = g_str_has_prefix(mark, "# ") || g_str_has_prefix(mark, "-- ") ? indent : 0;
     fputs(lead, stdout);
     for (char **word = words; *word; word++) {
         g_autofree char *printable = text_printable(*word);

@@ -17,7 +17,7 @@ static void print_params(const GArray *entries) {
     for (guint at = 0; at < entries->len; at++) {
         const Entry *entry = &g_array_index(entries, Entry, at);
         if (entry->kind != ENTRY_PARAMETER) continue;
-        g_autofree char *help = g_strdup_printf("%s (%s)", entry->help, entry->type);
+        g_autofree char *help = g_strdup_printf(*entry->help ? "%s (%s)" : "%s%s", entry->help, entry->type);
         print_wrapped("  # ", help);
         printf("  %s: %s\n", entry->name, entry->preset);
     }
@@ -46,14 +46,66 @@ static void print_experiment(const Experiment *experiment) {
         g_string_append_printf(metrics, "%s%s", metrics->len ? ", " : "", metric->name);
     printf("\n# To store and print only some metrics, list them.\n# metrics: [%s]\n", metrics->str);
     printf("\ntrials: 10000\nseed: 1\n# simulate, exact, or both, which checks the one against the other\nmethod: %s\n",
-           game->solve || !game->bots ? "both" : "simulate");
+           game->solve || game->digest || !game->bots ? "both" : "simulate");
+}
+
+static void print_entries(const GArray *entries, EntryKind kind, EntryKind part, const char *lead) {
+    for (guint at = 0; at < entries->len; at++) {
+        const Entry *entry = &g_array_index(entries, Entry, at);
+        if (entry->kind != kind && entry->kind != part) continue;
+        g_autofree char *line = entry->type ? g_strdup_printf("%s (%s): %s", entry->name, entry->type, entry->help)
+                                            : g_strdup_printf("%s == \"%s\": %s", lead, entry->name, entry->help);
+        print_wrapped(entry->type && lead ? "  --   " : "  -- ", line);
+    }
+}
+
+// The hooks' unused arguments are named with an underscore, which linters accept.
+static void print_bot(const Experiment *experiment) {
+    const Game *game = experiment->game;
+    const GArray *entries = game_reference(experiment->arena, game);
+    g_autoptr(GString) name = g_string_new(NULL);
+    g_autofree char *printable = text_printable(game->name);
+    text_append_shell(name, NULL, printable);
+    printf(
+        "-- A bot for%s. Save it as mybot.lua, and seat it with `seats: [mybot.lua, %s]`, or:\n"
+        "--   oddsmith play%s --against mybot.lua\n"
+        "-- The script starts afresh for every game, so its locals are its memory of that game.\n"
+        "local bot = {\n  options = {}, -- defaults such as {caution = 0.5}, which an experiment can set or sweep\n}\n",
+        name->str, game->bots[0]->name, name->str);
+    puts("\n-- Optional: called before each game.\nfunction bot.start(setup) -- luacheck: no unused");
+    print_entries(entries, ENTRY_SETUP, ENTRY_SETUP, NULL);
+    puts("end\n\n-- Optional: all that this seat is shown, in order.\nfunction bot.see(event) -- luacheck: no unused");
+    print_entries(entries, ENTRY_EVENT, ENTRY_FIELD, "event.kind");
+    puts("end\n\n-- Returns one of view.legal. `print` shows in `oddsmith replay` and `oddsmith play`.\nfunction "
+         "bot.choose(view)");
+    print_entries(entries, ENTRY_ASK, ENTRY_VIEW, "view.ask");
+    bool may_pass = false;
+    for (const Ask *ask = game->asks; ask->name; ask++) may_pass = may_pass || ask->may_pass;
+    puts("  local choices = #view.legal");
+    if (may_pass) puts("  if choices > 1 and view.legal[choices] == 0 then choices = choices - 1 end -- never pass");
+    puts("  return view.legal[math.random(choices)]\nend\n\nreturn bot");
 }
 
 static int print_template(Invocation *call) {
-    if (!parse_options(call, 1, 1, (const GOptionEntry[]){{0}})) return 0;
+    extern const char game_template[]; // built in from scripts/templates/game.lua
+    gboolean bot = false;
+    if (!parse_options(call, 1, 1,
+                       (const GOptionEntry[]){FLAG_OPTION("bot", &bot, "Print a bot that plays the game"), {0}}))
+        return 0;
+    if (g_ascii_strcasecmp(call->operands[0], "lua") == 0) {
+        if (bot)
+            return fail(&call->error, ERROR_INPUT,
+                        "oddsmith new: for a bot, name its game: oddsmith new mygame.lua --bot");
+        fputs(game_template, stdout);
+        return 0;
+    }
     g_autoptr(Experiment) experiment = load_game(call, call->operands[0], &(Overrides){0});
-    if (experiment) print_experiment(experiment);
+    if (!experiment) return 0;
+    if (bot && !experiment->game->bots)
+        return fail(&call->error, ERROR_INPUT, "oddsmith new: %s has no players, so it takes no bots",
+                    experiment->game->name);
+    (bot ? print_bot : print_experiment)(experiment);
     return 0;
 }
 
-const Command new_command = {"new", "GAME", "Print a commented experiment that runs", print_template};
+const Command new_command = {"new", "GAME", "Print a commented experiment, bot or (for lua) game", print_template};

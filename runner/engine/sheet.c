@@ -9,7 +9,7 @@ Sheet *sheet_new(const Game *game) {
     Sheet *sheet = g_rc_box_new(Sheet);
     int series_count = series_of(game, SERIES_DIFFERENCE, 0);
     *sheet = (Sheet){g_array_new(false, false, sizeof(Row)), g_string_chunk_new(1024), series_count,
-                     g_new(Remark, series_count)};
+                     g_new(Remark, series_count), NULL};
     for (int series = 0; series < series_count; series++) sheet->remarks[series] = (Remark){NULL, -INFINITY, INFINITY};
     return sheet;
 }
@@ -18,6 +18,7 @@ static void sheet_clear(gpointer data) {
     Sheet *sheet = data;
     for (int series = 0; series < sheet->series_count; series++) g_free(sheet->remarks[series].reason);
     g_free(sheet->remarks);
+    g_free(sheet->fault);
     g_array_unref(sheet->rows);
     g_string_chunk_free(sheet->fractions);
 }

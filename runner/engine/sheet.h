@@ -22,6 +22,7 @@ typedef struct {
     GStringChunk *fractions;
     int series_count;
     Remark *remarks;
+    char *fault; // the solver found the game itself to be broken
 } Sheet;
 
 Sheet *sheet_new(const Game *game);

@@ -14,10 +14,12 @@ Table *table_new(const Plan *plan) {
     table->overflow = g_ptr_array_new_with_free_func(g_free);
     outcome_init(&table->outcome, plan);
     seats_open(table);
+    if (plan->game->open) table->session = plan->game->open(table);
     return table;
 }
 
 void table_free(Table *table) {
+    if (table->session) table->plan->game->close(table->session);
     seats_close(table);
     outcome_clear(&table->outcome);
     g_ptr_array_unref(table->overflow);
@@ -47,28 +49,45 @@ static void reset_memory(Table *table) {
     table->memory_used = 0;
 }
 
-// The checks of simulated values rest on the ranges, so a value outside its own must not pass.
-static void check_ranges(Table *table) {
-    const Plan *plan = table->plan;
-    for (uint32_t at = 0; at < table->outcome.count; at++) {
-        const Score *score = &table->outcome.scores[at];
-        const Shape *shape = &plan->shapes[score->metric];
-        const Metric *metric = &plan->game->metrics[score->metric];
-        double amount =
-            score->amount == (int64_t)score->amount ? (double)(int64_t)score->amount : (double)score->amount;
-        double parts = (double)metric_parts(metric), slack = parts > 1 ? 1 + fabs(amount) * 1e-15 : 0;
-        if (G_LIKELY(amount >= MAX(shape->least, -MAX_AMOUNT) * parts - slack &&
-                     amount <= MIN(shape->most, MAX_AMOUNT) * parts + slack))
-            continue;
-        table_fail(table, "%s came to %.12g in one trial, outside its range of %.12g to %.12g", metric->name,
-                   amount / parts, MAX(shape->least, -MAX_AMOUNT), MIN(shape->most, MAX_AMOUNT));
+static inline bool in_range(const Table *table, const Score *score, double *value) {
+    const Shape *shape = &table->plan->shapes[score->metric];
+    double amount = score->amount == (int64_t)score->amount ? (double)(int64_t)score->amount : (double)score->amount;
+    double slack = 0;
+    if (metric_parts(&table->plan->game->metrics[score->metric]) > 1) {
+        amount /= (double)FINE_PARTS;
+        slack = 1e-9 * (1 + fabs(amount));
     }
+    *value = amount;
+    return amount >= shape->least - slack && amount <= shape->most + slack && fabs(amount) <= MAX_AMOUNT;
+}
+
+// The checks of simulated values rest on the ranges, so a value outside its own must not pass.
+int table_check_ranges(Table *table) {
+    for (uint32_t at = 0; at < table->outcome.count && !table->stopped; at++) {
+        const Score *score = &table->outcome.scores[at];
+        double value;
+        if (G_LIKELY(in_range(table, score, &value))) continue;
+        const Shape *shape = &table->plan->shapes[score->metric];
+        table_fail(table, "%s came to %.12g in one trial, outside its range of %.12g to %.12g",
+                   table->plan->game->metrics[score->metric].name, value, MAX(shape->least, -MAX_AMOUNT),
+                   MIN(shape->most, MAX_AMOUNT));
+        return score->metric;
+    }
+    return -1;
+}
+
+bool table_strays(Table *table, Key key) {
+    const Shape *shape = &table->plan->shapes[key.series];
+    if (table->stopped || table_enumerating(table) || (isinf(shape->least) && isinf(shape->most))) return false;
+    Outcome *outcome = &table->outcome;
+    double value;
+    return !in_range(table, &outcome->scores[outcome->places[grid_slot(&outcome->grid, key)] - 1], &value);
 }
 
 bool table_play(Table *table, uint64_t seed, uint64_t trial) {
     const Plan *plan = table->plan;
     g_clear_pointer(&table->failure, g_free);
-    table->stopped = false;
+    table->stopped = table->declined = false;
     table->seed = seed;
     table->trial = trial;
     table->steps_left = plan->limits.steps;
@@ -77,7 +96,7 @@ bool table_play(Table *table, uint64_t seed, uint64_t trial) {
     reset_memory(table);
     seats_start(table);
     plan->game->play(plan->config, table);
-    check_ranges(table);
+    table_check_ranges(table);
     return !table->stopped;
 }
 
@@ -87,6 +106,10 @@ bool table_at(Table *table, void *state, size_t size) {
     if (G_UNLIKELY(table->dealer) && table->dealer->at && !table->stopped)
         table->stopped = !table->dealer->at(table->dealer, state, size);
     return !table->stopped;
+}
+
+const void *table_resume(Table *table) {
+    return table_enumerating(table) ? table->dealer->resume(table->dealer) : NULL;
 }
 
 void table_stop(Table *table) { table->stopped = true; }
@@ -100,10 +123,21 @@ void table_fail(Table *table, const char *format, ...) {
     table->stopped = true;
 }
 
+void table_decline(Table *table, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    table->declined = table->declined || !table->stopped;
+    table_fail(table, "%s", reason);
+}
+
 bool table_step(Table *table) {
     if (G_UNLIKELY(--table->steps_left < 0))
-        table_fail(table, "the game is not over after %s steps; if it can take longer, raise `limits: steps`",
-                   digits_grouped(table->plan->limits.steps).text);
+        table_fail(
+            table,
+            "the game is not over after %s steps, and may never end; if it can take longer, raise `limits: steps`",
+            digits_grouped(table->plan->limits.steps).text);
     return !table->stopped;
 }
 
@@ -125,11 +159,14 @@ void table_add_ratio(Table *table, int metric, int64_t item, int64_t item2, Rati
     if (outcome_takes(table, key, amount)) outcome_add(&table->outcome, key, fine_parts(amount.num, amount.den));
 }
 
-void table_add_real(Table *table, int metric, int64_t item, double amount) {
-    if (table->dealer && table->dealer->add) table_fail(table, "waiting times have no exact value");
+void table_add_key_real(Table *table, Key key, double amount) {
+    if (table_enumerating(table)) table_decline(table, "waiting times have no exact value");
     double parts = amount * (double)FINE_PARTS + (amount < 0 ? -0.5 : 0.5);
-    if (!table->stopped)
-        outcome_add(&table->outcome, (Key){metric, item, NO_ITEM}, fabs(parts) < 0x1p62 ? (int64_t)parts : (Wide)parts);
+    if (!table->stopped) outcome_add(&table->outcome, key, fabs(parts) < 0x1p62 ? (int64_t)parts : (Wide)parts);
+}
+
+void table_add_real(Table *table, int metric, int64_t item, double amount) {
+    table_add_key_real(table, (Key){metric, item, NO_ITEM}, amount);
 }
 
 bool table_narrating(const Table *table) { return G_UNLIKELY(table->narrator) && !table->stopped; }

@@ -9,9 +9,12 @@ typedef struct Dealer Dealer;
 struct Dealer {
     // An index below the count. The weights are NULL where all are equally likely.
     int (*pick)(Dealer *dealer, int count, const uint64_t *weights);
-    // Optional: whether to go on, as for table_at.
+    // The rest are for the enumerator.
+    void (*dice)(Dealer *dealer, int count, int sides, int *faces);
+    // As for table_resume and table_at.
+    const void *(*resume)(Dealer *dealer);
     bool (*at)(Dealer *dealer, void *state, size_t size);
-    // Optional: takes the amounts, exactly, in place of the outcome.
+    // Takes the amounts, exactly, in place of the outcome.
     void (*add)(Dealer *dealer, Key key, Ratio amount);
 };
 
@@ -34,7 +37,9 @@ struct Table {
     Narrator *narrator; // likewise
     bool stopped;
     char *failure; // why it stopped, if that was a fault
+    bool declined; // the fault is only that the game cannot be enumerated
     Outcome outcome;
+    void *session; // the game's own
 
     uint64_t seed, trial;
     Stream chance;
@@ -61,6 +66,23 @@ void table_stop(Table *table);
 
 // Spends one of the trial's steps, or fails.
 bool table_step(Table *table);
+
+// Fails the table if a total is outside its metric's range, and returns that metric; else -1. table_play ends with it.
+int table_check_ranges(Table *table);
+
+// Whether a total that has just been added to is now outside its range.
+bool table_strays(Table *table, Key key);
+
+void table_add_key_real(Table *table, Key key, double amount);
+
+static inline bool table_enumerating(const Table *table) { return table->dealer && table->dealer->add; }
+
+// Stops an enumeration that cannot go on through no fault of the game.
+void table_decline(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// For rules whose states differ in size, so that table_at cannot overwrite them: the state that this step of an
+// enumeration starts from, or NULL to start from the beginning.
+const void *table_resume(Table *table);
 
 Stream *seat_stream(Seat *seat);
 

@@ -1,6 +1,8 @@
 // Chance at the table: from the trial's stream, or from a dealer.
 #include "runner/engine/table.h"
 
+#include <stdlib.h>
+
 int table_below(Table *table, int count) {
     if (G_LIKELY(!table->dealer)) return (int)stream_below(&table->chance, (uint64_t)count);
     return table->stopped ? 0 : table->dealer->pick(table->dealer, count, NULL);
@@ -19,6 +21,22 @@ int table_pick(Table *table, const uint64_t *weights, int count) {
 bool table_chance(Table *table, Ratio chance) {
     if (G_LIKELY(!table->dealer)) return stream_below(&table->chance, (uint64_t)chance.den) < (uint64_t)chance.num;
     return table_pick(table, (const uint64_t[]){(uint64_t)chance.num, (uint64_t)(chance.den - chance.num)}, 2) == 0;
+}
+
+static int compare_faces(const void *a, const void *b) { return *(const int *)b - *(const int *)a; }
+
+void table_dice(Table *table, int count, int sides, int *faces) {
+    enum { FEW = 16 };
+    if (table_enumerating(table) && !table->stopped) {
+        table->dealer->dice(table->dealer, count, sides, faces);
+        return;
+    }
+    for (int thrown = 0; thrown < count; thrown++) {
+        int face = 1 + table_below(table, sides), at = thrown;
+        for (; count <= FEW && at > 0 && faces[at - 1] < face; at--) faces[at] = faces[at - 1];
+        faces[at] = face;
+    }
+    if (count > FEW) qsort(faces, (size_t)count, sizeof *faces, compare_faces);
 }
 
 double table_wait(Table *table, double mean) {

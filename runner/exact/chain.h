@@ -25,8 +25,9 @@ typedef struct {
     Catalog *gains;  // lists of Gain
 } Chain;
 
-// Plays every outcome from every state. NULL, with a reason to free, if there are too many or the rules fail.
-Chain *chain_explore(const Plan *plan, char **reason);
+// Plays every outcome from every state. NULL, with a reason to free, if there are too many; or if the rules fail,
+// which is a fault.
+Chain *chain_explore(const Plan *plan, char **reason, bool *is_fault);
 void chain_free(Chain *chain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chain, chain_free)
 

@@ -1,22 +1,40 @@
 // Exact answers from the rules alone.
+#include "runner/exact/bounds.h"
+#include "runner/exact/distribution.h"
 #include "runner/exact/means.h"
 
-static const char *solve_chain(const Chain *chain, Answers *answers) {
+// Returns a fault in the game, or NULL.
+static char *solve_chain(const Chain *chain, Answers *answers) {
+    const Game *game = answers->plan->game;
     g_auto(Components) components = components_find(chain);
     for (int component = 0; component < components.count; component++) {
         Loop loop = components_loop(&components, chain, component);
-        if (!loop_can_end(&loop)) return "the game may never end: it can reach states from which no outcome leads on";
+        if (!loop_can_end(&loop))
+            return g_strdup_printf(
+                "%s: the game may never end: it can reach a state from which no outcome leads to the end", game->name);
     }
-    if (!chain_means(chain, &components, answers)) return "its loops are too large and too slow to leave";
-    const Metric *metrics = answers->plan->game->metrics;
-    for (int metric = 0; metrics[metric].name; metric++)
-        if (metrics[metric].kind != METRIC_FACT) answers_cover(answers, metric);
-    return NULL;
+    if (!chain_means(chain, &components, answers)) {
+        answers_decline(answers, EVERY_METRIC, "its loops are too large and too slow to leave");
+        return NULL;
+    }
+    char *fault = chain_bounds(chain, &components, answers);
+    for (int metric = 0; game->metrics[metric].name && !fault; metric++) {
+        if (game->metrics[metric].kind == METRIC_FACT) continue;
+        answers_cover(answers, metric);
+        if (answers_want(answers, series_of(game, SERIES_DISTRIBUTION, metric)))
+            fault = chain_distribution(chain, &components, metric, answers);
+    }
+    return fault;
 }
 
 void answers_enumerate(Answers *answers) {
-    g_autofree char *refusal = NULL;
-    g_autoptr(Chain) chain = chain_explore(answers->plan, &refusal);
-    const char *reason = chain ? solve_chain(chain, answers) : refusal;
-    if (reason) answers_decline(answers, EVERY_METRIC, "%s", reason);
+    g_autofree char *reason = NULL;
+    bool is_fault;
+    g_autoptr(Chain) chain = chain_explore(answers->plan, &reason, &is_fault);
+    if (chain)
+        answers->sheet->fault = solve_chain(chain, answers);
+    else if (is_fault)
+        answers->sheet->fault = g_steal_pointer(&reason);
+    else
+        answers_decline(answers, EVERY_METRIC, "%s", reason);
 }

@@ -34,25 +34,55 @@ typedef struct {
     GHashTable *ending_places; // by `to` and `gains`, plus 1
 } Explorer;
 
+static void decline_outcomes(Table *table) {
+    table_decline(table, "one step has more than %s outcomes (`limits: states`); throw one die a step",
+                  digits_grouped(table->plan->limits.states).text);
+}
+
+// A step that would take minutes to reach the limit is declined at once.
+static void admit_fork(Explorer *explorer, double outcomes) {
+    if (explorer->paths.depth < explorer->paths.length) return;
+    if (explorer->paths.depth == MOST_FORKS_IN_A_STEP)
+        table_decline(
+            explorer->table,
+            "one step has more than %s chance events, and perhaps outcomes without bound; throw one die a step",
+            digits_grouped(MOST_FORKS_IN_A_STEP).text);
+    if (outcomes > (double)explorer->table->plan->limits.states) decline_outcomes(explorer->table);
+}
+
 static int pick(Dealer *dealer, int count, const uint64_t *weights) {
     Explorer *explorer = (Explorer *)dealer;
     if (explorer->resuming) return g_array_index(explorer->approach, int, explorer->approached++);
-    if (explorer->paths.depth == MOST_FORKS_IN_A_STEP)
-        table_fail(explorer->table, "one step has more than %s chance events; give each throw a step of its own",
-                   digits_grouped(MOST_FORKS_IN_A_STEP).text);
+    admit_fork(explorer, weights ? 1 : count);
     return paths_pick(&explorer->paths, count, weights);
+}
+
+static void dice(Dealer *dealer, int count, int sides, int *faces) {
+    Explorer *explorer = (Explorer *)dealer;
+    double multisets = 1;
+    for (int die = 1; die <= count && explorer->paths.depth == explorer->paths.length; die++)
+        multisets *= (double)(sides - 1 + (int64_t)die) / die;
+    if (!explorer->resuming) admit_fork(explorer, multisets);
+    if (!explorer->resuming) paths_dice(&explorer->paths, count, sides, faces);
+    for (int die = 0; explorer->resuming && die < count; die++) faces[die] = pick(dealer, sides, NULL);
+}
+
+static const void *resume(Dealer *dealer) {
+    Explorer *explorer = (Explorer *)dealer;
+    explorer->resuming = false;
+    return explorer->from ? catalog_bytes(explorer->states, explorer->from - 1, NULL) : NULL;
 }
 
 static bool at(Dealer *dealer, void *state, size_t size) {
     Explorer *explorer = (Explorer *)dealer;
     if (explorer->resuming) {
-        memcpy(state, catalog_bytes(explorer->states, explorer->from - 1, NULL), size);
-        explorer->resuming = false;
+        memcpy(state, resume(dealer), size);
         return true;
     }
-    if (catalog_count(explorer->states) == 0)
-        for (int fork = 0; fork < explorer->paths.depth; fork++)
-            g_array_append_val(explorer->approach, explorer->paths.forks[fork].picked);
+    for (int depth = 0; catalog_count(explorer->states) == 0 && depth < explorer->paths.depth; depth++) {
+        const Fork *fork = &explorer->paths.forks[depth];
+        g_array_append_vals(explorer->approach, fork->dice ? fork->faces : &fork->picked, (guint)MAX(fork->dice, 1));
+    }
     explorer->to = 1 + catalog_number(explorer->states, state, size);
     return false;
 }
@@ -123,33 +153,30 @@ static bool outgrown(const Explorer *explorer, int64_t limit) {
            memory > (size_t)MAX(limit, 1000000) * BYTES_FOR_A_STATE;
 }
 
-// Returns a reason to give up, or NULL.
-static char *expand(Explorer *explorer) {
-    int64_t limit = explorer->table->plan->limits.states, outcomes = 0;
-    char *reason = NULL;
+// False, with the table's failure set, to give up.
+static bool expand(Explorer *explorer) {
+    Table *table = explorer->table;
+    int64_t limit = table->plan->limits.states, outcomes = 0;
     do {
         explorer->resuming = explorer->from > 0;
         explorer->approached = 0;
         explorer->to = CHAIN_END;
         explorer->gains->len = 0;
-        table_play(explorer->table, 0, 0);
-        if (explorer->table->failure)
-            reason = g_strdup(explorer->table->failure);
-        else if (++outcomes > limit)
-            reason = g_strdup_printf("one step has more than %s outcomes (`limits: states`); throw one die a step",
-                                     digits_grouped(limit).text);
-        else if (outgrown(explorer, limit))
-            reason = g_strdup_printf("the game outgrows the limit of %s states (`limits: states`); keep counters in "
-                                     "metrics, not in the state",
-                                     digits_grouped(limit).text);
-        else
-            note_path(explorer);
-    } while (!reason && paths_advance(&explorer->paths));
+        table_play(table, 0, 0);
+        table->stopped = table->failure;
+        if (++outcomes > limit) decline_outcomes(table);
+        if (outgrown(explorer, limit))
+            table_decline(
+                table,
+                "the game outgrows the limit of %s states (`limits: states`); keep counters in t:add, not in `state`",
+                digits_grouped(limit).text);
+        if (!table->failure) note_path(explorer);
+    } while (!table->failure && paths_advance(&explorer->paths));
     add_edges(explorer);
-    return reason;
+    return !table->failure;
 }
 
-Chain *chain_explore(const Plan *plan, char **reason) {
+Chain *chain_explore(const Plan *plan, char **reason, bool *is_fault) {
     g_autoptr(Chain) chain = g_new(Chain, 1);
     *chain =
         (Chain){g_array_set_size(g_array_new(false, true, sizeof(guint)), 1), g_array_new(false, false, sizeof(Edge)),
@@ -161,7 +188,7 @@ Chain *chain_explore(const Plan *plan, char **reason) {
                       gains = g_array_new(false, false, sizeof(Gain));
     g_autoptr(GArray) endings = g_array_new(false, false, sizeof(Ending));
     g_autoptr(GHashTable) ending_places = g_hash_table_new(hash_ending, NULL);
-    Explorer explorer = {{pick, at, add},
+    Explorer explorer = {{pick, dice, resume, at, add},
                          table,
                          chain,
                          states,
@@ -172,8 +199,9 @@ Chain *chain_explore(const Plan *plan, char **reason) {
                          .ending_places = ending_places};
     table->dealer = &explorer.base;
 
-    *reason = NULL;
-    for (; !*reason && explorer.from <= catalog_count(states); explorer.from++) *reason = expand(&explorer);
+    while (explorer.from <= catalog_count(states) && expand(&explorer)) explorer.from++;
+    *reason = g_strdup(table->failure);
+    *is_fault = !table->declined;
     paths_clear(&explorer.paths);
     return *reason ? NULL : g_steal_pointer(&chain);
 }

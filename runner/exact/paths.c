@@ -1,6 +1,26 @@
 #include "runner/exact/paths.h"
 
-void paths_clear(Paths *paths) { g_free(paths->forks); }
+#include <string.h>
+
+void paths_clear(Paths *paths) {
+    for (int at = 0; at < paths->capacity; at++) g_free(paths->forks[at].faces);
+    g_free(paths->forks);
+}
+
+// The next fork of the path. A new one is all zeros.
+static Fork *next_fork(Paths *paths) {
+    if (paths->depth == paths->capacity) {
+        paths->capacity = 2 * paths->capacity + 16;
+        paths->forks = g_renew(Fork, paths->forks, paths->capacity);
+        memset(paths->forks + paths->depth, 0, (paths->capacity - paths->depth) * sizeof(Fork));
+    }
+    Fork *fork = &paths->forks[paths->depth++];
+    if (paths->depth > paths->length) {
+        paths->length = paths->depth;
+        *fork = (Fork){.faces = fork->faces};
+    }
+    return fork;
+}
 
 static int possible_from(int index, int count, const uint64_t *weights) {
     while (weights && index < count && weights[index] == 0) index++;
@@ -8,15 +28,11 @@ static int possible_from(int index, int count, const uint64_t *weights) {
 }
 
 int paths_pick(Paths *paths, int count, const uint64_t *weights) {
-    if (paths->depth == paths->capacity) {
-        paths->capacity = 2 * paths->capacity + 16;
-        paths->forks = g_renew(Fork, paths->forks, paths->capacity);
-    }
-    Fork *fork = &paths->forks[paths->depth++];
-    if (paths->depth > paths->length) {
-        paths->length = paths->depth;
-        *fork =
-            (Fork){.picked = possible_from(0, count, weights), .count = count, .total = weights ? 0 : (uint64_t)count};
+    Fork *fork = next_fork(paths);
+    if (fork->count == 0) {
+        fork->count = count;
+        fork->picked = possible_from(0, count, weights);
+        fork->total = weights ? 0 : (uint64_t)count;
         for (int index = 0; weights && index < count; index++) fork->total += weights[index];
     }
     if (fork->weight == 0) {
@@ -26,12 +42,45 @@ int paths_pick(Paths *paths, int count, const uint64_t *weights) {
     return fork->picked;
 }
 
+// How many dice up to this one show its face. The orders of a throw are the product of each die's place over this.
+static int run_length(const Fork *fork, int die, int run) {
+    return die && fork->faces[die] == fork->faces[die - 1] ? run + 1 : 1;
+}
+
+void paths_dice(Paths *paths, int count, int sides, int *faces) {
+    if (count == 0) return;
+    Fork *fork = next_fork(paths);
+    if (fork->count == 0) {
+        *fork =
+            (Fork){.count = 1, .total = 1, .dice = count, .sides = sides, .faces = g_renew(int, fork->faces, count)};
+        for (int die = 0; die < count; die++) {
+            fork->faces[die] = 1;
+            fork->total = fork->total > (uint64_t)(INT64_MAX / count / sides) ? 0 : fork->total * sides;
+        }
+    }
+    if (fork->weight == 0) {
+        fork->weight = 1;
+        for (int die = 0, run = 0; fork->total && die < count; die++)
+            fork->weight = fork->weight * (die + 1) / (run = run_length(fork, die, run));
+        fork->next = fork->faces[count - 1] == sides;
+    }
+    memcpy(faces, fork->faces, count * sizeof *faces);
+}
+
+// Raises the last die that can be raised without passing the one before it, and sets those after it back to 1.
+static void next_throw(Fork *fork) {
+    int die = fork->dice - 1;
+    for (; die > 0 && fork->faces[die] == fork->faces[die - 1]; die--) fork->faces[die] = 1;
+    fork->faces[die]++;
+}
+
 bool paths_advance(Paths *paths) {
     paths->depth = 0;
     while (paths->length && paths->forks[paths->length - 1].next == paths->forks[paths->length - 1].count)
         paths->length--;
     if (paths->length == 0) return false;
     Fork *fork = &paths->forks[paths->length - 1];
+    if (fork->dice) next_throw(fork);
     fork->picked = fork->next;
     fork->weight = 0;
     return true;
@@ -39,9 +88,9 @@ bool paths_advance(Paths *paths) {
 
 bool paths_quick_chance(const Paths *paths, Ratio *chance) {
     *chance = (Ratio){1, 1};
-    for (int at = 0; at < paths->length; at++) {
-        if (__builtin_mul_overflow(chance->den, paths->forks[at].total, &chance->den)) return false;
-        chance->num *= (int64_t)paths->forks[at].weight;
+    for (const Fork *fork = paths->forks; paths->length && fork < paths->forks + paths->length; fork++) {
+        if (!fork->total || __builtin_mul_overflow(chance->den, fork->total, &chance->den)) return false;
+        chance->num *= (int64_t)fork->weight;
     }
     return true;
 }
@@ -49,8 +98,14 @@ bool paths_quick_chance(const Paths *paths, Ratio *chance) {
 void paths_chance(const Paths *paths, mpq_ptr chance) {
     mpq_set_ui(chance, 1, 1);
     for (int at = 0; at < paths->length; at++) {
-        mpz_mul_ui(mpq_numref(chance), mpq_numref(chance), paths->forks[at].weight);
-        mpz_mul_ui(mpq_denref(chance), mpq_denref(chance), paths->forks[at].total);
+        const Fork *fork = &paths->forks[at];
+        mpz_mul_ui(mpq_numref(chance), mpq_numref(chance), fork->weight);
+        mpz_mul_ui(mpq_denref(chance), mpq_denref(chance), MAX(fork->total, 1));
+        for (int die = 0, run = 0; !fork->total && die < fork->dice; die++) {
+            mpz_mul_si(mpq_numref(chance), mpq_numref(chance), die + 1);
+            mpz_divexact_ui(mpq_numref(chance), mpq_numref(chance), (unsigned long)(run = run_length(fork, die, run)));
+            mpz_mul_si(mpq_denref(chance), mpq_denref(chance), fork->sides);
+        }
     }
     mpq_canonicalize(chance);
 }

@@ -6,7 +6,9 @@
 typedef struct {
     int picked, next; // next is the count where nothing is left to try
     int count;
-    uint64_t weight, total;
+    uint64_t weight, total; // the total is 0 where it would overflow
+    int dice, sides;        // for a throw of several dice; else 0
+    int *faces;             // the throw; kept for the next fork at this depth
 } Fork;
 
 typedef struct {
@@ -20,6 +22,9 @@ void paths_clear(Paths *paths);
 
 // As for a dealer's pick: the next choice on the current path.
 int paths_pick(Paths *paths, int count, const uint64_t *weights);
+
+// Likewise a throw of dice, highest first. Each multiset is one path.
+void paths_dice(Paths *paths, int count, int sides, int *faces);
 
 // Moves on to the next path. False once there is none, which leaves it ready for another step.
 bool paths_advance(Paths *paths);

@@ -4,6 +4,7 @@
 #include "games/game.h"
 #include "runner/engine/grid.h"
 #include "runner/experiment/node.h"
+#include "runner/script/script.h"
 
 typedef enum { METHOD_SIMULATE, METHOD_EXACT, METHOD_BOTH } Method;
 extern const char *const method_names[];
@@ -67,17 +68,12 @@ typedef struct {
 } Comparison;
 
 typedef struct {
-    const char *path; // as the file names it
-    const char *text;
-} Script;
-
-typedef struct {
     Arena *arena;
     const char *file, *source;
     const char *const *arguments;
     const Node *game_node;
-    GArray *scripts;
-    GArray *notes; // of text: things that are allowed, but may not be meant
+    GArray *scripts; // of Script
+    GArray *notes;   // of text: things that are allowed, but may not be meant
 
     const char *name, *description;
     const Game *game;

@@ -17,6 +17,10 @@ const char *argument_value(const char *argument, const char *name);
 
 void add_note(Reading *reading, const Node *node, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+// scripts.c
+bool names_script(const char *text);
+const Script *read_script(Reading *reading, const Node *node);
+
 // roster.c: the game, and the bots that play it.
 bool read_game(Reading *reading, const Node *node);
 bool read_bots(Reading *reading, const Node *bots);

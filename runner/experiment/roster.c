@@ -14,7 +14,8 @@ static bool add_settings(Reading *reading, const Param *table, const char *owner
         const char *name =
             owner ? arena_keep(reading->arena, g_strconcat(owner, ".", param->name, NULL), g_free) : param->name;
         Setting setting = {name, param};
-        const Node *preset = document_read_value(reading->arena, name, param->preset, reading->error);
+        g_autofree char *place = node_place(node), *origin = g_strconcat(place, ": the script's default", NULL);
+        const Node *preset = document_read_value(reading->arena, origin, param->preset, reading->error);
         if (!preset || !value_read(reading->arena, param, name, preset, &setting.fixed.value, reading->error))
             return false;
         g_array_append_val(reading->experiment->settings, setting);
@@ -44,6 +45,10 @@ static const Bot *find_bot(Reading *reading, const Node *node, bool or_entrant) 
     const Experiment *experiment = reading->experiment;
     const Bot *bot = built_in_bot(experiment->game, node->text);
     if (bot) return bot;
+    if (names_script(node->text)) {
+        const Script *script = read_script(reading, node);
+        return script ? script_load_bot(reading->arena, script, experiment->limits, reading->error) : NULL;
+    }
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
     for (guint at = 0; or_entrant && at < experiment->entrants->len; at++) {
         const char *name = experiment_entrant(experiment, (int)at)->name;
@@ -59,8 +64,14 @@ int find_entrant(Reading *reading, const Node *node) {
     const Experiment *experiment = reading->experiment;
     if (!node_expect_text(node, "a bot", reading->error)) return -1;
     for (int at = 0; at < (int)experiment->entrants->len; at++)
-        if (text_same(experiment_entrant(experiment, at)->name, node->text)) return at;
+        if (names_script(node->text) ? strcmp(experiment_entrant(experiment, at)->name, node->text) == 0
+                                     : text_same(experiment_entrant(experiment, at)->name, node->text))
+            return at;
     const Bot *bot = find_bot(reading, node, true);
+    if (bot && param_count(bot->options) && strpbrk(bot->name, "\"\\")) {
+        node_fail(node, reading->error, "this path cannot be part of an option's name; name the bot under `bots`");
+        return -1;
+    }
     return bot ? add_entrant(reading, bot->name, bot, node) : -1;
 }
 
@@ -145,6 +156,10 @@ bool read_bots(Reading *reading, const Node *bots) {
 }
 
 static const Game *find_game(Reading *reading, const Node *node) {
+    if (node->kind == NODE_SCALAR && names_script(node->text)) {
+        const Script *script = read_script(reading, node);
+        return script ? script_load_game(reading->arena, script, reading->experiment->limits, reading->error) : NULL;
+    }
     const Game *const *games = reading->source->games ? reading->source->games : registered_games;
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
     for (const Game *const *game = games; *game; game++) g_ptr_array_add(names, (gpointer)(*game)->name);

@@ -166,6 +166,13 @@ static bool expect_of(Inspection *inspection, const Sheet *sheet, const Expectat
     return true;
 }
 
+static void note_first_decline(Checks *checks, const Point *point, const char *reason) {
+    if (point->index >= checks->first_decline_point) return;
+    checks->first_decline_point = point->index;
+    g_free(checks->first_decline);
+    checks->first_decline = g_strdup(reason);
+}
+
 // Series that were declined for one reason are named together.
 static void note_declines(Checks *checks, const Point *point, const Sheet *exact) {
     g_autofree bool *told = g_new0(bool, exact->series_count);
@@ -181,10 +188,7 @@ static void note_declines(Checks *checks, const Point *point, const Sheet *exact
         }
         findings_add_once(checks->findings, FINDING_NOTE, point, "no exact answer%s: %s",
                           exact->rows->len ? names->str : "", reason);
-        if (point->index >= checks->first_decline_point) continue;
-        checks->first_decline_point = point->index;
-        g_free(checks->first_decline);
-        checks->first_decline = g_strdup(reason);
+        note_first_decline(checks, point, reason);
     }
 }
 
@@ -213,6 +217,12 @@ void checks_fail_point(Checks *checks, const Point *point, const Failure *failur
     checks->any_failure = true;
     findings_add(checks->findings, FINDING_FAILURE, point, "%s\n  in trial %s%s%s; to watch it: %s", failure->message,
                  digits_grouped((int64_t)failure->trial + 1).text, *where ? " at " : "", where, command);
+}
+
+void checks_fail_solver(Checks *checks, const Point *point, const char *fault) {
+    checks->any_failure = true;
+    note_first_decline(checks, point, fault);
+    findings_add_once(checks->findings, FINDING_FAILURE, point, "%s", fault);
 }
 
 bool checks_any_failure(const Checks *checks) { return checks->any_failure; }

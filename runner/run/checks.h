@@ -16,6 +16,7 @@ bool checks_need_rows(const Checks *checks, const Point *point);
 // Points may come in any order. Either sheet may be NULL.
 void checks_point(Checks *checks, const Point *point, const Sheet *simulated, const Sheet *exact);
 void checks_fail_point(Checks *checks, const Point *point, const Failure *failure);
+void checks_fail_solver(Checks *checks, const Point *point, const char *fault);
 bool checks_any_failure(const Checks *checks);
 
 // Why the solver declined, at the first point where it did.

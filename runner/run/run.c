@@ -125,8 +125,9 @@ static bool conclude(Schedule *schedule, GError **error) {
     if (!may_store(run) && run->stopping) return true;
     if (!may_store(run)) {
         const char *reason = checks_first_decline(run->checks);
-        return node_fail(experiment->game_node, error, "there is no exact answer: %s. `method: simulate` needs none",
-                         reason ? reason : "none of these metrics applies");
+        return node_fail(experiment->game_node, error, "there is no exact answer: %s%s",
+                         reason ? reason : "none of these metrics applies",
+                         checks_any_failure(run->checks) ? "" : ". `method: simulate` needs none");
     }
     if (ending->status == STATUS_FINISHED && experiment->comparison.on && experiment_solves(experiment)) {
         if (!journal_commit(run->journal, NULL, error)) return false;

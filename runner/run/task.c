@@ -76,7 +76,7 @@ bool task_collect(Task *task, Job *job, GError **error) {
     task->jobs_out--;
     if (job == &task->trials_job) return trials_collect(task, error);
     SheetRole role = job == &task->exact_job ? SHEET_EXACT : SHEET_KEPT;
-    if (!task->sheets[role]) return true;
+    if (!task->sheets[role] || task->sheets[role]->fault) return true;
     task->keys[role] = sheet_key(task->point, NULL, role);
     journal_sheet(task->run->journal, &task->keys[role], task->sheets[role]);
     return true;
@@ -90,6 +90,10 @@ void task_finish(Task *task) {
         return;
     }
     const Sheet *exact = task->sheets[SHEET_EXACT];
+    if (exact && exact->fault) {
+        checks_fail_solver(run->checks, task->point, exact->fault);
+        return;
+    }
     run->has_rows = run->has_rows || (exact && exact->rows->len);
     if (run->options->shard.count == 0) checks_point(run->checks, task->point, task->sheets[SHEET_SIMULATED], exact);
     journal_point(run->journal, task->point->index, task->point->label, point_json(task->point), &task->work);

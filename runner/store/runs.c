@@ -44,7 +44,7 @@ static void put_series(Store *store, int64_t run, const Game *game, int series) 
 static void put_parts(Store *store, int64_t run, const Experiment *experiment) {
     for (int at = 0; at < (int)experiment->scripts->len; at++) {
         const Script *script = &g_array_index(experiment->scripts, Script, at);
-        sql_run(store, "INSERT INTO _scripts VALUES (?, ?, ?, ?)", "liss", run, at, script->path, script->text);
+        sql_run(store, "INSERT INTO _scripts VALUES (?, ?, ?, ?)", "liss", run, at, script->name, script->text);
     }
     for (int at = 0; at < (int)experiment->settings->len; at++) {
         const Setting *setting = experiment_setting(experiment, at);

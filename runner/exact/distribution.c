@@ -1,0 +1,204 @@
+// Carries, for each state, the chance of being there with each total so far: in fractions where there are no loops,
+// and else in doubles, following each loop until almost nothing is left in it.
+#include "runner/exact/distribution.h"
+
+#include "runner/engine/plan.h"
+#include "runner/exact/arithmetic.h"
+
+#include <math.h>
+
+enum { FRACTION_WORK = 20000000, REAL_WORK = 1500000000, MOST_CELLS = 30000000, SORTING_COST = 8 };
+
+// What may be left unfollowed, in all.
+static const double LEFT_OVER = 1e-12;
+
+typedef struct {
+    int64_t total;
+    Number chance;
+} Cell;
+
+// Cells by ascending total.
+typedef struct {
+    Cell *cells;
+    int count;
+} Spread;
+
+typedef struct {
+    const Chain *chain;
+    const Components *components;
+    const int64_t *gains; // by list
+    Arithmetic *arithmetic;
+    Number *chances;
+    Spread *spreads; // by place among the components' states, and one more for the end
+    int64_t cells;
+} Flow;
+
+static bool affordable(const Flow *flow) { return flow->arithmetic->work_left > 0 && flow->cells < MOST_CELLS; }
+
+static void spread_clear(Flow *flow, Spread *spread) {
+    for (int at = 0; at < spread->count; at++) number_clear(flow->arithmetic, &spread->cells[at].chance);
+    flow->cells -= spread->count;
+    g_free(spread->cells);
+    *spread = (Spread){0};
+}
+
+// Makes room for each total of `from`, shifted.
+static void widen(Flow *flow, Spread *into, const Spread *from, int64_t shift) {
+    Cell *cells = g_new(Cell, (size_t)into->count + from->count);
+    int count = 0;
+    for (int own = 0, other = 0; own < into->count || other < from->count; count++) {
+        int64_t total = other < from->count ? from->cells[other].total + shift : INT64_MAX;
+        bool kept = own < into->count && into->cells[own].total <= total;
+        cells[count] = kept ? into->cells[own++] : (Cell){total};
+        other += cells[count].total == total;
+    }
+    flow->arithmetic->work_left -= SORTING_COST + count;
+    flow->cells += count - into->count;
+    g_free(into->cells);
+    *into = (Spread){cells, count};
+}
+
+static int seek(const Spread *spread, int64_t total) {
+    int from = 0;
+    for (int to = spread->count; from < to;) {
+        int middle = from + (to - from) / 2;
+        if (spread->cells[middle].total < total)
+            from = middle + 1;
+        else
+            to = middle;
+    }
+    return from;
+}
+
+static void spread_add(Flow *flow, Spread *into, const Spread *from, int64_t shift, Number chance) {
+    for (int other = 0, own = seek(into, from->cells[0].total + shift); other < from->count; other++) {
+        int64_t total = from->cells[other].total + shift;
+        while (own < into->count && into->cells[own].total < total) own++;
+        if (own == into->count || into->cells[own].total != total) widen(flow, into, from, shift);
+        number_add_product(flow->arithmetic, &into->cells[own].chance, from->cells[other].chance, chance);
+    }
+}
+
+// Totals too unlikely to matter are dropped from the ends, or a loop's spreads would grow with every pass.
+static void trim(Flow *flow, Spread *spread) {
+    static const double NEGLIGIBLE = 1e-26;
+    int first = 0, end = spread->count;
+    while (first < end && spread->cells[first].chance.real < NEGLIGIBLE) first++;
+    while (first < end && spread->cells[end - 1].chance.real < NEGLIGIBLE) end--;
+    if (first) memmove(spread->cells, spread->cells + first, (end - first) * sizeof(Cell));
+    flow->cells -= spread->count - (end - first);
+    spread->count = end - first;
+}
+
+static void pass_on(Flow *flow, int place) {
+    Spread spread = flow->spreads[place];
+    flow->spreads[place] = (Spread){0};
+    if (!flow->arithmetic->exact) trim(flow, &spread);
+    int state = flow->components->states[place];
+    flow->arithmetic->work_left--;
+    for (const Edge *edge = chain_edges(flow->chain, state); spread.count && edge < chain_edges(flow->chain, state + 1);
+         edge++) {
+        int to = edge->to == CHAIN_END ? chain_states(flow->chain) : flow->components->places[edge->to];
+        spread_add(flow, &flow->spreads[to], &spread, flow->gains[edge->gains], flow->chances[edge->chance]);
+    }
+    spread_clear(flow, &spread);
+}
+
+static double left_in(const Flow *flow, const Loop *loop) {
+    double left = 0;
+    for (int place = loop->first; place < loop->first + loop->size; place++)
+        for (int at = 0; at < flow->spreads[place].count; at++) left += flow->spreads[place].cells[at].chance.real;
+    return left;
+}
+
+static bool follow(Flow *flow, int loops) {
+    for (int component = 0; component < flow->components->count && affordable(flow); component++) {
+        Loop loop = components_loop(flow->components, flow->chain, component);
+        do
+            for (int member = 0; member < loop.size && affordable(flow); member++) pass_on(flow, loop.first + member);
+        while (loops && affordable(flow) && left_in(flow, &loop) > LEFT_OVER / 2 / loops);
+    }
+    return affordable(flow);
+}
+
+static bool solve(Flow flow, Key key, int loops, Answers *answers) {
+    const Chain *chain = flow.chain;
+    int end = chain_states(chain);
+    flow.chances = g_new(Number, chain->chances->len);
+    for (guint at = 0; at < chain->chances->len; at++)
+        flow.chances[at] = number_of(flow.arithmetic, g_array_index(chain->chances, Fraction, at).q);
+    flow.spreads = g_new0(Spread, end + 1);
+    Cell certain = {0, number_of_ratio(flow.arithmetic, (Ratio){1, 1})};
+    flow.spreads[flow.components->places[0]] = (Spread){g_memdup2(&certain, sizeof certain), 1};
+    bool solved = follow(&flow, loops);
+    for (int at = 0; solved && at < flow.spreads[end].count; at++) {
+        const Cell *cell = &flow.spreads[end].cells[at];
+        if (flow.arithmetic->exact)
+            answers_fraction(answers, (int)key.series, key.item, cell->total, cell->chance.exact->q);
+        else
+            answers_real(answers, (int)key.series, key.item, cell->total, cell->chance.real);
+    }
+    for (int place = 0; place <= end; place++) spread_clear(&flow, &flow.spreads[place]);
+    g_free(flow.spreads);
+    numbers_free(flow.arithmetic, flow.chances, chain->chances->len);
+    return solved;
+}
+
+// False if some amount is not whole.
+static bool gather_gains(const Chain *chain, const Key *key, int64_t *gains) {
+    for (int list = 0; list < catalog_count(chain->gains); list++) {
+        size_t count;
+        gains[list] = 0;
+        for (const Gain *gain = chain_gains(chain, list, &count); count; count--, gain++) {
+            if (key_compare(&gain->key, key) != 0) continue;
+            if (gain->amount.num % gain->amount.den) return false;
+            gains[list] += gain->amount.num / gain->amount.den;
+        }
+    }
+    return true;
+}
+
+static void gather_keys(const Chain *chain, const Plan *plan, int metric, Catalog *keys) {
+    Key key = {metric};
+    for (int64_t nth = 0; !plan->game->metrics[metric].open && nth < plan_rows(plan, metric); nth++) {
+        plan_item(plan, metric, nth, &key.item, &key.item2);
+        catalog_number(keys, &key, sizeof key);
+    }
+    for (int list = 0; list < catalog_count(chain->gains); list++) {
+        size_t count;
+        for (const Gain *gain = chain_gains(chain, list, &count); count; count--, gain++)
+            if (gain->key.series == metric) catalog_number(keys, &gain->key, sizeof key);
+    }
+    if (catalog_count(keys) == 0) catalog_number(keys, &(Key){metric, NO_ITEM, NO_ITEM}, sizeof key);
+}
+
+char *chain_distribution(const Chain *chain, const Components *components, int metric, Answers *answers) {
+    const Game *game = answers->plan->game;
+    int series = series_of(game, SERIES_DISTRIBUTION, metric), loops = 0;
+    for (int component = 0; component < components->count; component++) {
+        Loop loop = components_loop(components, chain, component);
+        loops += loop_can_repeat(&loop);
+    }
+    g_autoptr(Catalog) keys = catalog_new();
+    gather_keys(chain, answers->plan, metric, keys);
+    g_autofree int64_t *gains = g_new(int64_t, catalog_count(chain->gains));
+    g_auto(Arithmetic) fractions = arithmetic_new(true, loops ? 0 : FRACTION_WORK),
+                       reals = arithmetic_new(false, REAL_WORK);
+    guint rows_before = answers->sheet->rows->len;
+    for (int nth = 0; nth < catalog_count(keys); nth++) {
+        const Key *key = catalog_bytes(keys, nth, NULL);
+        if (key->item2 != NO_ITEM || !gather_gains(chain, key, gains))
+            return g_strdup_printf("%s: the distribution of %s needs whole amounts and at most one item", game->name,
+                                   game->metrics[metric].name);
+        Key answered = {series, key->item};
+        if ((fractions.work_left > 0 &&
+             solve((Flow){chain, components, gains, &fractions}, answered, loops, answers)) ||
+            solve((Flow){chain, components, gains, &reals}, answered, loops, answers))
+            continue;
+        g_array_set_size(answers->sheet->rows, rows_before);
+        answers->answered[series] = false;
+        answers_decline(answers, series, "following every value of it is too much work");
+        break;
+    }
+    return NULL;
+}

@@ -1,0 +1,202 @@
+// A script as a bot. Each seat has a machine of its own, and the script runs afresh for every game.
+#include "runner/engine/table.h"
+#include "runner/script/declare.h"
+#include "runner/script/messages.h"
+#include "runner/script/pack.h"
+
+#include <string.h>
+
+typedef struct {
+    Bot bot;
+    const Script *script;
+} ScriptBot;
+
+static const char BOT; // in the registry: the table that the script returned
+
+typedef struct {
+    Seat *seat;
+    const void *subject; // a view or an event
+    int action;
+} Call;
+
+static void push_ints(lua_State *lua, const int *numbers, int count) {
+    lua_createtable(lua, count, 0);
+    for (int at = 0; at < count; at++) {
+        lua_pushinteger(lua, numbers[at]);
+        lua_rawseti(lua, -2, at + 1);
+    }
+}
+
+static void push_field(lua_State *lua, const Field *field, const void *owner) {
+    const void *place = (const char *)owner + field->offset;
+    const Ints *ints = place;
+    const Reals *reals = place;
+    switch (field->type) {
+    case FIELD_INT: lua_pushinteger(lua, *(const int *)place); break;
+    case FIELD_REAL: lua_pushnumber(lua, field->compute ? field->compute(owner) : *(const double *)place); break;
+    case FIELD_INTS: push_ints(lua, ints->at, ints->count); break;
+    case FIELD_REALS:
+    case FIELD_SQUARE:
+        lua_createtable(lua, ints->count, 0);
+        for (int at = 0; at < ints->count; at++) {
+            if (field->type == FIELD_REALS)
+                lua_pushnumber(lua, reals->at[at]);
+            else
+                push_ints(lua, ints->at + (size_t)at * ints->count, ints->count);
+            lua_rawseti(lua, -2, at + 1);
+        }
+        break;
+    }
+}
+
+// Tables are made anew for each call, so nothing that a script writes to one can reach a later call.
+static void push_fields(lua_State *lua, const Field *fields, const void *owner, int more) {
+    for (const Field *field = fields; field && field->name; field++) more++;
+    lua_createtable(lua, 0, more);
+    for (const Field *field = fields; field && field->name; field++) {
+        push_field(lua, field, owner);
+        lua_setfield(lua, -2, field->name);
+    }
+}
+
+static void set_text(lua_State *lua, const char *name, const char *text) {
+    lua_pushstring(lua, text);
+    lua_setfield(lua, -2, name);
+}
+
+// Pushes one of the bot's functions, and says whether it has it.
+static bool push_hook(lua_State *lua, const char *name) {
+    registry_get(lua, &BOT);
+    return lua_getfield(lua, -1, name) != LUA_TNIL;
+}
+
+static int start_script(lua_State *lua) {
+    const Seat *seat = ((Call *)lua_touserdata(lua, 1))->seat;
+    const Plan *plan = seat->plan;
+    // What the last game's script held is garbage before this one starts, so it cannot count against the limit.
+    lua_pushnil(lua);
+    registry_set(lua, &BOT);
+    machine_run_script(lua, "bot");
+    registry_set(lua, &BOT);
+    if (!push_hook(lua, "start")) return 0;
+    push_fields(lua, plan->game->setup, plan->config, 3);
+    lua_pushinteger(lua, seat->number);
+    lua_setfield(lua, -2, "seat");
+    push_values(lua, plan->game->params, plan->params);
+    lua_setfield(lua, -2, "params");
+    push_values(lua, seat->bot->options, seat->options);
+    lua_setfield(lua, -2, "options");
+    machine_renew_budget(lua);
+    lua_call(lua, 1, 0);
+    return 0;
+}
+
+static int show_event(lua_State *lua) {
+    const Call *call = lua_touserdata(lua, 1);
+    const Game *game = call->seat->plan->game;
+    const Event *event = call->subject;
+    if (!push_hook(lua, "see")) return 0;
+    if (game->digest) {
+        unpack(lua, ((const ScriptEvent *)event)->fields);
+    } else {
+        push_fields(lua, game->events[event->kind].fields, event, 1);
+        set_text(lua, "kind", game->events[event->kind].name);
+    }
+    lua_call(lua, 1, 0);
+    return 0;
+}
+
+static int refuse_action(lua_State *lua, int choose, Ints legal) {
+    enum { MOST_LISTED = 12 };
+    const char *given = machine_describe(lua, -1);
+    luaL_checkstack(lua, MOST_LISTED + 4, NULL);
+    int listed = MIN(legal.count, MOST_LISTED);
+    for (int at = 0; at < listed; at++) lua_pushfstring(lua, "%s%d", at ? ", " : "", legal.at[at]);
+    lua_pushstring(lua, listed < legal.count ? ", ..." : "");
+    lua_concat(lua, listed + 1);
+    return machine_fail_at(lua, machine_function_line(lua, choose),
+                           "choose returned %s, an illegal action; view.legal is {%s}", given, lua_tostring(lua, -1));
+}
+
+static int ask_action(lua_State *lua) {
+    Call *call = lua_touserdata(lua, 1);
+    const Game *game = call->seat->plan->game;
+    const View *view = call->subject;
+    push_hook(lua, "choose");
+    int choose = lua_gettop(lua);
+    lua_pushvalue(lua, choose);
+    if (game->digest) {
+        unpack(lua, ((const ScriptView *)view)->fields);
+    } else {
+        push_fields(lua, game->asks[view->ask].fields, view, 2);
+        set_text(lua, "ask", game->asks[view->ask].name);
+    }
+    Ints legal = seat_legal(call->seat, view);
+    push_ints(lua, legal.at, legal.count);
+    lua_setfield(lua, -2, "legal");
+    lua_call(lua, 1, 1);
+
+    int is_whole = 0;
+    lua_Integer action = lua_type(lua, -1) == LUA_TNUMBER ? lua_tointegerx(lua, -1, &is_whole) : 0;
+    for (int at = 0; is_whole && at < legal.count; at++)
+        if (legal.at[at] == action) {
+            call->action = legal.at[at];
+            return 0;
+        }
+    return refuse_action(lua, choose, legal);
+}
+
+static int run(Seat *seat, lua_CFunction body, const void *subject) {
+    Call call = {seat, subject, 0};
+    g_autofree char *error = machine_call(seat->memory, body, &call);
+    if (error) table_fail(seat->table, "%s (seat %d)", error, seat->number);
+    return call.action;
+}
+
+static void open_seat(Seat *seat) {
+    Machine *machine = seat->memory = machine_new(((const ScriptBot *)seat->bot)->script, seat->plan->limits);
+    machine->table = seat->table;
+}
+
+static void close_seat(Seat *seat) { machine_free(seat->memory); }
+
+static void start(Seat *seat) {
+    ((Machine *)seat->memory)->random = seat_stream(seat);
+    run(seat, start_script, NULL);
+}
+
+static void see(Seat *seat, const Event *event) { run(seat, show_event, event); }
+
+static int choose(Seat *seat, const View *view) { return run(seat, ask_action, view); }
+
+typedef struct {
+    Arena *arena;
+    Bot *bot;
+} Inspection;
+
+static int inspect(lua_State *lua) {
+    Inspection *inspection = lua_touserdata(lua, 1);
+    machine_run_script(lua, "bot");
+    for (const char *const *hook = (const char *const[]){"choose", "start", "see", NULL}; *hook;
+         hook++, lua_pop(lua, 1)) {
+        int type = lua_getfield(lua, -1, *hook);
+        if (type == LUA_TNIL && strcmp(*hook, "choose") == 0)
+            machine_fail_at(lua, 1, "the bot needs a function choose(view)");
+        if (type != LUA_TNIL && type != LUA_TFUNCTION)
+            declared_fail(lua, *hook, "%s must be a function, not %s", *hook, machine_describe(lua, -1));
+    }
+    inspection->bot->options = declared_params(lua, inspection->arena, "options");
+    return 0;
+}
+
+const Bot *script_load_bot(Arena *arena, const Script *script, Limits limits, GError **error) {
+    ScriptBot *loaded = arena_zeros(arena, ScriptBot, 1);
+    *loaded = (ScriptBot){{script->name, "A script.", NULL, start, see, choose, .open = open_seat, .close = close_seat,
+                           .digest = script_digest(arena, script)},
+                          script};
+    g_autoptr(Machine) machine = machine_new(script, limits);
+    Stream random = stream_open(0, 0, 0);
+    machine->random = &random;
+    g_autofree char *fault = machine_call(machine, inspect, &(Inspection){arena, &loaded->bot});
+    return !fault || fail(error, ERROR_INPUT, "%s", fault) ? &loaded->bot : NULL;
+}

@@ -1,0 +1,29 @@
+// What scripts declare about themselves, and the values that they are given for it.
+#pragma once
+
+#include "runner/script/machine.h"
+
+// The names in the table at the top, in the order in which the script's text has them. Ends with NULL.
+const char *const *declared_names(lua_State *lua, Arena *arena, const char *what);
+
+// The line where a name is declared, for errors; or 0.
+int declared_line(const Script *script, const char *name);
+
+// Raises an error at that line.
+#define declared_fail(lua, name, ...) machine_fail_at(lua, declared_line(machine_of(lua)->script, name), __VA_ARGS__)
+
+// Refuses a table at the top that has a key outside these, which end with NULL.
+void declared_check_keys(lua_State *lua, Arena *arena, const char *name, const char *const *keys);
+
+// Optional fields of the table at the top, which is declared under this name.
+const char *declared_text(lua_State *lua, Arena *arena, const char *name, const char *field, const char *otherwise);
+double declared_number(lua_State *lua, const char *name, const char *field, double otherwise);
+bool declared_flag(lua_State *lua, const char *field);
+
+// Reads a field such as `params = {goal = 30}` of the table at the top.
+const Param *declared_params(lua_State *lua, Arena *arena, const char *field);
+
+// Pushes a table of values by name.
+void push_values(lua_State *lua, const Param *table, const Value *values);
+
+const char *script_digest(Arena *arena, const Script *script);

@@ -1,0 +1,23 @@
+// Holds a game to its promise that a step changes nothing but `state`. Every table that the script can reach from
+// outside the state is made read-only, and every outer local is noted so that a change to it is seen.
+#pragma once
+
+#include "runner/script/machine.h"
+
+// Freezes all that can be reached from a value, which errors call by this name.
+void freeze(lua_State *lua, int index, const char *name);
+
+// Pushes the list of watched locals, for freeze_check_locals.
+void freeze_push_locals(lua_State *lua);
+
+// Raises an error if one of them has changed.
+void freeze_check_locals(lua_State *lua, int locals);
+
+bool freeze_is_frozen(lua_State *lua, int index);
+
+// Replaces a frozen table on the stack with the one that holds its entries.
+void freeze_look_through(lua_State *lua, int index);
+
+// Frozen tables are numbered from 1, the same in every machine of a point. 0 for any other value.
+lua_Integer freeze_number(lua_State *lua, int index);
+void freeze_push_numbered(lua_State *lua, lua_Integer number);

@@ -1,0 +1,131 @@
+// Reads what a Lua game declares.
+#include "runner/script/game.h"
+
+#include "runner/base/limits.h"
+#include "runner/base/text.h"
+#include "runner/script/declare.h"
+
+#include <math.h>
+
+typedef struct {
+    Arena *arena;
+    ScriptGame *loaded;
+} Inspection;
+
+static bool prepare(Plan *plan) {
+    const ScriptGame *game = plan->config = (const ScriptGame *)plan->game;
+    memcpy(plan->shapes, game->ranges, metric_count(plan->game->metrics) * sizeof *plan->shapes);
+    if (game->win < 0) return true;
+    Ratio players = game->players_param < 0 ? (Ratio){game->players, 1} : plan->params[game->players_param].number;
+    if (players.den != 1 || players.num < 1 || players.num > MAX_PLAYERS)
+        return plan_refuse(plan, game->players_param, WHOLE_VALUE, "players must be a whole number from 1 to %d",
+                           MAX_PLAYERS);
+    plan->shapes[game->win].items = (Items){1, players.num};
+    plan->actions = MOST_ACTIONS;
+    return plan_seat(plan, (int)players.num);
+}
+
+static void read_players(lua_State *lua, ScriptGame *loaded) {
+    static const char *const columns[] = {"label",  "method",  "metric", "item",   "item2",    "value",
+                                          "ci_low", "ci_high", "stderr", "trials", "fraction", "experiment",
+                                          "run",    "game",    "params", "trial",  "seats",    NULL};
+    const Param *params = loaded->game.params;
+    loaded->players_param = -1;
+    for (int at = 0; params[at].name; at++) {
+        for (const char *const *column = columns; *column; column++)
+            if (text_same(params[at].name, *column))
+                declared_fail(lua, params[at].name, "a parameter cannot be named %s, which is a column of the results",
+                              params[at].name);
+        if (strcmp(params[at].name, "players") == 0) loaded->players_param = at;
+    }
+    double players = declared_number(lua, "players", "players", 0);
+    if (players != floor(players) || players < 0 || players > MAX_PLAYERS)
+        declared_fail(lua, "players", "players must be a whole number from 1 to %d", MAX_PLAYERS);
+    if (players > 0 && loaded->players_param >= 0)
+        declared_fail(lua, "players", "players is both a field and a parameter; keep one");
+    loaded->players = (int)players;
+}
+
+// Takes the value at the top. Whether a metric has items shows only once it is played, so all are open.
+static void read_metric(lua_State *lua, Arena *arena, const char *name, Metric *metric, Shape *range) {
+    *metric = (Metric){name, name, METRIC_REAL, "item", "item2", .open = true};
+    *range = (Shape){.least = -INFINITY, .most = INFINITY};
+    if (lua_type(lua, -1) == LUA_TSTRING) {
+        metric->help = arena_keep(arena, g_utf8_make_valid(lua_tostring(lua, -1), -1), g_free);
+    } else if (lua_istable(lua, -1)) {
+        declared_check_keys(lua, arena, name,
+                            (const char *const[]){"help", "min", "max", "chance", "item", "item2", NULL});
+        bool chance = declared_flag(lua, "chance");
+        *metric = (Metric){name,
+                           declared_text(lua, arena, name, "help", name),
+                           chance ? METRIC_SHARE : METRIC_REAL,
+                           declared_text(lua, arena, name, "item", "item"),
+                           declared_text(lua, arena, name, "item2", "item2"),
+                           true};
+        range->least = fmax(declared_number(lua, name, "min", -INFINITY), chance ? 0 : -INFINITY);
+        range->most = fmin(declared_number(lua, name, "max", INFINITY), chance ? 1 : INFINITY);
+        if (range->least > range->most) declared_fail(lua, name, "the min of %s is above its max", name);
+    } else {
+        declared_fail(lua, name,
+                      "the metric %s needs a description, or a table such as {help = \"...\", chance = true}", name);
+    }
+    lua_pop(lua, 1);
+}
+
+static void read_metrics(lua_State *lua, Arena *arena, ScriptGame *loaded) {
+    lua_getfield(lua, -1, "metrics");
+    const char *const *names = declared_names(lua, arena, "metrics");
+    int count = (int)g_strv_length((char **)names), win = count;
+    Metric *metrics = arena_zeros(arena, Metric, count + 2);
+    Shape *ranges = arena_zeros(arena, Shape, count + 1);
+    for (int at = 0; at < count; at++) {
+        lua_getfield(lua, -1, names[at]);
+        read_metric(lua, arena, names[at], &metrics[at], &ranges[at]);
+        if (text_same(names[at], "win")) win = at;
+    }
+    lua_pop(lua, 1);
+    loaded->win = loaded->players || loaded->players_param >= 0 ? win : -1;
+    if (loaded->win >= 0) {
+        metrics[win] = (Metric)WIN_METRIC;
+        ranges[win] = (Shape){.least = 0, .most = 1};
+    }
+    if (!metrics->name)
+        declared_fail(lua, "metrics", "the game needs `metrics`, such as metrics = {throws = \"Throws in a game\"}");
+    loaded->game.metrics = metrics;
+    loaded->ranges = ranges;
+}
+
+static int inspect(lua_State *lua) {
+    Inspection *inspection = lua_touserdata(lua, 1);
+    Game *game = &inspection->loaded->game;
+    machine_run_script(lua, "game");
+    if (lua_getfield(lua, -1, "step") != LUA_TFUNCTION)
+        machine_fail_at(lua, 1, "the game needs a function step(state, t)");
+    if (lua_getfield(lua, -2, "start") != LUA_TFUNCTION && !lua_isnil(lua, -1))
+        declared_fail(lua, "start", "start must be a function");
+    lua_pop(lua, 2);
+    game->help = declared_text(lua, inspection->arena, "description", "description", "A game in Lua.");
+    game->params = declared_params(lua, inspection->arena, "params");
+    read_players(lua, inspection->loaded);
+    read_metrics(lua, inspection->arena, inspection->loaded);
+    return 0;
+}
+
+const Game *script_load_game(Arena *arena, const Script *script, Limits limits, GError **error) {
+    static const Bot *const bots[] = {&random_bot, NULL};
+    ScriptGame *loaded = arena_zeros(arena, ScriptGame, 1);
+    *loaded = (ScriptGame){{.name = script->name,
+                            .revision = 1,
+                            .prepare = prepare,
+                            .play = script_game_play,
+                            .asks = script_asks,
+                            .screen = &script_screen,
+                            .digest = script_digest(arena, script),
+                            .open = script_game_open,
+                            .close = script_game_close},
+                           script};
+    g_autoptr(Machine) machine = machine_new(script, limits);
+    g_autofree char *fault = machine_call(machine, inspect, &(Inspection){arena, loaded});
+    if (loaded->win >= 0) loaded->game.bots = bots;
+    return !fault || fail(error, ERROR_INPUT, "%s", fault) ? &loaded->game : NULL;
+}

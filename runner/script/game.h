@@ -1,0 +1,52 @@
+// A script as a game.
+#pragma once
+
+#include "runner/engine/table.h"
+#include "runner/script/pack.h"
+
+typedef struct {
+    Game game;
+    const Script *script;
+    const Shape *ranges; // by metric, as declared
+    int players;         // where the script fixes them; else 0
+    int players_param;   // or -1
+    int win;             // the metric, or -1 in a game without players
+} ScriptGame;
+
+enum { MOST_ACTIONS = 100000, REMEMBERED_DECIMALS = 16 };
+
+// What one table keeps to play a script.
+typedef struct {
+    const ScriptGame *game;
+    Table *table;
+    Machine *machine;
+    GBytes *first_state; // NULL until the script has been started
+    int step_line;
+    Packer packer;
+    GArray *numbers; // scratch for a call of t
+    GString *picture;
+    GPtrArray *labels;
+    int *add_lines; // by metric with a declared range: where it was last added to
+    struct {
+        double real;
+        Ratio exact;
+    } decimals[REMEMBERED_DECIMALS];
+} Session;
+
+static inline Session *session_of(lua_State *lua) { return machine_of(lua)->owner; }
+
+// game_play.c
+void *script_game_open(Table *table);
+void script_game_close(void *session);
+void script_game_play(const void *config, Table *table);
+
+// The methods of t. They raise an error where the table has stopped, to end the step.
+extern const luaL_Reg chance_methods[], metric_methods[], player_methods[];
+void check_receiver(lua_State *lua);
+void check_going(lua_State *lua);
+
+// A number as the decimal that it prints as, or as the fraction that a parameter of that value was given as.
+bool exact_decimal(Session *session, double real, Ratio *exact);
+
+extern const Ask script_asks[];
+extern const Screen script_screen;

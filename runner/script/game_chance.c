@@ -1,0 +1,148 @@
+// t:roll, t:dice, t:pick, t:draw and t:chance.
+#include "runner/script/game.h"
+
+#include "runner/base/exact.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_DICE = 1000000 };
+
+static int check_count(lua_State *lua, int argument, const char *what, int least, int most) {
+    int is_whole = 0;
+    lua_Integer count = lua_type(lua, argument) == LUA_TNUMBER ? lua_tointegerx(lua, argument, &is_whole) : 0;
+    if (!is_whole || count < least || count > most)
+        luaL_error(lua, "%s must be a whole number from %d to %d, not %s", what, least, most,
+                   machine_describe(lua, argument));
+    return (int)count;
+}
+
+static int roll(lua_State *lua) {
+    check_receiver(lua);
+    lua_pushinteger(lua,
+                    1 + table_below(session_of(lua)->table, check_count(lua, 2, "the sides of t:roll", 1, INT_MAX)));
+    check_going(lua);
+    return 1;
+}
+
+static int dice(lua_State *lua) {
+    check_receiver(lua);
+    Session *session = session_of(lua);
+    int count = check_count(lua, 2, "the count of t:dice", 0, MOST_DICE),
+        sides = check_count(lua, 3, "the sides of t:dice", 1, INT_MAX);
+    machine_charge(lua, count);
+    if (session->numbers->len <= (guint)count) g_array_set_size(session->numbers, (guint)count + 1);
+    int *faces = (int *)(void *)session->numbers->data;
+    table_dice(session->table, count, sides, faces);
+    check_going(lua);
+    lua_createtable(lua, count, 0);
+    for (int at = 0; at < count; at++) {
+        lua_pushinteger(lua, faces[at]);
+        lua_rawseti(lua, -2, at + 1);
+    }
+    return 1;
+}
+
+// An index from 1.
+static int pick_index(lua_State *lua) {
+    check_receiver(lua);
+    Session *session = session_of(lua);
+    if (!lua_istable(lua, 2)) luaL_error(lua, "the weights must be a list, not %s", machine_describe(lua, 2));
+    lua_Integer count = luaL_len(lua, 2);
+    machine_charge(lua, (double)count);
+    if (count > (lua_Integer)session->numbers->len) g_array_set_size(session->numbers, (guint)MIN(count, INT_MAX));
+    uint64_t *weights = (uint64_t *)(void *)session->numbers->data, total = 0;
+    for (int at = 0; at < count; at++) {
+        int is_whole = 0;
+        lua_Integer weight = lua_geti(lua, 2, at + 1) == LUA_TNUMBER ? lua_tointegerx(lua, -1, &is_whole) : 0;
+        if (!is_whole || weight < 0)
+            luaL_error(lua, "weight %d is %s; weights must be whole numbers and not negative", at + 1,
+                       machine_describe(lua, -1));
+        if ((total += weights[at] = (uint64_t)weight) > INT64_MAX)
+            luaL_error(lua, "the weights add up to more than 2^63");
+        lua_pop(lua, 1);
+    }
+    if (total == 0) luaL_error(lua, "the weights are all zero, so there is nothing to pick");
+    int picked = table_pick(session->table, weights, (int)count);
+    check_going(lua);
+    return picked + 1;
+}
+
+static int pick(lua_State *lua) {
+    lua_pushinteger(lua, pick_index(lua));
+    return 1;
+}
+
+static int draw(lua_State *lua) {
+    int index = pick_index(lua);
+    lua_pushinteger(lua, (lua_Integer)g_array_index(session_of(lua)->numbers, uint64_t, index - 1) - 1);
+    lua_seti(lua, 2, index);
+    lua_pushinteger(lua, index);
+    return 1;
+}
+
+static bool find_parameter(const Value *values, int count, double real, Ratio *exact) {
+    for (const Value *value = values; value < values + count; value++) {
+        if (value->is_list && find_parameter(value->items, value->count, real, exact)) return true;
+        if (value->is_list || value->number.den < 2 || exact_ratio_real(value->number) != real) continue;
+        *exact = value->number;
+        return true;
+    }
+    return false;
+}
+
+// Lua prints 14 digits. Fewer are kept of a number so small that they would pass 18 decimal places.
+static bool read_decimal(double real, Ratio *exact) {
+    enum { DIGITS = 14, FEWEST_DIGITS = 10, MOST_PLACES = 18 };
+    char text[32];
+    g_snprintf(text, sizeof text, "%.*e", DIGITS - 1, fabs(real));
+    text[1] = text[0];
+    char *end;
+    *exact = (Ratio){strtoll(text + 1, &end, 10), 1};
+    long places = DIGITS - 1 - strtol(end + 1, NULL, 10);
+    for (int digits = DIGITS; places > 0 && (exact->num % 10 == 0 || (places > MOST_PLACES && digits > FEWEST_DIGITS));
+         places--, digits--)
+        exact->num = (exact->num + 5) / 10;
+    if (places > MOST_PLACES || places < 0) return false;
+    for (; places > 0; places--) exact->den *= 10;
+    if (real < 0) exact->num = -exact->num;
+    return true;
+}
+
+bool exact_decimal(Session *session, double real, Ratio *exact) {
+    uint64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    __typeof__(&session->decimals[0]) known =
+        &session->decimals[(bits * 0x9e3779b97f4a7c15 >> 32) % REMEMBERED_DECIMALS];
+    if (known->real != real || known->exact.den == 0) {
+        const Plan *plan = session->table->plan;
+        if (!find_parameter(plan->params, param_count(plan->game->params), real, exact) && !read_decimal(real, exact))
+            return false;
+        known->real = real;
+        known->exact = *exact;
+    }
+    *exact = known->exact;
+    return true;
+}
+
+static int chance(lua_State *lua) {
+    check_receiver(lua);
+    Ratio odds;
+    if (lua_gettop(lua) > 2) {
+        odds = (Ratio){luaL_checkinteger(lua, 2), luaL_checkinteger(lua, 3)};
+        if (odds.den < 1 || odds.num < 0 || odds.num > odds.den)
+            luaL_error(lua, "%I in %I is not a chance from 0 to 1", (lua_Integer)odds.num, (lua_Integer)odds.den);
+    } else {
+        double real = lua_type(lua, 2) == LUA_TNUMBER ? lua_tonumber(lua, 2) : NAN;
+        if (!(real >= 0 && real < 2) || (exact_decimal(session_of(lua), real, &odds) && odds.num > odds.den))
+            luaL_error(lua, "t:chance needs a chance from 0 to 1, not %s", machine_describe(lua, 2));
+        if (!exact_decimal(session_of(lua), real, &odds))
+            luaL_error(lua, "the chance %f has too many decimal places; give two whole numbers", real);
+    }
+    lua_pushboolean(lua, table_chance(session_of(lua)->table, odds));
+    check_going(lua);
+    return 1;
+}
+
+const luaL_Reg chance_methods[] = {{"roll", roll}, {"dice", dice},     {"pick", pick},
+                                   {"draw", draw}, {"chance", chance}, {NULL, NULL}};

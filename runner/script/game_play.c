@@ -1,0 +1,170 @@
+// Plays a Lua game: whole trials when sampling, and one step from a given state when enumerating.
+#include "runner/script/game.h"
+
+#include "runner/script/declare.h"
+#include "runner/script/freeze.h"
+
+// Packing after every step would halve the speed, and sampling is right without it. So only these first trials are
+// checked for a state that the solver could not keep, and only this many steps of each.
+enum { CHECKED_TRIALS = 32, CHECKED_STEPS = 1000 };
+
+static const char STEP_FUNCTION, HANDLE; // in the registry
+
+void *script_game_open(Table *table) {
+    Session *session = g_new(Session, 1);
+    const ScriptGame *game = table->plan->config;
+    *session = (Session){game,
+                         table,
+                         .numbers = g_array_new(false, false, sizeof(uint64_t)),
+                         .picture = g_string_new(NULL),
+                         .labels = g_ptr_array_new_with_free_func(g_free),
+                         .add_lines = g_new0(int, metric_count(game->game.metrics))};
+    packer_init(&session->packer);
+    return session;
+}
+
+static void stop_machine(Session *session) {
+    g_clear_pointer(&session->machine, machine_free);
+    g_clear_pointer(&session->first_state, g_bytes_unref);
+}
+
+void script_game_close(void *opened) {
+    Session *session = opened;
+    stop_machine(session);
+    packer_clear(&session->packer);
+    g_array_unref(session->numbers);
+    g_string_free(session->picture, true);
+    g_ptr_array_unref(session->labels);
+    g_free(session->add_lines);
+    g_free(session);
+}
+
+void check_receiver(lua_State *lua) {
+    if (lua_type(lua, 1) != LUA_TUSERDATA) luaL_error(lua, "call t's methods with a colon, as in t:roll(6)");
+}
+
+void check_going(lua_State *lua) {
+    if (!table_going(session_of(lua)->table)) machine_abort(lua, "the game was stopped");
+}
+
+static int refuse_write(lua_State *lua) {
+    return luaL_error(lua, "this changes t.%s, which is outside `state`; a step may change only `state`",
+                      luaL_tolstring(lua, 2, NULL));
+}
+
+// The `t` that steps are given. It takes the params at the top.
+static void make_handle(lua_State *lua) {
+    lua_newuserdatauv(lua, 0, 0);
+    lua_createtable(lua, 0, 3);
+    lua_newtable(lua);
+    luaL_setfuncs(lua, chance_methods, 0);
+    luaL_setfuncs(lua, player_methods, 0);
+    const Metric *metrics = session_of(lua)->game->game.metrics;
+    lua_newtable(lua);
+    for (int metric = 0; metrics[metric].name; metric++) {
+        lua_pushinteger(lua, metric);
+        lua_setfield(lua, -2, metrics[metric].name);
+    }
+    luaL_setfuncs(lua, metric_methods, 1);
+    lua_pushvalue(lua, -4);
+    lua_setfield(lua, -2, "params");
+    lua_setfield(lua, -2, "__index");
+    lua_pushcfunction(lua, refuse_write);
+    lua_setfield(lua, -2, "__newindex");
+    lua_pushboolean(lua, false);
+    lua_setfield(lua, -2, "__metatable");
+    lua_setmetatable(lua, -2);
+    registry_set(lua, &HANDLE);
+    lua_pop(lua, 1);
+}
+
+// `start` has no chance, so it runs once, and each trial gets a copy of its state.
+static int start_script(lua_State *lua) {
+    enum { GAME = 2, STATE };
+    Session *session = session_of(lua);
+    const Plan *plan = session->table->plan;
+    machine_run_script(lua, "game");
+    int start_line = 0;
+    if (lua_getfield(lua, GAME, "start") == LUA_TFUNCTION) {
+        start_line = machine_function_line(lua, -1);
+        push_values(lua, plan->game->params, plan->params);
+        machine_renew_budget(lua);
+        lua_call(lua, 1, 1);
+        if (!lua_istable(lua, STATE))
+            machine_fail_at(lua, start_line, "start must return the first state as a table, not %s",
+                            machine_describe(lua, STATE));
+    } else {
+        lua_newtable(lua);
+        lua_replace(lua, STATE);
+    }
+    lua_getfield(lua, GAME, "step");
+    session->step_line = machine_function_line(lua, -1);
+    freeze(lua, -1, "step");
+    registry_set(lua, &STEP_FUNCTION);
+    push_values(lua, plan->game->params, plan->params);
+    freeze(lua, -1, "t.params");
+    make_handle(lua);
+    pack(lua, STATE, &session->packer, PACK_STATE, "state", start_line);
+    session->first_state = g_bytes_new(session->packer.bytes->str, session->packer.bytes->len);
+    return 0;
+}
+
+static int play_steps(lua_State *lua) {
+    enum { STEP = 2, T, LOCALS, STATE };
+    Session *session = session_of(lua);
+    Table *table = session->table;
+    Machine *machine = session->machine;
+    const void *resumed = table_resume(table);
+    registry_get(lua, &STEP_FUNCTION);
+    registry_get(lua, &HANDLE);
+    freeze_push_locals(lua);
+    unpack(lua, resumed ? resumed : g_bytes_get_data(session->first_state, NULL));
+    bool enumerating = table_enumerating(table), watching = lua_rawlen(lua, LOCALS) > 0;
+    for (int64_t steps = 0; table_step(table); steps++) {
+        if (steps) machine_renew_budget(lua);
+        machine->objects_before = machine->objects;
+        lua_pushvalue(lua, STEP);
+        lua_pushvalue(lua, STATE);
+        lua_pushvalue(lua, T);
+        lua_call(lua, 2, 1);
+        if (lua_type(lua, -1) > LUA_TBOOLEAN)
+            machine_fail_at(lua, session->step_line,
+                            "step must return true when the game is over, and else false or nothing; it returned %s",
+                            machine_describe(lua, -1));
+        bool over = lua_toboolean(lua, -1);
+        lua_pop(lua, 1);
+        if (watching) freeze_check_locals(lua, LOCALS);
+        if (enumerating ? !over : table->trial < CHECKED_TRIALS && steps < CHECKED_STEPS)
+            pack(lua, STATE, &session->packer, PACK_STATE, "state", session->step_line);
+        if (over || !table_at(table, session->packer.bytes->str, session->packer.bytes->len)) break;
+    }
+    return 0;
+}
+
+// The table finds some faults itself, and knows nothing of scripts.
+static void place_failure(Session *session, int line) {
+    Table *table = session->table;
+    g_autofree char *plain = table->failure;
+    table->failure = g_strdup_printf("%s:%d: %s", session->game->script->path, line ? line : session->step_line, plain);
+}
+
+void script_game_play(const void *config, Table *table) {
+    Session *session = table->session;
+    g_autofree char *error = NULL;
+    if (!table_going(table)) return;
+    if (!session->machine) {
+        session->machine = machine_new(((const ScriptGame *)config)->script, table->plan->limits);
+        session->machine->owner = session;
+        error = machine_call(session->machine, start_script, NULL);
+        session->machine->table = table;
+    }
+    if (!error) error = machine_call(session->machine, play_steps, NULL);
+    if (error) {
+        table_fail(table, "%s", error);
+        // The step may have changed something outside the state before it failed.
+        stop_machine(session);
+        return;
+    }
+    int stray = table_check_ranges(table);
+    if (table->failure) place_failure(session, stray < 0 ? 0 : session->add_lines[stray]);
+}

@@ -1,0 +1,214 @@
+#include "runner/script/library.h"
+
+#include "runner/script/freeze.h"
+
+#include <lualib.h>
+
+const char OUT_OF_MEMORY[] = "memory";
+
+static const char *const libraries[] = {"math", "string", "table", "utf8"};
+
+// In the registry: the metatables through which a game's globals and libraries read.
+static const char GLOBALS_VIEW, LIBRARY_VIEWS[G_N_ELEMENTS(libraries)];
+
+int library_call_original(lua_State *lua) {
+    // A direct call keeps the script's frame next on the stack, so that errors name its line.
+    return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
+const char *library_tostring(lua_State *lua, int index) {
+    if (lua_type(lua, index) < LUA_TTABLE && lua_type(lua, index) != LUA_TLIGHTUSERDATA)
+        return luaL_tolstring(lua, index, NULL);
+    if (luaL_getmetafield(lua, index, "__tostring") != LUA_TNIL) {
+        lua_pop(lua, 1);
+        return luaL_tolstring(lua, index, NULL);
+    }
+    uint64_t number = machine_object_number(lua, index), before = machine_of(lua)->objects_before;
+    return lua_pushfstring(lua, "%s: %I", luaL_typename(lua, index),
+                           (lua_Integer)(number > before ? number - before : 0));
+}
+
+static int tostring(lua_State *lua) {
+    luaL_checkany(lua, 1);
+    library_tostring(lua, 1);
+    return 1;
+}
+
+static int print(lua_State *lua) {
+    Table *table = machine_of(lua)->table;
+    int count = lua_gettop(lua);
+    luaL_checkstack(lua, 2 * count + 1, NULL);
+    // The text is made even when nobody listens, since __tostring could change the game.
+    for (int at = 1; at <= count; at++) {
+        lua_pushstring(lua, at > 1 ? "\t" : "");
+        library_tostring(lua, at);
+    }
+    lua_concat(lua, 2 * count);
+    machine_charge(lua, (double)lua_rawlen(lua, -1));
+    if (table) table_say(table, "%s", lua_tostring(lua, -1));
+    return 0;
+}
+
+// Leaves true and the results, or false and the error. A blown budget is passed on.
+static bool call_protected(lua_State *lua) {
+    int status = lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0);
+    if (status == LUA_ERRMEM || machine_of(lua)->doom) machine_abort(lua, OUT_OF_MEMORY);
+    luaL_checkstack(lua, 2, NULL);
+    lua_pushboolean(lua, status == LUA_OK);
+    lua_insert(lua, 1);
+    return status == LUA_OK;
+}
+
+static int pcall(lua_State *lua) {
+    luaL_checkany(lua, 1);
+    call_protected(lua);
+    return lua_gettop(lua);
+}
+
+// The handler runs after the stack has unwound, where the budget still holds.
+static int xpcall(lua_State *lua) {
+    luaL_checktype(lua, 2, LUA_TFUNCTION);
+    lua_pushvalue(lua, 2);
+    lua_remove(lua, 2);
+    int handler = luaL_ref(lua, LUA_REGISTRYINDEX);
+    bool succeeded = call_protected(lua);
+    if (!succeeded) lua_rawgeti(lua, LUA_REGISTRYINDEX, handler);
+    luaL_unref(lua, LUA_REGISTRYINDEX, handler);
+    if (succeeded) return lua_gettop(lua);
+    lua_insert(lua, 2);
+    lua_call(lua, 1, 1);
+    return 2;
+}
+
+// Finalisers run outside the budget, and weak tables show when the collector ran.
+static int setmetatable(lua_State *lua) {
+    lua_settop(lua, 2);
+    for (const char *const *name = (const char *const[]){"__gc", "__mode", NULL}; *name && lua_istable(lua, 2);
+         name++) {
+        lua_pushstring(lua, *name);
+        if (lua_rawget(lua, 2) != LUA_TNIL) return luaL_error(lua, "scripts cannot use %s", *name);
+        lua_pop(lua, 1);
+    }
+    return library_call_original(lua);
+}
+
+static int raw_read(lua_State *lua) {
+    freeze_look_through(lua, 1);
+    return library_call_original(lua);
+}
+
+static int rawset(lua_State *lua) {
+    if (!freeze_is_frozen(lua, 1)) return library_call_original(lua);
+    lua_settop(lua, 3);
+    lua_settable(lua, 1);
+    return 1;
+}
+
+static int draw_random(lua_State *lua) {
+    Stream *stream = machine_of(lua)->random;
+    if (!stream)
+        return luaL_error(
+            lua, "a game takes its chance from t, as in t:roll(6), so that it can be solved; not from math.random");
+    int count = lua_gettop(lua);
+    if (count == 0) {
+        lua_pushnumber(lua, (double)(stream_next(stream) >> 11) * 0x1p-53);
+        return 1;
+    }
+    if (count > 2) return luaL_error(lua, "wrong number of arguments to 'random'");
+    lua_Integer low = count == 2 ? luaL_checkinteger(lua, 1) : 1, high = luaL_checkinteger(lua, count);
+    bool any_integer = count == 1 && high == 0;
+    luaL_argcheck(lua, low <= high || any_integer, count, "interval is empty");
+    uint64_t values = (uint64_t)high - (uint64_t)low + 1;
+    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + (values ? stream_below(stream, values) : stream_next(stream))));
+    return 1;
+}
+
+// The experiment's seed is the only one.
+static int ignore_seed(lua_State *lua) {
+    (void)lua;
+    return 0;
+}
+
+static const luaL_Reg guarded_base[] = {{"tostring", tostring},
+                                        {"print", print},
+                                        {"pcall", pcall},
+                                        {"xpcall", xpcall},
+                                        {"setmetatable", setmetatable},
+                                        {"rawget", raw_read},
+                                        {"rawlen", raw_read},
+                                        {"rawset", rawset},
+                                        {NULL, NULL}};
+static const luaL_Reg guarded_math[] = {{"random", draw_random}, {"randomseed", ignore_seed}, {NULL, NULL}};
+
+// In the table at the top.
+static void replace(lua_State *lua, const luaL_Reg *functions) {
+    for (; functions->name; functions++) {
+        lua_getfield(lua, -1, functions->name);
+        lua_pushcclosure(lua, functions->func, 1);
+        lua_setfield(lua, -2, functions->name);
+    }
+}
+
+static void remove_all(lua_State *lua, const char *const *names) {
+    for (; *names; names++) {
+        lua_pushnil(lua);
+        lua_setfield(lua, -2, *names);
+    }
+}
+
+static void hide_metatable(lua_State *lua) {
+    lua_pushboolean(lua, false);
+    lua_setfield(lua, -2, "__metatable");
+}
+
+// Takes the table at the top.
+static void make_view(lua_State *lua, const void *key) {
+    lua_createtable(lua, 0, 2);
+    lua_insert(lua, -2);
+    lua_setfield(lua, -2, "__index");
+    hide_metatable(lua);
+    registry_set(lua, key);
+}
+
+void library_open(lua_State *lua) {
+    luaopen_base(lua);
+    remove_all(lua, (const char *const[]){"collectgarbage", "dofile", "load", "loadfile", "warn", "_G", NULL});
+    replace(lua, guarded_base);
+    replace(lua, ordered_base);
+    make_view(lua, &GLOBALS_VIEW);
+
+    luaopen_math(lua);
+    replace(lua, guarded_math);
+    make_view(lua, &LIBRARY_VIEWS[0]);
+    luaopen_string(lua);
+    remove_all(lua, (const char *const[]){"dump", NULL});
+    replace(lua, guarded_string);
+    make_view(lua, &LIBRARY_VIEWS[1]);
+    luaopen_table(lua);
+    replace(lua, guarded_table);
+    replace(lua, ordered_table);
+    make_view(lua, &LIBRARY_VIEWS[2]);
+    luaopen_utf8(lua);
+    make_view(lua, &LIBRARY_VIEWS[3]);
+
+    lua_pushliteral(lua, "");
+    lua_getmetatable(lua, -1);
+    hide_metatable(lua);
+    lua_settop(lua, 0);
+}
+
+static void push_view(lua_State *lua, const void *key, int fields) {
+    lua_createtable(lua, 0, fields);
+    registry_get(lua, key);
+    lua_setmetatable(lua, -2);
+}
+
+void library_push_globals(lua_State *lua) {
+    push_view(lua, &GLOBALS_VIEW, 8);
+    for (size_t at = 0; at < G_N_ELEMENTS(libraries); at++) {
+        push_view(lua, &LIBRARY_VIEWS[at], 0);
+        lua_setfield(lua, -2, libraries[at]);
+    }
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, -2, "_G");
+}

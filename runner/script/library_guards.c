@@ -1,0 +1,139 @@
+// Library functions whose loops run in C, where the budget's hook cannot see them. Each pays before it starts.
+#include "runner/script/library.h"
+
+#include <math.h>
+#include <string.h>
+
+// Moving an entry in C takes about this part of an instruction's budget.
+static const double ENTRY_COST = 0.125;
+
+// Moves the entries from `first` to `last` of the first argument one place up or down.
+static void shift(lua_State *lua, lua_Integer first, lua_Integer last, int by) {
+    machine_charge(lua, ((double)last - (double)first) * ENTRY_COST);
+    for (lua_Integer done = 0; done <= last - first; done++) {
+        lua_Integer at = by > 0 ? last - done : first + done;
+        lua_geti(lua, 1, at);
+        lua_seti(lua, 1, at + by);
+    }
+}
+
+// The length is asked for once, because __len need not give the same answer twice.
+static lua_Integer length_of_list(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    lua_Integer length = luaL_len(lua, 1);
+    luaL_argcheck(lua, length >= 0 && length < LUA_MAXINTEGER, 1, "length out of bounds");
+    return length;
+}
+
+static int insert(lua_State *lua) {
+    lua_Integer length = length_of_list(lua), place = lua_gettop(lua) == 3 ? luaL_checkinteger(lua, 2) : length + 1;
+    if (lua_gettop(lua) != 2 && lua_gettop(lua) != 3) return luaL_error(lua, "wrong number of arguments to 'insert'");
+    luaL_argcheck(lua, place >= 1 && place <= length + 1, 2, "position out of bounds");
+    shift(lua, place, length, 1);
+    lua_seti(lua, 1, place);
+    return 0;
+}
+
+static int remove_entry(lua_State *lua) {
+    lua_Integer length = length_of_list(lua), place = luaL_optinteger(lua, 2, length);
+    luaL_argcheck(lua, place == length || (place >= 1 && place <= length + 1), 2, "position out of bounds");
+    lua_geti(lua, 1, place);
+    if (place < length) shift(lua, place + 1, length, -1);
+    lua_pushnil(lua);
+    lua_seti(lua, 1, MAX(place, length));
+    return 1;
+}
+
+static int move(lua_State *lua) {
+    machine_charge(lua, ((double)luaL_checkinteger(lua, 3) - (double)luaL_checkinteger(lua, 2)) * ENTRY_COST);
+    return library_call_original(lua);
+}
+
+static int concat(lua_State *lua) {
+    lua_Integer last = lua_isnoneornil(lua, 4) ? length_of_list(lua) : luaL_checkinteger(lua, 4);
+    machine_charge(lua, ((double)last - (double)luaL_optinteger(lua, 3, 1)) * ENTRY_COST);
+    lua_settop(lua, 3);
+    lua_pushinteger(lua, last);
+    return library_call_original(lua);
+}
+
+const luaL_Reg guarded_table[] = {
+    {"insert", insert}, {"remove", remove_entry}, {"move", move}, {"concat", concat}, {NULL, NULL}};
+
+static int repeat(lua_State *lua) {
+    size_t length, separator;
+    luaL_checklstring(lua, 1, &length);
+    luaL_optlstring(lua, 3, "", &separator);
+    double count = (double)luaL_checkinteger(lua, 2);
+    if (count * (double)(length + separator) > (double)(machine_of(lua)->limits.memory << 20))
+        machine_abort(lua, OUT_OF_MEMORY);
+    machine_charge(lua, count * ENTRY_COST);
+    return library_call_original(lua);
+}
+
+// Where a class such as [^%]a-z] ends.
+static size_t skip_class(const char *pattern, size_t at, size_t length) {
+    at += at + 1 < length && pattern[at + 1] == '^';
+    do at += at + 1 < length && pattern[at + 1] == '%' ? 2 : 1;
+    while (at + 1 < length && pattern[at + 1] != ']');
+    return at + 1;
+}
+
+// The most steps that matching could take: one try of the pattern for each way to share the text out among its start
+// and its repeats.
+static double worst_steps(const char *pattern, size_t length, size_t text_length) {
+    double ways = 1, stretches = 0;
+    if (*pattern != '^') ways *= (double)text_length + ++stretches;
+    for (size_t at = 0; at < length; at++) {
+        bool escaped = pattern[at] == '%' && at + 1 < length;
+        at = escaped ? at + 1 : pattern[at] == '[' ? skip_class(pattern, at, length) : at;
+        if (at >= length) break;
+        if (escaped ? pattern[at] == 'b' || g_ascii_isdigit(pattern[at]) : pattern[at] && strchr("*+-", pattern[at])) {
+            stretches++;
+            ways *= ((double)text_length + stretches) / stretches;
+        }
+        if (!escaped && pattern[at] == '?') ways *= 2;
+    }
+    return ways * (double)(length + 1);
+}
+
+// Matching cannot be interrupted, so one that could take more than about a second is refused.
+static void admit_pattern(lua_State *lua, bool plain) {
+    enum { STEPS_FOR_AN_INSTRUCTION = 200, WATCHED_STEPS = 100000, WATCHED_COST = 100 };
+    size_t text_length, length;
+    luaL_checklstring(lua, 1, &text_length);
+    const char *pattern = luaL_checklstring(lua, 2, &length);
+    double steps = plain ? (double)text_length * (double)(length + 16) / 16 : worst_steps(pattern, length, text_length);
+    if (steps > (double)machine_of(lua)->limits.instructions * STEPS_FOR_AN_INSTRUCTION)
+        machine_abort(
+            lua,
+            "this pattern could take too long on text of this length; simplify it, or raise `limits: instructions`");
+    machine_charge(lua, steps > WATCHED_STEPS ? WATCHED_COST : 0);
+}
+
+static int find(lua_State *lua) {
+    admit_pattern(lua, lua_toboolean(lua, 4));
+    return library_call_original(lua);
+}
+
+static int match(lua_State *lua) {
+    admit_pattern(lua, false);
+    return library_call_original(lua);
+}
+
+// %s of a table and %p of anything would show an address.
+static int format(lua_State *lua) {
+    for (const char *at = luaL_checkstring(lua, 1); (at = strchr(at, '%')) && *++at; at += *at != '\0') {
+        at += strspn(at, "-+ #0123456789.");
+        if (*at == 'p') return luaL_error(lua, "scripts cannot use %%p, since addresses differ from run to run");
+    }
+    for (int at = 2; at <= lua_gettop(lua); at++) {
+        if (lua_type(lua, at) < LUA_TTABLE) continue;
+        library_tostring(lua, at);
+        lua_replace(lua, at);
+    }
+    return library_call_original(lua);
+}
+
+const luaL_Reg guarded_string[] = {{"rep", repeat}, {"find", find},     {"match", match}, {"gmatch", match},
+                                   {"gsub", match}, {"format", format}, {NULL, NULL}};

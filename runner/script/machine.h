@@ -1,0 +1,65 @@
+// One script in a Lua state of its own, on a budget, with no way to reach a file, a process or a clock.
+#pragma once
+
+#include "games/core/stream.h"
+#include "runner/script/script.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+typedef struct {
+    const Script *script;
+    Limits limits;
+    lua_State *state, *thread;
+    int chunk; // in the registry
+
+    Table *table;   // hears `print`; NULL while the script is only being read
+    Stream *random; // behind math.random; NULL where the script may not use it
+    void *owner;
+
+    size_t memory;
+    int64_t instructions_left;
+    int64_t watched_since, processor_time; // in microseconds; 0 until a call has run for a while
+    const char *doom;                      // why the call must end, whatever pcall says
+    uint64_t objects, objects_before;      // tables and functions made: in all, and before this game
+} Machine;
+
+Machine *machine_new(const Script *script, Limits limits);
+void machine_free(Machine *machine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
+
+static inline Machine *machine_of(lua_State *lua) { return *(Machine **)lua_getextraspace(lua); }
+
+// Runs a function that may use Lua freely; it finds `context` as its one argument. Returns NULL, or an error to free
+// that starts with the script's path and line. Nothing jumps past this call.
+char *machine_call(Machine *machine, lua_CFunction body, void *context);
+
+// The rest are for use inside machine_call.
+
+// Runs the script from the top with globals of its own, and pushes the table that it returns.
+void machine_run_script(lua_State *lua, const char *example);
+
+// Gives the next call of the script a full budget.
+void machine_renew_budget(lua_State *lua);
+
+// Counts work done in C against the budget.
+void machine_charge(lua_State *lua, double instructions);
+
+// Raises an error that pcall cannot swallow.
+int machine_abort(lua_State *lua, const char *reason);
+
+// Raises an error at a line of the script, for a fault that is found after the line has run.
+int machine_fail_at(lua_State *lua, int line, const char *format, ...); // the format is lua_pushfstring's
+
+int machine_current_line(lua_State *lua);             // of the script's innermost function; 0 if none is running
+int machine_function_line(lua_State *lua, int index); // where a function starts
+
+// The number of a table or Lua function, in the order in which they were made. Addresses differ from run to run.
+uint64_t machine_object_number(lua_State *lua, int index);
+
+// A value for an error message, such as 'a string ("x")'. It is left on the stack.
+const char *machine_describe(lua_State *lua, int index);
+
+// Sets the registry's entry for a key, an address, to the top value, or pushes the entry.
+#define registry_set(lua, key) lua_rawsetp(lua, LUA_REGISTRYINDEX, key)
+#define registry_get(lua, key) lua_rawgetp(lua, LUA_REGISTRYINDEX, key)

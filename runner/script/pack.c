@@ -1,0 +1,279 @@
+#include "runner/script/pack.h"
+
+#include "runner/base/limits.h"
+#include "runner/script/freeze.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Tags. A whole number from 0 to 127 is its own byte.
+enum { SMALL_END = 128, NIL = SMALL_END, NO, YES, SHORT, INTEGER, REAL, TEXT, TABLE, FROZEN };
+
+typedef struct {
+    int tag;
+    union {
+        lua_Integer integer;
+        double real;
+        size_t length;
+    };
+    const char *text;
+} Scalar;
+
+typedef struct Trail {
+    const struct Trail *outer;
+    Scalar key;
+    const void *table;
+    int depth;
+} Trail;
+
+typedef struct {
+    lua_State *lua;
+    Packer *packer;
+    PackKind kind;
+    const char *name;
+    int line;
+} Packing;
+
+void packer_init(Packer *packer) {
+    *packer = (Packer){g_string_new(NULL), g_array_new(false, false, sizeof(Scalar)), g_ptr_array_new()};
+}
+
+void packer_clear(Packer *packer) {
+    g_string_free(packer->bytes, true);
+    g_array_unref(packer->keys);
+    g_ptr_array_unref(packer->tables);
+}
+
+static const char *push_trail(const Packing *packing, const Trail *trail) {
+    if (!trail) return lua_pushstring(packing->lua, packing->name);
+    const char *outer = push_trail(packing, trail->outer);
+    if (trail->key.tag == TEXT)
+        lua_pushfstring(packing->lua, "%s.%s", outer, trail->key.text);
+    else if (trail->key.tag == INTEGER)
+        lua_pushfstring(packing->lua, "%s[%I]", outer, trail->key.integer);
+    else
+        lua_pushfstring(packing->lua, "%s[...]", outer);
+    lua_remove(packing->lua, -2);
+    return lua_tostring(packing->lua, -1);
+}
+
+static void refuse(const Packing *packing, const Trail *trail, const char *fault) {
+    machine_fail_at(packing->lua, packing->line,
+                    "%s %s; %s must be plain data: numbers, text, booleans, and tables of those",
+                    push_trail(packing, trail), fault, packing->name);
+}
+
+// False for a table, a function or the like.
+static bool read_scalar(lua_State *lua, int index, Scalar *scalar) {
+    switch (lua_type(lua, index)) {
+    case LUA_TNIL: *scalar = (Scalar){NIL}; return true;
+    case LUA_TBOOLEAN: *scalar = (Scalar){lua_toboolean(lua, index) ? YES : NO}; return true;
+    case LUA_TSTRING:
+        scalar->tag = TEXT;
+        scalar->text = lua_tolstring(lua, index, &scalar->length);
+        return true;
+    case LUA_TNUMBER:
+        *scalar = lua_isinteger(lua, index) ? (Scalar){INTEGER, .integer = lua_tointeger(lua, index)}
+                                            : (Scalar){REAL, .real = lua_tonumber(lua, index)};
+        return true;
+    default: return false;
+    }
+}
+
+static inline void put(GString *bytes, int tag, const void *data, size_t size) {
+    size_t start = bytes->len;
+    if (start + 1 + size >= bytes->allocated_len) g_string_set_size(bytes, start + 1 + size);
+    bytes->str[start] = (char)tag;
+    memcpy(bytes->str + start + 1, data, size);
+    bytes->len = start + 1 + size;
+}
+
+static void put_integer(GString *bytes, lua_Integer integer) {
+    if (integer >= 0 && integer < SMALL_END)
+        put(bytes, (int)integer, "", 0);
+    else if (integer == (int16_t)integer)
+        put(bytes, SHORT, &(int16_t){(int16_t)integer}, sizeof(int16_t));
+    else
+        put(bytes, INTEGER, &integer, sizeof integer);
+}
+
+static void put_scalar(GString *bytes, const Scalar *scalar) {
+    if (scalar->tag == INTEGER) {
+        put_integer(bytes, scalar->integer);
+        return;
+    }
+    put(bytes, scalar->tag, &scalar->real, scalar->tag == REAL ? sizeof scalar->real : 0);
+    if (scalar->tag != TEXT) return;
+    put_integer(bytes, (lua_Integer)scalar->length);
+    put(bytes, TEXT, scalar->text, scalar->length);
+}
+
+static void push_scalar(lua_State *lua, const Scalar *scalar) {
+    if (scalar->tag == TEXT)
+        lua_pushlstring(lua, scalar->text, scalar->length);
+    else if (scalar->tag == INTEGER)
+        lua_pushinteger(lua, scalar->integer);
+    else if (scalar->tag == REAL)
+        lua_pushnumber(lua, scalar->real);
+    else
+        lua_pushboolean(lua, scalar->tag == YES);
+}
+
+static int compare_keys(const void *a, const void *b) {
+    const Scalar *one = a, *other = b;
+    if (one->tag != other->tag) return one->tag - other->tag;
+    if (one->tag == INTEGER) return (one->integer > other->integer) - (one->integer < other->integer);
+    if (one->tag == REAL) return (one->real > other->real) - (one->real < other->real);
+    if (one->tag != TEXT || one->length != other->length)
+        return (one->length > other->length) - (one->length < other->length);
+    return memcmp(one->text, other->text, one->length);
+}
+
+static void pack_value(const Packing *packing, const Trail *trail);
+
+// Adds the keys of the table at the top to the packer's, sorted, and returns how many of the first are 1, 2, 3, ...
+static guint gather_keys(const Packing *packing, const Trail *trail) {
+    lua_State *lua = packing->lua;
+    GArray *keys = packing->packer->keys;
+    guint first = keys->len, listed = 0;
+    bool sorted = true;
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        Scalar key;
+        if (!read_scalar(lua, -2, &key)) refuse(packing, trail, "has a table or a function as a key");
+        sorted = sorted && (keys->len == first || compare_keys(&g_array_index(keys, Scalar, keys->len - 1), &key) < 0);
+        g_array_append_val(keys, key);
+    }
+    if (keys->len == first) return 0;
+    Scalar *own = &g_array_index(keys, Scalar, first);
+    if (!sorted) qsort(own, keys->len - first, sizeof *own, compare_keys);
+    while (first + listed < keys->len && own[listed].tag == INTEGER && own[listed].integer == listed + 1) listed++;
+    return listed;
+}
+
+static void pack_table(const Packing *packing, const Trail *trail) {
+    lua_State *lua = packing->lua;
+    Packer *packer = packing->packer;
+    Trail inner = {trail, .table = lua_topointer(lua, -1), .depth = trail ? trail->depth + 1 : 1};
+    for (const Trail *outer = trail; outer; outer = outer->outer)
+        if (outer->table == inner.table) refuse(packing, trail, "makes a cycle");
+    if (inner.depth > MAX_DEPTH) refuse(packing, trail, "is nested too deeply");
+    if (packer->bytes->len > (size_t)machine_of(lua)->limits.memory << 20) refuse(packing, NULL, "is too large");
+    g_ptr_array_add(packer->tables, (gpointer)inner.table);
+    luaL_checkstack(lua, 8, NULL);
+
+    guint first = packer->keys->len, listed = gather_keys(packing, trail), count = packer->keys->len - first;
+    put(packer->bytes, TABLE, "", 0);
+    put_integer(packer->bytes, listed);
+    put_integer(packer->bytes, count - listed);
+    for (guint at = 0; at < count; at++) {
+        inner.key = g_array_index(packer->keys, Scalar, first + at);
+        if (at >= listed) put_scalar(packer->bytes, &inner.key);
+        push_scalar(lua, &inner.key);
+        lua_rawget(lua, -2);
+        pack_value(packing, &inner);
+    }
+    packer->keys->len = first;
+}
+
+// Takes the value at the top.
+static void pack_value(const Packing *packing, const Trail *trail) {
+    lua_State *lua = packing->lua;
+    Scalar scalar;
+    if (read_scalar(lua, -1, &scalar)) {
+        put_scalar(packing->packer->bytes, &scalar);
+    } else if (!lua_istable(lua, -1)) {
+        refuse(packing, trail, lua_isfunction(lua, -1) ? "is a function" : "is t itself");
+    } else if (!lua_getmetatable(lua, -1)) {
+        pack_table(packing, trail);
+    } else {
+        lua_pop(lua, 1);
+        lua_Integer number = freeze_number(lua, -1);
+        if (!number) refuse(packing, trail, "has a metatable");
+        freeze_look_through(lua, -1);
+        if (packing->kind == PACK_MESSAGE) {
+            pack_table(packing, trail);
+        } else {
+            put(packing->packer->bytes, FROZEN, "", 0);
+            put_integer(packing->packer->bytes, number);
+        }
+    }
+    lua_pop(lua, 1);
+}
+
+static gint compare_addresses(gconstpointer a, gconstpointer b) {
+    uintptr_t one = (uintptr_t) * (void *const *)a, other = (uintptr_t) * (void *const *)b;
+    return (one > other) - (one < other);
+}
+
+void pack(lua_State *lua, int index, Packer *packer, PackKind kind, const char *name, int line) {
+    Packing packing = {lua, packer, kind, name, line};
+    packer->bytes->len = packer->keys->len = packer->tables->len = 0;
+    lua_pushvalue(lua, index);
+    pack_value(&packing, NULL);
+    if (kind == PACK_MESSAGE || packer->tables->len < 3) return;
+    // Unpacking would make two tables of it, and a change to one would no longer show in the other.
+    g_ptr_array_sort(packer->tables, compare_addresses);
+    for (guint at = 1; at < packer->tables->len; at++)
+        if (packer->tables->pdata[at] == packer->tables->pdata[at - 1])
+            refuse(&packing, NULL, "holds one table in two places");
+}
+
+static lua_Integer take_integer(const uint8_t **at) {
+    int tag = *(*at)++;
+    if (tag < SMALL_END) return tag;
+    int16_t small;
+    lua_Integer large;
+    size_t size = tag == SHORT ? sizeof small : sizeof large;
+    memcpy(tag == SHORT ? (void *)&small : (void *)&large, *at, size);
+    *at += size;
+    return tag == SHORT ? small : large;
+}
+
+static void unpack_value(lua_State *lua, const uint8_t **at);
+
+static void unpack_table(lua_State *lua, const uint8_t **at) {
+    int listed = (int)take_integer(at), keyed = (int)take_integer(at);
+    luaL_checkstack(lua, 4, NULL);
+    lua_createtable(lua, listed, keyed);
+    for (int nth = 1; nth <= listed; nth++) {
+        unpack_value(lua, at);
+        lua_rawseti(lua, -2, nth);
+    }
+    for (int nth = 0; nth < keyed; nth++) {
+        unpack_value(lua, at);
+        unpack_value(lua, at);
+        lua_rawset(lua, -3);
+    }
+}
+
+static void unpack_value(lua_State *lua, const uint8_t **at) {
+    int tag = **at;
+    if (tag < SMALL_END || tag == SHORT || tag == INTEGER) {
+        lua_pushinteger(lua, take_integer(at));
+        return;
+    }
+    ++*at;
+    if (tag == FROZEN) {
+        freeze_push_numbered(lua, take_integer(at));
+    } else if (tag == TABLE) {
+        unpack_table(lua, at);
+    } else if (tag == TEXT) {
+        size_t length = (size_t)take_integer(at);
+        lua_pushlstring(lua, (const char *)*at + 1, length);
+        *at += 1 + length;
+    } else if (tag == REAL) {
+        double real;
+        memcpy(&real, *at, sizeof real);
+        *at += sizeof real;
+        lua_pushnumber(lua, real);
+    } else if (tag == NIL) {
+        lua_pushnil(lua);
+    } else {
+        lua_pushboolean(lua, tag == YES);
+    }
+}
+
+void unpack(lua_State *lua, const void *bytes) {
+    const uint8_t *at = bytes;
+    unpack_value(lua, &at);
+}

@@ -1,0 +1,25 @@
+// Plain Lua data as bytes. Equal data gives equal bytes, which is how the solver merges states, and bytes are how a
+// game's views and events cross to a bot's machine.
+#pragma once
+
+#include "runner/script/machine.h"
+
+typedef struct {
+    GString *bytes;
+    GArray *keys;      // scratch
+    GPtrArray *tables; // likewise
+} Packer;
+
+void packer_init(Packer *packer);
+void packer_clear(Packer *packer);
+
+typedef enum {
+    PACK_STATE,   // for a machine of the same point: frozen tables go by number, and no other table may occur twice
+    PACK_MESSAGE, // everything goes by value
+} PackKind;
+
+// Replaces the packer's bytes. Anything but plain data is an error at the given line, which calls the value by `name`.
+void pack(lua_State *lua, int index, Packer *packer, PackKind kind, const char *name, int line);
+
+// Pushes the value.
+void unpack(lua_State *lua, const void *bytes);
