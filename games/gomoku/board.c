@@ -1,8 +1,5 @@
 #include "games/gomoku/board.h"
 
-// Each leads to a greater (x, y), so a line starts at its least cell.
-static const struct { int x, y; } steps[DIRECTIONS] = {{0, 1}, {1, -1}, {1, 0}, {1, 1}};
-
 bool board_read(Plan *plan, Board *board) {
     *board = (Board){.size = value_int(&plan->params[SIZE]), .line = value_int(&plan->params[LINE])};
     return board->line <= board->size ||
@@ -15,28 +12,18 @@ void board_place(Board *board, Stone stone) {
     board->move_at[stone.y * board->size + stone.x] = (int16_t)board->count;
 }
 
-// How many steps stay on the board, as far as a line reaches.
-static inline int room(const Board *board, int at, int step) {
-    return MIN(board->line - 1, step > 0 ? board->size - 1 - at : step < 0 ? at : board->size);
-}
-
-Places board_places(const Board *board, int x, int y, int direction) {
-    int dx = steps[direction].x, dy = steps[direction].y, step = dy * board->size + dx;
-    int behind = MIN(room(board, x, -dx), room(board, y, -dy)), ahead = MIN(room(board, x, dx), room(board, y, dy));
-    return (Places){y * board->size + x - behind * step, step, MAX(0, behind + ahead + 2 - board->line),
-                    ahead == board->line - 1};
-}
-
 bool board_fills(const Board *board, int first, int step, int *stones) {
     for (int nth = 0; nth < board->line; nth++)
         if ((stones[nth] = board->move_at[first + nth * step] - 1) < 0) return false;
     return true;
 }
 
-static bool starts_line(const Board *board, const uint8_t *colours, Stone stone, int direction) {
+static inline bool starts_line(const Board *board, const uint8_t *colours, Stone stone, int direction) {
     Places places = board_places(board, stone.x, stone.y, direction);
     if (!places.ends_ahead) return false;
     int cell = stone.y * board->size + stone.x, differences = 0;
+    // Most places end on an empty cell.
+    if (colours[cell + (board->line - 1) * places.step] == COLOURS) return false;
     for (int nth = 1; nth < board->line; nth++) differences |= colours[cell + nth * places.step] ^ colours[cell];
     return !differences;
 }

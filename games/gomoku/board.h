@@ -39,7 +39,20 @@ typedef struct {
     bool ends_ahead; // the last place starts at the cell itself
 } Places;
 
-Places board_places(const Board *board, int x, int y, int direction);
+// How many steps stay on the board, as far as a line reaches.
+static inline int board_room(const Board *board, int at, int step) {
+    return MIN(board->line - 1, step > 0 ? board->size - 1 - at : step < 0 ? at : board->size);
+}
+
+static inline Places board_places(const Board *board, int x, int y, int direction) {
+    // Each direction leads to a greater (x, y), so a line starts at its least cell.
+    static const int across[DIRECTIONS] = {0, 1, 1, 1}, down[DIRECTIONS] = {1, -1, 0, 1};
+    int dx = across[direction], dy = down[direction], step = dy * board->size + dx;
+    int behind = MIN(board_room(board, x, -dx), board_room(board, y, -dy));
+    int ahead = MIN(board_room(board, x, dx), board_room(board, y, dy));
+    return (Places){y * board->size + x - behind * step, step, MAX(0, behind + ahead + 2 - board->line),
+                    ahead == board->line - 1};
+}
 
 // Lists the stones of a place by their index. False if it has an empty cell.
 bool board_fills(const Board *board, int first, int step, int *stones);
