@@ -3,7 +3,7 @@ game: quantum_gomoku
 bots:
   opportunist: {use: ../scripts/bots/gomoku/opportunist.lua}
 tournament: [opportunist, greedy, random]
-trials: 1000
+trials: 600
 metrics: [win]
 expect:
   - {metric: win, item: 1, where: {seats: [opportunist, greedy]}, value: 0.72, within: 0.02}

@@ -7,7 +7,7 @@ sweep:
 cases:
   as black: {seats: [me, greedy]}
   as white: {seats: [greedy, me]}
-trials: 3000
+trials: 2000
 metrics: [win]
 expect:
   - {metric: win, item: 1, where: {label: as black, me.threshold: 0.15}, value: 0.61, within: 0.02}

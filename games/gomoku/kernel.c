@@ -81,7 +81,7 @@ LANES_INLINE void count_row(const Position *position, int length, const Plane *p
         no_white[slice] = ~(Longs){0};
     }
     const int *members = position->members;
-    for (int line = 0; line < position->lines; line++, members += length)
+    for (int line = 0; line < position->lines; line++, members += length) {
 #pragma GCC unroll 4
         for (int slice = 0; slice < ROW_SLICES; slice++) {
             Longs all = planes[members[0]].rows[row][slice], any = all;
@@ -94,6 +94,7 @@ LANES_INLINE void count_row(const Position *position, int length, const Plane *p
             black_first[slice] |= all & no_white[slice];
             no_white[slice] &= any;
         }
+    }
 #pragma GCC unroll 4
     for (int slice = 0; slice < ROW_SLICES; slice++) {
         Longs mask = counted->rows[row][slice], white = mask & ~no_white[slice];

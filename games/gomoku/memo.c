@@ -13,7 +13,10 @@ void memo_clear(Memo *memo) {
 
 static uint64_t hash_of(const Memo *memo, const uint64_t *key) {
     uint64_t hash = 0;
-    for (int word = 0; word < memo->words; word++) hash = (hash ^ key[word]) * 0x9e3779b97f4a7c15, hash ^= hash >> 32;
+    for (int word = 0; word < memo->words; word++) {
+        hash = (hash ^ key[word]) * 0x9e3779b97f4a7c15;
+        hash ^= hash >> 32;
+    }
     return hash * 0x9e3779b97f4a7c15 >> 32;
 }
 

@@ -13,8 +13,6 @@ enum { STATE_BYTES = 96, STATE_WORK = 400 };
 
 typedef uint64_t Set[MAX_WORDS];
 
-#define EACH_WORD(word, words) _Pragma("GCC unroll 4") for (int word = 0; word < (words); word++)
-
 // The first nodes are the stones, in the order in which to colour them.
 struct Tangle {
     const Position *position;
@@ -92,25 +90,31 @@ static bool is_spent(const Tangle *tangle) {
     return (double)memo_bytes(&tangle->parts) > tangle->most_bytes || tangle->work_left < 0;
 }
 
+// Spreads out from the node, one wave of neighbours at a time.
 static inline __attribute__((always_inline)) int flood(const uint64_t *neighbours, int words, uint64_t *restrict set,
                                                        int node, uint64_t *restrict part) {
     Set wave, next;
     int size = 1;
-    EACH_WORD(word, words) part[word] = set[word], next[word] = neighbours[node * words + word];
+    memcpy(part, set, words * sizeof *set);
+    memcpy(next, neighbours + node * words, words * sizeof *set);
     set_remove(set, node);
     for (uint64_t any = 1; any;) {
         any = 0;
-        EACH_WORD(word, words) {
-            any |= wave[word] = next[word] & set[word];
+#pragma GCC unroll 4
+        for (int word = 0; word < words; word++) {
+            wave[word] = next[word] & set[word];
             set[word] ^= wave[word];
+            any |= wave[word];
         }
-        EACH_WORD(at, words)
-        for (uint64_t bits = wave[at]; bits; bits &= bits - 1, size++) {
-            const uint64_t *reached = neighbours + (64 * at + __builtin_ctzll(bits)) * words;
-            EACH_WORD(word, words) next[word] |= reached[word];
-        }
+#pragma GCC unroll 4
+        for (int at = 0; at < words; at++)
+            for (uint64_t bits = wave[at]; bits; bits &= bits - 1, size++) {
+                const uint64_t *reached = neighbours + (64 * at + __builtin_ctzll(bits)) * words;
+#pragma GCC unroll 4
+                for (int word = 0; word < words; word++) next[word] |= reached[word];
+            }
     }
-    EACH_WORD(word, words) part[word] ^= set[word];
+    for (int word = 0; word < words; word++) part[word] ^= set[word];
     return size;
 }
 
