@@ -44,6 +44,7 @@ add_library(core STATIC ${sources})
 target_link_libraries(core PUBLIC settings)
 add_kernels(core ${kernels})
 embed_text(core schema_sql ${PROJECT_SOURCE_DIR}/schema.sql)
+embed_text(core page_css ${PROJECT_SOURCE_DIR}/runner/report/page.css)
 embed_text(core game_template ${PROJECT_SOURCE_DIR}/scripts/templates/game.lua)
 
 add_executable(oddsmith runner/main.c)

@@ -30,6 +30,7 @@ CREATE TABLE _runs (
     unchecked   INTEGER
 ) STRICT;
 CREATE INDEX _runs_by_experiment ON _runs (experiment, status, run);
+CREATE INDEX _runs_by_folded_name ON _runs (experiment COLLATE NOCASE);
 CREATE INDEX _runs_by_fingerprint ON _runs (fingerprint);
 
 CREATE TABLE _scripts (
@@ -45,7 +46,7 @@ CREATE TABLE _settings (
     run      INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
     position INTEGER NOT NULL,
     name     TEXT NOT NULL,
-    varies   INTEGER NOT NULL,
+    swept    INTEGER NOT NULL, -- its place in the sweep, from 1; else 0
     PRIMARY KEY (run, position)
 ) STRICT, WITHOUT ROWID;
 
@@ -149,6 +150,7 @@ CREATE TABLE _spans (
     PRIMARY KEY (work, first, last)
 ) STRICT;
 
+-- The spans and sheets that a run has made or used, which `forget` must leave while the run stays.
 CREATE TABLE _run_works (
     run  INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
     work TEXT NOT NULL,

@@ -26,6 +26,15 @@ bool text_same(const char *a, const char *b) {
     return strcmp(one, other) == 0;
 }
 
+int text_find(const char *name, const char *const *names) {
+    for (int at = 0; names[at]; at++)
+        if (strcmp(name, names[at]) == 0) return at;
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    for (int at = 0; names[at]; at++)
+        if (text_same(valid, names[at])) return at;
+    return -1;
+}
+
 enum { LONGEST_NAME = 64 };
 
 // Edits between two short strings, where swapping neighbours is one edit.
@@ -117,6 +126,16 @@ void text_append_shell(GString *out, const char *option, const char *word) {
     bool plain = *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./-=,%+")];
     g_autofree char *quoted = plain ? g_strdup(word) : g_shell_quote(word);
     g_string_append_printf(out, "%s%s %s", option ? " " : "", option ? option : "", quoted);
+}
+
+GString *command_line(const char *command, const char *file, const char *const *arguments) {
+    GString *out = g_string_new("oddsmith ");
+    text_append_shell(g_string_append(out, command), NULL, file);
+    for (; *arguments; arguments++) {
+        g_autofree char *option = g_strndup(*arguments, strcspn(*arguments, "="));
+        text_append_shell(out, option, *arguments + strlen(option) + 1);
+    }
+    return out;
 }
 
 Digits digits_grouped(int64_t count) {

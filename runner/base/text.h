@@ -9,6 +9,9 @@
 char *text_fold(const char *text);
 bool text_same(const char *a, const char *b);
 
+// The index of a name as it is spelled, or else as it folds; or -1. The names end with NULL.
+int text_find(const char *name, const char *const *names);
+
 // Full-width letters, digits and punctuation as ASCII, without surrounding space. Unlike Unicode's compatibility
 // forms it leaves superscripts alone, which would turn 10⁶ into 106.
 char *text_narrow(const char *text);
@@ -28,6 +31,9 @@ void text_append_json(GString *out, const char *text); // as a JSON string
 
 // Appends a space and a word for the shell, quoted if it needs to be, after an option that may be NULL.
 void text_append_shell(GString *out, const char *option, const char *word);
+
+// The command that does something with an experiment, given overrides like --seed=2, which end with NULL.
+GString *command_line(const char *command, const char *file, const char *const *arguments);
 
 // Short text that needs no freeing.
 typedef struct {

@@ -1,14 +1,20 @@
 #include "runner/cli/cli.h"
 
 #include "runner/base/text.h"
+#include "runner/report/report.h"
 
 #include <stdio.h>
 
 static int check(Invocation *call) {
     g_auto(Overrides) overrides = {0};
-    if (!parse_options(call, 1, INT_MAX, (const GOptionEntry[]){OVERRIDE_OPTIONS(overrides), {0}})) return 0;
+    g_autofree char *db = NULL;
+    if (!parse_options(call, 1, INT_MAX, (const GOptionEntry[]){OVERRIDE_OPTIONS(overrides), DB_OPTION(&db), {0}}))
+        return 0;
     g_autoptr(GPtrArray) experiments = load_experiments(call, &overrides);
-    for (guint at = 0; experiments && at < experiments->len; at++) {
+    // The store matters only where a report reads other experiments.
+    g_autoptr(Store) store = experiments ? store_open(store_path(db), STORE_READ, NULL) : NULL;
+    if (!experiments || !report_check(experiments, store, &call->error)) return 0;
+    for (guint at = 0; at < experiments->len; at++) {
         const Experiment *experiment = experiments->pdata[at];
         for (guint note = 0; note < experiment->notes->len; note++)
             say("note: %s", g_array_index(experiment->notes, char *, note));

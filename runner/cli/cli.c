@@ -4,10 +4,13 @@
 #include "runner/engine/isa.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
-static const Command *const commands[] = {&run_command, &check_command,  &query_command, &games_command,
-                                          &new_command, &replay_command, &play_command};
+static const Command *const commands[] = {
+    &run_command, &check_command,  &query_command, &report_command, &games_command,
+    &new_command, &replay_command, &play_command,  &merge_command,  &forget_command,
+};
 
 void say(const char *format, ...) {
     va_list arguments;
@@ -60,6 +63,8 @@ int cli_main(int argc, char **argv, const Game *const *games) {
         return ERROR_INPUT;
     }
     Invocation call = {NULL, argc - 1, argv + 1, games};
+    // Past a limit on file size, a write then fails like any other on a full disk.
+    signal(SIGXFSZ, SIG_IGN);
     int status = dispatch(&call);
     g_strfreev(call.operands);
     if ((fflush(stdout) != 0 || ferror(stdout)) && !call.error)

@@ -1,29 +1,47 @@
 #include "runner/cli/running.h"
 
-enum { MOST_THREADS = 1024 };
+#include "runner/report/report.h"
+
+enum { MOST_THREADS = 1024, MOST_SHARDS = 1000000 };
+
+static bool option_shard(Invocation *call, const char *text, Shard *shard) {
+    if (!text) return true;
+    g_auto(GStrv) parts = g_strsplit(text, "/", -1);
+    int64_t index = 0, count = 0;
+    if (g_strv_length(parts) != 2) return fail(&call->error, ERROR_INPUT, "--shard: write it as I/N, such as 1/16");
+    if (!option_count(call, "shard", parts[1], 1, MOST_SHARDS, &count) ||
+        !option_count(call, "shard", parts[0], 1, count, &index))
+        return false;
+    *shard = (Shard){(int)index, (int)count};
+    return true;
+}
 
 static int run(Invocation *call) {
     g_auto(Overrides) overrides = {0};
-    g_autofree char *db = NULL, *format_name = NULL, *threads_text = NULL;
+    g_autofree char *db = NULL, *format_name = NULL, *threads_text = NULL, *shard_text = NULL;
     gboolean quiet = false;
     const GOptionEntry options[] = {
         OVERRIDE_OPTIONS(overrides),
         TEXT_OPTION("threads", &threads_text, "Threads (default: the cores this process may use)", "N"),
+        TEXT_OPTION("shard", &shard_text, "Do only this part of the work, for `merge` to finish", "I/N"),
         DB_OPTION(&db),
         FORMAT_OPTION(&format_name),
         FLAG_OPTION("quiet", &quiet, "No progress or notes"),
         {0},
     };
+    Shard shard = {0};
     int format = FORMAT_TABLE;
     int64_t threads = default_threads();
     if (!parse_options(call, 1, INT_MAX, options) ||
         !option_choice(call, "format", format_name, format_names, &format) ||
-        !option_count(call, "threads", threads_text, 1, MOST_THREADS, &threads))
+        !option_count(call, "threads", threads_text, 1, MOST_THREADS, &threads) ||
+        !option_shard(call, shard_text, &shard))
         return 0;
     g_autoptr(GPtrArray) experiments = load_experiments(call, &overrides);
     g_autoptr(Store) store = experiments ? store_open(store_path(db), STORE_CREATE, &call->error) : NULL;
-    Running running = {{.threads = (int)threads}, db, (Format)format, quiet};
-    return store ? run_experiments(call, &running, store, experiments) : 0;
+    Running running = {{.threads = (int)threads, .shard = shard}, db, (Format)format, quiet};
+    return store && report_check(experiments, store, &call->error) ? run_experiments(call, &running, store, experiments)
+                                                                   : 0;
 }
 
 const Command run_command = {"run", "FILE...", "Run experiments, store the results and print them", run};

@@ -54,7 +54,7 @@ static void tell_reuse(const RunResult *result) {
 static void tell_findings(const Running *running, const RunResult *result) {
     static const char *const leads[] = {"note: ", "warning: ", "missed: ", ""};
     const GArray *findings = result->ending.findings;
-    if (!running->quiet) tell_reuse(result);
+    if (!running->quiet && !running->finishing_shards) tell_reuse(result);
     for (guint at = 0; findings && at < findings->len; at++) {
         const Finding *finding = &g_array_index(findings, Finding, at);
         if (finding->kind != FINDING_NOTE || !running->quiet) say("%s%s", leads[finding->kind], finding->text);
@@ -93,12 +93,12 @@ static int run_one(Invocation *call, const Running *running, Store *store, const
 
 int run_experiments(Invocation *call, Running *running, Store *store, const GPtrArray *experiments) {
     if (!isa_choose(&running->options.isa, &call->error)) return 0;
-    for (guint at = 0; at < experiments->len; at++)
-        if (!store_accepts_name(store, experiments->pdata[at], &call->error)) return 0;
+    for (guint at = 0; at < experiments->len; at++) {
+        const Experiment *experiment = experiments->pdata[at];
+        if (!store_accepts_name(store, experiment->name, experiment->file, &call->error)) return 0;
+    }
     running->options.stop = &stop_signal;
     if (!running->quiet && isatty(STDERR_FILENO)) running->options.show = progress_show;
-    // Past a limit on file size, a write then fails like any other on a full disk.
-    signal(SIGXFSZ, SIG_IGN);
 
     g_autoptr(GArray) runs = g_array_new(false, false, sizeof(int64_t));
     int status = 0;

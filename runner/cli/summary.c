@@ -59,19 +59,10 @@ static char *solved_text(const Datum *row) {
                       (real_of(&row[PREVIEW_HIGH]) - real_of(&row[PREVIEW_LOW])) / 2);
 }
 
-// Cases are told apart by their labels, so only swept settings need columns.
-static bool is_swept(const Summary *summary, const char *name) {
-    for (guint axis = 0; axis < summary->experiment->axes->len; axis++)
-        if (strcmp(experiment_setting(summary->experiment, experiment_axis(summary->experiment, axis)->setting)->name,
-                   name) == 0)
-            return true;
-    return false;
-}
-
 static void add_point_names(const Summary *summary, const Cursor *cursor, GStrvBuilder *names) {
     if (summary->experiment->cases->len) g_strv_builder_add(names, "case");
     for (const char *const *name = cursor_names(cursor) + PREVIEW_SETTINGS; *name; name++)
-        if (is_swept(summary, *name)) g_strv_builder_add(names, *name);
+        g_strv_builder_add(names, *name);
 }
 
 // A list is stored as JSON, and reads better without its quotes and brackets.
@@ -94,7 +85,6 @@ static void add_point(const Summary *summary, const Cursor *cursor, const Datum 
     if (summary->experiment->cases->len) line_add(line, row[PREVIEW_LABEL]);
     for (int column = PREVIEW_SETTINGS; column < cursor_width(cursor); column++) {
         const char *name = cursor_names(cursor)[column], *text = row[column].text;
-        if (!is_swept(summary, name)) continue;
         if (text && *text == '[' && g_str_has_suffix(text, "]"))
             line_take(line, plain_list(text));
         else

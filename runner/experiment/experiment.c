@@ -137,7 +137,7 @@ static void note_unseated(Reading *reading, const bool *seated) {
         bool named = strcmp(entrant->name, entrant->bot->name) != 0;
         for (int option = 0; option < param_count(entrant->bot->options); option++) {
             const Setting *setting = experiment_setting(experiment, entrant->first_option + option);
-            named = named || setting->varies || setting->fixed.node;
+            named = named || setting->swept || setting->fixed.node;
         }
         if (named && !seated[at])
             add_note(reading, experiment->game_node, "the bot '%s' never plays; name it in `seats`", entrant->name);
@@ -147,7 +147,6 @@ static void note_unseated(Reading *reading, const bool *seated) {
 static bool check_points(Reading *reading) {
     Experiment *experiment = reading->experiment;
     g_autofree bool *seated = g_new0(bool, experiment->entrants->len);
-    g_autoptr(Point) first = NULL;
     int64_t rows = 0;
     for (int index = 0; index < experiment->points; index++) {
         g_autoptr(Point) point = point_new(experiment, index, true, reading->error);
@@ -158,11 +157,6 @@ static bool check_points(Reading *reading) {
                              "sweep or `keep` less");
         for (int seat = 0; seat < point->plan->players; seat++)
             seated[value_at(&point->values[experiment->seats], seat)->word] = true;
-        for (int setting = 0; first && experiment->cases->len > 1 && setting < (int)experiment->settings->len;
-             setting++)
-            experiment_setting(experiment, setting)->varies |=
-                !value_equal(&first->values[setting], &point->values[setting]);
-        if (!first) first = g_steal_pointer(&point);
     }
     note_unseated(reading, seated);
     return true;

@@ -20,7 +20,7 @@ typedef struct {
     const char *name;
     const Param *param;
     Choice fixed;
-    bool varies;
+    bool swept;
 } Setting;
 
 // A bot under the name that the file knows it by. Its options are consecutive settings.

@@ -36,13 +36,9 @@ bool node_expect_text(const Node *node, const char *name, GError **error) {
 
 int node_choose(const Node *node, const char *what, const char *const *names, GError **error) {
     if (!node_expect_text(node, what, error)) return -1;
-    g_autofree char *folded = text_fold(node->text);
-    for (int at = 0; names[at]; at++) {
-        g_autofree char *name = text_fold(names[at]);
-        if (strcmp(folded, name) == 0) return at;
-    }
-    node_fail_unknown(node, what, names, error);
-    return -1;
+    int found = text_find(node->text, names);
+    if (found < 0) node_fail_unknown(node, what, names, error);
+    return found;
 }
 
 bool node_expect_map(const Node *node, const char *name, GError **error) {

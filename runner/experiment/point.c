@@ -151,18 +151,8 @@ void point_identify(const Point *point, GString *out) {
                            plan->limits.steps, plan->limits.instructions, plan->limits.memory);
 }
 
-GString *experiment_command(const Experiment *experiment, const char *command) {
-    GString *out = g_string_new("oddsmith ");
-    text_append_shell(g_string_append(out, command), NULL, experiment->file);
-    for (const char *const *argument = experiment->arguments; *argument; argument++) {
-        g_autofree char *option = g_strndup(*argument, strcspn(*argument, "="));
-        text_append_shell(out, option, *argument + strlen(option) + 1);
-    }
-    return out;
-}
-
 char *point_replay_command(const Point *point, uint64_t trial) {
-    GString *out = experiment_command(point->experiment, "replay");
+    GString *out = command_line("replay", point->experiment->file, point->experiment->arguments);
     if (point->label) text_append_shell(out, "--case", point->label);
     for (guint nth = 0; nth < point->experiment->axes->len; nth++) {
         g_autofree char *assignment = axis_assignment(point, nth);

@@ -34,6 +34,3 @@ void point_identify(const Point *point, GString *out);
 
 // The shell command that replays one of its trials, counted from 0.
 char *point_replay_command(const Point *point, uint64_t trial);
-
-// The shell command that runs the experiment, or does something else with it.
-GString *experiment_command(const Experiment *experiment, const char *command);

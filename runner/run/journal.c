@@ -76,7 +76,7 @@ static void write_entry(const Journal *journal, const Entry *entry) {
     Store *store = journal->store;
     switch (entry->kind) {
     case ENTRY_SPAN: store_put_span(store, &entry->hash, entry->span, entry->outgrown, entry->tally); break;
-    case ENTRY_SHEET: store_put_sheet(store, &entry->hash, entry->sheet); return;
+    case ENTRY_SHEET: store_put_sheet(store, &entry->hash, entry->sheet); break;
     case ENTRY_POINT: store_put_point(store, journal->run, entry->point, entry->label, entry->params); break;
     case ENTRY_LINK: store_link_sheet(store, journal->run, entry->point, entry->role, &entry->hash); return;
     }

@@ -34,7 +34,7 @@ GArray *store_series(Store *store, int64_t run, bool differences) {
     return list;
 }
 
-static void append_varying(GString *sql, Store *store, int64_t run, const char *except) {
+static void append_swept(GString *sql, Store *store, int64_t run, const char *except) {
     g_auto(GStrv) settings = store_settings(store, run, true);
     for (char **name = settings; *name; name++)
         if (g_strcmp0(*name, except) != 0) store_append_setting(g_string_append(sql, ", "), *name);
@@ -45,7 +45,7 @@ Cursor *store_preview(Store *store, int64_t run, int series, bool differences, i
     g_autoptr(GString) sql = g_string_new(
         "SELECT item, item2, max(iif(method = 'simulate', value, NULL)), max(iif(method = 'simulate', ci_low, NULL)),"
         " max(iif(method = 'simulate', ci_high, NULL)), max(iif(method = 'exact', value, NULL)), max(fraction), label");
-    append_varying(sql, store, run, NULL);
+    append_swept(sql, store, run, NULL);
     for (int role = simulated; role <= simulated + 1; role++)
         sql_append(sql,
                    "%s SELECT * FROM (SELECT * FROM _values WHERE run = %lld AND series = %d AND role = %d LIMIT %d)",
@@ -56,7 +56,7 @@ Cursor *store_preview(Store *store, int64_t run, int series, bool differences, i
 
 Cursor *store_preview_standings(Store *store, int64_t run, int limit, GError **error) {
     g_autoptr(GString) sql = g_string_new("SELECT bot, NULL, score, ci_low, ci_high, worst, games, label");
-    append_varying(sql, store, run, "seats");
+    append_swept(sql, store, run, "seats");
     sql_append(sql, " FROM _standings AS s WHERE s.run = %lld ORDER BY s.point, s.score DESC, s.bot LIMIT %d",
                (long long)run, limit);
     return store_query(store, sql->str, error);

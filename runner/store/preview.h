@@ -12,7 +12,7 @@ typedef struct {
 // Of SeriesInfo: those that have rows among the results, or among the differences.
 GArray *store_series(Store *store, int64_t run, bool differences);
 
-// The columns of a preview. The varying settings follow them.
+// The columns of a preview. The swept settings follow them.
 enum {
     PREVIEW_ITEM,
     PREVIEW_ITEM2,

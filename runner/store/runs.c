@@ -5,20 +5,22 @@
 #include "runner/store/sql.h"
 #include "runner/store/views.h"
 
-bool store_accepts_name(Store *store, const Experiment *experiment, GError **error) {
+const char *const finding_kinds[] = {"note", "warning", "miss", "failure", NULL};
+
+bool store_accepts_name(Store *store, const char *name, const char *origin, GError **error) {
     sqlite3_stmt *clash =
         sql_bind(store,
                  "SELECT name FROM sqlite_schema WHERE name = ?1 COLLATE NOCASE AND type <> 'trigger'"
                  " AND NOT (name = ?1 AND type = 'view' AND EXISTS (SELECT 1 FROM _runs WHERE experiment = ?1))"
                  " UNION ALL SELECT experiment FROM _runs WHERE experiment = ?1 COLLATE NOCASE AND experiment <> ?1",
-                 "s", experiment->name);
+                 "s", name);
     if (!sql_row(store, clash)) return store_check(store, error);
     g_autofree char *other = text_excerpt(sql_text(clash, 0));
     sqlite3_reset(clash);
     return fail(error, ERROR_INPUT,
-                "%s:1:1: %s already holds something else named '%s', and names there ignore letter case; choose "
+                "%s: %s already holds something else named '%s', and names there ignore letter case; choose "
                 "another with `name:`",
-                experiment->file, store->path, other);
+                origin, store->path, other);
 }
 
 static Hash fingerprint_of(const Experiment *experiment, const char *arguments) {
@@ -41,6 +43,14 @@ static void put_series(Store *store, int64_t run, const Game *game, int series) 
             series < metrics ? metric->item2 : metric->name, help);
 }
 
+// From 1, or 0 for a setting that is not swept.
+static int sweep_place(const Experiment *experiment, int setting) {
+    for (guint nth = 0; nth < experiment->axes->len; nth++)
+        if (experiment_axis(experiment, nth)->setting == setting && experiment_axis(experiment, nth)->choices->len > 1)
+            return (int)nth + 1;
+    return 0;
+}
+
 static void put_parts(Store *store, int64_t run, const Experiment *experiment) {
     for (int at = 0; at < (int)experiment->scripts->len; at++) {
         const Script *script = &g_array_index(experiment->scripts, Script, at);
@@ -48,7 +58,8 @@ static void put_parts(Store *store, int64_t run, const Experiment *experiment) {
     }
     for (int at = 0; at < (int)experiment->settings->len; at++) {
         const Setting *setting = experiment_setting(experiment, at);
-        sql_run(store, "INSERT INTO _settings VALUES (?, ?, ?, ?)", "lisi", run, at, setting->name, setting->varies);
+        sql_run(store, "INSERT INTO _settings VALUES (?, ?, ?, ?)", "lisi", run, at, setting->name,
+                sweep_place(experiment, at));
     }
     int metrics = metric_count(experiment->game->metrics);
     for (int series = 0; series < 2 * metrics; series++)
@@ -100,7 +111,6 @@ void store_link_work(Store *store, int64_t run, const Hash *work) {
 
 void store_end_run(Store *store, int64_t run, const Ending *ending) {
     static const char *const statuses[] = {"running", "interrupted", "partial", "failed", "finished"};
-    static const char *const kinds[] = {"note", "warning", "miss", "failure"};
     // A run that was killed could not say so. If it is in fact still going, it sets its own status when it ends.
     sql_run(
         store,
@@ -113,7 +123,7 @@ void store_end_run(Store *store, int64_t run, const Ending *ending) {
             ending->unchecked, run);
     for (int at = 0; ending->findings && at < (int)ending->findings->len; at++) {
         const Finding *finding = &g_array_index(ending->findings, Finding, at);
-        sql_run(store, "INSERT INTO _findings VALUES (?, ?, ?, ?)", "liss", run, at, kinds[finding->kind],
+        sql_run(store, "INSERT INTO _findings VALUES (?, ?, ?, ?)", "liss", run, at, finding_kinds[finding->kind],
                 finding->text);
     }
     if (ending->status == STATUS_FINISHED) store_make_view(store, run);

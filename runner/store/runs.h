@@ -18,6 +18,8 @@ typedef enum { STATUS_RUNNING, STATUS_INTERRUPTED, STATUS_PARTIAL, STATUS_FAILED
 
 typedef enum { FINDING_NOTE, FINDING_WARNING, FINDING_MISS, FINDING_FAILURE } FindingKind;
 
+extern const char *const finding_kinds[];
+
 typedef struct {
     FindingKind kind;
     int point; // for their order
@@ -37,7 +39,7 @@ typedef struct {
 } Ending;
 
 // Fails if the store gives this name, in any letter case, to something else.
-bool store_accepts_name(Store *store, const Experiment *experiment, GError **error);
+bool store_accepts_name(Store *store, const char *name, const char *origin, GError **error);
 
 int64_t store_start_run(Store *store, const Experiment *experiment, Shard shard);
 void store_put_point(Store *store, int64_t run, int point, const char *label, const char *params);

@@ -163,4 +163,6 @@ bool store_commit(Store *store, GError **error) {
     return store_check(store, error);
 }
 
+void store_hold_still(Store *store) { sql_script(store, "BEGIN"); }
+
 void store_make_durable(Store *store) { sql_script(store, "PRAGMA synchronous = FULL"); }

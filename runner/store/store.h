@@ -28,5 +28,8 @@ void store_begin(Store *store);
 bool store_commit(Store *store, GError **error);
 bool store_check(Store *store, GError **error);
 
+// From here on, reads see the store as it is now, whatever other processes write.
+void store_hold_still(Store *store);
+
 // Makes each later commit wait until it is on the disk, which is worth it in a long run.
 void store_make_durable(Store *store);

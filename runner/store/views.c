@@ -19,10 +19,11 @@ void store_append_setting(GString *sql, const char *name) {
     store_append_name(sql, name);
 }
 
-GStrv store_settings(Store *store, int64_t run, bool only_varying) {
+GStrv store_settings(Store *store, int64_t run, bool only_swept) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    sqlite3_stmt *settings = sql_bind(
-        store, "SELECT name FROM _settings WHERE run = ? AND varies >= ? ORDER BY position", "li", run, only_varying);
+    sqlite3_stmt *settings =
+        sql_bind(store, "SELECT name FROM _settings WHERE run = ? AND swept >= ?2 ORDER BY swept * ?2, position", "li",
+                 run, only_swept);
     while (sql_row(store, settings)) g_strv_builder_add(names, sql_text(settings, 0));
     return g_strv_builder_end(names);
 }

@@ -9,8 +9,8 @@ void store_make_view(Store *store, int64_t run);
 // A query for the rows that the view would have. Several runs share one set of columns, led by `experiment`.
 char *store_rows_sql(Store *store, const int64_t *runs, int count);
 
-// The names of a run's settings: all of them, or those that vary.
-GStrv store_settings(Store *store, int64_t run, bool only_varying);
+// The names of a run's settings: all of them, or those that are swept, in the order of the sweep.
+GStrv store_settings(Store *store, int64_t run, bool only_swept);
 
 // Appends the expression for a setting in a view that has `params`, named after it.
 void store_append_setting(GString *sql, const char *name);

@@ -1,0 +1,18 @@
+description: How likely is five of a kind, keeping the commonest face?
+game: ../scripts/games/five_of_a_kind.lua
+sweep:
+  throws: [1, 2, 3, 4, 6, 8, 10, 15, 20]
+trials: 10000
+method: both
+expect:
+  - {metric: five, where: {throws: 1}, value: 1/1296}
+  - {metric: five, where: {throws: 3}, value: 347897/7558272}
+report:
+  - title: One turn in 22
+    text: Three throws give five of a kind 4.6% of the time. An even chance takes ten throws.
+    sql: SELECT throws, value AS "chance of five of a kind", ci_low, ci_high, method FROM five_of_a_kind
+    chart: line
+    x: throws
+    y: chance of five of a kind
+    low: ci_low
+    high: ci_high

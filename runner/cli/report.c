@@ -1,0 +1,24 @@
+#include "runner/cli/cli.h"
+
+#include "runner/base/text.h"
+#include "runner/report/report.h"
+
+#include <stdio.h>
+
+static int report(Invocation *call) {
+    g_autofree char *db = NULL, *folder = NULL;
+    const GOptionEntry options[] = {
+        TEXT_OPTION("out", &folder, "The folder for the pages (default: reports)", "DIR"), DB_OPTION(&db), {0}};
+    if (!parse_options(call, 0, INT_MAX, options)) return 0;
+    g_autoptr(Store) store = store_open(store_path(db), STORE_READ, &call->error);
+    g_autoptr(GPtrArray) pages =
+        store ? report_write(store, (const char *const *)call->operands, folder ? folder : "reports", &call->error)
+              : NULL;
+    for (guint at = 0; pages && at < pages->len; at++) {
+        g_autofree char *path = text_printable(pages->pdata[at]);
+        puts(path);
+    }
+    return 0;
+}
+
+const Command report_command = {"report", "[EXPERIMENT...]", "Write HTML and Markdown pages with charts", report};

@@ -1,0 +1,152 @@
+#include "runner/report/plot.h"
+
+#include "runner/base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+// What each kind of chart can show legibly.
+static const struct {
+    int x, series, marks;
+} room[] = {
+    [CHART_LINE] = {2000, 24, 2000},
+    [CHART_BAR] = {600, 8, 600},
+    [CHART_SCATTER] = {2000, 8, 2000},
+    [CHART_HEATMAP] = {64, 64, 2048},
+};
+enum { MOST_NAMED_BARS = 80 };
+
+char *datum_display(const Datum *datum, int digits) {
+    if (datum->type == DATUM_WHOLE) return g_strdup_printf("%" G_GINT64_FORMAT, datum->whole);
+    if (datum->type == DATUM_REAL)
+        return fabs(datum->real) >= 1e4 && fabs(datum->real) < 1e15 && digits < 10
+                   ? g_strdup_printf("%.0f", datum->real)
+                   : g_strdup_printf("%.*g", digits, datum->real);
+    if (!datum->text || !g_str_has_prefix(datum->text, "[\"") || !g_str_has_suffix(datum->text, "\"]"))
+        return g_strdup(datum->text ? datum->text : "");
+    GString *list = g_string_new_len(datum->text + 2, (gssize)MAX(strlen(datum->text), 4) - 4);
+    g_string_replace(list, "\",\"", ", ", 0);
+    return g_string_free(list, false);
+}
+
+double mark_value(const Mark *mark) { return isnan(mark->y) ? mark->exact : mark->y; }
+
+bool plot_columns(const Section *section, const Cursor *cursor, int *columns, GError **error) {
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const char *name = section->columns[role];
+        if ((columns[role] = name ? text_find(name, cursor_names(cursor)) : -1) >= 0 || !name) continue;
+        g_autofree char *shown = text_excerpt(name), *help = text_suggest(name, cursor_names(cursor));
+        return fail(error, ERROR_INPUT, "`%s` names the column '%s', which the query lacks; %s", role_names[role],
+                    shown, help);
+    }
+    return true;
+}
+
+typedef struct {
+    Arena *arena;
+    Plot *plot;
+    int columns[ROLE_COUNT], method;
+    GHashTable *marks; // by x and series: its place, plus 1
+} Gathering;
+
+static Categories categories_new(Arena *arena) {
+    return (Categories){
+        arena_array(arena, sizeof(char *)), arena_array(arena, sizeof(double)),
+        arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref), true};
+}
+
+// The category's place, which is the next free one if it is new.
+static int category_place(const Categories *categories, const char *text) {
+    int place = GPOINTER_TO_INT(g_hash_table_lookup(categories->places, text));
+    return place ? place - 1 : category_count(categories);
+}
+
+static void category_enter(Arena *arena, Categories *categories, int place, const char *text, const Datum *datum) {
+    if (place < category_count(categories)) return;
+    char *kept = arena_text(arena, text);
+    g_array_append_val(categories->texts, kept);
+    g_array_append_val(categories->numbers, datum->real);
+    g_hash_table_insert(categories->places, kept, GINT_TO_POINTER(place + 1));
+    categories->numeric =
+        categories->numeric && (datum->type == DATUM_WHOLE || (datum->type == DATUM_REAL && isfinite(datum->real)));
+}
+
+static const Datum *datum_in(const Gathering *gathering, const Datum *row, Role role) {
+    static const Datum absent = {DATUM_NULL};
+    return gathering->columns[role] < 0 ? &absent : &row[gathering->columns[role]];
+}
+
+static double number_in(const Gathering *gathering, const Datum *row, Role role) {
+    const Datum *datum = datum_in(gathering, row, role);
+    return datum->type == DATUM_NULL || !isfinite(datum->real) ? NAN : datum->real;
+}
+
+// NULL if there is no room for it.
+static Mark *find_mark(Gathering *gathering, const Datum *row) {
+    Plot *plot = gathering->plot;
+    ChartKind chart = plot->section->chart;
+    const Datum *x_datum = datum_in(gathering, row, ROLE_X), *series_datum = datum_in(gathering, row, ROLE_SERIES);
+    g_autofree char *x_text = datum_display(x_datum, 12), *series_text = datum_display(series_datum, 12);
+    int x = category_place(&plot->x, x_text), series = category_place(&plot->series, series_text);
+    gpointer key = GINT_TO_POINTER(x * 128 + series);
+    guint place = chart == CHART_SCATTER ? 0 : GPOINTER_TO_UINT(g_hash_table_lookup(gathering->marks, key));
+    if (place) return &g_array_index(plot->marks, Mark, place - 1);
+    bool named = x_datum->type == DATUM_TEXT && chart != CHART_HEATMAP;
+    if (x >= (named ? MOST_NAMED_BARS : room[chart].x) || series >= room[chart].series ||
+        (int)plot->marks->len >= room[chart].marks)
+        return NULL;
+
+    category_enter(gathering->arena, &plot->x, x, x_text, x_datum);
+    category_enter(gathering->arena, &plot->series, series, series_text, series_datum);
+    place = g_array_append_vals(plot->marks, &(Mark){x, series, NAN, NAN, NAN, NAN, NULL}, 1)->len;
+    g_hash_table_insert(gathering->marks, key, GUINT_TO_POINTER(place));
+    return &g_array_index(plot->marks, Mark, place - 1);
+}
+
+static void gather(Gathering *gathering, const Datum *row) {
+    Plot *plot = gathering->plot;
+    double y = number_in(gathering, row, ROLE_Y);
+    if (isnan(y)) return;
+    Mark *mark = find_mark(gathering, row);
+    bool exact = gathering->method >= 0 && g_strcmp0(row[gathering->method].text, "exact") == 0;
+    if (!mark || !isnan(exact ? mark->exact : mark->y)) {
+        ++*(mark ? &plot->repeated : &plot->left_out);
+        return;
+    }
+    *(exact ? &mark->exact : &mark->y) = y;
+    *(exact ? &plot->any_exact : &plot->any_simulated) = true;
+    if (gathering->columns[ROLE_CELL] >= 0 && (exact || !mark->cell))
+        mark->cell = arena_keep(gathering->arena, datum_display(datum_in(gathering, row, ROLE_CELL), 3), g_free);
+    if (exact) return;
+    mark->low = number_in(gathering, row, ROLE_LOW);
+    mark->high = number_in(gathering, row, ROLE_HIGH);
+    plot->any_interval = plot->any_interval || mark->high > mark->low;
+}
+
+static bool check_numbers(const Gathering *gathering, const Datum *row, GError **error) {
+    for (const Role *role = (const Role[]){ROLE_Y, ROLE_LOW, ROLE_HIGH, ROLE_COUNT}; *role != ROLE_COUNT; role++) {
+        const char *text = datum_in(gathering, row, *role)->text;
+        g_autofree char *shown = text ? text_excerpt(text) : NULL;
+        if (text)
+            return fail(error, ERROR_INPUT, "`%s` needs numbers, but the column '%s' has the text '%s'",
+                        role_names[*role], gathering->plot->section->columns[*role], shown);
+    }
+    return true;
+}
+
+Plot *plot_read(Arena *arena, const Section *section, Cursor *cursor, GError **error) {
+    Plot *plot = arena_zeros(arena, Plot, 1);
+    *plot = (Plot){section, categories_new(arena), categories_new(arena), arena_array(arena, sizeof(Mark))};
+    g_autoptr(GHashTable) marks = g_hash_table_new(NULL, NULL);
+    Gathering gathering = {arena, plot, .method = text_find("method", cursor_names(cursor)), .marks = marks};
+    if (!plot_columns(section, cursor, gathering.columns, error)) return NULL;
+    // A chart that sets the methods side by side has no need to lay one over the other.
+    if (gathering.method == gathering.columns[ROLE_X] || gathering.method == gathering.columns[ROLE_SERIES])
+        gathering.method = -1;
+    for (const Datum *row; !plot->rows_unread && (row = cursor_next(cursor, error));) {
+        if (!check_numbers(&gathering, row, error)) return NULL;
+        gather(&gathering, row);
+        plot->rows_unread = ++plot->rows > MOST_COUNTED_ROWS;
+    }
+    return *error ? NULL : plot;
+}

@@ -1,0 +1,112 @@
+#include "runner/store/shelf.h"
+
+#include "runner/base/section.h"
+#include "runner/base/text.h"
+#include "runner/store/runs.h"
+#include "runner/store/sql.h"
+
+static const char *kept_text(Arena *arena, sqlite3_stmt *row, int column) {
+    const char *text = sql_text(row, column);
+    return text ? arena_keep(arena, g_utf8_make_valid(text, -1), g_free) : NULL;
+}
+
+static const char *const *read_texts(Store *store, Arena *arena, sqlite3_stmt *rows) {
+    GArray *texts = arena_array(arena, sizeof(char *));
+    while (sql_row(store, rows)) g_array_append_vals(texts, (const char *[]){kept_text(arena, rows, 0)}, 1);
+    return (const char *const *)(void *)texts->data;
+}
+
+static void read_parts(Store *store, Arena *arena, StoredRun *run) {
+    run->arguments = read_texts(
+        store, arena, sql_bind(store, "SELECT value FROM _runs, json_each(arguments) WHERE run = ?", "l", run->id));
+    run->scripts = arena_array(arena, sizeof(Script));
+    sqlite3_stmt *row =
+        sql_bind(store, "SELECT path, text FROM _scripts WHERE run = ? ORDER BY position", "l", run->id);
+    while (sql_row(store, row))
+        g_array_append_vals(run->scripts, &(Script){kept_text(arena, row, 0), NULL, kept_text(arena, row, 1)}, 1);
+
+    run->findings = arena_array(arena, sizeof(Finding));
+    row = sql_bind(store, "SELECT kind, text FROM _findings WHERE run = ? ORDER BY position", "l", run->id);
+    while (sql_row(store, row))
+        g_array_append_vals(
+            run->findings,
+            &(Finding){(FindingKind)text_find(sql_text(row, 0), finding_kinds), 0, (char *)kept_text(arena, row, 1)},
+            1);
+
+    run->sections = arena_array(arena, sizeof(Section));
+    row = sql_bind(store,
+                   "SELECT x, y, series, low, high, cell, place, title, text, sql, chart, y_from, y_to, baseline"
+                   " FROM _sections WHERE run = ? ORDER BY position",
+                   "l", run->id);
+    while (sql_row(store, row)) {
+        Section section = {kept_text(arena, row, 6),
+                           kept_text(arena, row, 7),
+                           kept_text(arena, row, 8),
+                           kept_text(arena, row, 9),
+                           (ChartKind)MAX(text_find(sql_text(row, 10), chart_names), 0),
+                           {0},
+                           sql_real(row, 11),
+                           sql_real(row, 12),
+                           sql_real(row, 13)};
+        for (int role = 0; role < ROLE_COUNT; role++) section.columns[role] = kept_text(arena, row, role);
+        g_array_append_val(run->sections, section);
+    }
+}
+
+const StoredRun *store_read_run(Store *store, Arena *arena, int64_t id) {
+    sqlite3_stmt *row = sql_bind(
+        store,
+        "SELECT experiment, description, game, method, engine, version, file, source, seed, passed, missed, unchecked,"
+        " (SELECT count(*) FROM _points WHERE run = ?1), (SELECT count(DISTINCT label) FROM _points WHERE run = ?1),"
+        " tournament FROM _runs WHERE run = ?1",
+        "l", id);
+    if (!sql_row(store, row)) return NULL;
+    StoredRun *run = arena_zeros(arena, StoredRun, 1);
+    const char **texts[] = {&run->name,   &run->description, &run->game, &run->method,
+                            &run->engine, &run->version,     &run->file, &run->source};
+    int64_t *numbers[] = {&run->seed, &run->passed, &run->missed, &run->unchecked, &run->points, &run->labels};
+    int column = 0;
+    for (size_t at = 0; at < G_N_ELEMENTS(texts); at++) *texts[at] = kept_text(arena, row, column++);
+    for (size_t at = 0; at < G_N_ELEMENTS(numbers); at++) *numbers[at] = sqlite3_column_int64(row, column++);
+    run->tournament = sqlite3_column_int(row, column);
+    run->id = id;
+    sqlite3_reset(row);
+    read_parts(store, arena, run);
+    return run;
+}
+
+GArray *store_list_finished(Store *store, Arena *arena) {
+    GArray *list = arena_array(arena, sizeof(Listed));
+    sqlite3_stmt *row = sql_bind(
+        store, "SELECT run, experiment, description, game, missed FROM _runs WHERE run IN _latest ORDER BY experiment",
+        "");
+    while (sql_row(store, row)) {
+        Listed listed = {sqlite3_column_int64(row, 0), kept_text(arena, row, 1), kept_text(arena, row, 2),
+                         kept_text(arena, row, 3), sqlite3_column_int64(row, 4)};
+        g_array_append_val(list, listed);
+    }
+    return list;
+}
+
+const char *const *store_list_names(Store *store, Arena *arena) {
+    return read_texts(store, arena, sql_bind(store, "SELECT DISTINCT experiment FROM _runs ORDER BY experiment", ""));
+}
+
+SettingType store_setting_type(Store *store, int64_t run, const char *name) {
+    sqlite3_stmt *type = sql_bind(
+        store,
+        "SELECT max(CASE WHEN type IN ('integer', 'real') THEN ?3 WHEN type IN ('true', 'false') THEN ?4 ELSE ?5 END)"
+        " FROM (SELECT json_type(params, '$.\"' || ?2 || '\"') AS type FROM _points WHERE run = ?1)",
+        "lsiii", run, name, SETTING_NUMBER, SETTING_FLAG, SETTING_OTHER);
+    return (SettingType)sql_number(store, type, SETTING_OTHER);
+}
+
+void store_mimic(Store *scratch, Store *other) {
+    sqlite3_stmt *tables = sql_bind(
+        other,
+        "SELECT printf('CREATE TABLE IF NOT EXISTS \"%w\" (%s)', t.name, group_concat(printf('\"%w\"', c.name)))"
+        " FROM sqlite_schema AS t CROSS JOIN pragma_table_info(t.name) AS c"
+        " WHERE t.type IN ('table', 'view') AND t.name NOT GLOB '_*' AND t.name NOT GLOB 'sqlite_*' GROUP BY t.name",
+        "");
+    while (sql_row(other, tables)) sql_script(scratch, sql_text(tables, 0));
+}

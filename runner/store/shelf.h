@@ -1,0 +1,38 @@
+// Reads back what the store kept of runs, for reports and merges.
+#pragma once
+
+#include "runner/base/arena.h"
+#include "runner/store/store.h"
+
+typedef struct {
+    int64_t id;
+    const char *name, *description, *game, *method, *engine, *version, *file, *source;
+    const char *const *arguments; // ends with NULL
+    int64_t seed, passed, missed, unchecked;
+    int64_t points, labels; // how many of each
+    bool tournament;
+    GArray *scripts;  // of Script
+    GArray *sections; // of Section
+    GArray *findings; // of Finding
+} StoredRun;
+
+// The arena owns the result.
+const StoredRun *store_read_run(Store *store, Arena *arena, int64_t run);
+
+typedef struct {
+    int64_t run;
+    const char *name, *description, *game;
+    int64_t missed;
+} Listed;
+
+// Of Listed: the latest finished run of each experiment, by name.
+GArray *store_list_finished(Store *store, Arena *arena);
+
+// The experiments that have any run, by name. Ends with NULL.
+const char *const *store_list_names(Store *store, Arena *arena);
+
+typedef enum { SETTING_NUMBER, SETTING_FLAG, SETTING_OTHER } SettingType;
+SettingType store_setting_type(Store *store, int64_t run, const char *name);
+
+// Gives a scratch store an empty table for each view and table of another store that it lacks.
+void store_mimic(Store *scratch, Store *other);
