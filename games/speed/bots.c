@@ -18,7 +18,11 @@ const Bot speed_random = {
 
 // --- lookahead
 
-static int count_ranks(RankSet ranks) { return __builtin_popcount(ranks); }
+// Without the instruction, __builtin_popcount is a call. This spreads the bits over nibbles and adds those up.
+static int count_ranks(RankSet ranks) {
+    uint64_t nibbles = (uint64_t)ranks * 0x200040008001 & 0x111111111111111;
+    return (int)(nibbles * 0x1111111111111111 >> 60);
+}
 
 // The worth of leaving these ranks playable. Being in the next race, or keeping the other out of it, is worth half a
 // card each; the card that is about to be turned up may yet fit. Having more to choose from breaks ties.

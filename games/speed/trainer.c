@@ -3,18 +3,11 @@
 
 #include <math.h>
 
-typedef struct {
-    int a, b; // the piles
-    RankSet playable;
-    const char *cause;
-} Miss;
-
 struct Trainer {
     Round *round;
     int person; // a seat
-    int played;
-    Miss misses[CARDS]; // a race has at most one, and is followed by a card
-    int miss_count;
+    int chances, played;
+    RankSet missed[RANKS + 1][RANKS + 1]; // by the lower pile, then the higher
 };
 
 // Asks for a card, and runs the game's clock meanwhile.
@@ -62,50 +55,45 @@ static bool act(Trainer *trainer, int action) {
     return true;
 }
 
-static void show_sums(const Round *round, const Miss *miss, const char *lead) {
+static void show_sums(const Round *round, RankSet ranks, int a, int b, const char *lead) {
     for (int rank = 1; rank <= RANKS; rank++)
-        if (ranks_hold(miss->playable, rank))
-            table_say(round->table, "%s%s", lead, speed_reason(&round->game->sums, rank, miss->a, miss->b).text);
-}
-
-static void note_miss(Trainer *trainer, Miss miss, const char *cause) {
-    miss.cause = cause;
-    if (miss.playable) trainer->misses[trainer->miss_count++] = miss;
+        if (ranks_hold(ranks, rank))
+            table_say(round->table, "%s%s", lead, speed_reason(&round->game->sums, rank, a, b).text);
 }
 
 // The person is in every race, since leaving them out would tell them that they hold nothing playable.
 bool speed_trainer_race(Trainer *trainer) {
     Round *round = trainer->round;
     int bot = !trainer->person;
-    Miss chance = {round->piles[0], round->piles[1], speed_playable(round, trainer->person)};
+    int lower = MIN(round->piles[0], round->piles[1]), higher = MAX(round->piles[0], round->piles[1]);
+    RankSet playable = speed_playable(round, trainer->person), *missed = &trainer->missed[lower][higher];
+    trainer->chances += playable != 0;
     double start = round->seconds;
     double bot_takes = speed_playable(round, bot) ? table_wait(round->table, round->game->reaction[bot]) : INFINITY;
 
     int action;
     while ((action = await_card(trainer, bot_takes)) == TOO_SLOW) {
-        if (!table_going(round->table)) return false;
-        if (speed_attempt(round, bot)) {
-            note_miss(trainer, chance, "too slow");
+        if (!table_going(round->table) || speed_attempt(round, bot)) {
+            *missed |= playable;
             return true;
         }
         bot_takes = INFINITY;
     }
     if (act(trainer, action)) return true;
-    note_miss(trainer, chance, action == PASS ? "a pass" : "a mistake");
-    show_sums(round, &chance, "           You missed ");
+    *missed |= playable;
+    show_sums(round, playable, lower, higher, "           You missed: ");
     if (isinf(bot_takes)) return false;
     round->seconds = start + bot_takes;
     return speed_attempt(round, bot);
 }
 
 void speed_trainer_review(const Trainer *trainer) {
-    Table *table = trainer->round->table;
-    int chances = trainer->played + trainer->miss_count;
-    table_say(table, "\nYou took %d of your %d chance%s to play.%s", trainer->played, chances, chances == 1 ? "" : "s",
-              trainer->miss_count ? " The sums that you missed:" : "");
-    for (const Miss *miss = trainer->misses; miss < trainer->misses + trainer->miss_count; miss++) {
-        char lead[40];
-        g_snprintf(lead, sizeof lead, "  on %2d and %2d, %-9s  ", miss->a, miss->b, miss->cause);
-        show_sums(trainer->round, miss, lead);
-    }
+    table_say(trainer->round->table, "\nYou took %d of your %d chance%s to play.%s", trainer->played, trainer->chances,
+              trainer->chances == 1 ? "" : "s", trainer->played < trainer->chances ? " You missed these:" : "");
+    for (int lower = 1; lower <= RANKS; lower++)
+        for (int higher = lower; higher <= RANKS; higher++) {
+            char lead[32];
+            g_snprintf(lead, sizeof lead, "  on %2d and %2d   ", lower, higher);
+            show_sums(trainer->round, trainer->missed[lower][higher], lower, higher, lead);
+        }
 }
