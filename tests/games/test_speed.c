@@ -161,6 +161,49 @@ TEST(lookahead_beats_random_from_either_seat) {
     assert_true(sql_value("%s", query) > 0.52);
 }
 
+TEST(events_and_views_tell_the_same_game) {
+    write_file("auditor.lua",
+               "local bot, piles, gone, seat, takes = {}, {}, {0, 0}\n"
+               "function bot.start(setup) seat, takes = setup.seat, setup.takes end\n"
+               "function bot.see(event)\n"
+               "  piles[event.kind == 'flip' and event.seat or event.pile] = event.rank\n"
+               "  gone[event.seat] = gone[event.seat] + 1\n"
+               "end\n"
+               "function bot.choose(view)\n"
+               "  assert(view.piles[1] == piles[1] and view.piles[2] == piles[2])\n"
+               "  assert(#view.mine + view.stocks[seat] + gone[seat] == 26)\n"
+               "  assert(#view.theirs + view.stocks[3 - seat] + gone[3 - seat] == 26)\n"
+               "  local first = view.legal[1]\n"
+               "  if view.ask == 'pile' then assert(takes[piles[first]][piles[3 - first]] >> view.card & 1 == 1) end\n"
+               "  return view.legal[math.random(#view.legal)]\n"
+               "end\n"
+               "return bot\n");
+    run_yaml("game: speed\ntrials: 50\nparams: {seats: auditor.lua}\n"
+             "sweep: {rules: [mod13, classic], face_up: [1, 4, 26]}\n",
+             "");
+}
+
+static const char *against(const char *script, const char *other) {
+    return text("game: speed\nparams: {seats: ['%s', %s]}\n", project_file(text("scripts/bots/speed/%s.lua", script)),
+                other);
+}
+
+TEST(the_bot_that_cannot_divide_passes_instead) {
+    write_file("e.yaml", against("cannot_divide", "random"));
+    const char *stories = output_of("for trial in 1 2 3 4 5; do oddsmith replay e.yaml --trial $trial; done");
+    assert_contains(stories, "Seat 1 passes.");
+    assert_true(g_regex_match_simple("Seat 1 plays.*×", stories, 0, 0));
+    assert_true(g_regex_match_simple("Seat 2 plays.*÷", stories, 0, 0));
+    assert_false(g_regex_match_simple("Seat 1 plays.*÷", stories, 0, 0));
+}
+
+TEST(the_blocker_beats_lookahead_and_plays_any_game) {
+    run_yaml(against("blocker", "lookahead"), EFFORT("--trials 2000", "--trials 50"));
+    assert_true(value_of("win") > EFFORT(0.53, 0.35));
+    run_yaml(text("%ssweep: {rules: [mod13, classic], face_up: [1, 26]}\n", against("blocker", "random")),
+             "--trials 5");
+}
+
 // Seed 3 flips 4 and 1. Seat 1 shows 13 7 9 11, and seat 2 shows 10 5 8 5. Input from a file is never late.
 static const char *play(const char *typed, const char *options) {
     write_file("typed", text("\n%s", typed));
@@ -216,6 +259,7 @@ TESTS(CASE(bad_input_names_its_place_and_cause), CASE(every_pair_of_piles_takes_
       CASE(replay_spells_out_the_sums), CASE(players_who_always_err_flip_their_way_to_a_tie),
       CASE(reaction_sets_the_scale_of_time_and_nothing_else), CASE(the_race_agrees_with_a_clock_for_each_player),
       CASE(the_kernel_keeps_chances_below_16_bits), CASE(lookahead_beats_random_from_either_seat),
-      CASE(a_person_plays_by_rank), CASE(a_wrong_card_puts_a_person_out),
-      CASE(the_classic_rules_ask_for_a_pile_only_where_both_fit), CASE(a_game_ends_with_the_sums_that_were_missed),
-      CASE(the_bot_does_not_wait_for_a_person))
+      CASE(events_and_views_tell_the_same_game), CASE(the_bot_that_cannot_divide_passes_instead),
+      CASE(the_blocker_beats_lookahead_and_plays_any_game), CASE(a_person_plays_by_rank),
+      CASE(a_wrong_card_puts_a_person_out), CASE(the_classic_rules_ask_for_a_pile_only_where_both_fit),
+      CASE(a_game_ends_with_the_sums_that_were_missed), CASE(the_bot_does_not_wait_for_a_person))
