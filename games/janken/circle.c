@@ -59,12 +59,17 @@ static void fill_results(Circle *circle) {
         circle->beaten[hand] = after[circle->hands - hand] + before[hand - 1];
 }
 
+char *hand_name_fold(const char *name) {
+    g_autofree char *valid = g_utf8_make_valid(name, -1), *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL_COMPOSE);
+    return g_utf8_casefold(g_strstrip(plain), -1);
+}
+
 // A list longer than the hands is cut short, so that one list serves a sweep over their number.
 static bool check_names(Plan *plan, int hands) {
     const Value *names = &plan->params[NAMES];
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int at = 0; at < MIN(names->count, hands); at++) {
-        char *folded = g_strstrip(g_utf8_casefold(names->items[at].text, -1));
+        char *folded = hand_name_fold(names->items[at].text);
         bool blank = !*folded, fresh = g_hash_table_add(taken, folded);
         if (blank) return plan_refuse(plan, NAMES, at, "name %d is blank", at + 1);
         if (!fresh) return plan_refuse(plan, NAMES, at, "name %d is taken by an earlier hand", at + 1);
@@ -74,11 +79,12 @@ static bool check_names(Plan *plan, int hands) {
 
 static void name_hands(Plan *plan, Circle *circle) {
     const Value *names = &plan->params[NAMES];
+    circle->named = MIN(names->count, circle->hands);
     circle->names = plan_memory(plan, (circle->hands + 1) * sizeof *circle->names);
     char(*numbered)[16] = plan_memory(plan, (circle->hands + 1) * sizeof *numbered);
     for (int hand = 1; hand <= circle->hands; hand++) {
         g_snprintf(numbered[hand], sizeof *numbered, "hand %d", hand);
-        circle->names[hand] = hand <= names->count ? names->items[hand - 1].text : numbered[hand];
+        circle->names[hand] = hand <= circle->named ? names->items[hand - 1].text : numbered[hand];
     }
 }
 

@@ -3,7 +3,7 @@
 
 #include "games/game.h"
 
-enum { MAX_HANDS = 201, MAX_HALF = 2 * (MAX_HANDS - 1) };
+enum { NO_HAND = 0, MAX_HANDS = 201, MAX_HALF = 2 * (MAX_HANDS - 1) };
 
 // Both games start their parameters with these.
 enum { HANDS, STEP, NAMES, CIRCLE_PARAMS };
@@ -11,21 +11,14 @@ enum { UNIT_RADIANS, UNIT_DEGREES };
 
 extern const char *const circle_units[];
 
+// clang-format off
 #define CIRCLE_PARAM_ROWS                                                                                              \
     [HANDS] = {"hands", "Hands to choose from", "3", PARAM_COUNT, .min = 2, .max = MAX_HANDS},                         \
-    [STEP] = {"step",                                                                                                  \
-              "The angle from each hand to the next; a hand beats those less than half a turn ahead",                  \
-              "2rad",                                                                                                  \
-              PARAM_MEASURE,                                                                                           \
-              .min = -1e6,                                                                                             \
-              .max = 1e6,                                                                                              \
-              .words = circle_units},                                                                                  \
-    [NAMES] = {"names",                                                                                                \
-               "What `play` and `replay` call the hands; the rest go by number",                                       \
-               "[rock, scissors, paper]",                                                                              \
-               PARAM_TEXT,                                                                                             \
-               ARITY_LIST,                                                                                             \
-               .entry = "name"}
+    [STEP] = {"step", "The angle from each hand to the next; a hand beats those less than half a turn ahead", "2rad",  \
+              PARAM_MEASURE, .min = -1e6, .max = 1e6, .words = circle_units},                                          \
+    [NAMES] = {"names", "What `play` and `replay` call the hands; the rest go by number", "[rock, scissors, paper]",   \
+               PARAM_TEXT, ARITY_LIST, .entry = "name"}
+// clang-format on
 
 // The circle has 2 * half evenly spaced marks, and each hand stands `stride` marks past the one before. That is not the
 // very angle that was asked for, but the simplest one that gives the same win table.
@@ -36,10 +29,14 @@ typedef struct {
     int8_t results[2 * MAX_HANDS]; // of a against b, at MAX_HANDS + b - a
     int beaten[MAX_HANDS + 1];     // by hand: how many it beats
     const char **names;            // by hand; NULL while only checking
+    int named;                     // the hands after this one are called "hand 4" and so on
 } Circle;
 
 // Reads the first parameters of the plan. False if they are refused.
 bool circle_prepare(Plan *plan, Circle *circle);
+
+// A name as it is compared: without letter case, full-width forms or outer spaces.
+char *hand_name_fold(const char *name);
 
 // 1 if a beats b, -1 if b beats a, and 0 for a tie.
 static inline int circle_result(const Circle *circle, int a, int b) { return circle->results[MAX_HANDS + b - a]; }

@@ -1,7 +1,5 @@
 #include "games/janken/janken.h"
 
-enum { NO_HAND = 0 };
-
 typedef struct {
     int left; // players still in
     int first_round;
