@@ -94,8 +94,8 @@ const Game janken_match_game = {
         (const char *const[]){
             "{throws: 100, hands: 201, seats: [random, equilibrium]}",
             "{throws: 100, hands: 6, first_to: 20, seats: [equilibrium, constant]}",
-            "{throws: 10000, first_to: 5}",
-            "{throws: 10001, first_to: 5}",
+            "{throws: 5000, first_to: 5}",
+            "{throws: 5001, first_to: 5}",
             NULL,
         },
 };

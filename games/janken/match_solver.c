@@ -4,7 +4,7 @@
 // the one who is ahead after 2N - 1 of them, or after any fewer that include the finish.
 #include "games/janken/match.h"
 
-enum { MOST_THROWS = 10000 };
+enum { MOST_THROWS = 5000 };
 
 // One throw in whole numbers of ways, as seat 1 sees it.
 typedef struct {
@@ -133,7 +133,7 @@ void match_solve(const Plan *plan, Answers *answers) {
     if (!count_odds(plan, &odds))
         answers_decline(answers, EVERY_METRIC, "the solver knows only the built-in bots");
     else if (match->throws > MOST_THROWS)
-        answers_decline(answers, EVERY_METRIC, "the solver follows at most 10,000 throws");
+        answers_decline(answers, EVERY_METRIC, "the solver follows at most 5,000 throws");
     else if (match->throws > plan->limits.states)
         answers_decline(answers, EVERY_METRIC, "this match has more throws than `limits: states` allows");
     else
