@@ -9,9 +9,9 @@
 
 #define EACH_SLICE(slice) _Pragma("GCC unroll 4") for (int slice = 0; slice < ROW_SLICES; slice++)
 
-enum { ROW_ROUNDS = ROW_BYTES / 2, HALF_TURN = 32768 };
-enum { MOST_SPARE = 200 };      // of the 65,536 words, how many may be thrown back; one is enough to redraw a row
-enum { FEWEST_TO_GIVE_UP = 8 }; // before this many hands, a row has hardly ever tied in every lane
+enum { ROW_ROUNDS = ROW_BYTES / 2, HALF_TURN = 32768, SUPPLY_ROWS = 64 };
+enum { MOST_SPARE = 200 };       // of the 65,536 words, how many may be thrown back; one spoils its whole row
+enum { FEWEST_TO_GIVE_UP = 11 }; // before this many hands, a row has seldom tied in every lane
 
 typedef struct {
     Shorts hands;
@@ -39,7 +39,7 @@ static inline Dealer dealer_of(const Circle *circle) {
         .step_rest = shorts_all(step),
         .slack = shorts_all(HALF_TURN / 2 / circle->half),
         .has_twins = circle->hands > circle->period,
-        .is_ring = circle->hands == 3 && circle->beaten[1] == 1 && circle->beaten[2] == 1 && circle->beaten[3] == 1,
+        .is_ring = circle->hands == 3 && circle->beaten[1] == 1 && circle->beaten[2] == 1,
     };
     for (int count = circle->hands, hands = 1; count < 65536; count *= circle->hands, hands++) {
         if (65536 % count > MOST_SPARE) continue;
@@ -49,16 +49,35 @@ static inline Dealer dealer_of(const Circle *circle) {
     return dealer;
 }
 
-// Words whose leading digits in base `hands` are exactly uniform.
-LANES_INLINE void draw_words(const Dealer *dealer, Streams *streams, Shorts *words) {
-    Shorts least;
-    do {
-        least = shorts_all(UINT16_MAX);
+// Random words whose leading digits in base `hands` are exactly uniform. Making them in bulk keeps the generators and
+// the test for uneven words out of the dealing loops.
+typedef struct {
+    Streams streams[ROW_SLICES];
+    Row words[SUPPLY_ROWS];
+    int left;
+} Supply;
+
+static __attribute__((noinline)) int supply_refill(Supply *supply, const Bound *bound) {
+    const Bound words = *bound;
+    Streams streams[ROW_SLICES];
+    EACH_SLICE(slice) streams[slice] = supply->streams[slice];
+    int filled = 0;
+    for (int tries = 0; tries < SUPPLY_ROWS; tries++) {
+        Shorts least = shorts_all(UINT16_MAX);
         EACH_SLICE(slice) {
-            words[slice] = (Shorts)streams_next(&streams[slice]);
-            least = shorts_min(least, words[slice] * dealer->words.count);
+            Shorts word = supply->words[filled].slices[slice] = (Shorts)streams_next(&streams[slice]);
+            least = shorts_min(least, word * words.count);
         }
-    } while (__builtin_expect(bytes_any((Bytes)(least < dealer->words.spare)), 0));
+        filled += !bytes_any((Bytes)(least < words.spare));
+    }
+    EACH_SLICE(slice) supply->streams[slice] = streams[slice];
+    return filled;
+}
+
+LANES_INLINE void draw_words(const Dealer *dealer, Supply *supply, Shorts *words) {
+    while (__builtin_expect(supply->left == 0, 0)) supply->left = supply_refill(supply, &dealer->words);
+    const Row *row = &supply->words[--supply->left];
+    EACH_SLICE(slice) words[slice] = row->slices[slice];
 }
 
 // --- Any circle
@@ -81,14 +100,14 @@ LANES_INLINE Shorts arc_is_open(const Dealer *dealer, const Arc *arc) {
 }
 
 // False once every round of the row is a tie, whatever the remaining players show.
-LANES_INLINE bool deal_hands(const Dealer *dealer, Streams *streams, int players, Arc *arcs, Row *angles) {
+LANES_INLINE bool deal_hands(const Dealer *dealer, Supply *supply, int players, Arc *arcs, Row *angles) {
     Shorts words[ROW_SLICES];
-    draw_words(dealer, streams, words);
+    draw_words(dealer, supply, words);
     EACH_SLICE(slice) {
         arcs[slice].origin = leading_angle(dealer, words[slice]) - HALF_TURN;
         arcs[slice].least = arcs[slice].inverse_most = shorts_all(UINT16_MAX);
     }
-    for (int player = 0;; draw_words(dealer, streams, words)) {
+    for (int player = 0;; draw_words(dealer, supply, words)) {
         for (int end = MIN(player + dealer->hands_in_a_word, players); player < end; player++) {
             EACH_SLICE(slice) {
                 Shorts angle = angles[player].slices[slice] = leading_angle(dealer, words[slice]) - arcs[slice].origin;
@@ -106,11 +125,11 @@ LANES_INLINE bool deal_hands(const Dealer *dealer, Streams *streams, int players
 }
 
 // The hand at the start of the arc wins, unless it is the only one or a twin of it is shown too.
-LANES_INLINE void play_circle_row(const Dealer *dealer, Streams *streams, int players, Row *winners) {
+LANES_INLINE void play_circle_row(const Dealer *dealer, Supply *supply, int players, Row *winners) {
     Arc arcs[ROW_SLICES];
     Row angles[MAX_GROUP];
     *winners = (Row){0};
-    if (!deal_hands(dealer, streams, players, arcs, angles)) return;
+    if (!deal_hands(dealer, supply, players, arcs, angles)) return;
 
     Shorts leading[ROW_SLICES] = {0}, twins[ROW_SLICES] = {0};
     for (int player = 0; player < players; player++) {
@@ -141,11 +160,11 @@ LANES_INLINE Shorts ring_unbeaten(Digits digits, int players) {
     return (zeros & (Shorts)(twos == 0)) | (ones & (Shorts)(zeros == 0)) | (twos & (Shorts)(ones == 0));
 }
 
-LANES_INLINE void play_ring_row(const Dealer *dealer, Streams *streams, int players, Row *winners) {
+LANES_INLINE void play_ring_row(const Dealer *dealer, Supply *supply, int players, Row *winners) {
     Digits digits[ROW_SLICES] = {0};
     for (int player = 0; player < players;) {
         Shorts words[ROW_SLICES], open = {0};
-        draw_words(dealer, streams, words);
+        draw_words(dealer, supply, words);
         for (int end = MIN(player + dealer->hands_in_a_word, players); player < end; player++) {
             EACH_SLICE(slice) {
                 Shorts hand = shorts_high_product(words[slice], dealer->hands);
