@@ -14,7 +14,7 @@ typedef struct {
 // Bit 2 * N is set where round N is a tie.
 LANES_INLINE uint64_t tied_rounds(const Row *winners) {
     uint64_t bits = 0;
-    EACH_SLICE(slice) bits |= bytes_bits((Bytes)(winners->slices[slice] == 0)) << slice * LANE_BYTES;
+    EACH_SLICE() bits |= bytes_bits((Bytes)(winners->slices[slice] == 0)) << slice * LANE_BYTES;
     return bits & 0x5555555555555555;
 }
 
@@ -32,9 +32,10 @@ LANES_INLINE uint64_t play_rounds(const Dealer *dealer, Supply *supply, int play
 }
 
 // Plays each trial that has this many players left until some go out, and moves it to the queue of those who go on.
-// At the start no queue is needed: trials come in order, up to `starting`.
-LANES_INLINE void serve_queue(const Dealer *dealer, Supply *supply, int players, uint64_t starting, Queues *queues) {
-    uint64_t trial = starting ? 0 : queues->first[players], end = starting ? starting : END;
+// At the start no queue is needed, since trials come in order. Either way they stop at `end`.
+LANES_INLINE void serve_queue(const Dealer *dealer, Supply *supply, int players, Queues *queues, bool starting,
+                              uint64_t end) {
+    uint64_t trial = starting ? 0 : queues->first[players];
     for (uint64_t dealt = 0, taken = 0; trial != end; dealt += 2 * ROW_ROUNDS) {
         Row winners[2];
         for (uint64_t decided = play_rounds(dealer, supply, players, winners); decided && trial != end;
@@ -51,21 +52,21 @@ LANES_INLINE void serve_queue(const Dealer *dealer, Supply *supply, int players,
 }
 
 // The whole block is played, since its trials share their rounds; those from `from` up to `to` are counted.
-static void play_block(const Janken *game, const Dealer *dealer, Supply *supply, int from, int to, Tally *tally) {
-    Queues queues;
-    for (int players = 1; players < game->players; players++) queues.first[players] = END;
-    serve_queue(dealer, supply, game->players, MAX(game->block, 1), &queues);
+static void play_block(const Janken *game, const Dealer *dealer, Supply *supply, Queues *queues, int from, int to,
+                       Tally *tally) {
+    for (int players = 1; players < game->players; players++) queues->first[players] = END;
+    serve_queue(dealer, supply, game->players, queues, true, (uint64_t)game->block);
     uint64_t first_ties = 0;
-    for (int trial = from; trial < to; trial++) first_ties += queues.rounds[trial] > 1;
+    for (int trial = from; trial < to; trial++) first_ties += queues->rounds[trial] > 1;
     tally_repeat(tally, FIRST_ROUND_TIE, NO_ITEM, 1, first_ties);
 
     for (int players = game->players - 1; players > 1; players--)
-        if (queues.first[players] != END) serve_queue(dealer, supply, players, 0, &queues);
+        if (queues->first[players] != END) serve_queue(dealer, supply, players, queues, false, END);
     uint64_t sum = 0;
     WideUnsigned squares = 0;
     for (int trial = from; trial < to; trial++) {
-        sum += queues.rounds[trial];
-        squares += (WideUnsigned)queues.rounds[trial] * queues.rounds[trial];
+        sum += queues->rounds[trial];
+        squares += (WideUnsigned)queues->rounds[trial] * queues->rounds[trial];
     }
     tally_moments(tally, ROUNDS, NO_ITEM, sum, squares);
 }
@@ -73,13 +74,14 @@ static void play_block(const Janken *game, const Dealer *dealer, Supply *supply,
 void KERNEL_NAME(janken_kernel)(const void *config, Batch batch, Tally *tally) {
     const Janken *game = config;
     Dealer dealer = dealer_of(&game->circle);
+    Queues queues = {0};
     uint64_t size = (uint64_t)game->block;
     for (uint64_t block = batch.first / size; block * size < batch.last; block++) {
         Supply supply;
         supply.left = 0;
         for (int slice = 0; slice < ROW_SLICES; slice++) supply.streams[slice] = streams_open(batch.seed, block, slice);
         uint64_t start = block * size;
-        play_block(game, &dealer, &supply, (int)(MAX(batch.first, start) - start), (int)MIN(batch.last - start, size),
-                   tally);
+        play_block(game, &dealer, &supply, &queues, (int)(MAX(batch.first, start) - start),
+                   (int)MIN(batch.last - start, size), tally);
     }
 }

@@ -7,7 +7,8 @@
 #include "games/core/lanes.h"
 #include "games/janken/janken.h"
 
-#define EACH_SLICE(slice) _Pragma("GCC unroll 4") for (int slice = 0; slice < ROW_SLICES; slice++)
+// Runs the next statement for each `slice`, unrolled so that arrays of slices stay in registers.
+#define EACH_SLICE() _Pragma("GCC unroll 4") for (int slice = 0; slice < ROW_SLICES; slice++)
 
 enum { ROW_ROUNDS = ROW_BYTES / 2, HALF_TURN = 32768, SUPPLY_ROWS = 64 };
 enum { MOST_SPARE = 200 };       // of the 65,536 words, how many may be thrown back; one spoils its whole row
@@ -60,24 +61,24 @@ typedef struct {
 static __attribute__((noinline)) int supply_refill(Supply *supply, const Bound *bound) {
     const Bound words = *bound;
     Streams streams[ROW_SLICES];
-    EACH_SLICE(slice) streams[slice] = supply->streams[slice];
+    EACH_SLICE() streams[slice] = supply->streams[slice];
     int filled = 0;
     for (int tries = 0; tries < SUPPLY_ROWS; tries++) {
         Shorts least = shorts_all(UINT16_MAX);
-        EACH_SLICE(slice) {
+        EACH_SLICE() {
             Shorts word = supply->words[filled].slices[slice] = (Shorts)streams_next(&streams[slice]);
             least = shorts_min(least, word * words.count);
         }
         filled += !bytes_any((Bytes)(least < words.spare));
     }
-    EACH_SLICE(slice) supply->streams[slice] = streams[slice];
+    EACH_SLICE() supply->streams[slice] = streams[slice];
     return filled;
 }
 
 LANES_INLINE void draw_words(const Dealer *dealer, Supply *supply, Shorts *words) {
     while (__builtin_expect(supply->left == 0, 0)) supply->left = supply_refill(supply, &dealer->words);
     const Row *row = &supply->words[--supply->left];
-    EACH_SLICE(slice) words[slice] = row->slices[slice];
+    EACH_SLICE() words[slice] = row->slices[slice];
 }
 
 // --- Any circle
@@ -103,13 +104,13 @@ LANES_INLINE Shorts arc_is_open(const Dealer *dealer, const Arc *arc) {
 LANES_INLINE bool deal_hands(const Dealer *dealer, Supply *supply, int players, Arc *arcs, Row *angles) {
     Shorts words[ROW_SLICES];
     draw_words(dealer, supply, words);
-    EACH_SLICE(slice) {
+    EACH_SLICE() {
         arcs[slice].origin = leading_angle(dealer, words[slice]) - HALF_TURN;
         arcs[slice].least = arcs[slice].inverse_most = shorts_all(UINT16_MAX);
     }
     for (int player = 0;; draw_words(dealer, supply, words)) {
         for (int end = MIN(player + dealer->hands_in_a_word, players); player < end; player++) {
-            EACH_SLICE(slice) {
+            EACH_SLICE() {
                 Shorts angle = angles[player].slices[slice] = leading_angle(dealer, words[slice]) - arcs[slice].origin;
                 arcs[slice].least = shorts_min(arcs[slice].least, angle);
                 arcs[slice].inverse_most = shorts_min(arcs[slice].inverse_most, ~angle);
@@ -119,7 +120,7 @@ LANES_INLINE bool deal_hands(const Dealer *dealer, Supply *supply, int players, 
         if (player == players) return true;
         if (player < FEWEST_TO_GIVE_UP) continue;
         Shorts open = {0};
-        EACH_SLICE(slice) open |= arc_is_open(dealer, &arcs[slice]);
+        EACH_SLICE() open |= arc_is_open(dealer, &arcs[slice]);
         if (!bytes_any((Bytes)open)) return false;
     }
 }
@@ -133,15 +134,15 @@ LANES_INLINE void play_circle_row(const Dealer *dealer, Supply *supply, int play
 
     Shorts leading[ROW_SLICES] = {0}, twins[ROW_SLICES] = {0};
     for (int player = 0; player < players; player++) {
-        EACH_SLICE(slice) leading[slice] -= (Shorts)(angles[player].slices[slice] == arcs[slice].least);
+        EACH_SLICE() leading[slice] -= (Shorts)(angles[player].slices[slice] == arcs[slice].least);
     }
     for (int player = 0; dealer->has_twins && player < players; player++) {
-        EACH_SLICE(slice) {
+        EACH_SLICE() {
             Shorts past_leader = angles[player].slices[slice] - arcs[slice].least;
             twins[slice] |= (Shorts)(past_leader - 1 < dealer->slack);
         }
     }
-    EACH_SLICE(slice) {
+    EACH_SLICE() {
         Shorts tied = twins[slice] | (Shorts)(arc_width(&arcs[slice]) == 0);
         winners->slices[slice] = leading[slice] & arc_is_open(dealer, &arcs[slice]) & ~tied;
     }
@@ -166,7 +167,7 @@ LANES_INLINE void play_ring_row(const Dealer *dealer, Supply *supply, int player
         Shorts words[ROW_SLICES], open = {0};
         draw_words(dealer, supply, words);
         for (int end = MIN(player + dealer->hands_in_a_word, players); player < end; player++) {
-            EACH_SLICE(slice) {
+            EACH_SLICE() {
                 Shorts hand = shorts_high_product(words[slice], dealer->hands);
                 digits[slice].sum += hand;
                 digits[slice].twos += hand >> 1;
@@ -174,12 +175,12 @@ LANES_INLINE void play_ring_row(const Dealer *dealer, Supply *supply, int player
             }
         }
         if (player < FEWEST_TO_GIVE_UP || player == players) continue;
-        EACH_SLICE(slice) open |= ring_unbeaten(digits[slice], player);
+        EACH_SLICE() open |= ring_unbeaten(digits[slice], player);
         if (bytes_any((Bytes)(open != 0))) continue;
         *winners = (Row){0};
         return;
     }
-    EACH_SLICE(slice) {
+    EACH_SLICE() {
         Shorts unbeaten = ring_unbeaten(digits[slice], players);
         winners->slices[slice] = unbeaten & ~(Shorts)(unbeaten == shorts_all(players));
     }
