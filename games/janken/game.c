@@ -77,8 +77,8 @@ static bool prepare(Plan *plan) {
     if (!circle_prepare(plan, &game->circle)) return false;
     game->players = value_int(&plan->params[PLAYERS]);
 
-    Waits waits = estimate_waits(game);
-    if (waits.first > MOST_ROUNDS && plan->simulating)
+    Waits waits = plan->simulating ? estimate_waits(game) : (Waits){0, INFINITY};
+    if (waits.first > MOST_ROUNDS)
         return plan_refuse(plan, PLAYERS, WHOLE_VALUE,
                            "%d players need about 10^%.0f rounds a trial, and the limit for a simulation is 10^9; use "
                            "`method: exact`",

@@ -16,11 +16,11 @@ enum { FEWEST_TO_GIVE_UP = 11 }; // before this many hands, a row has seldom tie
 
 typedef struct {
     Shorts hands;
-    int hands_in_a_word;
     Bound words; // hands^hands_in_a_word
     // Angles are in 65,536ths of a turn, and the step has 16 more bits. It is a shade too long, so that twins differ,
     // but every hand stays within `slack` of its mark.
     Shorts step, step_rest, slack;
+    int hands_in_a_word;
     bool has_twins;
     bool is_ring; // three hands, each beating one
 } Dealer;
