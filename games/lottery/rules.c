@@ -9,7 +9,6 @@
 static int64_t throw_die(const Lottery *game, Table *table, int nth, int64_t number) {
     int face = 1 + table_below(table, game->sides);
     int64_t longer = number * game->radix + face - 1 + game->first_digit;
-    table_add(table, THROWS_USED, NO_ITEM, 1);
     if (game->encoding == ENCODING_SUM)
         table_say(table, "Throw %d is %d:  %" PRId64 " + %d = %" PRId64, nth, face, number, face, longer);
     else
@@ -34,6 +33,7 @@ static int64_t read_fixed(const Lottery *game, Table *table) {
             state.number = take_remainder(game, table, "  Only the remainder matters:", state.number);
         state.number = throw_die(game, table, (int)++state.thrown, state.number);
     }
+    table_add(table, THROWS_USED, NO_ITEM, game->throws);
     return state.number;
 }
 
@@ -44,6 +44,7 @@ static int64_t read_fairly(const Lottery *game, Table *table) {
     for (int nth = 1; game->people > 1 && table_at(table, &state, sizeof state); nth++) {
         state.number = throw_die(game, table, nth, state.number);
         state.range *= game->sides;
+        table_add(table, THROWS_USED, NO_ITEM, 1);
         int64_t shared = state.range - state.range % game->people;
         if (shared == 0) {
             table_say(table, "  It is one of %" PRId64 " equally likely numbers: too few for %d people.", state.range,
