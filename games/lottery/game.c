@@ -160,6 +160,7 @@ const Game dice_lottery_game = {
             "{sides: 257, throws: 3, encoding: base, people: 11}",
             "{sides: 1000, throws: 110, encoding: sum, people: 3}",
             "{encoding: fair}",
+            "{encoding: fair, sides: 3, people: 19997}",
             "{encoding: fair, sides: 257, people: 300}",
             "{encoding: fair, sides: 1000, people: 1019}",
             NULL,

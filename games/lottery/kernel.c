@@ -98,7 +98,7 @@ static void play_fairly(Draws *draws, Counted counted) {
     const Lottery *game = draws->game;
     const Handful *hand = &game->handful;
     Divisor people = divisor_of(game->people);
-    uint32_t numbers[ROUND] = {0}, thrown[ROUND], *wins = draws->wins;
+    uint32_t numbers[ROUND] = {0}, thrown[ROUND], decided[ROUND], *wins = draws->wins;
     uint64_t range = 1, throws = 0;
     for (int undecided = ROUND; undecided > 0;) {
         // No draw ends before the range reaches the people, so the dice up to there are thrown together.
@@ -111,18 +111,21 @@ static void play_fairly(Draws *draws, Counted counted) {
         uint32_t shared = (uint32_t)(range - range % people.people);
         range -= shared;
 
+        // Sorts the trials without a branch: those before the batch, those in it, and those after it.
         int ends[] = {counted.from, counted.to, undecided}, kept = 0;
         for (int part = 0, trial = 0; part < 3; part++) {
-            uint32_t counts = part == 1;
 #pragma GCC unroll 4
             for (; trial < ends[part]; trial++) {
-                uint32_t number = numbers[trial] * outcomes + thrown[trial], decided = number < shared;
-                wins[remainder_of(number, people)] += decided & counts;
+                uint32_t number = numbers[trial] * outcomes + thrown[trial];
+                decided[trial - kept] = number;
                 numbers[kept] = number - shared;
-                kept += !decided;
+                kept += number >= shared;
             }
             ends[part] = kept;
         }
+#pragma GCC unroll 4
+        for (int at = counted.from - ends[0]; at < counted.to - ends[1]; at++)
+            wins[remainder_of(decided[at], people)]++;
         count_throws(draws, throws, (counted.to - counted.from) - (ends[1] - ends[0]));
         counted = (Counted){ends[0], ends[1]};
         undecided = kept;
