@@ -21,7 +21,8 @@ static char *read_text(const char *path, GError **error) {
 // Byte-order marks and other unseen characters count too, or a line that looks empty would hold a ticket.
 static bool is_blank(const char *at) {
     gunichar character = g_utf8_get_char(at);
-    return g_unichar_isspace(character) || !g_unichar_isprint(character);
+    return g_unichar_isspace(character) || g_unichar_iscntrl(character) ||
+           g_unichar_type(character) == G_UNICODE_FORMAT;
 }
 
 static char *trim(char *line) {
