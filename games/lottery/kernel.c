@@ -16,8 +16,8 @@ typedef struct {
 } Counted;
 
 typedef struct {
-    const Lottery *game;
     Streams streams[ROW_SLICES];
+    const Lottery *game;
     uint32_t *wins; // by reading
     uint64_t throws, throws_squared;
 } Draws;
@@ -134,7 +134,7 @@ static void play_fairly(Draws *draws, Counted counted) {
 
 static void play_stretch(const Lottery *game, Batch batch, Tally *tally) {
     g_autofree uint32_t *wins = g_new0(uint32_t, game->people);
-    Draws draws = {game, .wins = wins};
+    Draws draws = {.game = game, .wins = wins};
     for (uint64_t trial = batch.first / KERNEL_BLOCK * KERNEL_BLOCK; trial < batch.last; trial += ROUND) {
         for (int slice = 0; slice < ROW_SLICES && trial % KERNEL_BLOCK == 0; slice++)
             draws.streams[slice] = streams_open(batch.seed, trial / KERNEL_BLOCK, slice);
