@@ -13,7 +13,7 @@ report:
       games to see that edge at all.
     sql: |
       SELECT iif(item = 1, 'first', 'second') AS player, value AS "share of wins", ci_low, ci_high, method
-      FROM first_or_second WHERE metric = 'win'
+      FROM concentration_first_or_second WHERE metric = 'win'
     chart: bar
     x: player
     y: share of wins

@@ -1,0 +1,38 @@
+description: Do the deck and the house rules change who wins Concentration for two?
+game: concentration
+cases:
+  54 cards: {jokers: 2}
+  no jokers: {jokers: 0}
+  32 cards: {ranks: 8, jokers: 0}
+  8 pairs: {ranks: 8, copies: 2, jokers: 0}
+  rank and colour: {match: rank_and_colour}
+  colour alone: {match: colour}
+  no extra turn: {extra_turn: false}
+trials: 1e6
+method: both
+metrics: [win, tie, turns]
+expect:
+  - {metric: win, item: 1, where: {label: no jokers}, value: 0.501684086455}
+  - {metric: tie, where: {label: no jokers}, value: 0.0999286718048}
+  - {metric: tie, where: {label: 54 cards}, value: 0}
+  - {metric: win, item: 1, where: {label: rank and colour}, value: 0.501702376566}
+report:
+  - title: Only matching by colour favours the second player
+    text: >
+      The first player wins between 50.1% and 50.4% with any usual deck, and 51.4% with 8 pairs. When any two cards of
+      one colour match, that falls to 48.3%.
+    sql: |
+      SELECT label AS variant, value AS "first player's share of wins", ci_low, ci_high, method
+      FROM concentration_decks WHERE metric = 'win' AND item = 1 ORDER BY method DESC, value DESC
+    chart: bar
+    x: variant
+    y: first player's share of wins
+    low: ci_low
+    high: ci_high
+    baseline: 0.5
+  - title: The jokers abolish ties
+    text: They make 27 pairs, which two players cannot share evenly. Without them one game in ten is tied.
+    sql: |
+      SELECT label AS variant, round(max(value) FILTER (WHERE metric = 'tie'), 4) AS "chance of a tie",
+             round(max(value) FILTER (WHERE metric = 'turns'), 1) AS turns
+      FROM concentration_decks WHERE method = 'exact' GROUP BY label ORDER BY 2 DESC, 3
