@@ -2,25 +2,16 @@
 
 // --- perfect
 
-typedef struct {
-    Memory memory;
-    int unseen; // no card before this position is unseen
-} Perfect;
-
 static void perfect_start(Seat *seat) {
-    Perfect *bot = seat->memory = table_memory(seat->table, sizeof *bot);
-    memory_start(&bot->memory, seat);
-    bot->unseen = 1;
+    seat->memory = table_memory(seat->table, sizeof(Memory));
+    memory_start(seat->memory, seat);
 }
 
-static void perfect_see(Seat *seat, const Event *event) { memory_see(&((Perfect *)seat->memory)->memory, event); }
+static void perfect_see(Seat *seat, const Event *event) { memory_see(seat->memory, event); }
 
 static int perfect_choose(Seat *seat, const View *view) {
-    Perfect *bot = seat->memory;
-    int sure = memory_sure_card(&bot->memory, (const ConcentrationView *)view);
-    if (sure) return sure;
-    while (memory_holds(&bot->memory, bot->unseen)) bot->unseen++;
-    return bot->unseen;
+    int sure = memory_sure_card(seat->memory, (const ConcentrationView *)view);
+    return sure ? sure : memory_first_unseen(seat->memory);
 }
 
 const Bot concentration_perfect = {

@@ -9,6 +9,8 @@ enum { PAIRS, WIN, TIE, LEAD, TURNS, MOVES, LUCKY, FIRST_MOVE_MATCH, PAIRS_BY_TU
 typedef enum { SHUFFLE_UNIFORM, SHUFFLE_NAIVE_SWAP } Shuffle;
 typedef enum { TIES_SPLIT, TIES_LAST_SEAT } Ties;
 
+typedef struct Strategy Strategy;
+
 // A card is its place in a new deck, from 0. Cards of one group match; groups count from 1.
 typedef struct {
     int players;
@@ -19,6 +21,7 @@ typedef struct {
     bool extra_turn;
     Shuffle shuffle;
     Ties ties;
+    const Strategy *strategy; // where the bot optimal has a seat
 } Concentration;
 
 // --- What players see. Positions count from 1.
@@ -66,7 +69,7 @@ void concentration_play(const void *config, Table *table);
 // Marks the seats that share the win, and returns how many they are.
 int concentration_winners(const Concentration *game, const int *scores, bool *wins, bool *tied);
 
-extern const Bot concentration_perfect, concentration_forgetful, concentration_random;
+extern const Bot concentration_perfect, concentration_forgetful, concentration_optimal, concentration_random;
 
 enum { KERNEL_MAX_CARDS = 254, KERNEL_MAX_GROUP = 4, KERNEL_BLOCK = 8192 };
 KERNEL_DECLARE(concentration_kernel);

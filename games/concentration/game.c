@@ -1,7 +1,9 @@
 // Parameters, metrics, and the checks across them.
-#include "games/concentration/concentration.h"
+#include "games/concentration/strategy.h"
 
-enum { MAX_CARDS = 20000 };
+#include <math.h>
+
+enum { MAX_CARDS = 20000, NO_SEAT = -1 };
 enum { PLAYERS, RANKS, COPIES, JOKERS, MATCH, EXTRA_TURN, SHUFFLE, TIES };
 typedef enum { MATCH_RANK, MATCH_RANK_AND_COLOUR, MATCH_COLOUR } Match;
 
@@ -37,6 +39,10 @@ static const Metric metrics[] = {
 
 static const Kernel kernel = {KERNEL_VARIANTS(concentration_kernel), KERNEL_BLOCK};
 
+static int suited_groups(int ranks, Match match) {
+    return match == MATCH_RANK ? ranks : match == MATCH_COLOUR ? 2 : 2 * ranks;
+}
+
 static bool check_deck(Plan *plan, int ranks, int copies, int jokers, Match match) {
     int64_t cards = (int64_t)ranks * copies + jokers;
     if (cards > MAX_CARDS)
@@ -50,7 +56,7 @@ static bool check_deck(Plan *plan, int ranks, int copies, int jokers, Match matc
     if (copies % 2)
         return plan_refuse(plan, COPIES, WHOLE_VALUE, "copies must be even, %s; not %d",
                            match == MATCH_RANK ? "or a card of each rank has no mate" : "since half are red", copies);
-    int group = match == MATCH_RANK ? copies : match == MATCH_COLOUR ? ranks * copies / 2 : copies / 2;
+    int group = ranks * copies / suited_groups(ranks, match);
     if (group % 2)
         return plan_refuse(plan, MATCH, WHOLE_VALUE,
                            "with %d ranks and %d copies this match makes groups of %d cards, and every group must be "
@@ -59,17 +65,38 @@ static bool check_deck(Plan *plan, int ranks, int copies, int jokers, Match matc
     return true;
 }
 
+// The first seat of the bot optimal, from 0; or NO_SEAT.
+static int optimal_seat(const Plan *plan) {
+    for (int seat = 0; seat < plan->players; seat++)
+        if (plan->seats[seat].bot == &concentration_optimal) return seat;
+    return NO_SEAT;
+}
+
+static bool check_optimal(Plan *plan, int ranks, int copies, int jokers, Match match) {
+    int seat = optimal_seat(plan), groups = suited_groups(ranks, match);
+    if (seat == NO_SEAT) return true;
+    if (plan->players != 2)
+        return plan_refuse(plan, SEATS_PARAM, seat, "the bot optimal is for 2 players, not %d", plan->players);
+    double cost = strategy_cost(groups, ranks * copies / groups, jokers);
+    if (isinf(cost))
+        return plan_refuse(plan, SEATS_PARAM, seat, "this deck has too many positions for the bot optimal to work out");
+    if (cost > (double)plan->limits.states)
+        return plan_refuse(plan, SEATS_PARAM, seat,
+                           "this deck is too large for the bot optimal, unless `limits: states` is raised to %.0f",
+                           cost);
+    return true;
+}
+
 // A new deck runs clubs, diamonds, hearts, spades, and then the same colours again.
 static void sort_into_groups(Plan *plan, Concentration *game, Match match) {
     int suited = game->ranks * game->copies;
-    int suited_groups = match == MATCH_RANK ? game->ranks : match == MATCH_COLOUR ? 2 : 2 * game->ranks;
-    game->groups = suited_groups + (game->cards > suited);
+    game->groups = suited_groups(game->ranks, match) + (game->cards > suited);
     game->group_of = plan_memory(plan, game->cards * sizeof *game->group_of);
     game->group_size = plan_memory(plan, (game->groups + 1) * sizeof *game->group_size);
     for (int card = 0; card < game->cards; card++) {
         int rank = card % game->ranks, suit = card / game->ranks % 4, red = suit == 1 || suit == 2;
         int group = match == MATCH_RANK ? rank : match == MATCH_COLOUR ? red : rank + red * game->ranks;
-        game->group_of[card] = 1 + (card < suited ? group : suited_groups);
+        game->group_of[card] = card < suited ? 1 + group : game->groups;
         game->group_size[game->group_of[card]]++;
     }
 }
@@ -101,7 +128,9 @@ static bool prepare(Plan *plan) {
     const Value *values = plan->params;
     int ranks = value_int(&values[RANKS]), copies = value_int(&values[COPIES]), jokers = value_int(&values[JOKERS]);
     Match match = (Match)values[MATCH].word;
-    if (!check_deck(plan, ranks, copies, jokers, match) || !plan_seat(plan, value_int(&values[PLAYERS]))) return false;
+    if (!check_deck(plan, ranks, copies, jokers, match) || !plan_seat(plan, value_int(&values[PLAYERS])) ||
+        !check_optimal(plan, ranks, copies, jokers, match))
+        return false;
 
     Concentration *game = plan_memory(plan, sizeof *game);
     *game = (Concentration){
@@ -119,6 +148,7 @@ static bool prepare(Plan *plan) {
     if (plan->checking) return true;
 
     sort_into_groups(plan, game, match);
+    if (optimal_seat(plan) != NO_SEAT) game->strategy = strategy_new(plan, game);
     if (kernel_covers(plan, game)) plan->kernel = &kernel;
     return true;
 }
@@ -132,7 +162,8 @@ const Game concentration_game = {
     .prepare = prepare,
     .play = concentration_play,
     .solve = concentration_solve,
-    .bots = (const Bot *const[]){&concentration_perfect, &concentration_forgetful, &concentration_random, NULL},
+    .bots = (const Bot *const[]){&concentration_perfect, &concentration_forgetful, &concentration_optimal,
+                                 &concentration_random, NULL},
     .asks = concentration_asks,
     .events = concentration_events,
     .screen = &concentration_screen,
@@ -145,6 +176,9 @@ const Game concentration_game = {
             "{ranks: 3, copies: 4, jokers: 0, match: colour, players: 4}",
             "{ranks: 2, copies: 4, jokers: 2, extra_turn: false, players: 3}",
             "{ranks: 3, copies: 2, jokers: 2, extra_turn: false, players: 7, ties: last_seat}",
+            "{ranks: 5, copies: 2, jokers: 0, seats: optimal}",
+            "{ranks: 2, copies: 4, jokers: 4, seats: optimal}",
+            "{ranks: 3, copies: 2, jokers: 4, seats: optimal, extra_turn: false}",
             NULL,
         },
     .edge_points =

@@ -12,6 +12,7 @@ typedef struct {
     int *paired; // a stack of groups that have had two remembered cards
     int paired_count;
     int turned_group; // of the card shown last
+    int seen_up_to;   // no card up to this position is unseen
 } Memory;
 
 static inline void memory_start(Memory *memory, Seat *seat) {
@@ -58,6 +59,12 @@ static inline int memory_mate(const Memory *memory, int turned) {
 // The card to turn for a sure pair, or 0.
 static inline int memory_sure_card(Memory *memory, const ConcentrationView *view) {
     return view->base.ask == ASK_FIRST ? memory_pair(memory) : memory_mate(memory, view->first);
+}
+
+// For a memory of everything.
+static inline int memory_first_unseen(Memory *memory) {
+    while (memory_holds(memory, memory->seen_up_to + 1)) memory->seen_up_to++;
+    return memory->seen_up_to + 1;
 }
 
 // Remembers everything.
