@@ -1,8 +1,10 @@
 add_library(support STATIC support/harness.c support/sampling.c)
 target_link_libraries(support PUBLIC core PkgConfig::CMOCKA)
 target_link_options(support PUBLIC ${test_link_options})
-target_compile_definitions(support PUBLIC PROGRAM="$<TARGET_FILE:oddsmith>" PROJECT_ROOT="${PROJECT_SOURCE_DIR}"
-                           $<$<OR:$<BOOL:${ODDSMITH_SANITIZE}>,$<BOOL:${ODDSMITH_GENERIC_LANES}>>:SLOW_BUILD>)
+target_compile_definitions(support PUBLIC PROGRAM="$<TARGET_FILE:oddsmith>" PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+if(ODDSMITH_SANITIZE OR ODDSMITH_GENERIC_LANES)
+    target_compile_definitions(support PUBLIC SLOW_BUILD)
+endif()
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS test_*.c)
 foreach(source ${tests})

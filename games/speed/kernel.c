@@ -3,7 +3,7 @@
 // Each step moves one card to a pile in every lane: a play, or one half of a flip. So 52 steps end every game. No deck
 // is dealt: a card is drawn from the unseen ranks when it turns up. Nothing depends on the time, so the steps only
 // count the waits of each kind, and their lengths are drawn afterwards.
-#include "games/speed/lanes_extra.h"
+#include "games/core/lanes.h"
 #include "games/speed/speed.h"
 
 // A rank is its remainder mod 13 here.

@@ -5,11 +5,15 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 const char *const format_names[] = {"table", "csv", "json", NULL};
 
 // A table's columns are as wide as its first rows need, so that a long one can be printed as it comes.
 enum { MEASURED_ROWS = 5000 };
+
+enum { USUAL_WIDTH = 100 };
 
 typedef struct {
     int width;
@@ -145,7 +149,9 @@ bool listing_print_query(Store *store, const char *sql, Format format, GError **
 }
 
 void print_wrapped(const char *lead, const char *text) {
-    enum { WIDTH = 100 };
+    struct winsize terminal = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal);
+    int width = terminal.ws_col ? MIN(terminal.ws_col - 1, USUAL_WIDTH) : USUAL_WIDTH;
     g_auto(GStrv) words = g_strsplit_set(text, " \n", -1);
     int indent = text_width(lead), column = indent;
     const char *mark = lead + strspn(lead, " ");
@@ -154,7 +160,7 @@ void print_wrapped(const char *lead, const char *text) {
     for (char **word = words; *word; word++) {
         g_autofree char *printable = text_printable(*word);
         if (!*printable) continue;
-        if (column > indent && column + 1 + text_width(printable) > WIDTH) {
+        if (column > indent && column + 1 + text_width(printable) > width) {
             printf("\n%-*.*s", indent, comment, lead);
             column = indent;
         }

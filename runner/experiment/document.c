@@ -211,12 +211,13 @@ static const Node *read_text(Reader *reader, size_t size) {
                   (guchar)*invalid);
         return NULL;
     }
-    g_autoptr(GHashTable) anchors = reader->anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    reader->anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     yaml_parser_initialize(&reader->parser);
     yaml_parser_set_input_string(&reader->parser, (const unsigned char *)reader->text, size);
     const Node *root = read_stream(reader);
     yaml_event_delete(&reader->event);
     yaml_parser_delete(&reader->parser);
+    g_hash_table_unref(reader->anchors);
     return root;
 }
 
