@@ -48,6 +48,7 @@ target_link_libraries(core PUBLIC settings)
 add_kernels(core ${kernels})
 embed_text(core schema_sql ${PROJECT_SOURCE_DIR}/schema.sql)
 embed_text(core page_css ${PROJECT_SOURCE_DIR}/runner/report/page.css)
+embed_text(core schema_frame ${PROJECT_SOURCE_DIR}/runner/cli/schema.json)
 embed_text(core game_template ${PROJECT_SOURCE_DIR}/scripts/templates/game.lua)
 
 add_executable(oddsmith runner/main.c)
@@ -60,6 +61,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND NO
     target_link_options(oddsmith PRIVATE -flto=auto)
     set(test_link_options -fno-lto)
 endif()
+
+include(cmake/package.cmake)
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(CMOCKA_FOUND)

@@ -1,9 +1,20 @@
+add_executable(examples examples/main.c examples/reach.c)
+target_link_libraries(examples PRIVATE core)
+target_link_options(examples PRIVATE ${test_link_options})
+
 add_library(support STATIC support/harness.c support/sampling.c)
 target_link_libraries(support PUBLIC core PkgConfig::CMOCKA)
 target_link_options(support PUBLIC ${test_link_options})
-target_compile_definitions(support PUBLIC PROGRAM="$<TARGET_FILE:oddsmith>" PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(support PUBLIC PROGRAM="$<TARGET_FILE:oddsmith>" EXAMPLES="$<TARGET_FILE:examples>"
+                           PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 if(ODDSMITH_SANITIZE OR ODDSMITH_GENERIC_LANES)
     target_compile_definitions(support PUBLIC SLOW_BUILD)
+endif()
+
+if(ODDSMITH_SANITIZE MATCHES fuzzer-no-link)
+    add_executable(fuzz_experiment fuzz/experiment.c)
+    target_link_libraries(fuzz_experiment PRIVATE core)
+    target_link_options(fuzz_experiment PRIVATE -fsanitize=fuzzer)
 endif()
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS test_*.c)
@@ -11,7 +22,7 @@ foreach(source ${tests})
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE support)
-    add_dependencies(${name} oddsmith)
+    add_dependencies(${name} oddsmith examples)
     add_test(NAME ${name} COMMAND ${name})
     # GLib's own allocator would hide leaks from the sanitizers, and look like races to them.
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "G_SLICE=always-malloc;G_DEBUG=fatal-warnings")

@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
     Key key;
     double half_width; // 0 where the file asks for no precision
+    bool is_chance;
 } Precision;
 
 typedef struct {

@@ -100,7 +100,9 @@ bool read_precision(Reading *reading, const Node *node) {
     if (!node_fields(node, "precision", keys, fields, reading->error) ||
         !read_key(reading, node, fields, &precision->key))
         return false;
-    if (metric_of(reading->experiment->game, precision->key.series)->kind == METRIC_FACT)
+    const Game *game = reading->experiment->game;
+    precision->is_chance = precision->key.series >= metric_count(game->metrics) || metric_is_chance(metric_of(game, precision->key.series));
+    if (metric_of(game, precision->key.series)->kind == METRIC_FACT)
         return node_fail(fields[METRIC], reading->error, "only the solver reports %s, so trials cannot sharpen it",
                          fields[METRIC]->text);
     if (!fields[HALF_WIDTH]) return node_fail(node, reading->error, "precision needs a `half_width`");

@@ -12,12 +12,17 @@ static const uint32_t series_colours[] = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7
 enum { PLOT_WIDTH = CHART_WIDTH - 110, FEW_MARKS = 45 };
 
 typedef struct {
+    double from, to;
+} Extent;
+
+typedef struct {
     Drawing *drawing;
     const Plot *plot;
     bool bars;
     bool named;    // x is a row of categories at 0, 1, 2, ...
     bool sideways; // bars run to the right, because their names would not fit beneath them
     double slot;   // the room between neighbours on x
+    Extent x;
 } Chart;
 
 uint32_t blend_colours(const uint32_t *stops, int count, double shade) {
@@ -65,10 +70,6 @@ static double position_of(const Chart *chart, const Mark *mark) {
     return chart->bars ? x + (mark->series - (category_count(&chart->plot->series) - 1) / 2.0) * bar_width(chart) : x;
 }
 
-typedef struct {
-    double from, to;
-} Extent;
-
 static void include(Extent *extent, double value) {
     *extent = (Extent){fmin(extent->from, value), fmax(extent->to, value)};
 }
@@ -92,13 +93,12 @@ static double narrowest_gap(const Categories *categories) {
     return isinf(gap) ? 1 : gap;
 }
 
-// 1, 2 or 5 times a power of ten.
-static double tic_step(double span, int tics) {
+double tic_step(double span, int tics) {
     double rough = span / tics, power = pow(10, floor(log10(rough)));
     return power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
 }
 
-static Extent set_x_axis(Chart *chart) {
+static void set_x_axis(Chart *chart) {
     Drawing *drawing = chart->drawing;
     const Categories *x = &chart->plot->x;
     int count = category_count(x), needed = (widest_category(x) + 1) * CHARACTER_WIDTH;
@@ -132,10 +132,10 @@ static Extent set_x_axis(Chart *chart) {
     drawing_set(drawing, "set %crange [%.17g:%.17g]", axis, extent.from, extent.to);
     drawing_set(drawing, "set %clabel %s", axis,
                 drawing_text(drawing, chart->plot->section->columns[ROLE_X], drawing->height / 9));
-    return extent;
+    chart->x = extent;
 }
 
-static const char *set_y_axis(Chart *chart, Extent x_extent) {
+static const char *set_y_axis(Chart *chart) {
     Drawing *drawing = chart->drawing;
     const Section *section = chart->plot->section;
     Extent found = {section->baseline, section->baseline};
@@ -166,7 +166,7 @@ static const char *set_y_axis(Chart *chart, Extent x_extent) {
     drawing_set(drawing, "set %clabel %s", axis,
                 drawing_text(drawing, section->columns[ROLE_Y], chart->sideways ? LONGEST_TITLE : drawing->height / 9));
     // Points that spread alike both ways are probably a picture, which should keep its shape.
-    if (section->chart == CHART_SCATTER && fabs((x_extent.to - x_extent.from) / (extent.to - extent.from) - 1) < 0.3) {
+    if (section->chart == CHART_SCATTER && fabs((chart->x.to - chart->x.from) / (extent.to - extent.from) - 1) < 0.3) {
         drawing_set(drawing, "set size ratio -1");
         drawing->height = 520;
     }
@@ -249,12 +249,11 @@ static void draw_over(const Chart *chart) {
         drawing_layer(drawing, "using %s:6 with labels %s font ',12' textcolor " INK " notitle", point,
                       chart->sideways ? "left offset 0.8,0" : "offset 0,0.8");
     drawing_set(drawing, "set errorbars %g", crowded ? 0 : 0.8);
-    double level = plot->section->baseline;
-    if (!isnan(level))
-        drawing_set(drawing,
-                    chart->sideways ? "set arrow from first %.17g, graph 0 rto graph 0, graph 1 %s"
-                                    : "set arrow from graph 0, first %.17g rto graph 1, graph 0 %s",
-                    level, "nohead front dashtype (6, 4) linecolor " SOFT);
+    if (isnan(plot->section->baseline)) return;
+    drawing_data(drawing);
+    drawing_set(drawing, "%.17g %.17g\n%.17g %.17g", chart->x.from, plot->section->baseline, chart->x.to,
+                plot->section->baseline);
+    drawing_layer(drawing, "using %s with lines dashtype (7, 4) linecolor " INK " notitle", point);
 }
 
 // The key stands above the plot in as many rows as it needs.
@@ -273,7 +272,8 @@ const char *draw_chart(Drawing *drawing, const Plot *plot) {
     Chart chart = {drawing, plot, plot->section->chart == CHART_BAR};
     drawing_set(drawing, "set border 3 linecolor " SOFT "\nset tics nomirror out scale 0.4 textcolor " INK
                          "\nset format '%%.10g'\nset rmargin 3");
-    const char *remark = set_y_axis(&chart, set_x_axis(&chart));
+    set_x_axis(&chart);
+    const char *remark = set_y_axis(&chart);
     set_key(&chart);
     for (int series = 0; series < category_count(&plot->series); series++) draw_series(&chart, series);
     draw_over(&chart);

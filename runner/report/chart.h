@@ -19,6 +19,9 @@ int widest_category(const Categories *categories); // in columns, once cut short
 // Labels every Nth category along an axis, 'x' or 'y', where they stand at 0, 1, 2, ...
 void set_category_tics(Drawing *drawing, char axis, const Categories *categories, int every, const char *style);
 
+// 1, 2 or 5 times a power of ten, giving at most this many tics.
+double tic_step(double span, int tics);
+
 // A shade from 0 to 1 of a scale that goes evenly from dark to light, for any colour vision.
 uint32_t ordered_colour(double shade);
 

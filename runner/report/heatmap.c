@@ -112,8 +112,8 @@ void draw_heatmap(Drawing *drawing, const Plot *plot) {
     drawing_set(drawing, "set palette maxcolors 48 defined (0 '#%06x', 1 '#%06x', 2 '#%06x', 3 '#%06x', 4 '#%06x')",
                 colour_at(&scale, 0), colour_at(&scale, 0.25), colour_at(&scale, 0.5), colour_at(&scale, 0.75),
                 colour_at(&scale, 1));
-    drawing_set(drawing, "set cbrange [%.17g:%.17g]\nset cbtics (%.17g, %.17g, %.17g)", scale.from, scale.to,
-                scale.from, (scale.from + scale.to) / 2, scale.to);
+    drawing_set(drawing, "set cbrange [%.17g:%.17g]\nset cbtics %.17g", scale.from, scale.to,
+                tic_step(scale.to - scale.from, 5));
     set_layout(drawing, plot);
     drawing_data(drawing);
     for (guint at = 0; at < plot->marks->len; at++)

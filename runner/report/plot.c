@@ -134,6 +134,23 @@ static bool check_numbers(const Gathering *gathering, const Datum *row, GError *
     return true;
 }
 
+// Where the same things go across and down, as bots do in a tournament, both get the order of the rows. The query's
+// own order across would start with the second, since nobody meets itself.
+static void align_square(Plot *plot) {
+    if (category_count(&plot->x) != category_count(&plot->series)) return;
+    for (int at = 0; at < category_count(&plot->x); at++)
+        if (!g_hash_table_contains(plot->series.places, category_text(&plot->x, at)) || plot->x.numeric) return;
+    for (guint at = 0; at < plot->marks->len; at++)
+        if (strcmp(category_text(&plot->x, plot_mark(plot, at)->x),
+                   category_text(&plot->series, plot_mark(plot, at)->series)) == 0)
+            return;
+    for (guint at = 0; at < plot->marks->len; at++) {
+        Mark *mark = &g_array_index(plot->marks, Mark, at);
+        mark->x = category_place(&plot->series, category_text(&plot->x, mark->x));
+    }
+    plot->x = plot->series;
+}
+
 Plot *plot_read(Arena *arena, const Section *section, Cursor *cursor, GError **error) {
     Plot *plot = arena_zeros(arena, Plot, 1);
     *plot = (Plot){section, categories_new(arena), categories_new(arena), arena_array(arena, sizeof(Mark))};
@@ -148,5 +165,6 @@ Plot *plot_read(Arena *arena, const Section *section, Cursor *cursor, GError **e
         gather(&gathering, row);
         plot->rows_unread = ++plot->rows > MOST_COUNTED_ROWS;
     }
+    if (section->chart == CHART_HEATMAP) align_square(plot);
     return *error ? NULL : plot;
 }

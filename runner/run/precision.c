@@ -13,12 +13,20 @@ bool key_selects(Key pattern, Key key) {
            (pattern.item2 == ANY_ITEM || pattern.item2 == key.item2);
 }
 
+// A chance that rests on a handful of events has an interval that covers it only about 92% of the time, and stopping
+// favours just such samples. With this many it is 94% or more.
+enum { FEWEST_EVENTS = 20 };
+
+static bool has_varied(const Precision *precision, const Row *row) {
+    return row->error > 0 && (!precision->is_chance || MIN(row->value, 1 - row->value) * (double)row->trials > FEWEST_EVENTS - 0.5);
+}
+
 bool precision_reached(const Precision *precision, const Sheet *simulated) {
     bool any = false;
     for (guint at = 0; at < simulated->rows->len; at++) {
         const Row *row = sheet_row(simulated, at);
         if (!key_selects(precision->key, row->key)) continue;
-        if (!(row->error > 0) || (row->high - row->low) / 2 > precision->half_width) return false;
+        if (!has_varied(precision, row) || (row->high - row->low) / 2 > precision->half_width) return false;
         any = true;
     }
     return any;

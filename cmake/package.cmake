@@ -1,0 +1,27 @@
+# `cmake --install`, and a Debian package from `cpack`.
+include(GNUInstallDirs)
+set(data ${CMAKE_INSTALL_DATADIR}/oddsmith)
+
+# Beside the program, where it looks for it first.
+configure_file(packaging/oddsmith-slurm oddsmith-slurm COPYONLY)
+
+install(TARGETS oddsmith)
+install(PROGRAMS packaging/oddsmith-slurm TYPE BIN)
+install(DIRECTORY experiments scripts DESTINATION ${data})
+install(FILES docs/experiment.schema.json DESTINATION ${data})
+install(FILES packaging/oddsmith.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME oddsmith)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The oddsmith maintainers" CACHE STRING "The package's Maintainer field")
+set(CPACK_PACKAGE_DESCRIPTION "Simulates games of chance from a short YAML file, solves them exactly where it can, and
+keeps every result in SQLite for queries and reports. Bots and games can be written in Lua.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION math)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot, libsqlite3-0 (>= 3.38)")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "sqlite3, slurm-client, bash-completion")
+include(CPack)

@@ -1,0 +1,180 @@
+// Reading experiment files: what they mean, and how mistakes are reported.
+#include "tests/support/harness.h"
+
+#define GAME "game: concentration\n"
+
+static const char *points_of(const char *yaml, const char *options, const char *columns) {
+    run_yaml(text(GAME "trials: 2\nmetrics: [turns]\n%s", yaml), options);
+    return sql("SELECT group_concat(%s, ' ') FROM e", columns);
+}
+
+TEST(a_game_alone_is_an_experiment) {
+    run_yaml(GAME, "");
+    assert_string_equal(sql("SELECT DISTINCT method, trials, players, seats, label IS NULL FROM e"),
+                        "simulate|100000|2|perfect|1");
+    assert_string_equal(sql("SELECT experiment, game, status, seed, engine, source FROM runs"),
+                        "e|concentration|finished|1|kernel|" GAME);
+}
+
+TEST(the_first_key_of_a_sweep_varies_slowest) {
+    assert_string_equal(points_of("sweep:\n  jokers: [0, 2]\n  players: 2..3\n", "", "jokers || '/' || players"),
+                        "0/2 0/3 2/2 2/3");
+    assert_string_equal(points_of("sweep: {players: [2..3, 7, {from: 10, to: 15, step: 4}]}", "", "players"),
+                        "2 3 7 10 14");
+}
+
+TEST(steps_are_decimal) {
+    points_of("bots: {me: {use: forgetful}}\nparams: {seats: me}\nsweep: {me.recall: {from: 0.5, to: 1, step: 0.1}}",
+              "", "1");
+    assert_string_equal(
+        sql("SELECT count(*), max(\"me.recall\"), sum(\"me.recall\" = 0.7), sum(\"me.recall\" < 0.8) FROM e"),
+        "6|1|1|3");
+}
+
+TEST(cases_cross_the_sweep_and_override_params) {
+    const char *yaml = "params: {ranks: 5}\nsweep: {players: [2, 3]}\ncases:\n  small: {ranks: 3}\n  usual:\n";
+    assert_string_equal(points_of(yaml, "", "label || ranks || players"), "small32 small33 usual52 usual53");
+    assert_string_equal(points_of(yaml, "--set ranks=7 --set players=4", "label || ranks || players"),
+                        "small74 usual74");
+    assert_string_equal(points_of("", "--set players=3..4", "players"), "3 4");
+}
+
+TEST(the_outer_list_is_the_sweep) {
+    assert_string_equal(points_of("sweep: {seats: [perfect, random]}", "", "seats"), "perfect random");
+    assert_string_equal(points_of("sweep: {seats: [[perfect, RANDOM]]}", "", "seats"), "[\"perfect\",\"random\"]");
+}
+
+TEST(anchors_and_merges_work) {
+    const char *yaml = "cases:\n  a: &small {ranks: 3, jokers: 0}\n  b: {<<: *small, ranks: 4}\n  c: *small\n";
+    assert_string_equal(points_of(yaml, "", "ranks || jokers"), "30 40 30");
+}
+
+TEST(names_stay_text) {
+    for (const char *const *name =
+             (const char *const[]){"no", "1E234", "null", "010", "a\"b'; DROP TABLE _runs; --", NULL};
+         *name; name++) {
+        run_yaml(text("name: %s\n" GAME "trials: 1\n", *name), "");
+        assert_string_equal(sql("SELECT experiment FROM runs ORDER BY run DESC LIMIT 1"), *name);
+    }
+}
+
+TEST(files_as_people_save_them_give_the_same_rows) {
+    const char *clean = run_yaml(
+        GAME "trials: 1000\nparams:\n  players: 3\n  seats: [perfect, forgetful]\n  forgetful.recall: 0.3\n", "");
+    const char *const variants[] = {
+        "sed 's/$/\\r/'",         "sed '1s/^/\\xef\\xbb\\xbf/'",
+        "iconv -t UTF-16",        "tr a-z A-Z",
+        "sed 's/$/  /'",          "sed '1i ---' | sed '$a ...'",
+        "sed 's/1000/\"1000\"/'", "sed 's/1000/1,000/'",
+        "sed 's/1000/1_000/'",    "sed 's/1000/1e3/'",
+        "sed 's/1000/10^3/'",     "sed 's/1000/1 000/'",
+        "sed 's/1000/１０００/'", "sed 's/0\\.3/0,3/'",
+        "sed 's/0\\.3/30%/'",     "sed 's/0\\.3/30 %/'",
+        "sed 's|0\\.3|3/10|'",    "sed 's/0\\.3/０．３/'",
+        "sed 's/0\\.3/.30/'",     "sed 's/players/ｐｌａｙｅｒｓ/'",
+        "sed 's/: 3/: 3.0/'",     "sed 's/: 3/: 03/'",
+    };
+    for (size_t at = 0; at < G_N_ELEMENTS(variants); at++) {
+        const char *path = "'実験 ファイル/e.yaml'";
+        const char *rows = output_of("mkdir -p \"$(dirname %s)\" && <e.yaml %s >%s && LC_ALL=de_DE.UTF-8 TZ=Asia/Tokyo "
+                                     "oddsmith run %s --format csv",
+                                     path, variants[at], path, path);
+        if (strcmp(rows, clean) != 0) fail_msg("%s changes the rows", variants[at]);
+    }
+}
+
+TEST(mistakes_are_named_with_their_place) {
+    const char *const mistakes[][2] = {
+        {GAME "trails: 10\n", "e.yaml:2:1: unknown key 'trails'; did you mean 'trials'?"},
+        {GAME "params:\n  playrs: 3\n", "e.yaml:3:3: unknown parameter 'playrs'; did you mean 'players'?"},
+        {GAME "players: 3\n", "e.yaml:2:1: unknown key 'players'; a parameter is indented under `params:`"},
+        {"game: concentraton\n", "e.yaml:1:7: unknown game 'concentraton'; did you mean 'concentration'?"},
+        {GAME "params: {seats: prefect}\n", "e.yaml:2:17: unknown bot 'prefect'; did you mean 'perfect'?"},
+        {GAME "params: {match: rnak}\n", "must be rank, rank_and_colour or colour, not 'rnak'; did you mean 'rank'?"},
+        {GAME "metrics: [wins]\n", "e.yaml:2:11: unknown metric 'wins'; did you mean 'win'?"},
+        {GAME "bots: {me: {use: forgetful, recal: 1}}\n",
+         "e.yaml:2:29: unknown option 'recal'; did you mean 'recall'?"},
+        {GAME "seed: 1\nSeed: 2\n", "e.yaml:3:1: the key 'Seed' is repeated; it is also on line 2"},
+        {GAME "params: {players: 65}\n", "e.yaml:2:19: players must be a whole number from 1 to 64, not '65'"},
+        {GAME "params: {players: 2.5}\n", "e.yaml:2:19: players must be a whole number"},
+        {GAME "params: {players: [2, 3]}\n", "put it under `sweep`"},
+        {GAME "params: {players: 2..3}\n", "a range belongs under `sweep`"},
+        {GAME "params:\n  players:\n", "players has no value"},
+        {GAME "params: {jokers: 1}\n", "e.yaml:2:18: jokers must be even"},
+        {GAME "sweep: {jokers: 0..2}\n", "(at jokers=1)"},
+        {GAME "sweep: {players: {from: 2, to: 6, step: 0}}\n", "e.yaml:2:41: step must be above 0"},
+        {GAME "sweep: {players: 6..2}\n", "e.yaml:2:18: the range of players runs backwards"},
+        {GAME "sweep: {forgetful.recall: 0.5..1}\n", "needs a step"},
+        {GAME "sweep: {players: []}\n", "e.yaml:2:18: the sweep of players is empty"},
+        {GAME "sweep:\n", "`sweep` is empty"},
+        {GAME "sweep: {players: [2, 2.0]}\n", "has 2 twice"},
+        {GAME "params: {players: 2}\nsweep: {players: [3]}\n",
+         "e.yaml:3:9: players is under both `params` and `sweep`"},
+        {GAME "sweep: {players: [3]}\ncases: {a: {players: 2}}\n", "under both `sweep` and `cases`"},
+        {GAME "sweep: {ranks: [1,000]}\n", "e.yaml:2:17: '1,000' in a list could be one number or two"},
+        {GAME "sweep: {ranks: [2,500]}\n", "could be one number or two"},
+        {GAME "sweep: {forgetful.recall: [0,1, 0,7]}\n", "could be one number or two"},
+        {GAME "trials: 1.000\n", "could be thousands or a decimal"},
+        {GAME "trials: 10⁶\n", "trials must be a whole number"},
+        {GAME "trials: 0\n", "trials must be a whole number from 1"},
+        {GAME "params: {forgetful.recall: 1/0}\n", "must be a chance from 0 to 1"},
+        {"", "e.yaml:1:1: the file is empty"},
+        {"# nothing\n", "e.yaml:1:1: the file is empty"},
+        {"trials: 5\n", "needs a `game:`"},
+        {GAME "---\n" GAME, "e.yaml:2:1: a second document starts here"},
+        {GAME "params:\n\tplayers: 3\n", "e.yaml:3:1: the line is indented with a tab"},
+        {GAME "params:\n　players: 3\n", "e.yaml:3:1: the line is indented with a full-width space"},
+        {GAME "params:\n  ranks: 3\n\xc2\xa0 players: 3\n", "e.yaml:4:1: the line is indented with a no-break space"},
+        {"game：concentration\n", "full-width colon"},
+        {"game：concentration\ntrials: 5\n", "e.yaml:1:1: this has a full-width colon"},
+        {GAME "params:\n  players:3\n", "YAML needs a space after the colon"},
+        {GAME "description: caf\xe9\n", "e.yaml:2:17: the text is not UTF-8"},
+        {GAME "sweep: &a {players: *a}\n", "*a has no complete &a before it"},
+        {GAME "name: Results\n", "e.yaml:2:7: the name 'Results' is taken"},
+        {GAME "name: a/b\n", "holds a /"},
+        {GAME "name: SQLITE_x\n", "starts with _ or sqlite_"},
+        {GAME "metrics: [win]\nexpect: [{metric: turns, value: 1}]\n", "`metrics` leaves out turns"},
+        {GAME "params: {shuffle: naive_swap}\nmethod: exact\n",
+         "there is no exact answer: the solver needs a uniform shuffle"},
+    };
+    for (size_t at = 0; at < G_N_ELEMENTS(mistakes); at++) assert_refused(mistakes[at][0], mistakes[at][1]);
+}
+
+TEST(one_bad_file_stops_them_all) {
+    write_file("good.yaml", GAME);
+    write_file("other/GOOD.yaml", GAME);
+    write_file("bad.yaml", GAME "trials: many\n");
+    assert_ends(shell("oddsmith run good.yaml bad.yaml"), 2, "bad.yaml:2:9:");
+    assert_ends(shell("oddsmith run good.yaml other/GOOD.yaml"), 2, "is also that of good.yaml");
+    assert_ends(shell("oddsmith run good.yaml absent.yaml"), 2, "absent.yaml: No such file");
+    assert_false(g_file_test("results.db", G_FILE_TEST_EXISTS));
+}
+
+// The sanitizers reserve far more address space than any cap would allow.
+TEST(limits_are_refused_under_a_cap_on_memory) {
+    const char *const files[][2] = {
+        {"head -c 5000000 /dev/zero | tr '\\0' '#'", "larger than the limit of 4 MiB"},
+        {"printf 'a: '; head -c 100000 /dev/zero | tr '\\0' '['", "deeper than the limit of 64"},
+        {"echo 'a0: &a0 [1, 1]'; for i in $(seq 40); do echo \"a$i: &a$i [*a$((i-1)), *a$((i-1))]\"; done",
+         "limit of 1,000,000 values"},
+        {"echo 'a0: &a0 [1]'; for i in $(seq 70); do echo \"a$i: &a$i [*a$((i-1))]\"; done",
+         "deeper than the limit of 64"},
+        {"printf 'a: ['; yes 1, | head -n 1100000 | tr -d '\\n'; echo ']'", "limit of 1,000,000 values"},
+        {"echo 'sweep: {forgetful.recall: {from: 0, to: 1, step: 1e-15}}'", "limit of 100,000 points"},
+        {"echo 'sweep: {ranks: 1..4000, players: 1..64}'", "limit of 100,000 points"},
+        {"echo 'keep: 1e6'; echo 'trials: 1e6'", "limit of 10,000,000 rows"},
+        {"echo 'trials: 2e15'", "from 1 to 1e+15"},
+        {"echo 'trials: 1e999999999'", "trials must be"},
+    };
+    for (size_t at = 0; at < G_N_ELEMENTS(files); at++)
+        assert_ends(shell("(echo 'game: concentration'; %s) >e.yaml; %s oddsmith check e.yaml", files[at][0],
+                          EFFORT("ulimit -v 400000;", "")),
+                    2, files[at][1]);
+    assert_ends(shell("oddsmith check /dev/zero"), 2, "larger than the limit");
+}
+
+TESTS(CASE(a_game_alone_is_an_experiment), CASE(the_first_key_of_a_sweep_varies_slowest), CASE(steps_are_decimal),
+      CASE(cases_cross_the_sweep_and_override_params), CASE(the_outer_list_is_the_sweep), CASE(anchors_and_merges_work),
+      CASE(names_stay_text), CASE(files_as_people_save_them_give_the_same_rows),
+      CASE(mistakes_are_named_with_their_place), CASE(one_bad_file_stops_them_all),
+      CASE(limits_are_refused_under_a_cap_on_memory))

@@ -1,0 +1,186 @@
+// Work is neither lost nor repeated: after kills, with more trials, and across shards.
+#include "tests/support/harness.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// Between them: a kernel, kept trials, exact answers, distributions, a comparison, precision and a Lua game.
+static void write_experiments(void) {
+    output_of("oddsmith new lua >g.lua");
+    write_file(
+        "kernel.yaml",
+        text("game: concentration\nparams: {ranks: 5}\nsweep: {players: 2..4}\nkeep: 20\nmethod: both\ntrials: %d\n",
+             EFFORT(300001, 20001)));
+    write_file("paired.yaml", "game: concentration\nparams: {ranks: 3, seats: forgetful}\nsweep: {forgetful.recall: "
+                              "[0.5, 1]}\ncompare: {forgetful.recall: 1}\n"
+                              "distribution: [turns]\nkeep: 3\ntrials: 1001\n");
+    write_file("lua.yaml", "game: g.lua\nsweep: {goal: [5, 12]}\ncompare: {goal: 5}\nmethod: both\ndistribution: "
+                           "[throws]\ntrials: 1001\n");
+    write_file("precise.yaml",
+               "game: concentration\nsweep: {ranks: [3, 4]}\nprecision: {metric: win, half_width: 0.01}\n");
+}
+
+#define FILES "kernel.yaml paired.yaml lua.yaml precise.yaml"
+
+static const char *all_rows(const char *db) {
+    const char *columns = "experiment, label, params, metric, item, item2, value";
+    return output_of("oddsmith query --db %s --format csv \"SELECT * FROM (SELECT 1, %s, ci_low, ci_high, stderr, "
+                     "trials, fraction FROM results UNION ALL"
+                     " SELECT 2, %s, ci_low, ci_high, stderr, trials, fraction FROM differences UNION ALL SELECT 3, "
+                     "%s, 0, 0, 0, trial, 0 FROM trial_results)"
+                     " ORDER BY 1, 2, 3, 4, 5, 6, 7, 12\"",
+                     db, columns, columns, columns);
+}
+
+static const char *unbroken_rows(const char *options) {
+    output_of("rm -f unbroken.db; oddsmith run " FILES " --db unbroken.db %s", options);
+    return all_rows("unbroken.db");
+}
+
+static pid_t start(const char *command) {
+    GPid child = 0;
+    const char *words[] = {"sh", "-c", text("exec %s >/dev/null 2>log", command), NULL};
+    assert_true(g_spawn_async(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
+                              &child, NULL));
+    return child;
+}
+
+static int stop(pid_t child, int signal) {
+    int status = 0;
+    kill(child, signal);
+    waitpid(child, &status, 0);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+// The moments are spread over the time that the whole run takes here, so that kills land in every stage of it. Each
+// store is resumed until a run gets through, and then a new one is begun.
+TEST(a_run_killed_at_random_moments_ends_as_an_unbroken_one) {
+    write_experiments();
+    int64_t began = g_get_monotonic_time();
+    const char *unbroken = unbroken_rows("");
+    double duration = (double)(g_get_monotonic_time() - began);
+    GRand *random = keep_until_end(g_rand_new_with_seed(7), (GDestroyNotify)g_rand_free);
+    for (int kills = 0, in_a_row = 0; kills < EFFORT(100, 6);) {
+        pid_t child = start("oddsmith run " FILES);
+        g_usleep((gulong)(duration * g_rand_double_range(random, 0, 0.6)));
+        int status = stop(child, SIGKILL);
+        assert_true(status == 0 || status == 128 + SIGKILL);
+        kills += status != 0;
+        if (status != 0 && ++in_a_row < 5 && kills < EFFORT(100, 6)) continue;
+        output_of("oddsmith run " FILES);
+        assert_string_equal(all_rows("results.db"), unbroken);
+        assert_string_equal(sql("PRAGMA integrity_check"), "ok");
+        output_of("rm results.db");
+        in_a_row = 0;
+    }
+}
+
+static double saved_trials(void) {
+    return g_file_test("results.db", G_FILE_TEST_EXISTS)
+               ? g_ascii_strtod(shell("oddsmith query 'SELECT max(last) FROM _spans' --format csv | tail -n 1").out,
+                                NULL)
+               : 0;
+}
+
+TEST(a_point_is_saved_while_it_runs_and_on_a_signal) {
+    write_file("e.yaml", "game: concentration\nparams: {seats: random, ranks: 3}\ntrials: 1e15\n");
+    pid_t child = start("oddsmith run e.yaml --threads 1");
+    while (saved_trials() == 0) g_usleep(100000);
+    assert_int_equal(stop(child, SIGKILL), 128 + SIGKILL);
+    assert_string_equal(sql("SELECT status FROM runs"), "running");
+
+    for (const int *signal = (const int[]){SIGINT, SIGTERM, 0}; *signal; signal++) {
+        double before = saved_trials(), runs = sql_value("SELECT count(*) FROM runs");
+        // A signal that comes before the first trial has nothing to save, so it is sent again.
+        while (saved_trials() == before) {
+            child = start("oddsmith run e.yaml --threads 2");
+            while (sql_value("SELECT count(*) FROM runs") == runs) g_usleep(20000);
+            g_usleep(50000);
+            assert_int_equal(stop(child, *signal), 128 + *signal);
+            runs++;
+        }
+        assert_contains(read_file("log"), "the work so far is saved");
+    }
+    assert_string_equal(sql("SELECT DISTINCT status FROM runs"), "interrupted");
+    assert_string_equal(sql("SELECT count(*) FROM results"), "0");
+
+    const char *options = text("--format csv --trials %.0f", saved_trials() + 10);
+    Result resumed = shell("oddsmith run e.yaml %s", options);
+    assert_ends(resumed, 0, "and played 10 more");
+    assert_string_equal(resumed.out, output_of("oddsmith run e.yaml %s --db unbroken.db", options));
+}
+
+TEST(more_trials_or_a_wider_sweep_add_only_what_is_missing) {
+    write_experiments();
+    output_of("oddsmith run " FILES " --trials 1000");
+    assert_ends(shell("oddsmith run " FILES " --trials 3000"), 0,
+                "reused 3,000 trials and the exact answers of 3 points from the store, and played 6,000 more");
+    assert_string_equal(all_rows("results.db"), unbroken_rows("--trials 3000"));
+    assert_ends(shell("oddsmith run kernel.yaml --trials 3000 --set players=2..5"), 0,
+                "reused 9,000 trials and the exact answers of 3 points from the store, and played 3,000 more");
+    output_of("oddsmith run " FILES " --trials 2000");
+    assert_string_equal(all_rows("results.db"), unbroken_rows("--trials 2000"));
+
+    const char *fresh = text("oddsmith run kernel.yaml --format csv --trials %s", EFFORT("3e6", "3e4"));
+    output_of("oddsmith run kernel.yaml --trials %s", EFFORT("1e6", "1e4"));
+    assert_string_equal(output_of("%s", fresh), output_of("%s --db fresh.db", fresh));
+}
+
+TEST(changed_work_is_never_mixed_with_old) {
+    write_experiments();
+    output_of("oddsmith run " FILES);
+    const char *const changes[] = {
+        "oddsmith run kernel.yaml --method simulate --seed 2",
+        "oddsmith run kernel.yaml --method simulate --engine rules --trials 1000",
+        "oddsmith run kernel.yaml --set jokers=0",
+        "sed -i 's/keep: 20/keep: 21/' kernel.yaml; oddsmith run kernel.yaml --method simulate",
+        "sed -i 's/roll(6)/roll(4)/' g.lua; oddsmith run lua.yaml"};
+    for (size_t at = 0; at < G_N_ELEMENTS(changes); at++) {
+        Result result = shell("%s", changes[at]);
+        assert_int_equal(result.status, 0);
+        assert_lacks(result.err, "reused");
+    }
+}
+
+TEST(shards_merge_to_the_same_rows_in_any_order) {
+    write_experiments();
+    const char *unbroken = unbroken_rows("");
+    for (const int *count = (const int[]){1, 3, EFFORT(16, 0), 0}; *count; count++) {
+        output_of("for i in $(seq %d); do oddsmith run " FILES " --shard $i/%d --db %d-$i.db || exit 1; done", *count,
+                  *count, *count);
+        // Merging needs none of the files, and finds nothing left to play.
+        Result merged =
+            shell("mkdir -p elsewhere; cd elsewhere; oddsmith merge --db %d.db $(ls ../%d-*.db | sort -r) ../%d-1.db",
+                  *count, *count, *count);
+        assert_int_equal(merged.status, 0);
+        assert_string_equal(merged.err, "");
+        assert_string_equal(all_rows(text("elsewhere/%d.db", *count)), unbroken);
+    }
+    assert_string_equal(output_of("oddsmith query --db 3-2.db --format csv 'SELECT DISTINCT status FROM runs'"),
+                        "status\npartial\n");
+}
+
+TEST(one_large_point_spreads_evenly) {
+    write_file("e.yaml", "game: concentration\ntrials: 81920\n");
+    output_of("oddsmith run e.yaml --shard 2/5");
+    assert_string_equal(sql("SELECT sum(last - first) FROM _spans"), "16384");
+}
+
+TEST(a_missing_shard_is_named_and_checks_wait_for_it) {
+    write_file("e.yaml", "game: concentration\ntrials: 50000\nexpect: {metric: turns, value: 30}\n");
+    output_of("for i in 1 2 3 4 5 6; do oddsmith run e.yaml --shard $i/6 --db $i.db || exit 1; done; oddsmith run "
+              "e.yaml --seed 2 --shard 2/6 --db other.db");
+    assert_ends(shell("oddsmith merge 1.db 3.db"), 0, "e is not finished: shards 2, 4 to 6 of 6 are missing");
+    assert_ends(shell("oddsmith merge 4.db 5.db 6.db other.db"), 0, "shard 2 of 6 is missing");
+    assert_string_equal(sql("SELECT count(*) FROM results"), "0");
+    assert_ends(shell("oddsmith merge 2.db"), 3, "the file expects 30");
+    const char *runs = sql("SELECT count(*) FROM runs");
+    output_of("oddsmith merge 1.db 2.db results.db");
+    assert_string_equal(sql("SELECT count(*) FROM runs"), runs);
+}
+
+TESTS(CASE(a_run_killed_at_random_moments_ends_as_an_unbroken_one),
+      CASE(a_point_is_saved_while_it_runs_and_on_a_signal), CASE(more_trials_or_a_wider_sweep_add_only_what_is_missing),
+      CASE(changed_work_is_never_mixed_with_old), CASE(shards_merge_to_the_same_rows_in_any_order),
+      CASE(one_large_point_spreads_evenly), CASE(a_missing_shard_is_named_and_checks_wait_for_it))

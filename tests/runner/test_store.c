@@ -1,0 +1,137 @@
+// The store as a file: sharing it, failing to write it, emptying it, and opening old ones.
+#include "tests/support/harness.h"
+
+#include <sqlite3.h>
+#include <unistd.h>
+
+#define GAME "game: concentration\n"
+
+TEST(another_file_is_refused_and_left_untouched) {
+    write_file("e.yaml", GAME "trials: 10\n");
+    const char *const makers[] = {"printf x", "seq 1000", "cat theirs.db"};
+    write_file("results.db", "");
+    sql("PRAGMA journal_mode = WAL; CREATE TABLE notes (text); INSERT INTO notes VALUES ('mine')");
+    output_of("mv results.db theirs.db; oddsmith run e.yaml --db good.db");
+    for (size_t at = 0; at < G_N_ELEMENTS(makers); at++) {
+        const char *before = output_of("%s >results.db; cksum results.db*", makers[at]);
+        for (const char *const *command = (const char *const[]){"run e.yaml", "query 'SELECT 1'", "report", "forget e",
+                                                                "merge good.db", "merge results.db --db new.db", NULL};
+             *command; command++)
+            assert_ends(shell("oddsmith %s", *command), 2, "results.db: this is not an oddsmith store");
+        assert_string_equal(output_of("cksum results.db*; test ! -e new.db"), before);
+    }
+}
+
+TEST(a_newer_store_is_refused_and_left_untouched) {
+    run_yaml(GAME "trials: 10\n", "");
+    sql("PRAGMA user_version = 999");
+    const char *before = output_of("cksum results.db*");
+    assert_ends(shell("oddsmith run e.yaml"), 2, "a newer oddsmith made this store (format 999");
+    assert_string_equal(output_of("cksum results.db*"), before);
+}
+
+TEST(names_that_the_store_has_given_away_are_refused) {
+    run_yaml(GAME "trials: 10\n", "");
+    sql("CREATE VIEW mine AS SELECT 1");
+    assert_ends(shell("cp e.yaml E.yaml; oddsmith run E.yaml"), 2, "already holds something else named 'e'");
+    assert_ends(shell("cp e.yaml mine.yaml; oddsmith run mine.yaml"), 2, "already holds something else named 'mine'");
+}
+
+// tests/stores holds a store of each released format, with what its views showed then.
+TEST(released_stores_open_whole_and_their_work_is_reused) {
+    for (const char *const *path = project_files("tests/stores", ".db"); *path; path++) {
+        output_of("rm -rf results.db*; cp '%s' results.db; cp \"$ROOT\"/tests/stores/*.{yaml,lua} .", *path);
+        assert_string_equal(output_of("\"$ROOT/tests/stores/dump\""),
+                            read_file(text("%.*s.csv", (int)strlen(*path) - 3, *path)));
+        assert_contains(output_of("oddsmith report"), "seats.html");
+        assert_ends(shell("oddsmith run seats.yaml --trials 300"), 0, "reused 400 trials");
+        assert_ends(shell("oddsmith run sharded.yaml --shard 2/2 --db 2.db && oddsmith merge 2.db"), 0, "");
+        assert_string_equal(sql("SELECT DISTINCT trials FROM sharded WHERE method = 'simulate'"), "100");
+        assert_string_equal(sql("PRAGMA integrity_check"), "ok");
+    }
+}
+
+// Eight of different files, and two of the same.
+static const char *ten_runs(int round) {
+    return text("for i in 1 2 3 4 5 6 7 8; do cp e.yaml $i.yaml; oddsmith run $i.yaml --seed %d$i >/dev/null & done;"
+                "for i in 1 2; do oddsmith run e.yaml --seed %d0 >/dev/null & done; for job in $(jobs -p); do wait "
+                "$job || exit 1; done",
+                round, round);
+}
+
+TEST(many_runs_share_a_new_store_with_a_long_reader) {
+    write_file("e.yaml", GAME "sweep: {players: 2..30}\ntrials: 2000\nmetrics: [win]\n");
+    assert_lacks(shell("%s", ten_runs(0)).err, "locked");
+    assert_string_equal(sql("SELECT count(*), min(status), max(status) FROM runs"), "10|finished|finished");
+
+    sqlite3 *reader = NULL;
+    sqlite3_stmt *rows = NULL;
+    sqlite3_open("results.db", &reader);
+    sqlite3_prepare_v2(reader, "SELECT * FROM results", -1, &rows, NULL);
+    assert_int_equal(sqlite3_step(rows), SQLITE_ROW);
+    Result watched = shell("(until [ -e over ]; do oddsmith query 'SELECT DISTINCT count(*) FROM results GROUP BY "
+                           "experiment' --format csv || echo failed; done >seen) & disown;"
+                           "(%s); status=$?; touch over; exit $status",
+                           ten_runs(1));
+    assert_int_equal(watched.status, 0);
+    assert_string_equal(watched.err, "");
+    assert_string_equal(output_of("sort -u seen | grep -v count || true"), *read_file("seen") ? "464\n" : "");
+    int count = 1;
+    while (sqlite3_step(rows) == SQLITE_ROW) count++;
+    assert_int_equal(count, 9 * 464);
+    sqlite3_finalize(rows);
+    sqlite3_close(reader);
+}
+
+// A limit on the size of files fails writes as a full disk does.
+TEST(a_failed_write_exits_1_and_keeps_what_was_stored) {
+    const char *rows = run_yaml(GAME "trials: 10\n", "");
+    Result result = shell("ulimit -f 400; oddsmith run e.yaml --set players=1..64 --set ranks=2..13");
+    assert_ends(result, 1, "results.db: ");
+    assert_true(strstr(result.err, "File too large") || strstr(result.err, "disk"));
+    assert_string_equal(output_of("oddsmith query 'SELECT * FROM e' --format csv"), rows);
+    assert_string_equal(sql("PRAGMA integrity_check"), "ok");
+    assert_ends(shell("oddsmith run e.yaml --db absent/results.db"), 1, "No such file or directory");
+    assert_ends(shell("oddsmith query 'SELECT 1' >/dev/full"), 1, "No space left on device");
+}
+
+// Root may write anywhere, so it gives up that power first.
+TEST(a_read_only_store_can_be_queried_and_reported) {
+    const char *rows = run_yaml(GAME "trials: 10\n", "");
+    const char *program =
+        geteuid() == 0 ? "setpriv --bounding-set=-dac_override,-dac_read_search oddsmith" : "oddsmith";
+    output_of("mkdir disc; mv results.db disc; chmod -R a-w disc");
+    Result run = shell("%s run e.yaml --db disc/results.db", program);
+    Result query = shell("%s query 'SELECT * FROM e' --format csv --db disc/results.db", program),
+           report = shell("%s report --db disc/results.db", program);
+    assert_string_equal(output_of("chmod u+w disc; ls disc"), "results.db\n");
+    assert_ends(run, 1, "read-only");
+    assert_string_equal(query.out, rows);
+    assert_contains(report.out, "e.html");
+}
+
+TEST(forget_gives_the_space_back_and_spares_shared_work) {
+    const char *rows = run_yaml(GAME "trials: 10\nmethod: both\n", "");
+    double size = sql_value("PRAGMA page_count");
+    output_of("cp e.yaml large.yaml; oddsmith run large.yaml --method simulate --set players=1..64 --set ranks=10..13");
+    assert_true(sql_value("PRAGMA page_count") > 5 * size);
+    assert_ends(shell("oddsmith forget lagre"), 2, "did you mean 'large'?");
+    assert_contains(output_of("oddsmith forget large"), "forgot 1 run of large");
+    assert_true(g_ascii_strtod(output_of("stat -c %%s results.db"), NULL) < 1.3 * size * sql_value("PRAGMA page_size"));
+    assert_string_equal(sql("SELECT count(*) FROM sqlite_schema WHERE name = 'large'"), "0");
+    assert_string_equal(output_of("oddsmith query 'SELECT * FROM e' --format csv"), rows);
+    assert_ends(shell("oddsmith run e.yaml --trials 20"), 0, "reused 10 trials and the exact answers");
+}
+
+TEST(merge_brings_finished_runs_with_their_views) {
+    const char *rows = run_yaml(GAME "trials: 10\nkeep: 2\nmethod: both\n", "--db theirs.db");
+    output_of("oddsmith merge theirs.db theirs.db");
+    assert_string_equal(output_of("oddsmith query 'SELECT * FROM e' --format csv"), rows);
+    assert_string_equal(sql("SELECT (SELECT count(*) FROM runs), max(trial) FROM trial_results"), "1|2");
+}
+
+TESTS(CASE(another_file_is_refused_and_left_untouched), CASE(a_newer_store_is_refused_and_left_untouched),
+      CASE(names_that_the_store_has_given_away_are_refused), CASE(released_stores_open_whole_and_their_work_is_reused),
+      CASE(many_runs_share_a_new_store_with_a_long_reader), CASE(a_failed_write_exits_1_and_keeps_what_was_stored),
+      CASE(a_read_only_store_can_be_queried_and_reported), CASE(forget_gives_the_space_back_and_spares_shared_work),
+      CASE(merge_brings_finished_runs_with_their_views))
