@@ -112,3 +112,11 @@ static int random_choose(Seat *seat, const View *base) {
 
 const Bot concentration_random = {
     .name = "random", .help = "Turns any card, and never passes.", .choose = random_choose};
+
+// On a uniform deal, the first unseen card is as good as any.
+bool concentration_recall(const Player *player, Ratio *recall) {
+    const Bot *bot = player->bot;
+    *recall =
+        bot == &concentration_forgetful ? player->options[RECALL].number : (Ratio){bot == &concentration_perfect, 1};
+    return bot == &concentration_forgetful || bot == &concentration_perfect || bot == &concentration_random;
+}

@@ -15,12 +15,13 @@ typedef struct Strategy Strategy;
 typedef struct {
     int players;
     int ranks, copies;
-    int cards, groups;
+    int cards, groups, largest_group;
     int *group_of;   // by card
     int *group_size; // by group
     bool extra_turn;
     Shuffle shuffle;
     Ties ties;
+    const Player *seats;
     const Strategy *strategy; // where the bot optimal has a seat
 } Concentration;
 
@@ -71,7 +72,13 @@ int concentration_winners(const Concentration *game, const int *scores, bool *wi
 
 extern const Bot concentration_perfect, concentration_forgetful, concentration_optimal, concentration_random;
 
-enum { KERNEL_MAX_CARDS = 254, KERNEL_MAX_GROUP = 4, KERNEL_BLOCK = 8192 };
+// Whether a bot plays like forgetful with some recall, and with which.
+bool concentration_recall(const Player *player, Ratio *recall);
+
+// The first two kernels count cards in bytes.
+enum { KERNEL_MAX_CARDS = 254, SMALL_GROUP = 4, KERNEL_BLOCK = 8192, FORGETFUL_BLOCK = 1024 };
 KERNEL_DECLARE(concentration_kernel);
+KERNEL_DECLARE(concentration_forgetful_kernel);
+KERNEL_DECLARE(concentration_dealt_kernel);
 
 void concentration_solve(const Plan *plan, Answers *answers);

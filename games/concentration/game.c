@@ -38,6 +38,8 @@ static const Metric metrics[] = {
 };
 
 static const Kernel kernel = {KERNEL_VARIANTS(concentration_kernel), KERNEL_BLOCK};
+static const Kernel forgetful_kernel = {KERNEL_VARIANTS(concentration_forgetful_kernel), FORGETFUL_BLOCK};
+static const Kernel dealt_kernel = {KERNEL_VARIANTS(concentration_dealt_kernel), 1};
 
 static int suited_groups(int ranks, Match match) {
     return match == MATCH_RANK ? ranks : match == MATCH_COLOUR ? 2 : 2 * ranks;
@@ -99,13 +101,21 @@ static void sort_into_groups(Plan *plan, Concentration *game, Match match) {
         game->group_of[card] = card < suited ? 1 + group : game->groups;
         game->group_size[game->group_of[card]]++;
     }
+    game->largest_group = MAX(game->group_size[1], game->group_size[game->groups]);
 }
 
-static bool kernel_covers(const Plan *plan, const Concentration *game) {
-    for (int group = 1; group <= game->groups; group++)
-        if (game->group_size[group] > KERNEL_MAX_GROUP) return false;
-    return game->cards <= KERNEL_MAX_CARDS && game->extra_turn && game->shuffle == SHUFFLE_UNIFORM &&
-           plan_all_seats(plan, &concentration_perfect);
+static const Kernel *choose_kernel(const Plan *plan, const Concentration *game) {
+    bool in_lanes = game->cards <= KERNEL_MAX_CARDS && game->shuffle == SHUFFLE_UNIFORM;
+    if (plan_all_seats(plan, &concentration_perfect)) return in_lanes ? &kernel : &dealt_kernel;
+
+    // A kernel counts no steps, so the budget must be far beyond what even random bots need.
+    if (!in_lanes || game->largest_group > SMALL_GROUP || !game->extra_turn ||
+        plan->limits.steps < 1000 + 15 * game->cards * game->cards)
+        return NULL;
+    Ratio recall;
+    for (int seat = 0; seat < plan->players; seat++)
+        if (!concentration_recall(&plan->seats[seat], &recall)) return NULL;
+    return &forgetful_kernel;
 }
 
 static void shape_metrics(Plan *plan, const Concentration *game) {
@@ -141,6 +151,7 @@ static bool prepare(Plan *plan) {
         .extra_turn = value_int(&values[EXTRA_TURN]),
         .shuffle = (Shuffle)values[SHUFFLE].word,
         .ties = (Ties)values[TIES].word,
+        .seats = plan->seats,
     };
     plan->config = game;
     plan->actions = game->cards + 1;
@@ -149,7 +160,7 @@ static bool prepare(Plan *plan) {
 
     sort_into_groups(plan, game, match);
     if (optimal_seat(plan) != NO_SEAT) game->strategy = strategy_new(plan, game);
-    if (kernel_covers(plan, game)) plan->kernel = &kernel;
+    plan->kernel = choose_kernel(plan, game);
     return true;
 }
 
@@ -195,7 +206,12 @@ const Game concentration_game = {
             "{ranks: 127, copies: 2, jokers: 0, players: 5}",
             "{ranks: 128, copies: 2, jokers: 0, players: 5}",
             "{ranks: 63, copies: 4, jokers: 2, players: 5}",
+            "{ranks: 9, copies: 6, jokers: 8, players: 64, extra_turn: false}",
             "{ranks: 4, seats: [forgetful, random]}",
+            "{ranks: 6, players: 3, seats: [perfect, forgetful], forgetful.recall: 1/3, ties: last_seat}",
+            "{ranks: 9, copies: 2, players: 1, seats: forgetful}",
+            "{ranks: 3, jokers: 6, seats: forgetful}",
+            "{seats: optimal}",
             NULL,
         },
 };

@@ -1,0 +1,72 @@
+// Chance for games that do not stay in step. Every draw is exact.
+#pragma once
+
+#include "games/core/lanes.h"
+#include "games/core/param.h"
+
+// New generators, seeded from these. A loop that runs until every lane is done draws from a fork, so that how long
+// its neighbours take changes nothing for a lane.
+LANES_INLINE Streams streams_fork(Streams *streams) {
+    Longs a = streams_next(streams), b = streams_next(streams), c = streams_next(streams);
+    return (Streams){a, b, c, streams_next(streams)};
+}
+
+// Joins the masks of the even and the odd byte lanes.
+LANES_INLINE Bytes bytes_weave(Shorts even, Shorts odd) { return (Bytes)((even & 0xff) | (odd & 0xff00)); }
+
+static inline Stream side_stream(const Longs *keys, int lane) {
+    return stream_open((*keys)[lane / 8], (uint64_t)lane % 8, STREAM_KERNEL);
+}
+
+static __attribute__((noinline, cold)) Bytes redraw_uneven(Bytes draws, Bytes counts, Shorts even_rest, Shorts odd_rest,
+                                                           Bytes doubtful, Longs keys) {
+    for (uint64_t bits = bytes_bits(doubtful); bits; bits &= bits - 1) {
+        int lane = __builtin_ctzll(bits), count = (uint8_t)counts[lane];
+        if ((lane % 2 ? odd_rest : even_rest)[lane / 2] >= 65536 % count) continue;
+        Stream side = side_stream(&keys, lane);
+        draws[lane] = (int8_t)stream_below(&side, (uint64_t)count);
+    }
+    return draws;
+}
+
+// Like streams_below, with a count for each lane. A count of 0 gives 0.
+LANES_INLINE Bytes streams_below_each(Streams *streams, Bytes counts) {
+    Shorts even = (Shorts)streams_next(streams), odd = (Shorts)streams_next(streams);
+    Shorts even_count = (Shorts)counts & 0xff, odd_count = (Shorts)counts >> 8;
+    Bytes draws = (Bytes)(shorts_high_product(even, even_count) | shorts_high_product(odd, odd_count) << 8);
+    Shorts even_rest = even * even_count, odd_rest = odd * odd_count;
+    Shorts even_doubtful = (Shorts)(even_rest < even_count), odd_doubtful = (Shorts)(odd_rest < odd_count);
+    if (__builtin_expect(bytes_any((Bytes)(even_doubtful | odd_doubtful)), 0))
+        draws = redraw_uneven(draws, counts, even_rest, odd_rest, bytes_weave(even_doubtful, odd_doubtful), streams->c);
+    return draws;
+}
+
+// A chance below 1, as whole 65,536ths and what is left of one more.
+typedef struct {
+    Shorts whole;
+    Ratio rest;
+} Odds;
+
+static inline Odds odds_of(Ratio chance) {
+    Wide scaled = (Wide)chance.num << 16;
+    return (Odds){(Shorts){0} + (uint16_t)(scaled / chance.den), {(int64_t)(scaled % chance.den), chance.den}};
+}
+
+static __attribute__((noinline, cold)) Bytes settle_level(Bytes hits, Bytes level, Longs keys, Ratio rest) {
+    for (uint64_t bits = bytes_bits(level); bits; bits &= bits - 1) {
+        int lane = __builtin_ctzll(bits);
+        Stream side = side_stream(&keys, lane);
+        hits[lane] = stream_below(&side, (uint64_t)rest.den) < (uint64_t)rest.num ? -1 : 0;
+    }
+    return hits;
+}
+
+// A mask that holds with these odds.
+LANES_INLINE Bytes streams_chance(Streams *streams, const Odds *odds) {
+    Shorts even = (Shorts)streams_next(streams), odd = (Shorts)streams_next(streams);
+    Bytes hits = bytes_weave((Shorts)(even < odds->whole), (Shorts)(odd < odds->whole));
+    Shorts even_level = (Shorts)(even == odds->whole), odd_level = (Shorts)(odd == odds->whole);
+    if (__builtin_expect(bytes_any((Bytes)(even_level | odd_level)), 0))
+        hits = settle_level(hits, bytes_weave(even_level, odd_level), streams->c, odds->rest);
+    return hits;
+}

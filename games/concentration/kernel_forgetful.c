@@ -1,0 +1,239 @@
+// Bots with any recall, a game in each byte lane. All lanes play the same turn, so they have the same mover.
+//
+// These bots pick at random among the cards that they do not know, so the deck need not be shuffled. A card is a bit,
+// a group is a cell of two or four bits, and a set of cards is a byte for each shelf of cells. Only a miss leaves
+// anything to remember.
+#include "games/concentration/draws.h"
+#include "games/concentration/totals.h"
+#include "games/concentration/unseen.h"
+
+enum { MAX_SHELVES = KERNEL_MAX_CARDS / 4 + 1 };
+
+// Masks are repeated in every cell.
+typedef struct {
+    int shelves, width;
+    Shorts lowest, highest; // bit of a cell
+    Shorts whole;           // the first cell alone
+    uint8_t deck[MAX_SHELVES];
+} Layout;
+
+typedef struct {
+    Bytes known;
+    Bytes oldest; // the first card of each group that the seat came to know
+} Recollection;
+
+typedef struct {
+    Recollection *shelves;
+    bool perfect;
+    Odds recall;
+} Mind;
+
+typedef struct {
+    Bytes left, unseen; // on the table; never shown to anyone
+    // For the turn in hand.
+    Bytes strange; // left, and not known to the mover when the turn began
+    Bytes held;    // known to the mover then, with no known mate
+    Bytes pool;    // strange, and not turned since
+    Bytes end;     // where its cards end in a line of the whole pool, plus BIAS
+    Bytes hit;     // mask: the latest card is from here
+    Bytes missed[2];
+} Shelf;
+
+typedef struct {
+    Bytes shelf, bit; // shelves are counted back from the last, which is -1
+} Card;
+
+typedef struct {
+    const Concentration *game;
+    Layout layout;
+    Mind minds[MAX_PLAYERS];
+    Shelf shelves[MAX_SHELVES];
+    Bytes pairs_left, lucky;
+    GArray *turns; // of TurnTotals
+    Endings endings;
+} Games;
+
+static Layout layout_of(const Concentration *game) {
+    int width = game->largest_group, lowest = 0xffff / ((1 << width) - 1);
+    Layout layout = {(game->groups * width + 7) / 8, width, (Shorts){0} + (uint16_t)lowest,
+                     (Shorts){0} + (uint16_t)(lowest << (width - 1)), (Shorts){0} + (uint16_t)((1 << width) - 1)};
+    for (int group = 0; group < game->groups; group++)
+        layout.deck[group * width / 8] |= (uint8_t)(((1 << game->group_size[group + 1]) - 1) << group * width % 8);
+    return layout;
+}
+
+// --- Bits. Bytes are shifted in twos, since not every instruction set can shift them singly.
+
+LANES_INLINE Bytes count_bits(Bytes cards) {
+    Shorts twos = (Shorts)cards - ((Shorts)cards >> 1 & 0x5555), fours = (twos & 0x3333) + (twos >> 2 & 0x3333);
+    return (Bytes)((fours + (fours >> 4)) & 0x0f0f);
+}
+
+// The set bit with this many below it.
+LANES_INLINE Bytes nth_bit(Bytes cards, Bytes nth) {
+#pragma GCC unroll 7
+    for (int below = 0; below < 7; below++) cards &= cards + (nth > bytes_all(below));
+    return cards & -cards;
+}
+
+// Every bit of each cell that holds one of the cards.
+LANES_INLINE Bytes cells_of(const Layout *layout, Bytes cards) {
+    Shorts lower = ~layout->highest, tops = ((((Shorts)cards & lower) + lower) | (Shorts)cards) & layout->highest;
+    return (Bytes)(shorts_high_product(tops, (Shorts){0} + (uint16_t)(0x20000 >> layout->width)) * layout->whole);
+}
+
+// The lowest bit of each cell that holds an odd number of the cards.
+LANES_INLINE Shorts odd_cells(const Layout *layout, Bytes cards) {
+    Shorts parity = (Shorts)cards ^ (Shorts)cards >> 1;
+    return (layout->width == 2 ? parity : parity ^ parity >> 2) & layout->lowest;
+}
+
+// --- A turn
+
+// Takes the pairs that the mover knows, lines up the pool, and gives its size.
+LANES_INLINE Bytes take_known_pairs(Games *games, const Layout *layout, const Mind *mind) {
+    Bytes pool = {0}, held = {0};
+    for (int at = 0; at < layout->shelves; at++) {
+        Shelf *shelf = &games->shelves[at];
+        Bytes known = shelf->left & mind->shelves[at].known;
+        Shorts odd = odd_cells(layout, known);
+        // Of three known cards, a bot leaves the one that it has known longest.
+        Bytes spare = known & (Bytes)(odd * layout->whole), oldest = spare & mind->shelves[at].oldest;
+        shelf->held = oldest | (spare & ~cells_of(layout, oldest));
+        shelf->pool = shelf->strange = shelf->left & ~known;
+        pool += count_bits(shelf->pool);
+        held += count_bits((Bytes)odd);
+        shelf->end = pool ^ bytes_all(BIAS);
+    }
+    games->pairs_left = (Bytes)((Shorts)(pool + held) >> 1);
+    return pool;
+}
+
+// Turns cards from the pool until every lane has missed or cleared the table, and notes the two cards of the miss.
+LANES_INLINE void turn_cards(Games *games, const Layout *layout, Bytes pool, Streams streams, Card missed[2]) {
+    Shelf *shelves = games->shelves, *shelves_end = shelves + layout->shelves;
+    Bytes going = pool != 0, second = {0}, pairs_left = games->pairs_left, lucky = games->lucky;
+    Bytes bit = {0}, last_shelf = {0}, last_cell = {0}, last_unseen = {0};
+    Card one = {0}, other = {0};
+    while (bytes_any(going)) {
+        Bytes place = streams_below_each(&streams, pool) ^ bytes_all(BIAS);
+        Bytes cards = {0}, unseen = {0}, found = {0}, number = {0}, start = bytes_all(BIAS);
+        for (Shelf *shelf = shelves; shelf < shelves_end; shelf++) {
+            shelf->pool ^= shelf->hit & bit; // the card before leaves in the same sweep
+            Bytes later = shelf->end > place;
+            start = bytes_select(later, start, shelf->end);
+            shelf->end += later;
+            shelf->hit = later ^ found;
+            cards |= shelf->hit & shelf->pool;
+            unseen |= shelf->hit & shelf->unseen;
+            number += found = later;
+        }
+        Bytes last_bit = bit;
+        bit = nth_bit(cards, place - start) & going;
+        Bytes cell = cells_of(layout, bit), none_known = (Bytes)odd_cells(layout, cards & cell) == 0;
+        Bytes matched = second & (number == last_shelf) & (cell == last_cell), miss = second & ~matched;
+        unseen = (unseen & bit) != 0;
+        pairs_left += ~(none_known | miss);
+        lucky -= matched & unseen & last_unseen;
+        one = (Card){one.shelf | (miss & last_shelf), one.bit | (miss & last_bit)};
+        other = (Card){other.shelf | (miss & number), other.bit | (miss & bit)};
+
+        pool += going;
+        going &= ~(miss | (pool == 0));
+        second = going & ~second & none_known;
+        last_shelf = number;
+        last_cell = cell;
+        last_unseen = unseen;
+    }
+    for (Shelf *shelf = shelves; shelf < shelves_end; shelf++) shelf->pool ^= shelf->hit & bit;
+    games->pairs_left = pairs_left;
+    games->lucky = lucky;
+    missed[0] = one;
+    missed[1] = other;
+}
+
+// Every card turned but the two of the miss is gone, and with it any held card of its group.
+LANES_INLINE void clear_table(Games *games, const Layout *layout, const Card missed[2]) {
+    for (int at = 0; at < layout->shelves; at++) {
+        Shelf *shelf = &games->shelves[at];
+        for (int card = 0; card < 2; card++)
+            shelf->missed[card] = missed[card].bit & (missed[card].shelf == bytes_all(at - layout->shelves));
+        Bytes shown = shelf->missed[0] | shelf->missed[1], staying = shelf->pool | shown;
+        shelf->left = staying | (shelf->held & ~cells_of(layout, shelf->strange & ~staying));
+        shelf->unseen &= ~shown;
+    }
+}
+
+LANES_INLINE void remember_miss(const Games *games, const Layout *layout, const Mind *mind, Streams *streams) {
+    Bytes keeps_one = mind->perfect ? bytes_all(-1) : streams_chance(streams, &mind->recall);
+    Bytes keeps_other = mind->perfect ? bytes_all(-1) : streams_chance(streams, &mind->recall);
+    for (int at = 0; at < layout->shelves; at++) {
+        Recollection *shelf = &mind->shelves[at];
+        Bytes kept = (games->shelves[at].missed[0] & keeps_one) | (games->shelves[at].missed[1] & keeps_other);
+        shelf->oldest |= kept & ~cells_of(layout, shelf->known);
+        shelf->known |= kept;
+    }
+}
+
+// --- Whole games
+
+LANES_INLINE void count_turn(GArray *turns, guint turn, Bytes reached, Bytes gained) {
+    if (turn + 1 == turns->len) g_array_set_size(turns, turn + 2);
+    TurnTotals *totals = &g_array_index(turns, TurnTotals, turn);
+    totals->pairs.sum += longs_total(bytes_sums(gained));
+    totals->pairs.squares += words_total(bytes_squares(gained));
+    totals->reached += count_lanes(reached);
+}
+
+// One vector of games. Lanes that are not counted start with an empty table.
+static void play_games(Games *games, Streams streams, Bytes counted) {
+    const Layout layout = games->layout;
+    int players = games->game->players;
+    Bytes scores[MAX_PLAYERS];
+    memset(scores, 0, MAX(players, 2) * sizeof *scores);
+    memset(games->minds[0].shelves, 0, players * layout.shelves * sizeof(Recollection));
+    for (int at = 0; at < layout.shelves; at++)
+        games->shelves[at].left = games->shelves[at].unseen = counted & bytes_all(layout.deck[at]);
+    games->pairs_left = counted & bytes_all(games->game->cards / 2);
+    games->lucky = bytes_all(0);
+
+    for (int turn = 0, seat = 0; bytes_any(games->pairs_left > 0); turn++, seat = seat + 1 == players ? 0 : seat + 1) {
+        Card missed[2];
+        Bytes before = games->pairs_left, pool = take_known_pairs(games, &layout, &games->minds[seat]);
+        turn_cards(games, &layout, pool, streams_fork(&streams), missed);
+        clear_table(games, &layout, missed);
+        for (int other = 0; other < players; other++) remember_miss(games, &layout, &games->minds[other], &streams);
+
+        Bytes gained = before - games->pairs_left;
+        scores[seat] += gained;
+        count_turn(games->turns, (guint)turn, before > 0, gained);
+        if (turn == 0) games->endings.first_matches += count_lanes(gained > 0);
+    }
+    moments_add(&games->endings.lucky, games->lucky);
+    count_scores(games->game, players, scores, counted, &games->endings);
+}
+
+void KERNEL_NAME(concentration_forgetful_kernel)(const void *config, Batch batch, Tally *tally) {
+    const Concentration *game = config;
+    g_autoptr(GArray) turns = g_array_set_size(g_array_new(false, true, sizeof(TurnTotals)), 1);
+    Games games = {game, layout_of(game), .turns = turns};
+    Recollection *memory = g_aligned_alloc((gsize)game->players * games.layout.shelves, sizeof *memory, LANE_BYTES);
+    for (int seat = 0; seat < game->players; seat++) {
+        Ratio recall;
+        concentration_recall(&game->seats[seat], &recall);
+        games.minds[seat] = (Mind){memory + seat * games.layout.shelves, recall.num == recall.den, odds_of(recall)};
+    }
+
+    for (uint64_t block = batch.first / FORGETFUL_BLOCK; block * FORGETFUL_BLOCK < batch.last; block++) {
+        endings_reset(&games.endings);
+        uint64_t first = block * FORGETFUL_BLOCK, end = MIN(first + FORGETFUL_BLOCK, batch.last);
+        for (int slice = 0; slice < ROW_SLICES; slice++) {
+            Streams streams = streams_open(batch.seed, block, slice);
+            for (uint64_t trial = first + (uint64_t)slice * LANE_BYTES; trial < end; trial += ROW_BYTES)
+                play_games(&games, streams_fork(&streams), bytes_in_batch(batch, trial));
+        }
+        tally_endings(game, &games.endings, tally);
+    }
+    tally_turns(game, &g_array_index(turns, TurnTotals, 0), tally);
+    g_aligned_free(memory);
+}
