@@ -16,7 +16,8 @@ sweep:
 trials: 1e5
 metrics: [win]
 expect:
-  - {metric: win, item: 3, where: {label: seat 3, me.recall: 1}, value: 0.18, within: 0.002}
+  # From half a million games through the rules.
+  - {metric: win, item: 3, where: {label: seat 3, me.recall: 1}, value: 0.1792, within: 0.002}
 report:
   - title: The best seat is worth more than a perfect memory in the worst
     text: >
