@@ -41,10 +41,10 @@ static void see(Seat *seat, const Event *event) {
 static int choose(Seat *seat, const View *base) {
     Optimal *bot = seat->memory;
     const ConcentrationView *view = (const ConcentrationView *)base;
-    int sure = memory_sure_card(&bot->memory, view);
+    int sure = memory_sure_card(&bot->memory, base);
     if (sure) return sure;
     if (base->ask == ASK_FIRST && bot->strategy->choices[bot->position] & CHOICE_PASS) return PASS;
-    if (base->ask == ASK_FIRST || !bot->stalls) return memory_first_unseen(&bot->memory);
+    if (base->ask == ASK_FIRST || !bot->stalls) return bot->memory.unseen;
     int known = 1;
     while (view->spots[known] != SEEN || known == view->first) known++;
     return known;

@@ -10,8 +10,9 @@ static void perfect_start(Seat *seat) {
 static void perfect_see(Seat *seat, const Event *event) { memory_see(seat->memory, event); }
 
 static int perfect_choose(Seat *seat, const View *view) {
-    int sure = memory_sure_card(seat->memory, (const ConcentrationView *)view);
-    return sure ? sure : memory_first_unseen(seat->memory);
+    const Memory *memory = seat->memory;
+    int sure = memory_sure_card(memory, view);
+    return G_UNLIKELY(sure) ? sure : memory->unseen;
 }
 
 const Bot concentration_perfect = {
@@ -54,32 +55,28 @@ static void strike_unknown(Forgetful *bot, int position) {
     bot->place[last] = bot->place[position];
 }
 
-static void forgetful_lose(Forgetful *bot, int position) {
-    if (memory_holds(&bot->memory, position))
-        memory_drop(&bot->memory, position);
-    else
-        strike_unknown(bot, position);
-}
-
 static void forgetful_see(Seat *seat, const Event *event) {
     Forgetful *bot = seat->memory;
     if (event->kind == EVENT_TAKE) {
-        forgetful_lose(bot, ((const TakeEvent *)event)->first);
-        forgetful_lose(bot, ((const TakeEvent *)event)->second);
+        const TakeEvent *taken = (const TakeEvent *)event;
+        if (!memory_holds(&bot->memory, taken->first)) strike_unknown(bot, taken->first);
+        if (!memory_holds(&bot->memory, taken->second)) strike_unknown(bot, taken->second);
+        memory_drop_pair(&bot->memory, taken);
         return;
     }
     const ShowEvent *shown = (const ShowEvent *)event;
-    bot->memory.turned_group = shown->group;
     if (!memory_holds(&bot->memory, shown->position) && seat_chance(seat, seat->options[RECALL].number)) {
-        memory_learn(&bot->memory, shown->position, shown->group);
+        memory_learn(&bot->memory, shown);
         strike_unknown(bot, shown->position);
+    } else {
+        memory_glance(&bot->memory, shown);
     }
 }
 
 static int forgetful_choose(Seat *seat, const View *base) {
     Forgetful *bot = seat->memory;
     const ConcentrationView *view = (const ConcentrationView *)base;
-    int sure = memory_sure_card(&bot->memory, view);
+    int sure = memory_sure_card(&bot->memory, base);
     if (sure) return sure;
     if (base->ask == ASK_FIRST || memory_holds(&bot->memory, view->first))
         return bot->unknown[seat_below(seat, bot->unknown_count)];
