@@ -4,6 +4,9 @@
 #include "games/core/lanes.h"
 #include "games/core/param.h"
 
+// Added to draws and to the places that they are compared with, because lanes compare as signed.
+enum { BIAS = -128 };
+
 // New generators, seeded from these. A loop that runs until every lane is done draws from a fork, so that how long
 // its neighbours take changes nothing for a lane.
 LANES_INLINE Streams streams_fork(Streams *streams) {
@@ -18,8 +21,8 @@ static inline Stream side_stream(const Longs *keys, int lane) {
     return stream_open((*keys)[lane / 8], (uint64_t)lane % 8, STREAM_KERNEL);
 }
 
-static __attribute__((noinline, cold)) Bytes redraw_uneven(Bytes draws, Bytes counts, Shorts even_rest, Shorts odd_rest,
-                                                           Bytes doubtful, Longs keys) {
+static __attribute__((noinline, cold, unused)) Bytes redraw_uneven(Bytes draws, Bytes counts, Shorts even_rest,
+                                                                   Shorts odd_rest, Bytes doubtful, Longs keys) {
     for (uint64_t bits = bytes_bits(doubtful); bits; bits &= bits - 1) {
         int lane = __builtin_ctzll(bits), count = (uint8_t)counts[lane];
         if ((lane % 2 ? odd_rest : even_rest)[lane / 2] >= 65536 % count) continue;
@@ -52,7 +55,7 @@ static inline Odds odds_of(Ratio chance) {
     return (Odds){(Shorts){0} + (uint16_t)(scaled / chance.den), {(int64_t)(scaled % chance.den), chance.den}};
 }
 
-static __attribute__((noinline, cold)) Bytes settle_level(Bytes hits, Bytes level, Longs keys, Ratio rest) {
+static __attribute__((noinline, cold, unused)) Bytes settle_level(Bytes hits, Bytes level, Longs keys, Ratio rest) {
     for (uint64_t bits = bytes_bits(level); bits; bits &= bits - 1) {
         int lane = __builtin_ctzll(bits);
         Stream side = side_stream(&keys, lane);

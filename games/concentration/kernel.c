@@ -126,7 +126,7 @@ LANES_INLINE void play_games(const Concentration *game, Runs runs, const Bound *
 }
 
 static void tally_totals(const Concentration *game, const Totals *totals, Tally *tally) {
-    TurnTotals turns[KERNEL_MAX_CARDS];
+    TurnTotals turns[KERNEL_MAX_CARDS] = {0};
     for (int turn = 0; turn < game->cards; turn++) {
         const Moments *pairs = &totals->by_turn[turn];
         turns[turn] = (TurnTotals){{longs_total(pairs->sum), words_total(pairs->squares)}, totals->reached[turn]};

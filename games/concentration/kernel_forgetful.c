@@ -5,7 +5,6 @@
 // anything to remember.
 #include "games/concentration/draws.h"
 #include "games/concentration/totals.h"
-#include "games/concentration/unseen.h"
 
 enum { MAX_SHELVES = KERNEL_MAX_CARDS / 4 + 1 };
 
@@ -191,7 +190,8 @@ static void play_games(Games *games, Streams streams, Bytes counted) {
     int players = games->game->players;
     Bytes scores[MAX_PLAYERS];
     memset(scores, 0, MAX(players, 2) * sizeof *scores);
-    memset(games->minds[0].shelves, 0, players * layout.shelves * sizeof(Recollection));
+    for (int seat = 0; seat < players; seat++)
+        memset(games->minds[seat].shelves, 0, layout.shelves * sizeof(Recollection));
     for (int at = 0; at < layout.shelves; at++)
         games->shelves[at].left = games->shelves[at].unseen = counted & bytes_all(layout.deck[at]);
     games->pairs_left = counted & bytes_all(games->game->cards / 2);

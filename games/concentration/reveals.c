@@ -49,7 +49,8 @@ static void expand(const Catalog *states, int from, Layer *layer, Frontier *next
         g_array_index(scratch, Run, 0).unseen = (uint16_t)(mates || mate_known ? 0 : unseen - 1);
 
         int to = frontier_place(next, scratch, pairs + mate_known);
-        int lucky_ways = unseen == mates ? mates : 0, other_ways = unseen * runs[at].groups - lucky_ways;
+        uint16_t lucky_ways = (uint16_t)(unseen == mates ? mates : 0);
+        uint16_t other_ways = (uint16_t)(unseen * runs[at].groups - lucky_ways);
         if (lucky_ways) g_array_append_vals(layer->reveals, &(Reveal){from, to, lucky_ways, false, true, true}, 1);
         if (other_ways)
             g_array_append_vals(layer->reveals, &(Reveal){from, to, other_ways, mates > 0, mate_known, false}, 1);
@@ -64,6 +65,8 @@ Reveals *reveals_new(const Concentration *game, int64_t state_limit) {
 
     Frontier frontier = frontier_new(reveals->layers);
     frontier_place(&frontier, scratch, 0);
+    // Where states have many reveals, those fill the memory first, so they count instead.
+    enum { REVEALS_IN_A_STATE = 3 };
     int64_t states = 1;
     for (int shown = 0; shown < game->cards && states <= state_limit; shown++) {
         Layer *layer = &reveals->layers[shown];
@@ -71,7 +74,7 @@ Reveals *reveals_new(const Concentration *game, int64_t state_limit) {
         Frontier next = frontier_new(layer + 1);
         for (guint from = 0; from < frontier.pairs->len && states + next.pairs->len <= state_limit; from++)
             expand(frontier.states, (int)from, layer, &next, scratch);
-        states += next.pairs->len;
+        states += MAX(next.pairs->len, layer->reveals->len / REVEALS_IN_A_STATE);
         catalog_free(frontier.states);
         frontier = next;
     }

@@ -8,11 +8,11 @@
 
 // Showing one new card.
 typedef struct {
-    int from, to; // states of this layer and the next
-    int ways;     // how many of the unseen cards lead there
-    bool miss;    // the move fails, and the turn ends
-    bool pair;    // a pair is taken; after a miss, by the next player
-    bool lucky;
+    int from, to;  // states of this layer and the next
+    uint16_t ways; // how many of the unseen cards lead there
+    bool miss : 1; // the move fails, and the turn ends
+    bool pair : 1; // a pair is taken; after a miss, by the next player
+    bool lucky : 1;
 } Reveal;
 
 typedef struct {

@@ -3,10 +3,7 @@
 #pragma once
 
 #include "games/concentration/concentration.h"
-#include "games/core/lanes.h"
-
-// Added to draws and to the places that they are compared with, because lanes compare as signed.
-enum { BIAS = -128 };
+#include "games/concentration/draws.h"
 
 // Masks that describe a new card.
 typedef struct {
