@@ -24,13 +24,17 @@ static void append_one(GString *out, const Param *param) {
     case PARAM_TEXT: g_string_append(out, "{\"type\": [\"string\", \"number\", \"boolean\"]}"); break;
     case PARAM_MEASURE: g_string_append(out, "{\"type\": \"string\"}"); break;
     case PARAM_RECORD:
-        for (const Param *part = param->parts; part->name; part++) append_one(g_string_append(out, part == param->parts ? "{\"items\": [" : ", "), part);
-        g_string_append_printf(out, "], \"type\": \"array\", \"minItems\": %d, \"additionalItems\": false}", param_count(param->parts));
+        for (const Param *part = param->parts; part->name; part++)
+            append_one(g_string_append(out, part == param->parts ? "{\"items\": [" : ", "), part);
+        g_string_append_printf(out, "], \"type\": \"array\", \"minItems\": %d, \"additionalItems\": false}",
+                               param_count(param->parts));
         break;
     default:
-        g_string_append_printf(out, "{\"anyOf\": [{\"type\": \"%s\", \"minimum\": %s, \"maximum\": %s}, {\"$ref\": \"#/definitions/spelled\"}",
-                               param->kind == PARAM_COUNT ? "integer" : "number", digits_shortest(param->min).text,
-                               digits_shortest(param->kind == PARAM_CHANCE ? 1 : param->max).text);
+        g_string_append_printf(
+            out,
+            "{\"anyOf\": [{\"type\": \"%s\", \"minimum\": %s, \"maximum\": %s}, {\"$ref\": \"#/definitions/spelled\"}",
+            param->kind == PARAM_COUNT ? "integer" : "number", digits_shortest(param->min).text,
+            digits_shortest(param->kind == PARAM_CHANCE ? 1 : param->max).text);
         if (param->words) append_words(g_string_append(out, ", "), param);
         g_string_append(out, "]}");
     }
@@ -48,27 +52,42 @@ static void append_settings(GString *out, const Game *game, bool swept) {
     if (game->bots) g_string_append(out, "\"patternProperties\": {\"[.]\": {}}, ");
     for (const Param *param = game->params; param->name; param++) {
         g_autofree char *type = param_describe(param), *help = g_strdup_printf("%s (%s)", param->help, type);
-        g_string_append_printf(out, "%s\n      \"%s\": {\"description\": ", param == game->params ? "\"properties\": {" : ",", param->name);
+        g_string_append_printf(out, "%s\n      \"%s\": {\"description\": ",
+                               param == game->params ? "\"properties\": {" : ",", param->name);
         text_append_json(out, help);
         append_value(g_string_append(out, ", \"anyOf\": ["), param);
         if (swept) {
-            append_value(g_string_append(out, ", {\"$ref\": \"#/definitions/range\"}, {\"type\": \"array\", \"items\": {\"anyOf\": ["), param);
+            append_value(
+                g_string_append(
+                    out, ", {\"$ref\": \"#/definitions/range\"}, {\"type\": \"array\", \"items\": {\"anyOf\": ["),
+                param);
             g_string_append(out, ", {\"$ref\": \"#/definitions/range\"}]}}");
         }
         g_string_append(out, "]}");
     }
     for (const Bot *const *bot = game->bots; bot && *bot; bot++)
-        g_string_append_printf(out, "%s\"%s\"%s", bot == game->bots ? ",\n      \"seats\": {\"type\": [\"string\", \"array\"], \"examples\": [" : ", ", (*bot)->name, bot[1] ? "" : "]}");
+        g_string_append_printf(
+            out, "%s\"%s\"%s",
+            bot == game->bots ? ",\n      \"seats\": {\"type\": [\"string\", \"array\"], \"examples\": [" : ", ",
+            (*bot)->name, bot[1] ? "" : "]}");
     g_string_append(out, "}}");
 }
 
 static void append_game(GString *out, const Game *game) {
-    g_string_append_printf(out, "{\"if\": {\"properties\": {\"game\": {\"const\": \"%s\"}}}, \"then\": {\"properties\": {\n    \"params\": ", game->name);
+    g_string_append_printf(
+        out,
+        "{\"if\": {\"properties\": {\"game\": {\"const\": \"%s\"}}}, \"then\": {\"properties\": {\n    \"params\": ",
+        game->name);
     append_settings(out, game, false);
     append_settings(g_string_append(out, ",\n    \"cases\": {\"additionalProperties\": "), game, false);
     append_settings(g_string_append(out, "},\n    \"sweep\": "), game, true);
     for (const Metric *metric = game->metrics; metric->name; metric++)
-        g_string_append_printf(out, "%s\"%s\"", metric == game->metrics ? ",\n    \"metrics\": {\"items\": {\"anyOf\": [{\"pattern\": \"[.]distribution$\"}, {\"enum\": [" : ", ", metric->name);
+        g_string_append_printf(
+            out, "%s\"%s\"",
+            metric == game->metrics
+                ? ",\n    \"metrics\": {\"items\": {\"anyOf\": [{\"pattern\": \"[.]distribution$\"}, {\"enum\": ["
+                : ", ",
+            metric->name);
     g_string_append(out, "]}]}}}}}");
 }
 

@@ -18,7 +18,8 @@ bool key_selects(Key pattern, Key key) {
 enum { FEWEST_EVENTS = 20 };
 
 static bool has_varied(const Precision *precision, const Row *row) {
-    return row->error > 0 && (!precision->is_chance || MIN(row->value, 1 - row->value) * (double)row->trials > FEWEST_EVENTS - 0.5);
+    return row->error > 0 &&
+           (!precision->is_chance || MIN(row->value, 1 - row->value) * (double)row->trials > FEWEST_EVENTS - 0.5);
 }
 
 bool precision_reached(const Precision *precision, const Sheet *simulated) {

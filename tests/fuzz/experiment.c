@@ -7,12 +7,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree char *input = g_string_free(g_string_new_len((const char *)data, (gssize)size), false);
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(1, g_free, true);
-    for (size_t at = strlen(input) + 1; at < size; at += strlen(input + at) + 1) g_ptr_array_add(arguments, g_strconcat("--set=", input + at, NULL));
+    for (size_t at = strlen(input) + 1; at < size; at += strlen(input + at) + 1)
+        g_ptr_array_add(arguments, g_strconcat("--set=", input + at, NULL));
 
-    // The folder does not exist, so no relative path of a script leads anywhere; and inputs that could name an absolute one are left out.
+    // The folder does not exist, so no relative path of a script leads anywhere; and inputs that could name an absolute
+    // one are left out.
     if (strstr(input, " /") || memmem(data, size, "=/", 2)) return 0;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Experiment) experiment = experiment_load(&(Source){"absent/fuzz.yaml", (const char *const *)arguments->pdata, input}, &error);
+    g_autoptr(Experiment) experiment =
+        experiment_load(&(Source){"absent/fuzz.yaml", (const char *const *)arguments->pdata, input}, &error);
     g_assert(!experiment != !error);
     if (!experiment) return 0;
     g_autoptr(Point) point = point_new(experiment, experiment->points - 1, true, NULL);

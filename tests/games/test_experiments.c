@@ -8,7 +8,10 @@ TEST(every_bundled_experiment_passes_its_checks) {
         assert_contains(read_file(*path), "\nreport:");
         assert_contains(output_of("oddsmith run '%s' %s", *path, EFFORT("", "--trials 20")), " passed");
     }
-    assert_string_equal(output_of("oddsmith report >/dev/null; grep -L '\\.svg)' reports/*.md; cp results.db \"$(dirname " EXAMPLES ")/experiments.db\""), "reports/index.md\n");
+    assert_string_equal(
+        output_of("oddsmith report >/dev/null; grep -L '\\.svg)' reports/*.md; cp results.db \"$(dirname " EXAMPLES
+                  ")/experiments.db\""),
+        "reports/index.md\n");
 }
 
 TESTS(CASE(every_bundled_experiment_passes_its_checks))

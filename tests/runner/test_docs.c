@@ -3,15 +3,22 @@
 #include "tests/support/harness.h"
 
 static int follow(const char *page) {
-    g_autoptr(GRegex) blocks = g_regex_new("^```(yaml|lua|sh)\\n((?:(?:#|--) (\\S+\\.(?:yaml|lua))\\n)?.*?)^```$", G_REGEX_MULTILINE | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GRegex) blocks = g_regex_new("^```(yaml|lua|sh)\\n((?:(?:#|--) (\\S+\\.(?:yaml|lua))\\n)?.*?)^```$",
+                                           G_REGEX_MULTILINE | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) block = NULL;
     int commands = 0;
     output_of("rm -rf ./*; ln -s \"$ROOT/experiments\" \"$ROOT/scripts\" .");
-    for (g_regex_match(blocks, read_file(page), 0, &block); g_match_info_matches(block); g_match_info_next(block, NULL)) {
-        g_autofree char *language = g_match_info_fetch(block, 1), *body = g_match_info_fetch(block, 2), *file = g_match_info_fetch(block, 3);
+    for (g_regex_match(blocks, read_file(page), 0, &block); g_match_info_matches(block);
+         g_match_info_next(block, NULL)) {
+        g_autofree char *language = g_match_info_fetch(block, 1), *body = g_match_info_fetch(block, 2),
+                        *file = g_match_info_fetch(block, 3);
         if (file && *file) write_file(file, body);
         if (strcmp(language, "sh") != 0) continue;
-        output_of("set -e\n%s%s", EFFORT("", "oddsmith() { if [ $1 = run ]; then set -- \"$@\" --trials 50; fi; command oddsmith \"$@\"; }\n"), body);
+        output_of(
+            "set -e\n%s%s",
+            EFFORT("",
+                   "oddsmith() { if [ $1 = run ]; then set -- \"$@\" --trials 50; fi; command oddsmith \"$@\"; }\n"),
+            body);
         commands++;
     }
     return commands;
@@ -25,12 +32,15 @@ TEST(every_example_runs) {
 }
 
 TEST(the_generated_pages_are_current) {
-    output_of("\"$ROOT/tools/make-reference\" . && diff reference.md \"$ROOT/docs\" >&2 && diff experiment.schema.json \"$ROOT/docs\" >&2");
+    output_of("\"$ROOT/tools/make-reference\" . && diff reference.md \"$ROOT/docs\" >&2 && diff experiment.schema.json "
+              "\"$ROOT/docs\" >&2");
 }
 
 TEST(every_command_is_in_the_manuals) {
-    output_of("for command in $(oddsmith --help | sed -n 's/^  \\([a-z][a-z]*\\) .*/\\1/p'); do grep -q \"^| .$command\" \"$ROOT/docs/commands.md\" &&"
-              " grep -q \"^\\.B[IR]* $command\" \"$ROOT/packaging/oddsmith.1\" || { echo $command >&2; exit 1; }; done");
+    output_of(
+        "for command in $(oddsmith --help | sed -n 's/^  \\([a-z][a-z]*\\) .*/\\1/p'); do grep -q \"^| .$command\" "
+        "\"$ROOT/docs/commands.md\" &&"
+        " grep -q \"^\\.B[IR]* $command\" \"$ROOT/packaging/oddsmith.1\" || { echo $command >&2; exit 1; }; done");
 }
 
 TESTS(CASE(every_example_runs), CASE(the_generated_pages_are_current), CASE(every_command_is_in_the_manuals))
