@@ -45,7 +45,7 @@ TEST(formats_hold_the_rows_of_the_view) {
                         "item2,value,ci_low,ci_high,stderr,trials,fraction\n"
                         "\"'=1+1, "
                         "\"\"x\"\"\",2,13,4,2,rank,1,uniform,split,perfect,exact,first_move_match,,,0."
-                        "055206149545772187,0.05520614954577219,0.05520614954577219,0,,79/1431\n");
+                        "05520614954577219,0.05520614954577219,0.05520614954577219,0,,79/1431\n");
     write_file("b.yaml", "game: janken\nmetrics: [rounds]\nmethod: exact\n");
     output_of("oddsmith run a.yaml b.yaml --format json >rows.json");
     write_file("count.sql",
