@@ -14,6 +14,7 @@ CREATE TABLE _runs (
     game        TEXT NOT NULL,
     status      TEXT NOT NULL CHECK (status IN ('running', 'interrupted', 'partial', 'failed', 'finished')),
     started     TEXT NOT NULL,
+    moment      INTEGER NOT NULL,     -- orders an experiment's runs, also across stores: the start in microseconds
     seconds     REAL,
     seed        INTEGER NOT NULL,
     method      TEXT NOT NULL,
@@ -29,7 +30,7 @@ CREATE TABLE _runs (
     missed      INTEGER,
     unchecked   INTEGER
 ) STRICT;
-CREATE INDEX _runs_by_experiment ON _runs (experiment, status, run);
+CREATE INDEX _runs_by_experiment ON _runs (experiment, status, moment);
 CREATE INDEX _runs_by_folded_name ON _runs (experiment COLLATE NOCASE);
 CREATE INDEX _runs_by_fingerprint ON _runs (fingerprint);
 
@@ -161,7 +162,7 @@ CREATE TABLE _run_works (
 
 CREATE VIEW _latest AS
 SELECT run FROM _runs AS r
-WHERE run = (SELECT max(run) FROM _runs WHERE experiment = r.experiment AND status = 'finished');
+WHERE run = (SELECT run FROM _runs WHERE experiment = r.experiment AND status = 'finished' ORDER BY moment DESC LIMIT 1);
 
 CREATE VIEW _values AS
 SELECT r.experiment, r.run, r.game, p.label, p.params,
@@ -171,7 +172,7 @@ SELECT r.experiment, r.run, r.game, p.label, p.params,
        CASE WHEN l.role IN (1, 3) THEN v.value ELSE v.ci_high END AS ci_high,
        CASE WHEN l.role IN (1, 3) THEN 0.0 ELSE v.stderr END AS stderr,
        v.trials, v.fraction, p.point, l.role, s.series,
-       r.run = (SELECT max(run) FROM _runs WHERE experiment = r.experiment AND status = 'finished') AS latest
+       r.run = (SELECT run FROM _runs WHERE experiment = r.experiment AND status = 'finished' ORDER BY moment DESC LIMIT 1) AS latest
 FROM _runs AS r
 CROSS JOIN _points AS p ON p.run = r.run
 CROSS JOIN _point_sheets AS l ON l.run = p.run AND l.point = p.point

@@ -46,7 +46,7 @@ static inline bool metric_is_chance(const Metric *metric) {
 }
 
 static inline int metric_count(const Metric *table) {
-    int count = 0;
+    int count = 1; // every game has one
     while (table[count].name) count++;
     return count;
 }

@@ -4,8 +4,10 @@
 #include "runner/engine/isa.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const Command *const commands[] = {
     &run_command,    &check_command, &query_command, &report_command, &games_command,  &new_command,
@@ -57,6 +59,14 @@ static int dispatch(Invocation *call) {
                 *word == '-' ? "options follow the command" : help);
 }
 
+static bool reader_has_left(void) {
+    int cause = errno;
+    struct pollfd out = {STDOUT_FILENO, 0, 0};
+    bool left = poll(&out, 1, 0) > 0 && out.revents & POLLERR;
+    errno = cause;
+    return left;
+}
+
 int cli_main(int argc, char **argv, const Game *const *games) {
     if (argc < 2) {
         print_help(stderr);
@@ -67,7 +77,7 @@ int cli_main(int argc, char **argv, const Game *const *games) {
     signal(SIGXFSZ, SIG_IGN);
     int status = dispatch(&call);
     g_strfreev(call.operands);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && !call.error)
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !call.error && !reader_has_left())
         fail(&call.error, ERROR_FAILED, "oddsmith: cannot write the output: %s", g_strerror(errno));
     if (!call.error) return status;
     say("%s", call.error->message);

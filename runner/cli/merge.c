@@ -28,8 +28,10 @@ static int finish_runs(Invocation *call, Running *running, Store *store) {
         int missing = set->shards - (int)set->present->len;
         g_autofree char *list = list_missing(set);
         if (missing) {
-            say("%s is not finished: shard%s %s of %d %s missing", run->name, missing > 1 ? "s" : "", list, set->shards,
-                missing > 1 ? "are" : "is");
+            say("%s is not finished: shard%s %s of %d %s missing%s", run->name, missing > 1 ? "s" : "", list,
+                set->shards, missing > 1 ? "are" : "is",
+                set->has_rival ? " (other shards of that name come from a different file, script or command line)"
+                               : "");
             continue;
         }
         Experiment *experiment =
@@ -45,10 +47,10 @@ static int merge(Invocation *call) {
     g_autofree char *db = NULL;
     gboolean quiet = false;
     if (!parse_options(
-            call, 1, INT_MAX,
+            call, 0, INT_MAX,
             (const GOptionEntry[]){DB_OPTION(&db), FLAG_OPTION("quiet", &quiet, "No progress or notes"), {0}}))
         return 0;
-    g_autoptr(Store) store = store_open(store_path(db), STORE_CREATE, &call->error);
+    g_autoptr(Store) store = store_open(store_path(db), *call->operands ? STORE_CREATE : STORE_CHANGE, &call->error);
     // Every store is looked at before the first is copied, so that a wrong one stops the merge with nothing stored.
     for (int copying = 0; copying < 2; copying++)
         for (char **path = call->operands; *path && !call->error; path++) {

@@ -41,7 +41,9 @@ static Digits count_text(double count) {
 
 static void tell_reuse(const RunResult *result) {
     g_autoptr(GString) line = g_string_new(NULL);
-    if (result->trials_reused > 0) g_string_append_printf(line, "%s trials", count_text(result->trials_reused).text);
+    if (result->trials_reused > 0)
+        g_string_append_printf(line, "%s trial%s", count_text(result->trials_reused).text,
+                               result->trials_reused > 1 ? "s" : "");
     if (result->answers_reused)
         g_string_append_printf(line, "%sthe exact answers of %s point%s", line->len ? " and " : "",
                                count_text(result->answers_reused).text, plural(result->answers_reused));
@@ -97,6 +99,8 @@ int run_experiments(Invocation *call, Running *running, Store *store, const GPtr
         const Experiment *experiment = experiments->pdata[at];
         if (!store_accepts_name(store, experiment->name, experiment->file, &call->error)) return 0;
     }
+    // A reader that stops early, such as head, must not cost the later files their run.
+    signal(SIGPIPE, SIG_IGN);
     running->options.stop = &stop_signal;
     if (!running->quiet && isatty(STDERR_FILENO)) running->options.show = progress_show;
 

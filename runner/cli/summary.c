@@ -224,7 +224,7 @@ static void print_heading(const Experiment *experiment, const RunResult *result,
 }
 
 static void print_checks(const Ending *ending) {
-    if (ending->passed + ending->missed == 0) return;
+    if (ending->passed + ending->missed + ending->unchecked == 0) return;
     printf("\nchecks: %s passed", digits_grouped(ending->passed).text);
     if (ending->missed) printf(", %s MISSED", digits_grouped(ending->missed).text);
     if (ending->unchecked) printf(", %s unchecked", digits_grouped(ending->unchecked).text);

@@ -42,7 +42,8 @@ static void count_outcome(Simulator *simulator) {
     Tally *tally = simulator->tally;
     const Outcome *outcome = &simulator->table->outcome;
     const bool *distributed = simulator->simulation->wanted + tally->grid.metrics;
-    for (const Score *score = outcome->scores, *end = score + outcome->count; outcome->count && score < end; score++) {
+    for (uint32_t at = 0; at < outcome->count; at++) {
+        const Score *score = &outcome->scores[at];
         bool expected = score->slot < outcome->grid.expected;
         cell_add(expected ? &tally->cells[score->slot] : tally_cell(tally, outcome_key(outcome, score)), score->amount);
         if (G_UNLIKELY(distributed[score->metric])) count_value(simulator, score);

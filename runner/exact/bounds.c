@@ -82,23 +82,33 @@ static void set_gains(Survey *survey, int metric, const Key *key, int sign) {
     }
 }
 
-static char *check_item(Survey *survey, const Plan *plan, const Key *key) {
-    const Shape *shape = &plan->shapes[key->series];
+static bool gains_only(const Survey *survey) {
+    for (int list = 0; list < catalog_count(survey->chain->gains); list++)
+        if (survey->gains[list] < 0) return false;
+    return true;
+}
+
+// A total that a loop adds to has no bound at all. A declared one may still be meant, as one that is all but never
+// passed, so there only the mean must keep to it; but a chance cannot be added again and again.
+static char *check_item(Survey *survey, const Plan *plan, const Row *row) {
+    const Metric *metric = &plan->game->metrics[row->key.series];
+    const Shape *shape = &plan->shapes[row->key.series];
     for (int sign = -1; sign <= 1; sign += 2) {
-        set_gains(survey, (int)key->series, key, sign);
-        double reached = sign * most_gained(survey, false), slack = 1e-9 * (1 + fabs(reached));
+        set_gains(survey, (int)row->key.series, &row->key, sign);
+        double reached = sign * most_gained(survey, false);
+        if (isnan(reached)) reached = metric_is_chance(metric) && gains_only(survey) ? sign * HUGE_VAL : row->value;
+        double slack = isinf(reached) ? 0 : 1e-9 * (1 + fabs(reached));
         // An item that a trial never touches counts as 0 whatever its range.
         if (reached != 0 && (reached < shape->least - slack || reached > shape->most + slack))
             return g_strdup_printf("%s: %s can come to %.12g in one trial, outside its range of %.12g to %.12g",
-                                   plan->game->name, plan->game->metrics[key->series].name, reached, shape->least,
-                                   shape->most);
+                                   plan->game->name, metric->name, reached, shape->least, shape->most);
     }
     return NULL;
 }
 
 char *chain_bounds(const Chain *chain, const Components *components, Answers *answers) {
-    g_autofree double *chances = g_new(double, chain->chances->len), *lengths = g_new(double, components->count);
-    g_autofree double *gains = g_new(double, catalog_count(chain->gains)), *best = g_new(double, components->count);
+    g_autofree double *chances = g_new(double, chain->chances->len), *lengths = g_new0(double, components->count);
+    g_autofree double *gains = g_new(double, catalog_count(chain->gains)), *best = g_new0(double, components->count);
     Survey survey = {chain, components, lengths, gains, best};
     for (guint at = 0; at < chain->chances->len; at++)
         chances[at] = exact_real(g_array_index(chain->chances, Fraction, at).q);
@@ -123,7 +133,7 @@ char *chain_bounds(const Chain *chain, const Components *components, Answers *an
         if (sheet->remarks[key->series].least >= declared->least && sheet->remarks[key->series].most <= declared->most)
             continue;
         work_left -= 2 * ((int64_t)chain->edges->len + catalog_count(chain->gains));
-        fault = check_item(&survey, answers->plan, key);
+        fault = check_item(&survey, answers->plan, sheet_row(sheet, at));
     }
     return fault;
 }

@@ -10,6 +10,8 @@
 
 enum { MOST_FORKS_IN_A_STEP = 2000, EDGES_FOR_A_STATE = 8, BYTES_FOR_A_STATE = 160 };
 
+enum { NO_GAINS = 0 }; // the empty list is entered first
+
 // The paths of a step that end alike. Their chances mostly share a denominator, and then add without a gcd.
 typedef struct {
     int to, gains;
@@ -93,7 +95,8 @@ static void add(Dealer *dealer, Key key, Ratio amount) {
 }
 
 static Ending *find_ending(Explorer *explorer) {
-    int gains = catalog_number(explorer->chain->gains, explorer->gains->data, explorer->gains->len * sizeof(Gain));
+    size_t size = explorer->gains->len * sizeof(Gain);
+    int gains = size ? catalog_number(explorer->chain->gains, explorer->gains->data, size) : NO_GAINS;
     gpointer key = GSIZE_TO_POINTER((gsize)gains << 32 | (guint)explorer->to);
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(explorer->ending_places, key));
     if (!place) {
@@ -181,6 +184,7 @@ Chain *chain_explore(const Plan *plan, char **reason, bool *is_fault) {
     *chain =
         (Chain){g_array_set_size(g_array_new(false, true, sizeof(guint)), 1), g_array_new(false, false, sizeof(Edge)),
                 g_array_new(false, false, sizeof(Fraction)), catalog_new()};
+    catalog_number(chain->gains, "", 0);
     g_array_set_clear_func(chain->chances, (GDestroyNotify)fraction_clear);
     g_autoptr(Table) table = table_new(plan);
     g_autoptr(Catalog) states = catalog_new(), chances = catalog_new();

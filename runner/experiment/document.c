@@ -77,6 +77,8 @@ static bool is_merge_key(const Node *key) { return key->plain && strcmp(key->tex
 static bool check_key(Reader *reader, const Node *key, GHashTable *seen) {
     int column;
     if (key->kind != NODE_SCALAR) return node_fail(key, reader->error, "a key must be a name, not a list or a mapping");
+    if (key->after_comma && g_ascii_isdigit(*key->text))
+        return node_fail(key, reader->error, "inside { } a comma ends the value; write a number as 1000 or 0.5");
     const char *typo = key->plain ? typo_in_indent(key->text, &column) : NULL;
     if (typo) return node_fail(key, reader->error, "%s", typo);
     g_autofree char *folded = text_fold(key->text), *shown = text_excerpt(key->text);

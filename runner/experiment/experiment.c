@@ -64,21 +64,22 @@ static const Node *overridden(Reading *reading, const char *name, const Node *no
 // The name becomes a view and the stem of files.
 static bool read_name(Reading *reading, const Node *node, const Node *root) {
     enum { LONGEST = 200 };
-    static const char *const taken[] = {"results",     "all_results", "trial_results", "runs", "metrics",
-                                        "differences", "standings",   "index",         NULL};
+    static const char *const taken[] = {"results",   "all_results", "trial_results", "runs",
+                                        "metrics",   "differences", "standings",     "index",
+                                        "json_each", "json_tree",   "dbstat",        NULL};
     if (node && !node_expect_text(node, "name", reading->error)) return false;
     char *stem = arena_keep(reading->arena, g_filename_display_basename(reading->source->file), g_free),
          *dot = strrchr(stem, '.');
     if (dot && dot > stem) *dot = '\0';
     const char *name = reading->experiment->name = node ? node->text : stem;
     g_autofree char *folded = text_fold(name), *shown = text_excerpt(name);
-    const char *fault = g_strv_contains(taken, folded) ? "is taken by a view or a page that oddsmith makes"
-                        : *name == '_' || g_str_has_prefix(folded, "sqlite_")
-                            ? "starts with _ or sqlite_, which are kept for the store"
-                        : strchr(name, '/')      ? "holds a /, which a file's name cannot"
-                        : strlen(name) > LONGEST ? "is longer than 200 bytes"
-                        : !*folded               ? "is blank"
-                                                 : NULL;
+    const char *fault =
+        g_strv_contains(taken, folded) || g_str_has_prefix(folded, "pragma_") ? "is taken by the store or the reports"
+        : *name == '_' || g_str_has_prefix(folded, "sqlite_") ? "starts with _ or sqlite_, which are kept for the store"
+        : strchr(name, '/')                                   ? "holds a /, which a file's name cannot"
+        : strlen(name) > LONGEST                              ? "is longer than 200 bytes"
+        : !*folded                                            ? "is blank"
+                                                              : NULL;
     return !fault ||
            node_fail(node ? node : root, reading->error, "the name '%s' %s; choose another with `name:`", shown, fault);
 }
@@ -134,14 +135,25 @@ static void note_unseated(Reading *reading, const bool *seated) {
     const Experiment *experiment = reading->experiment;
     for (int at = 0; at < (int)experiment->entrants->len; at++) {
         const Entrant *entrant = experiment_entrant(experiment, at);
-        bool named = strcmp(entrant->name, entrant->bot->name) != 0;
+        bool named = at > 0; // the first is the game's default
         for (int option = 0; option < param_count(entrant->bot->options); option++) {
             const Setting *setting = experiment_setting(experiment, entrant->first_option + option);
             named = named || setting->swept || setting->fixed.node;
         }
         if (named && !seated[at])
-            add_note(reading, experiment->game_node, "the bot '%s' never plays; name it in `seats`", entrant->name);
+            add_note(reading, experiment->game_node, "the bot '%s' never gets a seat", entrant->name);
     }
+}
+
+static bool check_precision(Reading *reading, const Point *point) {
+    const Precision *precision = &reading->experiment->precision;
+    if (!precision->node) return true;
+    int metric = (int)precision->key.series % metric_count(point->plan->game->metrics);
+    int64_t item, item2;
+    plan_item(point->plan, metric, 0, &item, &item2);
+    return plan_has_item(point->plan, metric, precision->key.item == ANY_ITEM ? item : precision->key.item, item2) ||
+           node_fail(precision->node, reading->error,
+                     "some point has no such metric or item, so it could never reach this precision");
 }
 
 static bool check_points(Reading *reading) {
@@ -150,7 +162,7 @@ static bool check_points(Reading *reading) {
     int64_t rows = 0;
     for (int index = 0; index < experiment->points; index++) {
         g_autoptr(Point) point = point_new(experiment, index, true, reading->error);
-        if (!point) return false;
+        if (!point || !check_precision(reading, point)) return false;
         if ((rows += count_rows(point)) > MAX_ROWS)
             return node_fail(experiment->game_node, reading->error,
                              "the run would store more than the limit of 10,000,000 rows; list fewer `metrics`, or "
@@ -182,7 +194,7 @@ static bool read_fields(Reading *reading, const Node *root, const Node **fields)
 static bool read_experiment(Reading *reading, const Node *root) {
     const Node *fields[FIELDS] = {0};
     if (!read_fields(reading, root, fields)) return false;
-    if (!node_is_empty(fields[DESCRIPTION])) {
+    if (fields[DESCRIPTION] && !node_is_empty(fields[DESCRIPTION])) {
         if (fields[DESCRIPTION]->kind != NODE_SCALAR)
             return node_expect_text(fields[DESCRIPTION], "description", reading->error);
         reading->experiment->description = g_strstrip(arena_text(reading->arena, fields[DESCRIPTION]->text));

@@ -60,6 +60,7 @@ typedef struct {
     Key key;
     double half_width; // 0 where the file asks for no precision
     bool is_chance;
+    const Node *node;
 } Precision;
 
 typedef struct {

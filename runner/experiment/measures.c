@@ -101,6 +101,7 @@ bool read_precision(Reading *reading, const Node *node) {
         !read_key(reading, node, fields, &precision->key))
         return false;
     const Game *game = reading->experiment->game;
+    precision->node = node;
     precision->is_chance = precision->key.series >= metric_count(game->metrics) ||
                            metric_is_chance(metric_of(game, precision->key.series));
     if (metric_of(game, precision->key.series)->kind == METRIC_FACT)

@@ -30,6 +30,7 @@ bool read_choice_of(Reading *reading, int setting, const Node *node, Choice *cho
 
 // sweep.c: the values of one axis.
 bool is_sweep(const Param *param, const Node *node);
+bool check_bare_list(Reading *reading, int setting, const Node *node); // fails on 100,200 where a list could be meant
 GArray *read_sweep(Reading *reading, int setting, const Node *node);
 
 // settings.c: which values make the points.

@@ -103,6 +103,7 @@ static bool seat_entrant(Reading *reading, const Node *node, Value *value) {
 bool read_choice_of(Reading *reading, int setting, const Node *node, Choice *choice) {
     Setting about = *experiment_setting(reading->experiment, setting);
     choice->node = node;
+    if (about.param->arity != ARITY_ONE && !check_bare_list(reading, setting, node)) return false;
     if (!value_read(reading->arena, about.param, about.name, node, &choice->value, reading->error)) return false;
     if (setting != reading->experiment->seats) return true;
     if (node_entry_count(node) > MAX_PLAYERS)

@@ -127,7 +127,7 @@ static bool apply_set(Reading *reading, const char *set) {
     g_autofree char *key = g_strndup(set, (gsize)(equals - set));
     int setting = find_setting(reading, document_scalar(reading->arena, origin, key));
     const Node *node = setting < 0 ? NULL : document_read_value(reading->arena, origin, equals + 1, reading->error);
-    if (!node) return false;
+    if (!node || !check_bare_list(reading, setting, node)) return false;
 
     drop_from_cases(experiment, setting);
     if (setting == experiment->seats) experiment->tournament = false;

@@ -22,6 +22,24 @@ bool is_sweep(const Param *param, const Node *node) {
            (node->kind == NODE_LIST && param->arity == ARITY_ONE && param->kind != PARAM_RECORD);
 }
 
+bool check_bare_list(Reading *reading, int setting, const Node *node) {
+    const Setting *about = experiment_setting(reading->experiment, setting);
+    if (node->kind != NODE_SCALAR || !node->plain || !strchr(node->text, ',')) return true;
+    if (about->param->kind == PARAM_TEXT && about->param->arity == ARITY_ONE) return true;
+    g_auto(GStrv) parts = g_strsplit(node->text, ",", -1);
+    for (char **part = parts; *part; part++) {
+        Node entry = *node;
+        entry.text = g_strstrip(*part);
+        Value value;
+        bool padded = entry.text[0] == '0' && g_ascii_isdigit(entry.text[1]);
+        if (padded || !value_read(reading->arena, about->param, about->name, &entry, &value, NULL)) return true;
+    }
+    g_autofree char *shown = text_excerpt(node->text);
+    return node_fail(node, reading->error,
+                     "'%s' could be one value or several; write a list in brackets, as in [a, b]%s", shown,
+                     is_numeric(about->param) ? ", and a number as 1000 or 0.5" : "");
+}
+
 static bool fail_too_many(Reading *reading, const Node *node) {
     return node_fail(node, reading->error, "this sweep has more than the limit of 100,000 points");
 }
@@ -113,7 +131,7 @@ GArray *read_sweep(Reading *reading, int setting, const Node *node) {
                   about.name);
         return NULL;
     }
-    bool read = typo_check_commas(node, reading->error);
+    bool read = check_bare_list(reading, setting, node) && typo_check_commas(node, reading->error);
     for (int at = 0; read && at < node_entry_count(node); at++) {
         const Node *entry = node_entry(node, at);
         Choice choice;

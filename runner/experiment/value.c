@@ -27,8 +27,11 @@ static bool parse_number(const Param *param, const char *name, const Node *node,
                          GError **error) {
     NumberFault fault = number_parse(text, param->kind == PARAM_COUNT, number);
     if (fault == NUMBER_AMBIGUOUS)
-        return node_fail(node, error, "'%s' could be thousands or a decimal; write %s without a separator, or as 1.5",
-                         text, name);
+        return node_fail(node, error, "'%s' could be thousands or a decimal; write %s without a separator%s", text,
+                         name, param->kind == PARAM_COUNT ? "" : ", or with a decimal point");
+    if (fault && (*text == '[' || strstr(text, "、")))
+        return node_fail(node, error, "%s has full-width brackets or commas; a list needs plain ones, as in [2, 3]",
+                         name);
     if (fault && strstr(text, ".."))
         return node_fail(node, error, "%s takes one value here; a range belongs under `sweep`", name);
     return !fault || fail_expected(param, name, node, node->text, error);

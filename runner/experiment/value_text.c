@@ -22,9 +22,8 @@ static Digits bound_text(double bound) {
     return bound == floor(bound) && fabs(bound) < 1e10 ? digits_grouped((int64_t)bound) : digits_shortest(bound);
 }
 
-// Bounds beyond what a value can hold say nothing.
 static void append_range(GString *out, const Param *param) {
-    bool has_min = param->min > -9e18, has_max = param->max < 9e18;
+    bool has_min = isfinite(param->min), has_max = isfinite(param->max);
     if (has_min) g_string_append_printf(out, has_max ? " from %s" : " of at least %s", bound_text(param->min).text);
     if (has_max) g_string_append_printf(out, has_min ? " to %s" : " of at most %s", bound_text(param->max).text);
 }

@@ -93,6 +93,14 @@ static double narrowest_gap(const Categories *categories) {
     return isinf(gap) ? 1 : gap;
 }
 
+// Bars at their true places would be slivers.
+static bool is_sparse(const Categories *categories) {
+    Extent extent = {INFINITY, -INFINITY};
+    for (int at = 0; at < category_count(categories); at++) include(&extent, category_number(categories, at));
+    return category_count(categories) <= FEW_MARKS &&
+           extent.to - extent.from > 3 * category_count(categories) * narrowest_gap(categories);
+}
+
 double tic_step(double span, int tics) {
     double rough = span / tics, power = pow(10, floor(log10(rough)));
     return power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
@@ -103,7 +111,7 @@ static void set_x_axis(Chart *chart) {
     const Categories *x = &chart->plot->x;
     int count = category_count(x), needed = (widest_category(x) + 1) * CHARACTER_WIDTH;
     bool fits = count * needed <= PLOT_WIDTH;
-    chart->named = !x->numeric || (chart->bars && fits);
+    chart->named = !x->numeric || (chart->bars && (fits || is_sparse(x)));
     chart->sideways = chart->named && chart->bars && !fits;
     chart->slot = chart->named ? 1 : narrowest_gap(x);
     char axis = chart->sideways ? 'y' : 'x';
@@ -197,7 +205,7 @@ static bool add_data(const Chart *chart, int series, Layer layer) {
     for (guint at = 0; at < marks->len; at++) {
         const Mark *mark = marks->pdata[at];
         double value = layer == LAYER_EXACT                  ? mark->exact
-                       : layer == LAYER_CELLS && chart->bars ? fmax(mark_value(mark), mark->high)
+                       : layer == LAYER_CELLS && chart->bars ? fmax(fmax(mark_value(mark), mark->high), 0)
                                                              : mark_value(mark);
         drawing_set(chart->drawing, "%.17g %.17g %.17g %.17g %.17g %s", position_of(chart, mark), value,
                     isnan(mark->low) ? value : mark->low, isnan(mark->high) ? value : mark->high, bar_width(chart) / 2,
@@ -271,7 +279,7 @@ static void set_key(const Chart *chart) {
 const char *draw_chart(Drawing *drawing, const Plot *plot) {
     Chart chart = {drawing, plot, plot->section->chart == CHART_BAR};
     drawing_set(drawing, "set border 3 linecolor " SOFT "\nset tics nomirror out scale 0.4 textcolor " INK
-                         "\nset format '%%.10g'\nset rmargin 3");
+                         "\nset format '%%.10g'\nset rmargin 3\nunset pointintervalbox");
     set_x_axis(&chart);
     const char *remark = set_y_axis(&chart);
     set_key(&chart);

@@ -31,6 +31,8 @@ char *datum_display(const Datum *datum, int digits) {
 
 double mark_value(const Mark *mark) { return isnan(mark->y) ? mark->exact : mark->y; }
 
+static bool needs_numbers(Role role) { return role == ROLE_Y || role == ROLE_LOW || role == ROLE_HIGH; }
+
 bool plot_columns(const Section *section, const Cursor *cursor, int *columns, GError **error) {
     for (Role role = 0; role < ROLE_COUNT; role++) {
         const char *name = section->columns[role];
@@ -39,6 +41,10 @@ bool plot_columns(const Section *section, const Cursor *cursor, int *columns, GE
         return fail(error, ERROR_INPUT, "`%s` names the column '%s', which the query lacks; %s", role_names[role],
                     shown, help);
     }
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        if (needs_numbers(role) && columns[role] >= 0 && cursor_is_text(cursor, columns[role]))
+            return fail(error, ERROR_INPUT, "`%s` needs numbers, but the column '%s' is text", role_names[role],
+                        section->columns[role]);
     return true;
 }
 
@@ -106,7 +112,9 @@ static Mark *find_mark(Gathering *gathering, const Datum *row) {
 static void gather(Gathering *gathering, const Datum *row) {
     Plot *plot = gathering->plot;
     double y = number_in(gathering, row, ROLE_Y);
+    plot->blank += isnan(y);
     if (isnan(y)) return;
+    plot->outside += y < plot->section->y_from || y > plot->section->y_to;
     Mark *mark = find_mark(gathering, row);
     bool exact = gathering->method >= 0 && g_strcmp0(row[gathering->method].text, "exact") == 0;
     if (!mark || !isnan(exact ? mark->exact : mark->y)) {
@@ -121,15 +129,15 @@ static void gather(Gathering *gathering, const Datum *row) {
     mark->low = number_in(gathering, row, ROLE_LOW);
     mark->high = number_in(gathering, row, ROLE_HIGH);
     plot->any_interval = plot->any_interval || mark->high > mark->low;
+    plot->widest_half = fmax(plot->widest_half, (mark->high - mark->low) / 2);
 }
 
 static bool check_numbers(const Gathering *gathering, const Datum *row, GError **error) {
-    for (const Role *role = (const Role[]){ROLE_Y, ROLE_LOW, ROLE_HIGH, ROLE_COUNT}; *role != ROLE_COUNT; role++) {
-        const char *text = datum_in(gathering, row, *role)->text;
-        g_autofree char *shown = text ? text_excerpt(text) : NULL;
-        if (text)
-            return fail(error, ERROR_INPUT, "`%s` needs numbers, but the column '%s' has the text '%s'",
-                        role_names[*role], gathering->plot->section->columns[*role], shown);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        if (!needs_numbers(role) || !datum_in(gathering, row, role)->text) continue;
+        g_autofree char *shown = text_excerpt(datum_in(gathering, row, role)->text);
+        return fail(error, ERROR_INPUT, "`%s` needs numbers, but the column '%s' has the text '%s'", role_names[role],
+                    gathering->plot->section->columns[role], shown);
     }
     return true;
 }

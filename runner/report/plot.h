@@ -24,8 +24,9 @@ typedef struct {
     Categories x, series;
     GArray *marks;
     bool any_simulated, any_exact, any_interval;
-    int64_t rows, left_out, repeated;
-    bool rows_unread; // the query has more rows than were counted
+    double widest_half;                               // of the intervals
+    int64_t rows, left_out, repeated, blank, outside; // the last are those beyond y_range
+    bool rows_unread;                                 // the query has more rows than were counted
 } Plot;
 
 // Finds the columns that the section names; -1 for those that it does not. Errors name the column.

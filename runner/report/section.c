@@ -103,6 +103,16 @@ static void add_caption(Page *page, const Plot *plot, const char *remark) {
                                                      : "The values are exact. ");
     if (!isnan(plot->section->baseline) && chart != CHART_HEATMAP)
         g_string_append_printf(caption, "The dashed line is at %.4g. ", plot->section->baseline);
+    if (plot->any_interval && chart == CHART_HEATMAP)
+        g_string_append_printf(
+            caption, "Simulated cells have 95%% intervals of up to ± %.2g, so smaller differences may be chance. ",
+            plot->widest_half);
+    if (plot->outside)
+        g_string_append_printf(caption, "Values beyond the scale are cut off: %s of them. ",
+                               count_of(page, plot->outside));
+    if (plot->blank)
+        g_string_append_printf(caption, "Rows with no finite value are left out: %s of them. ",
+                               count_of(page, plot->blank));
     if (remark) g_string_append_printf(caption, "%s ", remark);
     if (plot->left_out || plot->rows_unread)
         g_string_append_printf(caption, "The chart has room for %s of %s rows; the rest are left out. ",

@@ -72,6 +72,9 @@ static Claim claim_of(const Inspection *inspection, int64_t series, double value
     const Remark *found = inspection->exact ? &inspection->exact->remarks[series] : NULL;
     claim.least = found ? fmax(shape->least, found->least) : shape->least;
     claim.most = found ? fmin(shape->most, found->most) : shape->most;
+    // A trial that never adds to a script's metric counts as 0, whatever range the script declares.
+    if (experiment->game->digest) claim.least = fmin(claim.least, 0);
+    if (experiment->game->digest) claim.most = fmax(claim.most, 0);
     return claim;
 }
 
@@ -96,8 +99,9 @@ static void judge(Inspection *inspection, const Row *row, Claim claim, const Nod
     if (verdict != VERDICT_UNCHECKED || inspection->noted[row->key.series]) return;
     inspection->noted[row->key.series] = true;
     g_autofree char *name = series_name(inspection->checks->experiment->game, (int)row->key.series);
-    findings_add_once(inspection->checks->findings, FINDING_NOTE, inspection->point,
-                      "%s has no known range, so its simulated value cannot be checked soundly", name);
+    findings_add_once(inspection->checks->findings, source ? FINDING_WARNING : FINDING_NOTE, inspection->point,
+                      "%s has no known range, so its simulated value is unchecked; declare its min and max%s", name,
+                      inspection->exact ? "" : ", or use `method: both`");
 }
 
 static bool is_simulated(const Inspection *inspection, int64_t series) {
@@ -192,6 +196,19 @@ static void note_declines(Checks *checks, const Point *point, const Sheet *exact
     }
 }
 
+static void warn_of_cap(Checks *checks, const Point *point, const Sheet *simulated) {
+    const Experiment *experiment = checks->experiment;
+    if (precision_reached(&experiment->precision, simulated)) return;
+    const Row *still = precision_find_still(&experiment->precision, simulated);
+    g_autofree char *name = still ? key_name(experiment->game, still->key) : NULL;
+    g_autofree char *cause =
+        still ? g_strdup_printf(": %s has varied too seldom to be judged, and `item` can pick another", name)
+              : g_strdup("");
+    findings_add_once(checks->findings, FINDING_WARNING, point,
+                      "the cap of %s trials came before the precision was reached%s",
+                      digits_grouped(experiment->trials).text, cause);
+}
+
 void checks_point(Checks *checks, const Point *point, const Sheet *simulated, const Sheet *exact) {
     const Experiment *experiment = checks->experiment;
     uint64_t trials =
@@ -206,10 +223,7 @@ void checks_point(Checks *checks, const Point *point, const Sheet *simulated, co
         if (simulated) checks->matched[at] |= expect_of(&inspection, simulated, expectation);
         if (exact) checks->matched[at] |= expect_of(&inspection, exact, expectation);
     }
-    if (simulated && experiment->precision.half_width > 0 && !precision_reached(&experiment->precision, simulated))
-        findings_add_once(checks->findings, FINDING_WARNING, point,
-                          "the cap of %s trials came before the precision was reached",
-                          digits_grouped(experiment->trials).text);
+    if (simulated && experiment->precision.half_width > 0) warn_of_cap(checks, point, simulated);
 }
 
 void checks_fail_point(Checks *checks, const Point *point, const Failure *failure) {

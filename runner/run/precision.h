@@ -13,5 +13,8 @@ uint64_t precision_next_rung(uint64_t trials);
 
 bool precision_reached(const Precision *precision, const Sheet *simulated);
 
+// A row that has not varied enough to be judged, or NULL.
+const Row *precision_find_still(const Precision *precision, const Sheet *simulated);
+
 // Whether a row is one that a key with ANY_ITEM in it asks for.
 bool key_selects(Key pattern, Key key);

@@ -106,7 +106,9 @@ static bool reuse_sheets(Task *task) {
 }
 
 bool trials_start(Task *task, GError **error) {
-    *(task->simulation.kernel ? &task->run->used_kernel : &task->run->used_rules) = true;
+    *(task->simulation.kernel && task->run->experiment->keep < task->run->experiment->trials ? &task->run->used_kernel
+                                                                                             : &task->run->used_rules) =
+        true;
     task->work = work_key(task->point, task->baseline);
     task->share = share_of(task);
     task->at = task->share.first;

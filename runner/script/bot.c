@@ -11,7 +11,7 @@ typedef struct {
     const Script *script;
 } ScriptBot;
 
-static const char BOT; // in the registry: the table that the script returned
+static const char BOT, SEE; // in the registry: the table that the script returned, and the text "see"
 
 typedef struct {
     Seat *seat;
@@ -78,6 +78,8 @@ static int start_script(lua_State *lua) {
     registry_set(lua, &BOT);
     machine_run_script(lua, "bot");
     registry_set(lua, &BOT);
+    lua_pushliteral(lua, "see");
+    registry_set(lua, &SEE);
     if (!push_hook(lua, "start")) return 0;
     push_fields(lua, plan->game->setup, plan->config, 3);
     lua_pushinteger(lua, seat->number);
@@ -165,7 +167,15 @@ static void start(Seat *seat) {
     run(seat, start_script, NULL);
 }
 
-static void see(Seat *seat, const Event *event) { run(seat, show_event, event); }
+// Raw reads cannot fail, so a bot that does not listen is spared the cost of a call.
+static void see(Seat *seat, const Event *event) {
+    lua_State *lua = ((Machine *)seat->memory)->thread;
+    registry_get(lua, &BOT);
+    registry_get(lua, &SEE);
+    bool listens = lua_rawget(lua, 1) != LUA_TNIL || lua_getmetatable(lua, 1);
+    lua_settop(lua, 0);
+    if (listens) run(seat, show_event, event);
+}
 
 static int choose(Seat *seat, const View *view) { return run(seat, ask_action, view); }
 
@@ -185,6 +195,14 @@ static int inspect(lua_State *lua) {
         if (type != LUA_TNIL && type != LUA_TFUNCTION)
             declared_fail(lua, *hook, "%s must be a function, not %s", *hook, machine_describe(lua, -1));
     }
+    lua_Debug about;
+    lua_getfield(lua, -1, "choose");
+    lua_pushvalue(lua, -1);
+    lua_getinfo(lua, ">uS", &about);
+    const char *first = about.nparams > 1 ? lua_getlocal(lua, NULL, 1) : NULL;
+    if (first && strcmp(first, "self") == 0)
+        machine_fail_at(lua, about.linedefined, "define a bot's functions with a dot, as in function bot.choose(view)");
+    lua_pop(lua, 1);
     inspection->bot->options = declared_params(lua, inspection->arena, "options");
     return 0;
 }

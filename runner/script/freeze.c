@@ -73,7 +73,17 @@ static int frozen_length(lua_State *lua) {
     return 1;
 }
 
+// The library's own closures hold only the function that they replace.
+static bool is_iterator(lua_State *lua, int value) {
+    if (!lua_iscfunction(lua, value) || !lua_getupvalue(lua, value, 1)) return false;
+    bool holds_data = !lua_isfunction(lua, -1);
+    lua_pop(lua, 1);
+    return holds_data;
+}
+
 static void enqueue(lua_State *lua, int queue, int value, const char *name) {
+    if (is_iterator(lua, value))
+        machine_fail_at(lua, 0, "each call of the iterator %s would change it, " OUTSIDE, name);
     if (!lua_istable(lua, value) && !(lua_isfunction(lua, value) && !lua_iscfunction(lua, value))) return;
     lua_Integer length = (lua_Integer)lua_rawlen(lua, queue);
     lua_pushvalue(lua, value);

@@ -37,7 +37,7 @@ static inline Session *session_of(lua_State *lua) { return machine_of(lua)->owne
 
 // game_play.c
 void *script_game_open(Table *table);
-void script_game_close(void *session);
+void script_game_close(void *opened);
 void script_game_play(const void *config, Table *table);
 
 // The methods of t. They raise an error where the table has stopped, to end the step.

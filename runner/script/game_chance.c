@@ -19,6 +19,8 @@ static int check_count(lua_State *lua, int argument, const char *what, int least
 
 static int roll(lua_State *lua) {
     check_receiver(lua);
+    if (lua_gettop(lua) > 2)
+        return luaL_error(lua, "t:roll takes only the sides; for several dice use t:dice(count, sides)");
     lua_pushinteger(lua,
                     1 + table_below(session_of(lua)->table, check_count(lua, 2, "the sides of t:roll", 1, INT_MAX)));
     check_going(lua);

@@ -80,14 +80,15 @@ static void make_handle(lua_State *lua) {
 
 // `start` has no chance, so it runs once, and each trial gets a copy of its state.
 static int start_script(lua_State *lua) {
-    enum { GAME = 2, STATE };
+    enum { GAME = 2, PARAMS, STATE };
     Session *session = session_of(lua);
     const Plan *plan = session->table->plan;
     machine_run_script(lua, "game");
+    push_values(lua, plan->game->params, plan->params);
     int start_line = 0;
     if (lua_getfield(lua, GAME, "start") == LUA_TFUNCTION) {
         start_line = machine_function_line(lua, -1);
-        push_values(lua, plan->game->params, plan->params);
+        lua_pushvalue(lua, PARAMS);
         machine_renew_budget(lua);
         lua_call(lua, 1, 1);
         if (!lua_istable(lua, STATE))
@@ -101,11 +102,12 @@ static int start_script(lua_State *lua) {
     session->step_line = machine_function_line(lua, -1);
     freeze(lua, -1, "step");
     registry_set(lua, &STEP_FUNCTION);
-    push_values(lua, plan->game->params, plan->params);
-    freeze(lua, -1, "t.params");
-    make_handle(lua);
     pack(lua, STATE, &session->packer, PACK_STATE, "state", start_line);
     session->first_state = g_bytes_new(session->packer.bytes->str, session->packer.bytes->len);
+    // Only now, so that a state made of the parameters is a copy of them.
+    lua_pushvalue(lua, PARAMS);
+    freeze(lua, -1, "t.params");
+    make_handle(lua);
     return 0;
 }
 
@@ -122,7 +124,7 @@ static int play_steps(lua_State *lua) {
     bool enumerating = table_enumerating(table), watching = lua_rawlen(lua, LOCALS) > 0;
     for (int64_t steps = 0; table_step(table); steps++) {
         if (steps) machine_renew_budget(lua);
-        machine->objects_before = machine->objects;
+        machine->objects_before = machine->heap.objects;
         lua_pushvalue(lua, STEP);
         lua_pushvalue(lua, STATE);
         lua_pushvalue(lua, T);

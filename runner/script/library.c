@@ -4,7 +4,7 @@
 
 #include <lualib.h>
 
-const char OUT_OF_MEMORY[] = "memory";
+const char OUT_OF_MEMORY[] = "memory", ORIGINAL_FIND = 0;
 
 static const char *const libraries[] = {"math", "string", "table", "utf8"};
 
@@ -119,7 +119,8 @@ static int draw_random(lua_State *lua) {
     bool any_integer = count == 1 && high == 0;
     luaL_argcheck(lua, low <= high || any_integer, count, "interval is empty");
     uint64_t values = (uint64_t)high - (uint64_t)low + 1;
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + (values ? stream_below(stream, values) : stream_next(stream))));
+    uint64_t drawn = (uint64_t)low + (values ? stream_below(stream, values) : stream_next(stream));
+    lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;
 }
 
@@ -181,6 +182,8 @@ void library_open(lua_State *lua) {
     replace(lua, guarded_math);
     make_view(lua, &LIBRARY_VIEWS[0]);
     luaopen_string(lua);
+    lua_getfield(lua, -1, "find");
+    registry_set(lua, &ORIGINAL_FIND);
     remove_all(lua, (const char *const[]){"dump", NULL});
     replace(lua, guarded_string);
     make_view(lua, &LIBRARY_VIEWS[1]);

@@ -6,6 +6,8 @@
 
 extern const char OUT_OF_MEMORY[]; // a machine's doom
 
+extern const char ORIGINAL_FIND; // in the registry: Lua's own string.find
+
 void library_open(lua_State *lua);
 
 // New globals. They and their libraries read through to shared ones, which no script can reach to change.

@@ -71,6 +71,9 @@ static int repeat(lua_State *lua) {
     return library_call_original(lua);
 }
 
+// In gmatch a leading ^ is no anchor.
+typedef enum { SEARCH_PLAIN, SEARCH_PATTERN, SEARCH_EVERY } Search;
+
 // Where a class such as [^%]a-z] ends.
 static size_t skip_class(const char *pattern, size_t at, size_t length) {
     at += at + 1 < length && pattern[at + 1] == '^';
@@ -79,32 +82,62 @@ static size_t skip_class(const char *pattern, size_t at, size_t length) {
     return at + 1;
 }
 
+// The longest stretch of the text that one item of a pattern, such as %d, matches. Finding it takes a single pass.
+static double longest_run(lua_State *lua, const char *item, size_t length) {
+    lua_Integer longest = 0;
+    lua_pushlstring(lua, item, length);
+    lua_pushliteral(lua, "+");
+    lua_concat(lua, 2);
+    for (lua_Integer from = 1; from; lua_pop(lua, 2)) {
+        registry_get(lua, &ORIGINAL_FIND);
+        lua_pushvalue(lua, 1);
+        lua_pushvalue(lua, -3);
+        lua_pushinteger(lua, from);
+        lua_call(lua, 3, 2);
+        from = lua_isnil(lua, -2) ? 0 : lua_tointeger(lua, -1) + 1;
+        if (from) longest = MAX(longest, from - lua_tointeger(lua, -2));
+        machine_charge(lua, 1);
+    }
+    lua_pop(lua, 1);
+    return (double)longest;
+}
+
 // The most steps that matching could take: one try of the pattern for each way to share the text out among its start
-// and its repeats.
-static double worst_steps(const char *pattern, size_t length, size_t text_length) {
-    double ways = 1, stretches = 0;
-    if (*pattern != '^') ways *= (double)text_length + ++stretches;
-    for (size_t at = 0; at < length; at++) {
+// and its repeats. With `measured`, a repeat is known to take no more than the text has of its kind in a row.
+static double worst_steps(lua_State *lua, Search search, bool measured) {
+    size_t text_length, length;
+    lua_tolstring(lua, 1, &text_length);
+    const char *pattern = lua_tolstring(lua, 2, &length);
+    bool anchored = *pattern == '^' && search != SEARCH_EVERY;
+    double stretches = !anchored, ways = anchored ? 1 : (double)text_length + 1;
+    for (size_t at = anchored, item = at; at < length; at++) {
+        size_t start = at;
         bool escaped = pattern[at] == '%' && at + 1 < length;
         at = escaped ? at + 1 : pattern[at] == '[' ? skip_class(pattern, at, length) : at;
         if (at >= length) break;
         if (escaped ? pattern[at] == 'b' || g_ascii_isdigit(pattern[at]) : pattern[at] && strchr("*+-", pattern[at])) {
+            bool plain_item = !escaped && item < start && !strchr("()^", pattern[item]) &&
+                              (pattern[item] != '%' || !strchr("bf0123456789", pattern[item + 1]));
             stretches++;
-            ways *= ((double)text_length + stretches) / stretches;
+            ways *= !measured ? ((double)text_length + stretches) / stretches
+                              : 1 + (plain_item ? longest_run(lua, pattern + item, start - item) : (double)text_length);
         }
         if (!escaped && pattern[at] == '?') ways *= 2;
+        item = start;
     }
     return ways * (double)(length + 1);
 }
 
-// Matching cannot be interrupted, so one that could take more than about a second is refused.
-static void admit_pattern(lua_State *lua, bool plain) {
+// Matching cannot be interrupted, so one that could take more than a few seconds is refused.
+static void admit_pattern(lua_State *lua, Search search) {
+    bool plain = search == SEARCH_PLAIN;
     enum { STEPS_FOR_AN_INSTRUCTION = 200, WATCHED_STEPS = 100000, WATCHED_COST = 100 };
     size_t text_length, length;
     luaL_checklstring(lua, 1, &text_length);
-    const char *pattern = luaL_checklstring(lua, 2, &length);
-    double steps = plain ? (double)text_length * (double)(length + 16) / 16 : worst_steps(pattern, length, text_length);
-    if (steps > (double)machine_of(lua)->limits.instructions * STEPS_FOR_AN_INSTRUCTION)
+    luaL_checklstring(lua, 2, &length);
+    double most = (double)machine_of(lua)->limits.instructions * STEPS_FOR_AN_INSTRUCTION;
+    double steps = plain ? (double)text_length * (double)(length + 16) / 16 : worst_steps(lua, search, false);
+    if (steps > most && (plain || worst_steps(lua, search, true) > most))
         machine_abort(
             lua,
             "this pattern could take too long on text of this length; simplify it, or raise `limits: instructions`");
@@ -112,12 +145,17 @@ static void admit_pattern(lua_State *lua, bool plain) {
 }
 
 static int find(lua_State *lua) {
-    admit_pattern(lua, lua_toboolean(lua, 4));
+    admit_pattern(lua, lua_toboolean(lua, 4) ? SEARCH_PLAIN : SEARCH_PATTERN);
     return library_call_original(lua);
 }
 
 static int match(lua_State *lua) {
-    admit_pattern(lua, false);
+    admit_pattern(lua, SEARCH_PATTERN);
+    return library_call_original(lua);
+}
+
+static int match_every(lua_State *lua) {
+    admit_pattern(lua, SEARCH_EVERY);
     return library_call_original(lua);
 }
 
@@ -135,5 +173,5 @@ static int format(lua_State *lua) {
     return library_call_original(lua);
 }
 
-const luaL_Reg guarded_string[] = {{"rep", repeat}, {"find", find},     {"match", match}, {"gmatch", match},
+const luaL_Reg guarded_string[] = {{"rep", repeat}, {"find", find},     {"match", match}, {"gmatch", match_every},
                                    {"gsub", match}, {"format", format}, {NULL, NULL}};

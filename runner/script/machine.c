@@ -3,7 +3,6 @@
 #include "runner/base/text.h"
 #include "runner/script/library.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -14,35 +13,9 @@ enum { HOOK_PERIOD = 100, WATCH_AFTER = 100000, SHORTEST_PATIENCE = 3000000 };
 
 static const char TOO_MANY_INSTRUCTIONS[] = "instructions", TOO_SLOW_A_CALL[] = "time";
 
-// Stands before each block.
-typedef struct {
-    _Alignas(16) uint64_t number;
-} Header;
-
-static void *allocate(void *owner, void *block, size_t old_size, size_t size) {
-    Machine *machine = owner;
-    size_t held = block ? old_size : 0;
-    Header *header = block ? (Header *)block - 1 : NULL;
-    if (size == 0) {
-        machine->memory -= held;
-        free(header);
-        return NULL;
-    }
-    if (size > held && machine->thread &&
-        size - held >
-            ((size_t)machine->limits.memory << 20) - MIN(machine->memory, (size_t)machine->limits.memory << 20))
-        return NULL;
-    header = header ? realloc(header, sizeof *header + size) : malloc(sizeof *header + size);
-    if (!header) return NULL;
-    machine->memory += size - held;
-    // For a new block Lua passes its type in place of the old size.
-    if (!block && (old_size == LUA_TTABLE || old_size == LUA_TFUNCTION)) header->number = ++machine->objects;
-    return header + 1;
-}
-
 uint64_t machine_object_number(lua_State *lua, int index) {
     bool numbered = lua_istable(lua, index) || (lua_isfunction(lua, index) && !lua_iscfunction(lua, index));
-    return numbered ? ((const Header *)lua_topointer(lua, index) - 1)->number : 0;
+    return numbered ? heap_object_number(lua_topointer(lua, index)) : 0;
 }
 
 static int64_t read_clock(clockid_t clock) {
@@ -91,8 +64,8 @@ void machine_renew_budget(lua_State *lua) {
 
 Machine *machine_new(const Script *script, Limits limits) {
     Machine *machine = g_new(Machine, 1);
-    *machine = (Machine){script, limits, .chunk = LUA_NOREF};
-    machine->state = lua_newstate(allocate, machine);
+    *machine = (Machine){script, limits, .chunk = LUA_NOREF, .heap.limit = (size_t)limits.memory << 20};
+    machine->state = lua_newstate(heap_allocate, &machine->heap);
     *(Machine **)lua_getextraspace(machine->state) = machine;
     library_open(machine->state);
     machine->thread = lua_newthread(machine->state);
@@ -101,6 +74,7 @@ Machine *machine_new(const Script *script, Limits limits) {
 
 void machine_free(Machine *machine) {
     lua_close(machine->state);
+    heap_clear(&machine->heap);
     g_free(machine);
 }
 
@@ -154,7 +128,10 @@ static char *explain(const Machine *machine, int status) {
     if (lua_type(machine->thread, -1) != LUA_TSTRING)
         return g_strdup_printf("the script raised an error with a %s", luaL_typename(machine->thread, -1));
     g_autofree char *start = g_strndup(lua_tostring(machine->thread, -1), LONGEST);
-    return text_printable(start);
+    g_autofree char *message = text_printable(start);
+    bool withheld = g_regex_match_simple("\\(global '(os|io|require|load|dofile|debug|coroutine)'\\)$", message, 0, 0);
+    return g_strconcat(
+        message, withheld ? "; scripts have no files, clock or modules, and math.random needs no seed" : "", NULL);
 }
 
 // The body runs as a coroutine, which never yields, because a dead coroutine keeps its stack: that gives a line even
@@ -193,7 +170,7 @@ void machine_run_script(lua_State *lua, const char *example) {
         if (luaL_loadbufferx(lua, text, strlen(text), "=" CHUNK, "t") != LUA_OK) lua_error(lua);
         machine->chunk = luaL_ref(lua, LUA_REGISTRYINDEX);
     }
-    machine->objects_before = machine->objects;
+    machine->objects_before = machine->heap.objects;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, machine->chunk);
     library_push_globals(lua);
     lua_setupvalue(lua, -2, 1);

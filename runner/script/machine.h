@@ -2,6 +2,7 @@
 #pragma once
 
 #include "games/core/stream.h"
+#include "runner/script/heap.h"
 #include "runner/script/script.h"
 
 #include <lauxlib.h>
@@ -17,11 +18,11 @@ typedef struct {
     Stream *random; // behind math.random; NULL where the script may not use it
     void *owner;
 
-    size_t memory;
+    Heap heap;
     int64_t instructions_left;
     int64_t watched_since, processor_time; // in microseconds; 0 until a call has run for a while
     const char *doom;                      // why the call must end, whatever pcall says
-    uint64_t objects, objects_before;      // tables and functions made: in all, and before this game
+    uint64_t objects_before;               // those that the heap had made before this game
 } Machine;
 
 Machine *machine_new(const Script *script, Limits limits);

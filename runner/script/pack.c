@@ -9,6 +9,8 @@
 // Tags. A whole number from 0 to 127 is its own byte.
 enum { SMALL_END = 128, NIL = SMALL_END, NO, YES, SHORT, INTEGER, REAL, TEXT, TABLE, FROZEN };
 
+static const char GAPS[] = "table"; // names their metatable, and them in errors
+
 typedef struct {
     int tag;
     union {
@@ -138,7 +140,7 @@ static guint gather_keys(const Packing *packing, const Trail *trail) {
     guint first = keys->len, listed = 0;
     bool sorted = true;
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
-        Scalar key;
+        Scalar key = {0};
         if (!read_scalar(lua, -2, &key)) refuse(packing, trail, "has a table or a function as a key");
         sorted = sorted && (keys->len == first || compare_keys(&g_array_index(keys, Scalar, keys->len - 1), &key) < 0);
         g_array_append_val(keys, key);
@@ -175,6 +177,14 @@ static void pack_table(const Packing *packing, const Trail *trail) {
     packer->keys->len = first;
 }
 
+static bool has_own_metatable(lua_State *lua) {
+    if (!lua_getmetatable(lua, -1)) return false;
+    luaL_getmetatable(lua, GAPS);
+    bool own = !lua_rawequal(lua, -1, -2);
+    lua_pop(lua, 2);
+    return own;
+}
+
 // Takes the value at the top.
 static void pack_value(const Packing *packing, const Trail *trail) {
     lua_State *lua = packing->lua;
@@ -183,10 +193,9 @@ static void pack_value(const Packing *packing, const Trail *trail) {
         put_scalar(packing->packer->bytes, &scalar);
     } else if (!lua_istable(lua, -1)) {
         refuse(packing, trail, lua_isfunction(lua, -1) ? "is a function" : "is t itself");
-    } else if (!lua_getmetatable(lua, -1)) {
+    } else if (!has_own_metatable(lua)) {
         pack_table(packing, trail);
     } else {
-        lua_pop(lua, 1);
         lua_Integer number = freeze_number(lua, -1);
         if (!number) refuse(packing, trail, "has a metatable");
         freeze_look_through(lua, -1);
@@ -229,6 +238,23 @@ static lua_Integer take_integer(const uint8_t **at) {
     return tag == SHORT ? small : large;
 }
 
+static int refuse_length(lua_State *lua) {
+    return luaL_error(lua, "this table has a gap in its numbered entries, so Lua does not define its length; take "
+                           "entries out with table.remove, or count them");
+}
+
+// What # gives for a table with gaps depends on the table's history, which packing loses. Using it must be an error,
+// or the solver would play another game than the simulation.
+static void guard_gaps(lua_State *lua) {
+    if (luaL_newmetatable(lua, GAPS)) {
+        lua_pushcfunction(lua, refuse_length);
+        lua_setfield(lua, -2, "__len");
+        lua_pushboolean(lua, false);
+        lua_setfield(lua, -2, "__metatable");
+    }
+    lua_setmetatable(lua, -2);
+}
+
 static void unpack_value(lua_State *lua, const uint8_t **at);
 
 static void unpack_table(lua_State *lua, const uint8_t **at) {
@@ -239,11 +265,14 @@ static void unpack_table(lua_State *lua, const uint8_t **at) {
         unpack_value(lua, at);
         lua_rawseti(lua, -2, nth);
     }
+    bool gaps = false;
     for (int nth = 0; nth < keyed; nth++) {
         unpack_value(lua, at);
+        gaps = gaps || (lua_isinteger(lua, -1) && lua_tointeger(lua, -1) > 0);
         unpack_value(lua, at);
         lua_rawset(lua, -3);
     }
+    if (gaps) guard_gaps(lua);
 }
 
 static void unpack_value(lua_State *lua, const uint8_t **at) {

@@ -104,6 +104,10 @@ int cursor_width(const Cursor *cursor) { return sqlite3_column_count(cursor->sta
 
 const char *const *cursor_names(const Cursor *cursor) { return (const char *const *)cursor->names; }
 
+bool cursor_is_text(const Cursor *cursor, int column) {
+    return g_strcmp0(sqlite3_column_decltype(cursor->statement, column), "TEXT") == 0;
+}
+
 static Datum read_column(Cursor *cursor, int column) {
     sqlite3_stmt *statement = cursor->statement;
     switch (sqlite3_column_type(statement, column)) {

@@ -14,5 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cursor, cursor_free)
 int cursor_width(const Cursor *cursor);
 const char *const *cursor_names(const Cursor *cursor); // ends with NULL
 
+bool cursor_is_text(const Cursor *cursor, int column); // known before any row is read
+
 // The next row, good until the next call. NULL at the end, or with the error set.
 const Datum *cursor_next(Cursor *cursor, GError **error);

@@ -79,18 +79,22 @@ int64_t store_start_run(Store *store, const Experiment *experiment, Shard shard)
     for (const char *const *argument = experiment->arguments; *argument; argument++)
         text_append_json(g_string_append(arguments, argument == experiment->arguments ? "" : ","), *argument);
     Hash fingerprint = fingerprint_of(experiment, g_string_append_c(arguments, ']')->str);
+    // A new run is the latest even if the clock has been set back.
+    int64_t moment = sql_number(
+        store, sql_bind(store, "SELECT max(moment) + 1 FROM _runs WHERE experiment = ?", "s", experiment->name), 0);
+    moment = MAX(moment, g_get_real_time());
     g_autofree char *file = g_utf8_make_valid(experiment->file, -1);
     sqlite3_stmt *insert =
         sql_bind(store,
                  "INSERT INTO _runs (identity, status, started, fingerprint, experiment, description, game, seed, "
                  "method, version, file, source,"
-                 " arguments, tournament, shard, shards)"
+                 " arguments, tournament, shard, shards, moment)"
                  " VALUES (lower(hex(randomblob(16))), 'running', strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, "
-                 "?, ?, ?, ?, nullif(?, 0), nullif(?, 0))"
+                 "?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?)"
                  " RETURNING run",
-                 "sssslsssssiii", fingerprint.text, experiment->name, experiment->description, experiment->game->name,
+                 "sssslsssssiiil", fingerprint.text, experiment->name, experiment->description, experiment->game->name,
                  experiment->seed, method_names[experiment->method], ODDSMITH_VERSION, file, experiment->source,
-                 arguments->str, experiment->tournament, shard.index, shard.count);
+                 arguments->str, experiment->tournament, shard.index, shard.count, moment);
     int64_t run = sql_number(store, insert, 0);
     put_parts(store, run, experiment);
     return run;

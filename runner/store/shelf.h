@@ -17,7 +17,7 @@ typedef struct {
 } StoredRun;
 
 // The arena owns the result.
-const StoredRun *store_read_run(Store *store, Arena *arena, int64_t run);
+const StoredRun *store_read_run(Store *store, Arena *arena, int64_t id);
 
 typedef struct {
     int64_t run;

@@ -82,7 +82,7 @@ static void bring_up_to_date(Store *store) {
     sql_script(store, "BEGIN IMMEDIATE");
     int64_t format = format_of(store);
     if (accept_format(store, format) && format == 0) sql_script(store, schema_sql);
-    for (; format > 0 && format < FORMAT; format++) {
+    for (; format > 0 && format <= FORMAT && migrations[format - 1]; format++) {
         g_autofree char *step =
             g_strdup_printf("%s; PRAGMA user_version = %d", migrations[format - 1], (int)format + 1);
         sql_script(store, step);

@@ -41,7 +41,7 @@ static void copy_sheets(Store *store, Store *other) {
 static void copy_run(Store *store, int64_t own, Store *other, int64_t theirs) {
     static const char *const copies[][2] = {
         {"SELECT * FROM _runs WHERE run = ?",
-         "INSERT INTO _runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
+         "INSERT INTO _runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
         {"SELECT * FROM _scripts WHERE run = ?", "INSERT INTO _scripts VALUES (?, ?, ?, ?)"},
         {"SELECT * FROM _settings WHERE run = ?", "INSERT INTO _settings VALUES (?, ?, ?, ?)"},
         {"SELECT * FROM _series WHERE run = ?", "INSERT INTO _series VALUES (?, ?, ?, ?, ?, ?)"},
@@ -90,14 +90,15 @@ GArray *store_open_shard_sets(Store *store, Arena *arena) {
     GArray *sets = arena_array(arena, sizeof(ShardSet));
     sqlite3_stmt *open =
         sql_bind(store,
-                 "SELECT run, shards, fingerprint FROM"
-                 " (SELECT max(run) AS run, shards, fingerprint, experiment, max(started) AS started FROM _runs WHERE "
+                 "SELECT run, shards, fingerprint, count(*) OVER (PARTITION BY experiment) > 1 FROM"
+                 " (SELECT max(run) AS run, shards, fingerprint, experiment, max(moment) AS moment FROM _runs WHERE "
                  "shards GROUP BY fingerprint, shards) AS s"
                  " WHERE NOT EXISTS (SELECT 1 FROM _runs WHERE fingerprint = s.fingerprint AND shards IS NULL"
-                 " AND status IN ('finished', 'failed') AND run > s.run) ORDER BY started, fingerprint, shards",
+                 " AND status IN ('finished', 'failed') AND run > s.run) ORDER BY moment",
                  "");
     while (sql_row(store, open)) {
-        ShardSet set = {sqlite3_column_int64(open, 0), sqlite3_column_int(open, 1), arena_array(arena, sizeof(int))};
+        ShardSet set = {sqlite3_column_int64(open, 0), sqlite3_column_int(open, 1), sqlite3_column_int(open, 3),
+                        arena_array(arena, sizeof(int))};
         sqlite3_stmt *present = sql_bind(store,
                                          "SELECT DISTINCT shard FROM _runs WHERE fingerprint = ? AND shards = ? AND "
                                          "status IN ('partial', 'failed') ORDER BY shard",

@@ -14,6 +14,7 @@ bool store_absorb(Store *store, Store *other, GError **error);
 typedef struct {
     int64_t run; // one of them
     int shards;
+    bool has_rival;  // the experiment has other shards that do not belong with these
     GArray *present; // of int, ascending: those that ran to their end
 } ShardSet;
 

@@ -44,8 +44,8 @@ static void append_rows(GString *sql, int64_t run, char *const *settings, bool w
 void store_make_view(Store *store, int64_t run) {
     sqlite3_stmt *latest =
         sql_bind(store,
-                 "SELECT max(run), experiment FROM _runs WHERE status = 'finished'"
-                 " AND experiment = (SELECT experiment FROM _runs WHERE run = ?) GROUP BY experiment",
+                 "SELECT run, experiment FROM _runs WHERE status = 'finished'"
+                 " AND experiment = (SELECT experiment FROM _runs WHERE run = ?) ORDER BY moment DESC LIMIT 1",
                  "l", run);
     if (!sql_row(store, latest)) return;
     run = sqlite3_column_int64(latest, 0);

@@ -33,6 +33,8 @@ TEST(check_finds_what_cannot_load) {
     const char *const scripts[][2] = {
         {"local bot = {}\nfunction bot.choose(view\nreturn bot", "bot.lua:3: ')' expected"},
         {"local bot = {}\n", "bot.lua:1: the script must end by returning its table"},
+        {"local bot = {}\nfunction bot:choose(view) end\nreturn bot", "bot.lua:2: define a bot's functions with a dot"},
+        {"math.randomseed(os.time())", "math.random needs no seed"},
         {"return {}", "needs a function choose"},
         {"\nwhile true do end", "bot.lua:2: one call ran past the limit of 10,000,000 instructions"},
         {"return {choose = print,\noptions = {depth = print}}", "bot.lua:2: the default of depth"},
@@ -159,6 +161,8 @@ TEST(the_replaced_library_behaves_like_luas) {
         "assert(select(2, xpcall(error, function(e) return e .. '!' end, 'x')) == 'x!')\n"
         "assert(('a = 12'):match('^(%w+)%s*=%s*(%d+)$') == 'a' and ('abc'):gsub('b', 'x') == 'axc' and "
         "('%5.1f%%'):format(2) == '  2.0%')\n"
+        "assert(('100,'):rep(20):match(('(%d+),'):rep(8)) == '100' and select(2, ('word '):rep(20000):gsub('%S+', "
+        "'')) == 20000)\n"
         "assert(math.random(4, 4) == 4 and math.random() < 1 and not pcall(math.random, 2, 1))\nreturn 1");
     run_yaml(MATCH "sweep: {seats: [bot.lua]}\n", "");
 }

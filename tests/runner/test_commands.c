@@ -21,6 +21,8 @@ TEST(overrides_are_checked_like_the_file) {
     assert_ends(shell("oddsmith run e.yaml --set playrs=2"), 2,
                 "--set playrs=2: unknown parameter 'playrs'; did you mean 'players'?");
     assert_ends(shell("oddsmith run e.yaml --set players"), 2, "KEY=VALUE");
+    assert_ends(shell("oddsmith run e.yaml --set ranks=100,200"), 2, "could be one value or several");
+    assert_contains(output_of("oddsmith check e.yaml --set ranks=1,000 --set forgetful.recall=0,5"), "1 point");
     assert_ends(shell("oddsmith run e.yaml --threads 0"), 2, "--threads: threads must be");
     assert_ends(shell("oddsmith run e.yaml --shard 3/2"), 2, "from 1 to 2");
     assert_ends(shell("oddsmith run e.yaml --format xml"), 2, "choose from table, csv, json");
@@ -53,6 +55,12 @@ TEST(formats_hold_the_rows_of_the_view) {
                     read_file("rows.json")));
     assert_string_equal(output_of("oddsmith query - --format csv <count.sql"), "x\n\"a79/1431,b3/2\"\n");
     assert_string_equal(output_of("oddsmith query 'SELECT 1 WHERE 0' --format json"), "[]\n");
+}
+
+TEST(a_reader_that_leaves_early_costs_no_work) {
+    output_of("for name in a b c; do echo 'game: concentration' >$name.yaml; done; set -o pipefail; oddsmith run "
+              "[abc].yaml --trials 10 | true");
+    assert_string_equal(sql("SELECT count(*) FROM runs WHERE status = 'finished'"), "3");
 }
 
 TEST(a_query_only_reads) {
@@ -190,10 +198,10 @@ TEST(a_tournament_has_standings) {
 
 TESTS(CASE(help_and_version_answer), CASE(overrides_are_checked_like_the_file),
       CASE(the_table_shows_what_varies_and_cuts_the_rest_short), CASE(formats_hold_the_rows_of_the_view),
-      CASE(a_query_only_reads), CASE(results_are_the_latest_finished_run),
-      CASE(exactly_the_trials_asked_for_are_counted), CASE(rows_do_not_depend_on_other_points_or_metrics),
-      CASE(a_trial_has_one_deal_whoever_plays_it), CASE(a_kept_trial_replays_to_its_stored_metrics),
-      CASE(a_missed_expectation_exits_3_and_is_stored), CASE(the_cross_check_catches_a_slightly_biased_game),
-      CASE(both_goes_on_where_there_is_no_exact_answer), CASE(a_short_game_in_c_gets_everything),
-      CASE(distributions_add_up_to_the_mean), CASE(a_paired_difference_is_sharper_than_two_runs),
-      CASE(a_tournament_has_standings))
+      CASE(a_reader_that_leaves_early_costs_no_work), CASE(a_query_only_reads),
+      CASE(results_are_the_latest_finished_run), CASE(exactly_the_trials_asked_for_are_counted),
+      CASE(rows_do_not_depend_on_other_points_or_metrics), CASE(a_trial_has_one_deal_whoever_plays_it),
+      CASE(a_kept_trial_replays_to_its_stored_metrics), CASE(a_missed_expectation_exits_3_and_is_stored),
+      CASE(the_cross_check_catches_a_slightly_biased_game), CASE(both_goes_on_where_there_is_no_exact_answer),
+      CASE(a_short_game_in_c_gets_everything), CASE(distributions_add_up_to_the_mean),
+      CASE(a_paired_difference_is_sharper_than_two_runs), CASE(a_tournament_has_standings))

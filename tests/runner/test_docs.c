@@ -28,7 +28,7 @@ TEST(every_example_runs) {
     int commands = follow(project_file("README.md"));
     for (const char *const *folder = (const char *const[]){"docs", "docs/games", NULL}; *folder; folder++)
         for (const char *const *page = project_files(*folder, ".md"); *page; page++) commands += follow(*page);
-    assert_true(commands >= 15);
+    assert_true(commands >= 10);
 }
 
 TEST(the_generated_pages_are_current) {

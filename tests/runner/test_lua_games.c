@@ -81,7 +81,7 @@ TEST(a_loop_without_a_declared_range_is_still_cross_checked) {
     write_file("e.yaml", "game: g.lua\nmethod: both\nmetrics: [x]\ntrials: 20000\n");
     assert_contains(output_of("oddsmith run e.yaml"), "checks: 1 passed\n");
     write_file("e.yaml", "game: g.lua\nexpect: {metric: x, value: 4}\ntrials: 100\n");
-    assert_ends(shell("oddsmith run e.yaml"), 0, "x has no known range");
+    assert_ends(shell("oddsmith run e.yaml --quiet"), 0, "warning: x has no known range");
 }
 
 enum { STATES = 6 };
@@ -167,6 +167,9 @@ TEST(a_broken_game_is_an_error_by_either_method) {
         {"", "t:pick{0, 0} return true", "g.lua:5: the weights are all zero"},
         {"", "t:chance(1.5) return true", "g.lua:5: t:chance needs a chance from 0 to 1"},
         {"", "t:roll(0) return true", "g.lua:5: the sides of t:roll"},
+        {"", "t:roll(2, 6) return true", "use t:dice(count, sides)"},
+        {"", "t:add('hit', 1) return t:roll(2) == 1", "outside its range of 0 to 1"},
+        {"local digit = ('12'):gmatch('%d')", "digit() return true", "the iterator digit"},
         {"", "t.roll(6) return true", "with a colon"},
         {"", "return 0", "step must return true when the game is over"},
         {"", "state.n = state.n == 0 and t:roll(2) or state.n return state.n == 1", "may never end"},
@@ -184,6 +187,23 @@ TEST(a_fault_that_only_the_solver_meets_fails_the_point) {
     write_game("", "if t:chance(1, 1000000000) then error('rare') end return true");
     write_file("e.yaml", "game: g.lua\ntrials: 50\nmethod: both\n");
     assert_ends(shell("oddsmith run e.yaml"), 1, "g.lua:5: rare");
+}
+
+TEST(a_table_with_gaps_serves_as_a_set_but_has_no_length) {
+    const char *mark = "state.seen = state.seen or {} local face = t:roll(3) if not state.seen[face] then "
+                       "state.seen[face] = true return end";
+    assert_string_equal(exact_x("", text("%s t:add('x', face) return true", mark), ""), "2");
+    write_game("", text("%s t:add('x', #state.seen) return true", mark));
+    assert_ends(shell("oddsmith run e.yaml"), 1, "g.lua:5: this table has a gap");
+}
+
+TEST(start_may_add_to_the_parameters_or_return_them) {
+    write_file("g.lua", "return {params = {n = 2}, metrics = {x = {min = 7, max = 7}}, start = function(params) "
+                        "params.more = 4 return params end,\n"
+                        "step = function(state, t) state.n = state.n + 1 if t:roll(2) == 1 then t:add('x', state.n + "
+                        "t.params.more) end return true end}");
+    run_yaml("game: g.lua\nmethod: both\ntrials: 1000\n", "");
+    assert_string_equal(sql("SELECT fraction FROM e WHERE method = 'exact'"), "7/2");
 }
 
 TEST(a_game_without_bound_is_declined_and_still_simulates) {
@@ -241,5 +261,6 @@ TESTS(CASE(the_template_runs_everywhere), CASE(each_kind_of_chance_is_exact),
       CASE(a_loop_without_a_declared_range_is_still_cross_checked),
       CASE(random_chains_equal_an_independent_calculation), CASE(a_broken_game_is_an_error_by_either_method),
       CASE(a_fault_that_only_the_solver_meets_fails_the_point),
-      CASE(a_game_without_bound_is_declined_and_still_simulates), CASE(declarations_are_checked),
-      CASE(bots_and_people_play_a_lua_game))
+      CASE(a_game_without_bound_is_declined_and_still_simulates),
+      CASE(a_table_with_gaps_serves_as_a_set_but_has_no_length), CASE(start_may_add_to_the_parameters_or_return_them),
+      CASE(declarations_are_checked), CASE(bots_and_people_play_a_lua_game))

@@ -25,10 +25,9 @@ TEST(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again) {
              "--seed 77");
     output_of("rm e.yaml g.lua; oddsmith report --out pages");
     for (const char *const *path = (const char *const[]){"pages/e.html", "pages/e.md", NULL}; *path; path++)
-        for (const char *const *part =
-                 (const char *const[]){"How many throws?", "oddsmith " ODDSMITH_VERSION, "seed 77",
-                                       "9 passed, 0 missed", "oddsmith run e.yaml --seed 77", "game: g.lua",
-                                       "function game.step", "The query", NULL};
+        for (const char *const *part = (const char *const[]){"How many throws?", ODDSMITH_VERSION, "seed 77",
+                                                             "9 passed, 0 missed", "oddsmith run e.yaml --seed 77",
+                                                             "game: g.lua", "function game.step", "The query", NULL};
              *part; part++)
             assert_contains(read_file(*path), *part);
     assert_contains(read_file("pages/e.md"), "](e-1.svg)");
@@ -63,6 +62,11 @@ TEST(every_game_gets_a_default_report) {
 TEST(bars_start_at_zero) {
     page_of(section("sql: 'SELECT 1 AS a, 345 AS b UNION SELECT 2, 346', chart: bar, x: a, y: b"));
     assert_contains(read_file("reports/e-1.svg"), ">0<");
+    const char *cut = page_of(section(
+        "sql: 'VALUES (1, 345), (2, 900), (3, NULL)', chart: bar, x: column1, y: column2, y_range: [340, 350]"));
+    assert_contains(
+        cut,
+        "are cut off: 1 of them. Rows with no finite value are left out: 1 of them. The axis does not start at zero.");
 }
 
 TEST(the_same_store_gives_the_same_files_in_any_locale) {
@@ -118,6 +122,8 @@ TEST(check_finds_a_mistake_in_a_section) {
          "e.yaml:5:5: report section 1 ('Seats'): no such column: vlaue; did you mean 'value'?"},
         {"sql: 'SELECT item, value FROM e', chart: bar, x: seat, y: value",
          "report section 1 ('Seats'): `x` names the column 'seat', which the query lacks"},
+        {"sql: 'SELECT item, metric FROM e', chart: bar, x: item, y: metric",
+         "`y` needs numbers, but the column 'metric' is text"},
         {"sql: 'DELETE FROM _runs'", "a query may only read"},
         {"sql: 'SELECT 1', chart: pie", "unknown chart 'pie'"},
         {"sql: 'SELECT 1 AS a', chart: heatmap, x: a, y: a", "a heatmap chart needs `series`"},
@@ -141,7 +147,7 @@ TEST(a_failed_report_leaves_the_earlier_files_whole) {
     const char *before = output_of("ls -A reports; cksum reports/*");
     output_of("oddsmith run e.yaml --seed 2");
     assert_ends(shell("PATH=/nowhere " PROGRAM " report"), 1, "apt-get install gnuplot-nox");
-    write_file("z.yaml", section("sql: 'SELECT item, metric FROM z', chart: bar, x: item, y: metric"));
+    write_file("z.yaml", section("sql: 'SELECT item, lower(metric) AS metric FROM z', chart: bar, x: item, y: metric"));
     assert_ends(shell("oddsmith run z.yaml && oddsmith report"), 2,
                 "`y` needs numbers, but the column 'metric' has the text 'win'");
     assert_ends(shell("oddsmith report ee"), 2, "did you mean 'e'?");

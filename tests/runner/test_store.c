@@ -128,6 +128,11 @@ TEST(merge_brings_finished_runs_with_their_views) {
     output_of("oddsmith merge theirs.db theirs.db");
     assert_string_equal(output_of("oddsmith query 'SELECT * FROM e' --format csv"), rows);
     assert_string_equal(sql("SELECT (SELECT count(*) FROM runs), max(trial) FROM trial_results"), "1|2");
+
+    // The later run stays the latest, whichever store comes first.
+    run_yaml(GAME "trials: 20\n", "--db later.db");
+    output_of("rm results.db; oddsmith merge later.db theirs.db");
+    assert_string_equal(sql("SELECT DISTINCT trials FROM e UNION SELECT DISTINCT trials FROM results"), "20");
 }
 
 TESTS(CASE(another_file_is_refused_and_left_untouched), CASE(a_newer_store_is_refused_and_left_untouched),

@@ -16,7 +16,7 @@ void *keep_until_end(void *object, GDestroyNotify destroy) { return arena_keep(a
 #define FORMATTED(name, format)                                                                                        \
     va_list arguments;                                                                                                 \
     va_start(arguments, format);                                                                                       \
-    const char *name = keep_until_end(g_strdup_vprintf(format, arguments), g_free);                                    \
+    const char *(name) = keep_until_end(g_strdup_vprintf(format, arguments), g_free);                                  \
     va_end(arguments)
 
 const char *text(const char *format, ...) {

@@ -39,7 +39,7 @@ const char *read_file(const char *path);
 const char *project_file(const char *path);
 
 // The files of a folder of the project that end so, as full paths in order. The list ends with NULL.
-const char *const *project_files(const char *folder, const char *suffix);
+const char *const *project_files(const char *inside, const char *suffix);
 
 typedef struct {
     int status; // 128 + N after signal N

@@ -1,0 +1,24 @@
+// A Lua state's memory: counted against a limit, with objects numbered as they are made.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { SPARE_SIZES = 16 };
+
+typedef struct {
+    size_t used, limit;
+    uint64_t objects; // tables and functions made so far
+    // Freed small blocks, by size. Every call makes and drops a few tables, and malloc would take a fifth of its time.
+    struct Header *spare[SPARE_SIZES];
+    size_t spare_bytes;
+} Heap;
+
+// A lua_Alloc, whose first argument is the heap.
+void *heap_allocate(void *owner, void *block, size_t old_size, size_t size);
+
+// Once the state is closed.
+void heap_clear(Heap *heap);
+
+// The number of a table or a Lua function, by its address.
+uint64_t heap_object_number(const void *object);
