@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST_FORKS_IN_A_STEP = 2000, EDGES_FOR_A_STATE = 8, BYTES_FOR_A_STATE = 160 };
+enum { MOST_FORKS_IN_A_STEP = 2000, EDGES_FOR_A_STATE = 8, BYTES_FOR_A_STATE = 160, SCOUT_AFTER = 50000 };
 
 enum { NO_GAINS = 0 }; // the empty list is entered first
 
@@ -156,27 +156,55 @@ static bool outgrown(const Explorer *explorer, int64_t limit) {
            memory > (size_t)MAX(limit, 1000000) * BYTES_FOR_A_STATE;
 }
 
-// False, with the table's failure set, to give up.
-static bool expand(Explorer *explorer) {
+// Plays the current path, the Nth from this state. False, with the table's failure set, to give up.
+static bool play_path(Explorer *explorer, int64_t nth) {
     Table *table = explorer->table;
-    int64_t limit = table->plan->limits.states, outcomes = 0;
-    do {
-        explorer->resuming = explorer->from > 0;
-        explorer->approached = 0;
-        explorer->to = CHAIN_END;
-        explorer->gains->len = 0;
-        table_play(table, 0, 0);
-        table->stopped = table->failure;
-        if (++outcomes > limit) decline_outcomes(table);
-        if (outgrown(explorer, limit))
-            table_decline(
-                table,
-                "the game outgrows the limit of %s states (`limits: states`); keep counters in t:add, not in `state`",
-                digits_grouped(limit).text);
-        if (!table->failure) note_path(explorer);
-    } while (!table->failure && paths_advance(&explorer->paths));
-    add_edges(explorer);
+    int64_t limit = table->plan->limits.states;
+    explorer->resuming = explorer->from > 0;
+    explorer->approached = 0;
+    explorer->to = CHAIN_END;
+    explorer->gains->len = 0;
+    table_play(table, 0, 0);
+    table->stopped = table->failure;
+    if (nth > limit) decline_outcomes(table);
+    if (outgrown(explorer, limit))
+        table_decline(
+            table,
+            "the game outgrows the limit of %s states (`limits: states`); keep counters in t:add, not in `state`",
+            digits_grouped(limit).text);
     return !table->failure;
+}
+
+static bool expand(Explorer *explorer) {
+    for (int64_t nth = 1; play_path(explorer, nth); nth++) {
+        note_path(explorer);
+        if (!paths_advance(&explorer->paths)) break;
+    }
+    add_edges(explorer);
+    return !explorer->table->failure;
+}
+
+static size_t newest_size(const Explorer *explorer) {
+    size_t size;
+    catalog_bytes(explorer->states, catalog_count(explorer->states) - 1, &size);
+    return size;
+}
+
+// Runs ahead, from each new state to the first new one that it leads to. Where a counter in the state grows without
+// bound, this meets the limit several times sooner than trying every outcome would. States that grow in size are
+// left to the usual order, which meets the short ones first.
+static bool scout(Explorer *explorer) {
+    int from = explorer->from;
+    size_t largest = 2 * newest_size(explorer) + 16;
+    do {
+        explorer->from = catalog_count(explorer->states);
+        for (int64_t nth = 1;
+             play_path(explorer, nth) && explorer->to <= explorer->from && paths_advance(&explorer->paths);)
+            nth++;
+        explorer->paths.length = explorer->paths.depth = 0;
+    } while (explorer->to > explorer->from && newest_size(explorer) <= largest && !explorer->table->failure);
+    explorer->from = from;
+    return !explorer->table->failure;
 }
 
 Chain *chain_explore(const Plan *plan, char **reason, bool *is_fault) {
@@ -203,7 +231,9 @@ Chain *chain_explore(const Plan *plan, char **reason, bool *is_fault) {
                          .ending_places = ending_places};
     table->dealer = &explorer.base;
 
-    while (explorer.from <= catalog_count(states) && expand(&explorer)) explorer.from++;
+    while (explorer.from <= catalog_count(states) && (explorer.from != SCOUT_AFTER || scout(&explorer)) &&
+           expand(&explorer))
+        explorer.from++;
     *reason = g_strdup(table->failure);
     *is_fault = !table->declined;
     paths_clear(&explorer.paths);

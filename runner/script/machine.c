@@ -9,7 +9,7 @@
 // Lua cuts a long chunk name short, so its messages get this one, and the path is put in afterwards.
 #define CHUNK "script"
 
-enum { HOOK_PERIOD = 100, WATCH_AFTER = 100000, SHORTEST_PATIENCE = 3000000 };
+enum { HOOK_PERIOD = 100, GC_PAUSE = 400, WATCH_AFTER = 100000, SHORTEST_PATIENCE = 3000000 };
 
 static const char TOO_MANY_INSTRUCTIONS[] = "instructions", TOO_SLOW_A_CALL[] = "time";
 
@@ -67,6 +67,8 @@ Machine *machine_new(const Script *script, Limits limits) {
     *machine = (Machine){script, limits, .chunk = LUA_NOREF, .heap.limit = (size_t)limits.memory << 20};
     machine->state = lua_newstate(heap_allocate, &machine->heap);
     *(Machine **)lua_getextraspace(machine->state) = machine;
+    // A small script would otherwise spend its time marking the library again and again.
+    lua_gc(machine->state, LUA_GCINC, GC_PAUSE, 0, 0);
     library_open(machine->state);
     machine->thread = lua_newthread(machine->state);
     return machine;

@@ -38,7 +38,7 @@ static void connect_to(Store *store, int flags, const char *parameters) {
         return;
     sqlite3_busy_timeout(store->db, PATIENCE_MS);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
-    sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL");
+    sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32768");
 }
 
 // The format; 0 for an empty file, and -1 for someone else's database.

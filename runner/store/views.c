@@ -1,6 +1,7 @@
 #include "runner/store/views.h"
 
 #include "runner/store/sql.h"
+#include "runner/store/work.h"
 
 #include <string.h>
 
@@ -28,17 +29,24 @@ GStrv store_settings(Store *store, int64_t run, bool only_swept) {
     return g_strv_builder_end(names);
 }
 
-// The points are materialised so that their JSON is read once for each point, not once for each row.
-static void append_rows(GString *sql, int64_t run, char *const *settings, bool with_experiment) {
-    g_string_append(sql, "WITH p AS MATERIALIZED (SELECT point AS _point");
+#define MEASURES ", method, metric, item, item2, value, ci_low, ci_high, stderr, trials, fraction"
+
+static void append_rows(GString *sql, const char *lead, char *const *settings) {
+    g_string_append_printf(sql, "SELECT %slabel", lead);
     for (char *const *name = settings; *name; name++) store_append_setting(g_string_append(sql, ", "), *name);
-    sql_append(sql, " FROM _points WHERE run = %lld)\nSELECT %sv.label", (long long)run,
-               with_experiment ? "v.experiment, " : "");
-    for (char *const *name = settings; *name; name++) store_append_name(g_string_append(sql, ", p."), *name);
-    sql_append(sql,
-               ", v.method, v.metric, v.item, v.item2, v.value, v.ci_low, v.ci_high, v.stderr, v.trials, v.fraction\n"
-               "FROM p CROSS JOIN _values AS v ON v.run = %lld AND v.point = p._point AND v.role < 2",
-               (long long)run);
+    g_string_append(sql, MEASURES " FROM _values WHERE role < 2");
+}
+
+// SQLite parses every view whenever a store is opened. So an experiment's view is only a list of names, and what they
+// stand for is in a view that all experiments with the same settings share.
+static void append_views(GString *sql, const char *experiment, int64_t run, char *const *settings) {
+    g_autoptr(GString) shared = g_string_new(NULL);
+    append_rows(shared, "run, ", settings);
+    Hash hash = hash_of(shared);
+    sql_append(sql, "CREATE VIEW IF NOT EXISTS _columns_%s AS %s;", hash.text, shared->str);
+    sql_append(sql, "DROP VIEW IF EXISTS \"%w\"; CREATE VIEW \"%w\" AS SELECT label", experiment, experiment);
+    for (char *const *name = settings; *name; name++) store_append_name(g_string_append(sql, ", "), *name);
+    sql_append(sql, MEASURES " FROM _columns_%s WHERE run = %lld", hash.text, (long long)run);
 }
 
 void store_make_view(Store *store, int64_t run) {
@@ -49,11 +57,11 @@ void store_make_view(Store *store, int64_t run) {
                  "l", run);
     if (!sql_row(store, latest)) return;
     run = sqlite3_column_int64(latest, 0);
-    g_autoptr(GString) sql = g_string_new(NULL);
-    sql_append(sql, "DROP VIEW IF EXISTS \"%w\"; CREATE VIEW \"%w\" AS\n", sql_text(latest, 1), sql_text(latest, 1));
+    g_autofree char *experiment = g_strdup(sql_text(latest, 1));
     sqlite3_reset(latest);
     g_auto(GStrv) settings = store_settings(store, run, false);
-    append_rows(sql, run, settings, false);
+    g_autoptr(GString) sql = g_string_new(NULL);
+    append_views(sql, experiment, run, settings);
     sql_script(store, sql->str);
 }
 
@@ -66,10 +74,7 @@ char *store_rows_sql(Store *store, const int64_t *runs, int count) {
                 g_ptr_array_add(names, g_strdup(*name));
     }
     GString *sql = g_string_new(NULL);
-    for (int at = 0; at < count; at++) {
-        append_rows(g_string_append(sql, at ? " UNION ALL SELECT * FROM (" : "SELECT * FROM ("), runs[at],
-                    (char **)names->pdata, count > 1);
-        g_string_append_c(sql, ')');
-    }
-    return g_string_free(sql, false);
+    append_rows(sql, count > 1 ? "experiment, " : "", (char **)names->pdata);
+    for (int at = 0; at < count; at++) sql_append(sql, "%s%lld", at ? ", " : " AND run IN (", (long long)runs[at]);
+    return g_string_free(g_string_append_c(sql, ')'), false);
 }
