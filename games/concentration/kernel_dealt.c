@@ -1,6 +1,7 @@
 // Perfect bots on a real deck, one game at a time and with no branch on a card: for decks too large for byte lanes,
 // and for the naive shuffle.
 #include "games/concentration/totals.h"
+#include "games/core/stream.h"
 
 typedef struct {
     const Concentration *game;

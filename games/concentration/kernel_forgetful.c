@@ -3,8 +3,8 @@
 // These bots pick at random among the cards that they do not know, so the deck need not be shuffled. A card is a bit,
 // a group is a cell of two or four bits, and a set of cards is a byte for each shelf of cells. Only a miss leaves
 // anything to remember.
-#include "games/concentration/draws.h"
 #include "games/concentration/totals.h"
+#include "games/core/draws.h"
 
 enum { MAX_SHELVES = KERNEL_MAX_CARDS / 4 + 1 };
 
@@ -188,6 +188,7 @@ LANES_INLINE void count_turn(GArray *turns, guint turn, Bytes reached, Bytes gai
 static void play_games(Games *games, Streams streams, Bytes counted) {
     const Layout layout = games->layout;
     int players = games->game->players;
+    g_assert(players > 0 && games->minds[0].shelves);
     Bytes scores[MAX_PLAYERS];
     memset(scores, 0, MAX(players, 2) * sizeof *scores);
     for (int seat = 0; seat < players; seat++)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "games/concentration/concentration.h"
-#include "games/concentration/draws.h"
+#include "games/core/draws.h"
 
 // Masks that describe a new card.
 typedef struct {

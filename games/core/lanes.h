@@ -1,11 +1,11 @@
 // Vectors for kernels. This is the only file that knows about instruction sets.
 //
 // A kernel thinks in rows of ROW_BYTES bytes, whatever the machine, and plays a row as ROW_SLICES slices of one
-// vector each. Every 64-bit lane of a row has a generator of its own. So results are the same at every vector
+// vector each. Every 64-bit lane of a row has a generator of its own (draws.h). So results are the same at every vector
 // width as long as what a trial draws depends on its own 64-bit lane alone, never on its neighbours in the vector.
 #pragma once
 
-#include "games/core/stream.h"
+#include "games/core/kernel.h"
 
 #include <string.h>
 
@@ -201,66 +201,7 @@ LANES_INLINE void moments_tally(const Moments *moments, Tally *tally, int metric
     tally_moments(tally, metric, item, longs_total(moments->sum), words_total(moments->squares));
 }
 
-// --- Chance
-
-// A Stream in each 64-bit lane.
-typedef struct {
-    Longs a, b, c, counter;
-} Streams;
-
-LANES_INLINE Streams streams_open(uint64_t seed, uint64_t block, int slice) {
-    Streams streams = {0};
-    for (int lane = 0; lane < LANE_LONGS; lane++) {
-        Stream stream = stream_open(seed, block, STREAM_KERNEL + slice * LANE_LONGS + lane);
-        streams.a[lane] = stream.a;
-        streams.b[lane] = stream.b;
-        streams.c[lane] = stream.c;
-        streams.counter[lane] = stream.counter;
-    }
-    return streams;
-}
-
-LANES_INLINE Longs streams_next(Streams *streams) {
-    Longs result = streams->a + streams->b + streams->counter;
-    streams->counter += 1;
-    streams->a = streams->b ^ streams->b >> 11;
-    streams->b = streams->c + (streams->c << 3);
-    streams->c = longs_rotate_24(streams->c) + result;
-    return result;
-}
-
-// A number of equally likely values, ready for 16-bit draws.
-typedef struct {
-    Shorts count;
-    Shorts spare; // 65536 mod count: this many of the 16-bit words would make the draw uneven
-} Bound;
-
-LANES_INLINE Bound bound_of(int count) {
-    return (Bound){(Shorts){0} + (uint16_t)count, (Shorts){0} + (uint16_t)(65536 % count)};
-}
-
-// Replaces the marked draws. Each comes from a side stream keyed by its lane's state, which leaves the generators of
-// the other lanes where they are.
-static __attribute__((noinline, cold, unused)) Bytes bytes_redraw(Bytes draws, Bytes marked, Longs keys, int count) {
-    for (uint64_t bits = bytes_bits(marked); bits; bits &= bits - 1) {
-        int lane = __builtin_ctzll(bits);
-        Stream side = stream_open(keys[lane / 8], (uint64_t)lane % 8, STREAM_KERNEL);
-        draws[lane] = (int8_t)stream_below(&side, (uint64_t)count);
-    }
-    return draws;
-}
-
-// An exactly uniform draw below a count of at most 256 in every byte, read as unsigned.
-LANES_INLINE Bytes streams_below(Streams *streams, const Bound *bound) {
-    Shorts even = (Shorts)streams_next(streams), odd = (Shorts)streams_next(streams);
-    Bytes draws = (Bytes)(shorts_high_product(even, bound->count) | shorts_high_product(odd, bound->count) << 8);
-    Shorts even_rest = even * bound->count, odd_rest = odd * bound->count;
-    if (__builtin_expect(bytes_any((Bytes)(shorts_min(even_rest, odd_rest) < bound->spare)), 0)) {
-        Shorts marked = ((Shorts)(even_rest < bound->spare) & 0xff) | ((Shorts)(odd_rest < bound->spare) & 0xff00);
-        draws = bytes_redraw(draws, (Bytes)marked, streams->c, bound->count[0]);
-    }
-    return draws;
-}
+// --- Batches
 
 // Marks the byte lanes whose trials are in the batch, given the trial in the first lane.
 LANES_INLINE Bytes bytes_in_batch(Batch batch, uint64_t trial) {

@@ -1,5 +1,5 @@
 // A trial in each bit. A block of trials draws each stone's colours at once, and a line is then a few ANDs and ORs.
-#include "games/core/lanes.h"
+#include "games/core/draws.h"
 #include "games/gomoku/position.h"
 
 enum { ROW_BITS = 8 * ROW_BYTES, ROWS = RECIPE_BITS / ROW_BITS, WORDS = RECIPE_BITS / 64 };

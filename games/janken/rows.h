@@ -4,7 +4,7 @@
 // The slices of a row are played side by side, so that a decision about all its lanes is the same at every width.
 #pragma once
 
-#include "games/core/lanes.h"
+#include "games/core/draws.h"
 #include "games/janken/janken.h"
 
 // Runs the next statement for each `slice`, unrolled so that arrays of slices stay in registers.

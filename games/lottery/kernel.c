@@ -2,7 +2,7 @@
 //
 // Trials are played in rounds, always whole, and only the counting heeds the batch. Random words are drawn and
 // rejected by whole rows. So trials may share lanes freely and still come out the same at every vector width.
-#include "games/core/lanes.h"
+#include "games/core/draws.h"
 #include "games/lottery/lottery.h"
 
 enum { ROUND = 1024, ROW_WORDS = ROW_BYTES / 4 };

@@ -3,7 +3,7 @@
 // Each step moves one card to a pile in every lane: a play, or one half of a flip. So 52 steps end every game. No deck
 // is dealt: a card is drawn from the unseen ranks when it turns up. Nothing depends on the time, so the steps only
 // count the waits of each kind, and their lengths are drawn afterwards.
-#include "games/core/lanes.h"
+#include "games/core/draws.h"
 #include "games/speed/speed.h"
 
 // A rank is its remainder mod 13 here.
@@ -18,10 +18,7 @@ typedef double Doubles __attribute__((vector_size(LANE_BYTES)));
 
 // --- Chance
 
-// Rare draws come from a stream keyed by the lane's state, which leaves the generators of other lanes where they are.
-static Stream side_stream(Longs keys, int lane) { return stream_open(keys[lane / 8], lane % 8, STREAM_KERNEL); }
-
-// A chance in 64 binary places.
+// A chance in 64 binary places. Unlike streams_chance it draws no more bytes than it needs, and none for no mistakes.
 typedef struct {
     Bytes first, second; // its first two bytes, shifted to compare as signed
     uint64_t places;
@@ -35,7 +32,7 @@ static Chance chance_of(Ratio ratio) {
 
 static __attribute__((noinline, cold)) Bytes settle_chance(Bytes below, Bytes level, Longs keys, uint64_t rest) {
     for (uint64_t bits = bytes_bits(level); bits; bits &= bits - 1) {
-        Stream side = side_stream(keys, __builtin_ctzll(bits));
+        Stream side = side_stream(&keys, __builtin_ctzll(bits));
         below[__builtin_ctzll(bits)] = stream_next(&side) < rest ? -1 : 0;
     }
     return below;
@@ -50,28 +47,6 @@ LANES_INLINE Bytes happens(Streams *streams, const Chance *chance) {
     below |= level & (chance->second > second);
     level &= second == chance->second;
     return G_UNLIKELY(bytes_any(level)) ? settle_chance(below, level, streams->c, chance->places << 16) : below;
-}
-
-static __attribute__((noinline, cold)) Bytes even_out(Bytes draws, Bytes counts, Bytes doubtful, Bytes rests,
-                                                      Longs keys) {
-    for (uint64_t bits = bytes_bits(doubtful); bits; bits &= bits - 1) {
-        int lane = __builtin_ctzll(bits);
-        if (rests[lane] >= 65536 % counts[lane]) continue;
-        Stream side = side_stream(keys, lane);
-        draws[lane] = (int8_t)stream_below(&side, (uint64_t)counts[lane]);
-    }
-    return draws;
-}
-
-// Like streams_below, with a count from 0 to 127 for each lane.
-LANES_INLINE Bytes below_each(Streams *streams, Bytes counts) {
-    Shorts even = (Shorts)streams_next(streams), even_counts = (Shorts)counts & 0xff;
-    Shorts odd = (Shorts)streams_next(streams), odd_counts = (Shorts)counts >> 8;
-    Bytes draws = (Bytes)(shorts_high_product(even, even_counts) | shorts_high_product(odd, odd_counts) << 8);
-    Shorts most = (Shorts){0} + INT8_MAX;
-    Bytes rests = (Bytes)(shorts_min(even * even_counts, most) | shorts_min(odd * odd_counts, most) << 8);
-    Bytes doubtful = counts > rests;
-    return G_UNLIKELY(bytes_any(doubtful)) ? even_out(draws, counts, doubtful, rests, streams->c) : draws;
 }
 
 // --- Cards
@@ -94,7 +69,8 @@ typedef struct {
 
 // Turns up a card in the marked lanes, and gives NO_CARD in the others.
 LANES_INLINE Bytes draw_card(Games *games, Streams *streams, Bytes wanted) {
-    Bytes place = below_each(streams, games->unseen_ends[RANKS - 1]) | (~wanted & NO_PLACE), card = bytes_all(NO_CARD);
+    Bytes place = streams_below_each(streams, games->unseen_ends[RANKS - 1]) | (~wanted & NO_PLACE),
+          card = bytes_all(NO_CARD);
 #pragma GCC unroll 13
     for (int rank = 0; rank < RANKS; rank++) {
         Bytes passed = games->unseen_ends[rank] > place;
@@ -172,7 +148,7 @@ LANES_INLINE void move_card(const Setup *setup, bool classic, int face_up, Games
 
     // One draw picks the card among those that may go, and tosses a coin for the pile.
     Bytes count = bytes_select(flipping, left, bytes_select(second, choices[1], choices[0]));
-    Bytes skip = below_each(streams, count + count), coin = skip >= count;
+    Bytes skip = streams_below_each(streams, count + count), coin = skip >= count;
     skip = (skip - (count & coin)) | from_stock | ~moving;
     Bytes card = fresh & from_stock;
 #pragma GCC unroll 4
@@ -241,11 +217,7 @@ LANES_INLINE void time_games(const Speed *game, const Games *games, Streams *str
 
     Doubles products[MOST_WAITS + 1], reached[GAMES_IN_LONG][WAIT_KINDS];
     for (int nth = 0; nth < GAMES_IN_LONG; nth++) {
-        // How far these generators run depends on other lanes, so they are used once and dropped.
-        Streams own = {.counter = streams->counter};
-        own.a = streams_next(streams);
-        own.b = streams_next(streams);
-        own.c = streams_next(streams);
+        Streams own = streams_fork(streams);
         Doubles product = products[0] = (Doubles){0} + 1;
 #pragma GCC unroll 2
         for (int wait = 1; wait <= most; wait++)

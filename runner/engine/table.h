@@ -9,7 +9,7 @@ typedef struct Dealer Dealer;
 struct Dealer {
     // An index below the count. The weights are NULL where all are equally likely.
     int (*pick)(Dealer *dealer, int count, const uint64_t *weights);
-    // The rest are for the enumerator.
+    // The rest are optional; the enumerator has them all.
     void (*dice)(Dealer *dealer, int count, int sides, int *faces);
     // As for table_resume and table_at.
     const void *(*resume)(Dealer *dealer);
@@ -75,7 +75,7 @@ bool table_strays(Table *table, Key key);
 
 void table_add_key_real(Table *table, Key key, double amount);
 
-static inline bool table_enumerating(const Table *table) { return table->dealer && table->dealer->add; }
+static inline bool table_enumerating(const Table *table) { return table->dealer && table->dealer->resume; }
 
 // Stops an enumeration that cannot go on through no fault of the game.
 void table_decline(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -22,7 +22,10 @@ void sql_script(Store *store, const char *sql) {
 
 static int bind_one(sqlite3_stmt *statement, int place, char type, va_list *values) {
     if (type == 'i') return sqlite3_bind_int(statement, place, va_arg(*values, int));
-    if (type == 'd') return sqlite3_bind_double(statement, place, va_arg(*values, double));
+    if (type == 'd') {
+        double real = va_arg(*values, double);
+        return isnan(real) ? sqlite3_bind_null(statement, place) : sqlite3_bind_double(statement, place, real);
+    }
     if (type == 's') return sqlite3_bind_text(statement, place, va_arg(*values, const char *), -1, SQLITE_STATIC);
     if (type == 'b') {
         GBytes *bytes = va_arg(*values, GBytes *);

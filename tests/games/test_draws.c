@@ -2,7 +2,7 @@
 #include "tests/support/harness.h"
 
 #define LANE_BYTES 16
-#include "games/concentration/draws.h"
+#include "games/core/draws.h"
 
 #include <math.h>
 

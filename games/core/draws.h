@@ -1,11 +1,74 @@
-// Chance for games that do not stay in step. Every draw is exact.
+// Chance in lanes. Every draw is exact.
 #pragma once
 
 #include "games/core/lanes.h"
 #include "games/core/param.h"
+#include "games/core/stream.h"
 
 // Added to draws and to the places that they are compared with, because lanes compare as signed.
 enum { BIAS = -128 };
+
+// A Stream in each 64-bit lane.
+typedef struct {
+    Longs a, b, c, counter;
+} Streams;
+
+LANES_INLINE Streams streams_open(uint64_t seed, uint64_t block, int slice) {
+    Streams streams = {0};
+    for (int lane = 0; lane < LANE_LONGS; lane++) {
+        Stream stream = stream_open(seed, block, STREAM_KERNEL + slice * LANE_LONGS + lane);
+        streams.a[lane] = stream.a;
+        streams.b[lane] = stream.b;
+        streams.c[lane] = stream.c;
+        streams.counter[lane] = stream.counter;
+    }
+    return streams;
+}
+
+LANES_INLINE Longs streams_next(Streams *streams) {
+    Longs result = streams->a + streams->b + streams->counter;
+    streams->counter += 1;
+    streams->a = streams->b ^ streams->b >> 11;
+    streams->b = streams->c + (streams->c << 3);
+    streams->c = longs_rotate_24(streams->c) + result;
+    return result;
+}
+
+// A number of equally likely values, ready for 16-bit draws.
+typedef struct {
+    Shorts count;
+    Shorts spare; // 65536 mod count: this many of the 16-bit words would make the draw uneven
+} Bound;
+
+LANES_INLINE Bound bound_of(int count) {
+    return (Bound){(Shorts){0} + (uint16_t)count, (Shorts){0} + (uint16_t)(65536 % count)};
+}
+
+// Rare draws come from a stream keyed by the lane's state, which leaves the generators of other lanes where they are.
+static inline Stream side_stream(const Longs *keys, int lane) {
+    return stream_open((*keys)[lane / 8], (uint64_t)lane % 8, STREAM_KERNEL);
+}
+
+static __attribute__((noinline, cold, unused)) Bytes bytes_redraw(Bytes draws, Bytes marked, Longs keys, int count) {
+    for (uint64_t bits = bytes_bits(marked); bits; bits &= bits - 1) {
+        int lane = __builtin_ctzll(bits);
+        Stream side = side_stream(&keys, lane);
+        draws[lane] = (int8_t)stream_below(&side, (uint64_t)count);
+    }
+    return draws;
+}
+
+// An exactly uniform draw below a count of at most 256 in every byte, read as unsigned.
+LANES_INLINE Bytes streams_below(Streams *streams, const Bound *bound) {
+    Shorts even = (Shorts)streams_next(streams), odd = (Shorts)streams_next(streams);
+    Bytes draws = (Bytes)(shorts_high_product(even, bound->count) | shorts_high_product(odd, bound->count) << 8);
+    Shorts even_rest = even * bound->count, odd_rest = odd * bound->count;
+    if (__builtin_expect(bytes_any((Bytes)(shorts_min(even_rest, odd_rest) < bound->spare)), 0)) {
+        Shorts marked = ((Shorts)(even_rest < bound->spare) & 0xff) | ((Shorts)(odd_rest < bound->spare) & 0xff00);
+        draws = bytes_redraw(draws, (Bytes)marked, streams->c, bound->count[0]);
+    }
+    return draws;
+}
 
 // New generators, seeded from these. A loop that runs until every lane is done draws from a fork, so that how long
 // its neighbours take changes nothing for a lane.
@@ -16,10 +79,6 @@ LANES_INLINE Streams streams_fork(Streams *streams) {
 
 // Joins the masks of the even and the odd byte lanes.
 LANES_INLINE Bytes bytes_weave(Shorts even, Shorts odd) { return (Bytes)((even & 0xff) | (odd & 0xff00)); }
-
-static inline Stream side_stream(const Longs *keys, int lane) {
-    return stream_open((*keys)[lane / 8], (uint64_t)lane % 8, STREAM_KERNEL);
-}
 
 static __attribute__((noinline, cold, unused)) Bytes redraw_uneven(Bytes draws, Bytes counts, Shorts even_rest,
                                                                    Shorts odd_rest, Bytes doubtful, Longs keys) {
