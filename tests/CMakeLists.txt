@@ -27,3 +27,5 @@ foreach(source ${tests})
     # GLib's own allocator would hide leaks from the sanitizers, and look like races to them.
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "G_SLICE=always-malloc;G_DEBUG=fatal-warnings")
 endforeach()
+# The longest start first.
+set_tests_properties(test_conformance test_experiments test_resume PROPERTIES COST 100)

@@ -60,7 +60,7 @@ static void fix_stone(const Tangle *tangle, uint64_t *set, int stone, Colour col
 // Drops the lines that cannot appear without this one. Gives the number of its open stones, and the last of them.
 static int drop_longer_lines(Tangle *tangle, uint64_t *set, int line, Colour colour, int *last) {
     int words = tangle->words, open = 0;
-    Set longer;
+    Set longer = {0};
     for (int word = 0; word < words; word++) longer[word] = tangle->lines[colour][word];
     set_remove(longer, line);
     for (int at = 0; 64 * at < tangle->position->stones; at++)
