@@ -8,7 +8,7 @@ cases:
   rank and colour: {match: rank_and_colour}
   colour alone: {match: colour}
   no extra turn: {extra_turn: false}
-trials: 1e6
+trials: 5e6
 method: both
 metrics: [win, tie, turns]
 expect:
@@ -22,14 +22,14 @@ report:
       The first player wins between 50.1% and 50.4% with any usual deck, and 51.4% with 8 pairs. When any two cards of
       one colour match, that falls to 48.3%.
     sql: |
-      SELECT label AS variant, value AS "first player's share of wins", ci_low, ci_high, method
+      SELECT label AS variant, 100 * value - 50 AS "first player's wins above 50%, in points",
+             100 * ci_low - 50 AS low, 100 * ci_high - 50 AS high, method
       FROM concentration_decks WHERE metric = 'win' AND item = 1 ORDER BY method DESC, value DESC
     chart: bar
     x: variant
-    y: first player's share of wins
-    low: ci_low
-    high: ci_high
-    baseline: 0.5
+    y: first player's wins above 50%, in points
+    low: low
+    high: high
   - title: The jokers abolish ties
     text: They make 27 pairs, which two players cannot share evenly. Without them one game in ten is tied.
     sql: |

@@ -206,7 +206,7 @@ const Game concentration_game = {
             "{ranks: 127, copies: 2, jokers: 0, players: 5}",
             "{ranks: 128, copies: 2, jokers: 0, players: 5}",
             "{ranks: 63, copies: 4, jokers: 2, players: 5}",
-            "{ranks: 9, copies: 6, jokers: 8, players: 64, extra_turn: false}",
+            "{ranks: 9, copies: 2, jokers: 8, players: 64, extra_turn: false}",
             "{ranks: 4, seats: [forgetful, random]}",
             "{ranks: 6, players: 3, seats: [perfect, forgetful], forgetful.recall: 1/3, ties: last_seat}",
             "{ranks: 9, copies: 2, players: 1, seats: forgetful}",

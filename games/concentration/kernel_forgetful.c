@@ -188,6 +188,7 @@ LANES_INLINE void count_turn(GArray *turns, guint turn, Bytes reached, Bytes gai
 static void play_games(Games *games, Streams streams, Bytes counted) {
     const Layout layout = games->layout;
     int players = games->game->players;
+    g_assert(players > 0);
     Bytes scores[MAX_PLAYERS];
     memset(scores, 0, MAX(players, 2) * sizeof *scores);
     for (int seat = 0; seat < players; seat++)
