@@ -228,8 +228,8 @@ static yaml_encoding_t encoding_of(const unsigned char *bytes, size_t size) {
     yaml_event_t event;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, bytes, size);
-    yaml_parser_parse(&parser, &event);
-    yaml_encoding_t encoding = parser.encoding;
+    yaml_encoding_t encoding =
+        yaml_parser_parse(&parser, &event) ? event.data.stream_start.encoding : YAML_ANY_ENCODING;
     yaml_event_delete(&event);
     yaml_parser_delete(&parser);
     return encoding;

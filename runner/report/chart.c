@@ -279,7 +279,9 @@ static void set_key(const Chart *chart) {
 const char *draw_chart(Drawing *drawing, const Plot *plot) {
     Chart chart = {drawing, plot, plot->section->chart == CHART_BAR};
     drawing_set(drawing, "set border 3 linecolor " SOFT "\nset tics nomirror out scale 0.4 textcolor " INK
-                         "\nset format '%%.10g'\nset rmargin 3\nset pointintervalbox 0.001");
+                         "\nset format '%%.10g'\nset rmargin 3");
+    // gnuplot 5.4 blanks this box out behind error bars too, which its manual does not say, and `unset` leaves it.
+    drawing_set(drawing, "set pointintervalbox 0.001");
     set_x_axis(&chart);
     const char *remark = set_y_axis(&chart);
     set_key(&chart);

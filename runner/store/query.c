@@ -72,7 +72,6 @@ static bool prepare(Cursor *cursor, const char *sql, GError **error) {
     int code = sqlite3_prepare_v2(db, sql, -1, &cursor->statement, &rest);
     bool more = code == SQLITE_OK && (sqlite3_prepare_v2(db, rest, -1, &second, NULL) != SQLITE_OK || second);
     sqlite3_finalize(second);
-    sqlite3_set_authorizer(db, NULL, NULL);
     if (code != SQLITE_OK) return fail_query(cursor->store, code, sql, error);
     if (!cursor->statement) return fail(error, ERROR_INPUT, "the query is empty");
     if (more) return fail(error, ERROR_INPUT, "give one query at a time");
@@ -94,6 +93,8 @@ Cursor *store_query(Store *store, const char *sql, GError **error) {
 
 void cursor_free(Cursor *cursor) {
     sqlite3_finalize(cursor->statement);
+    // Not sooner, since SQLite may prepare the statement again while it runs.
+    sqlite3_set_authorizer(cursor->store->db, NULL, NULL);
     g_strfreev(cursor->names);
     g_free(cursor->row);
     g_ptr_array_unref(cursor->texts);
