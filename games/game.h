@@ -92,7 +92,7 @@ struct Game {
     // For scripts.
     const char *digest;          // of the text
     void *(*open)(Table *table); // once for many trials
-    void (*close)(void *session);
+    void (*close)(void *referee);
 };
 
 // The built-in games. Ends with NULL.

@@ -14,12 +14,12 @@ Table *table_new(const Plan *plan) {
     table->overflow = g_ptr_array_new_with_free_func(g_free);
     outcome_init(&table->outcome, plan);
     seats_open(table);
-    if (plan->game->open) table->session = plan->game->open(table);
+    if (plan->game->open) table->referee = plan->game->open(table);
     return table;
 }
 
 void table_free(Table *table) {
-    if (table->session) table->plan->game->close(table->session);
+    if (table->referee) table->plan->game->close(table->referee);
     seats_close(table);
     outcome_clear(&table->outcome);
     g_ptr_array_unref(table->overflow);

@@ -39,7 +39,7 @@ struct Table {
     char *failure; // why it stopped, if that was a fault
     bool declined; // the fault is only that the game cannot be enumerated
     Outcome outcome;
-    void *session; // the game's own
+    void *referee; // the game's own
 
     uint64_t seed, trial;
     Stream chance;

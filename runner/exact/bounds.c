@@ -108,7 +108,7 @@ static char *check_item(Survey *survey, const Plan *plan, const Row *row) {
 
 char *chain_bounds(const Chain *chain, const Components *components, Answers *answers) {
     g_autofree double *chances = g_new(double, chain->chances->len), *lengths = g_new0(double, components->count);
-    g_autofree double *gains = g_new(double, catalog_count(chain->gains)), *best = g_new0(double, components->count);
+    g_autofree double *gains = g_new0(double, catalog_count(chain->gains)), *best = g_new0(double, components->count);
     Survey survey = {chain, components, lengths, gains, best};
     for (guint at = 0; at < chain->chances->len; at++)
         chances[at] = exact_real(g_array_index(chain->chances, Fraction, at).q);

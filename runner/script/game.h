@@ -31,9 +31,9 @@ typedef struct {
         double real;
         Ratio exact;
     } decimals[REMEMBERED_DECIMALS];
-} Session;
+} Referee;
 
-static inline Session *session_of(lua_State *lua) { return machine_of(lua)->owner; }
+static inline Referee *referee_of(lua_State *lua) { return machine_of(lua)->owner; }
 
 // game_play.c
 void *script_game_open(Table *table);
@@ -46,7 +46,7 @@ void check_receiver(lua_State *lua);
 void check_going(lua_State *lua);
 
 // A number as the decimal that it prints as, or as the fraction that a parameter of that value was given as.
-bool exact_decimal(Session *session, double real, Ratio *exact);
+bool exact_decimal(Referee *referee, double real, Ratio *exact);
 
 extern const Ask script_asks[];
 extern const Screen script_screen;

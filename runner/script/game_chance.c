@@ -22,20 +22,20 @@ static int roll(lua_State *lua) {
     if (lua_gettop(lua) > 2)
         return luaL_error(lua, "t:roll takes only the sides; for several dice use t:dice(count, sides)");
     lua_pushinteger(lua,
-                    1 + table_below(session_of(lua)->table, check_count(lua, 2, "the sides of t:roll", 1, INT_MAX)));
+                    1 + table_below(referee_of(lua)->table, check_count(lua, 2, "the sides of t:roll", 1, INT_MAX)));
     check_going(lua);
     return 1;
 }
 
 static int dice(lua_State *lua) {
     check_receiver(lua);
-    Session *session = session_of(lua);
+    Referee *referee = referee_of(lua);
     int count = check_count(lua, 2, "the count of t:dice", 0, MOST_DICE),
         sides = check_count(lua, 3, "the sides of t:dice", 1, INT_MAX);
     machine_charge(lua, count);
-    if (session->numbers->len <= (guint)count) g_array_set_size(session->numbers, (guint)count + 1);
-    int *faces = (int *)(void *)session->numbers->data;
-    table_dice(session->table, count, sides, faces);
+    if (referee->numbers->len <= (guint)count) g_array_set_size(referee->numbers, (guint)count + 1);
+    int *faces = (int *)(void *)referee->numbers->data;
+    table_dice(referee->table, count, sides, faces);
     check_going(lua);
     lua_createtable(lua, count, 0);
     for (int at = 0; at < count; at++) {
@@ -48,12 +48,12 @@ static int dice(lua_State *lua) {
 // An index from 1.
 static int pick_index(lua_State *lua) {
     check_receiver(lua);
-    Session *session = session_of(lua);
+    Referee *referee = referee_of(lua);
     if (!lua_istable(lua, 2)) luaL_error(lua, "the weights must be a list, not %s", machine_describe(lua, 2));
     lua_Integer count = luaL_len(lua, 2);
     machine_charge(lua, (double)count);
-    if (count > (lua_Integer)session->numbers->len) g_array_set_size(session->numbers, (guint)MIN(count, INT_MAX));
-    uint64_t *weights = (uint64_t *)(void *)session->numbers->data, total = 0;
+    if (count > (lua_Integer)referee->numbers->len) g_array_set_size(referee->numbers, (guint)MIN(count, INT_MAX));
+    uint64_t *weights = (uint64_t *)(void *)referee->numbers->data, total = 0;
     for (int at = 0; at < count; at++) {
         int is_whole = 0;
         lua_Integer weight = lua_geti(lua, 2, at + 1) == LUA_TNUMBER ? lua_tointegerx(lua, -1, &is_whole) : 0;
@@ -65,7 +65,7 @@ static int pick_index(lua_State *lua) {
         lua_pop(lua, 1);
     }
     if (total == 0) luaL_error(lua, "the weights are all zero, so there is nothing to pick");
-    int picked = table_pick(session->table, weights, (int)count);
+    int picked = table_pick(referee->table, weights, (int)count);
     check_going(lua);
     return picked + 1;
 }
@@ -77,7 +77,7 @@ static int pick(lua_State *lua) {
 
 static int draw(lua_State *lua) {
     int index = pick_index(lua);
-    lua_pushinteger(lua, (lua_Integer)g_array_index(session_of(lua)->numbers, uint64_t, index - 1) - 1);
+    lua_pushinteger(lua, (lua_Integer)g_array_index(referee_of(lua)->numbers, uint64_t, index - 1) - 1);
     lua_seti(lua, 2, index);
     lua_pushinteger(lua, index);
     return 1;
@@ -111,13 +111,13 @@ static bool read_decimal(double real, Ratio *exact) {
     return true;
 }
 
-bool exact_decimal(Session *session, double real, Ratio *exact) {
+bool exact_decimal(Referee *referee, double real, Ratio *exact) {
     uint64_t bits;
     memcpy(&bits, &real, sizeof bits);
-    __typeof__(&session->decimals[0]) known =
-        &session->decimals[(bits * 0x9e3779b97f4a7c15 >> 32) % REMEMBERED_DECIMALS];
+    __typeof__(&referee->decimals[0]) known =
+        &referee->decimals[(bits * 0x9e3779b97f4a7c15 >> 32) % REMEMBERED_DECIMALS];
     if (known->real != real || known->exact.den == 0) {
-        const Plan *plan = session->table->plan;
+        const Plan *plan = referee->table->plan;
         if (!find_parameter(plan->params, param_count(plan->game->params), real, exact) && !read_decimal(real, exact))
             return false;
         known->real = real;
@@ -136,12 +136,12 @@ static int chance(lua_State *lua) {
             luaL_error(lua, "%I in %I is not a chance from 0 to 1", (lua_Integer)odds.num, (lua_Integer)odds.den);
     } else {
         double real = lua_type(lua, 2) == LUA_TNUMBER ? lua_tonumber(lua, 2) : NAN;
-        if (!(real >= 0 && real < 2) || (exact_decimal(session_of(lua), real, &odds) && odds.num > odds.den))
+        if (!(real >= 0 && real < 2) || (exact_decimal(referee_of(lua), real, &odds) && odds.num > odds.den))
             luaL_error(lua, "t:chance needs a chance from 0 to 1, not %s", machine_describe(lua, 2));
-        if (!exact_decimal(session_of(lua), real, &odds))
+        if (!exact_decimal(referee_of(lua), real, &odds))
             luaL_error(lua, "the chance %f has too many decimal places; give two whole numbers", real);
     }
-    lua_pushboolean(lua, table_chance(session_of(lua)->table, odds));
+    lua_pushboolean(lua, table_chance(referee_of(lua)->table, odds));
     check_going(lua);
     return 1;
 }

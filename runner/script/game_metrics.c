@@ -8,18 +8,18 @@
 #include <math.h>
 
 static int refuse_metric(lua_State *lua) {
-    Session *session = session_of(lua);
-    const Metric *metrics = session->game->game.metrics;
+    Referee *referee = referee_of(lua);
+    const Metric *metrics = referee->game->game.metrics;
     if (lua_type(lua, 2) != LUA_TSTRING)
         return luaL_error(lua, "t:add needs a metric's name first, not %s", machine_describe(lua, 2));
     const char **names = g_new0(const char *, metric_count(metrics) + 1);
     for (int metric = 0; metrics[metric].name; metric++) names[metric] = metrics[metric].name;
     char *shown = text_excerpt(lua_tostring(lua, 2)), *help = text_suggest(shown, names);
-    g_string_printf(session->picture, "the metric '%s' is not declared in `metrics`; %s", shown, help);
+    g_string_printf(referee->picture, "the metric '%s' is not declared in `metrics`; %s", shown, help);
     g_free(names);
     g_free(shown);
     g_free(help);
-    return luaL_error(lua, "%s", session->picture->str);
+    return luaL_error(lua, "%s", referee->picture->str);
 }
 
 static int64_t check_item(lua_State *lua, int argument) {
@@ -33,14 +33,14 @@ static int64_t check_item(lua_State *lua, int argument) {
 
 static int add(lua_State *lua) {
     check_receiver(lua);
-    Session *session = session_of(lua);
-    Table *table = session->table;
+    Referee *referee = referee_of(lua);
+    Table *table = referee->table;
     lua_settop(lua, 5);
     lua_pushvalue(lua, 2);
     if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNUMBER) return refuse_metric(lua);
     int metric = (int)lua_tointeger(lua, -1);
     Key key = {metric, check_item(lua, 4), check_item(lua, 5)};
-    if (metric == session->game->win && !plan_has_item(table->plan, metric, key.item, key.item2))
+    if (metric == referee->game->win && !plan_has_item(table->plan, metric, key.item, key.item2))
         return luaL_error(lua, "in a game with players, win needs a seat as its item; t:win(seat) gives it one");
 
     int type = lua_type(lua, 3);
@@ -52,20 +52,20 @@ static int add(lua_State *lua) {
     if ((double)amount.num != real && !table_enumerating(table)) {
         table_add_key_real(table, key, real);
     } else {
-        if ((double)amount.num != real && !exact_decimal(session, real, &amount))
+        if ((double)amount.num != real && !exact_decimal(referee, real, &amount))
             return luaL_error(lua, "the amount %f has too many decimal places to be kept exactly", real);
         table_add_ratio(table, metric, key.item, key.item2, amount);
     }
     // Finding the line is slow, so it is done only where the total has strayed, which it may yet make good.
-    if (table_strays(table, key)) session->add_lines[metric] = machine_current_line(lua);
+    if (table_strays(table, key)) referee->add_lines[metric] = machine_current_line(lua);
     return 0;
 }
 
 static int win(lua_State *lua) {
     check_receiver(lua);
-    Session *session = session_of(lua);
-    int count = lua_gettop(lua) - 1, players = session->table->plan->players;
-    if (session->game->win < 0) return luaL_error(lua, "t:win needs `players`, as a parameter or a field of the game");
+    Referee *referee = referee_of(lua);
+    int count = lua_gettop(lua) - 1, players = referee->table->plan->players;
+    if (referee->game->win < 0) return luaL_error(lua, "t:win needs `players`, as a parameter or a field of the game");
     if (count == 0) return luaL_error(lua, "t:win needs a seat");
     uint64_t named = 0;
     for (int at = 0; at < count; at++) {
@@ -73,7 +73,7 @@ static int win(lua_State *lua) {
         if (seat < 1 || seat > players) return luaL_error(lua, "there is no seat %I among %d players", seat, players);
         if (named >> (seat - 1) & 1) return luaL_error(lua, "t:win names seat %I twice", seat);
         named |= UINT64_C(1) << (seat - 1);
-        table_add_ratio(session->table, session->game->win, seat, NO_ITEM, (Ratio){1, count});
+        table_add_ratio(referee->table, referee->game->win, seat, NO_ITEM, (Ratio){1, count});
     }
     return 0;
 }

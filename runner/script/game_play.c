@@ -11,32 +11,32 @@ enum { CHECKED_TRIALS = 32, CHECKED_STEPS = 1000 };
 static const char STEP_FUNCTION, HANDLE; // in the registry
 
 void *script_game_open(Table *table) {
-    Session *session = g_new(Session, 1);
+    Referee *referee = g_new(Referee, 1);
     const ScriptGame *game = table->plan->config;
-    *session = (Session){game,
+    *referee = (Referee){game,
                          table,
                          .numbers = g_array_new(false, false, sizeof(uint64_t)),
                          .picture = g_string_new(NULL),
                          .labels = g_ptr_array_new_with_free_func(g_free),
                          .add_lines = g_new0(int, metric_count(game->game.metrics))};
-    packer_init(&session->packer);
-    return session;
+    packer_init(&referee->packer);
+    return referee;
 }
 
-static void stop_machine(Session *session) {
-    g_clear_pointer(&session->machine, machine_free);
-    g_clear_pointer(&session->first_state, g_bytes_unref);
+static void stop_machine(Referee *referee) {
+    g_clear_pointer(&referee->machine, machine_free);
+    g_clear_pointer(&referee->first_state, g_bytes_unref);
 }
 
 void script_game_close(void *opened) {
-    Session *session = opened;
-    stop_machine(session);
-    packer_clear(&session->packer);
-    g_array_unref(session->numbers);
-    g_string_free(session->picture, true);
-    g_ptr_array_unref(session->labels);
-    g_free(session->add_lines);
-    g_free(session);
+    Referee *referee = opened;
+    stop_machine(referee);
+    packer_clear(&referee->packer);
+    g_array_unref(referee->numbers);
+    g_string_free(referee->picture, true);
+    g_ptr_array_unref(referee->labels);
+    g_free(referee->add_lines);
+    g_free(referee);
 }
 
 void check_receiver(lua_State *lua) {
@@ -44,7 +44,7 @@ void check_receiver(lua_State *lua) {
 }
 
 void check_going(lua_State *lua) {
-    if (!table_going(session_of(lua)->table)) machine_abort(lua, "the game was stopped");
+    if (!table_going(referee_of(lua)->table)) machine_abort(lua, "the game was stopped");
 }
 
 static int refuse_write(lua_State *lua) {
@@ -59,7 +59,7 @@ static void make_handle(lua_State *lua) {
     lua_newtable(lua);
     luaL_setfuncs(lua, chance_methods, 0);
     luaL_setfuncs(lua, player_methods, 0);
-    const Metric *metrics = session_of(lua)->game->game.metrics;
+    const Metric *metrics = referee_of(lua)->game->game.metrics;
     lua_newtable(lua);
     for (int metric = 0; metrics[metric].name; metric++) {
         lua_pushinteger(lua, metric);
@@ -81,8 +81,8 @@ static void make_handle(lua_State *lua) {
 // `start` has no chance, so it runs once, and each trial gets a copy of its state.
 static int start_script(lua_State *lua) {
     enum { GAME = 2, PARAMS, STATE };
-    Session *session = session_of(lua);
-    const Plan *plan = session->table->plan;
+    Referee *referee = referee_of(lua);
+    const Plan *plan = referee->table->plan;
     machine_run_script(lua, "game");
     push_values(lua, plan->game->params, plan->params);
     int start_line = 0;
@@ -99,11 +99,11 @@ static int start_script(lua_State *lua) {
         lua_replace(lua, STATE);
     }
     lua_getfield(lua, GAME, "step");
-    session->step_line = machine_function_line(lua, -1);
+    referee->step_line = machine_function_line(lua, -1);
     freeze(lua, -1, "step");
     registry_set(lua, &STEP_FUNCTION);
-    pack(lua, STATE, &session->packer, PACK_STATE, "state", start_line);
-    session->first_state = g_bytes_new(session->packer.bytes->str, session->packer.bytes->len);
+    pack(lua, STATE, &referee->packer, PACK_STATE, "state", start_line);
+    referee->first_state = g_bytes_new(referee->packer.bytes->str, referee->packer.bytes->len);
     // Only now, so that a state made of the parameters is a copy of them.
     lua_pushvalue(lua, PARAMS);
     freeze(lua, -1, "t.params");
@@ -113,14 +113,14 @@ static int start_script(lua_State *lua) {
 
 static int play_steps(lua_State *lua) {
     enum { STEP = 2, T, LOCALS, STATE };
-    Session *session = session_of(lua);
-    Table *table = session->table;
-    Machine *machine = session->machine;
+    Referee *referee = referee_of(lua);
+    Table *table = referee->table;
+    Machine *machine = referee->machine;
     const void *resumed = table_resume(table);
     registry_get(lua, &STEP_FUNCTION);
     registry_get(lua, &HANDLE);
     freeze_push_locals(lua);
-    unpack(lua, resumed ? resumed : g_bytes_get_data(session->first_state, NULL));
+    unpack(lua, resumed ? resumed : g_bytes_get_data(referee->first_state, NULL));
     bool enumerating = table_enumerating(table), watching = lua_rawlen(lua, LOCALS) > 0;
     for (int64_t steps = 0; table_step(table); steps++) {
         if (steps) machine_renew_budget(lua);
@@ -130,43 +130,43 @@ static int play_steps(lua_State *lua) {
         lua_pushvalue(lua, T);
         lua_call(lua, 2, 1);
         if (lua_type(lua, -1) > LUA_TBOOLEAN)
-            machine_fail_at(lua, session->step_line,
+            machine_fail_at(lua, referee->step_line,
                             "step must return true when the game is over, and else false or nothing; it returned %s",
                             machine_describe(lua, -1));
         bool over = lua_toboolean(lua, -1);
         lua_pop(lua, 1);
         if (watching) freeze_check_locals(lua, LOCALS);
         if (enumerating ? !over : table->trial < CHECKED_TRIALS && steps < CHECKED_STEPS)
-            pack(lua, STATE, &session->packer, PACK_STATE, "state", session->step_line);
-        if (over || !table_at(table, session->packer.bytes->str, session->packer.bytes->len)) break;
+            pack(lua, STATE, &referee->packer, PACK_STATE, "state", referee->step_line);
+        if (over || !table_at(table, referee->packer.bytes->str, referee->packer.bytes->len)) break;
     }
     return 0;
 }
 
 // The table finds some faults itself, and knows nothing of scripts.
-static void place_failure(Session *session, int line) {
-    Table *table = session->table;
+static void place_failure(Referee *referee, int line) {
+    Table *table = referee->table;
     g_autofree char *plain = table->failure;
-    table->failure = g_strdup_printf("%s:%d: %s", session->game->script->path, line ? line : session->step_line, plain);
+    table->failure = g_strdup_printf("%s:%d: %s", referee->game->script->path, line ? line : referee->step_line, plain);
 }
 
 void script_game_play(const void *config, Table *table) {
-    Session *session = table->session;
+    Referee *referee = table->referee;
     g_autofree char *error = NULL;
     if (!table_going(table)) return;
-    if (!session->machine) {
-        session->machine = machine_new(((const ScriptGame *)config)->script, table->plan->limits);
-        session->machine->owner = session;
-        error = machine_call(session->machine, start_script, NULL);
-        session->machine->table = table;
+    if (!referee->machine) {
+        referee->machine = machine_new(((const ScriptGame *)config)->script, table->plan->limits);
+        referee->machine->owner = referee;
+        error = machine_call(referee->machine, start_script, NULL);
+        referee->machine->table = table;
     }
-    if (!error) error = machine_call(session->machine, play_steps, NULL);
+    if (!error) error = machine_call(referee->machine, play_steps, NULL);
     if (error) {
         table_fail(table, "%s", error);
         // The step may have changed something outside the state before it failed.
-        stop_machine(session);
+        stop_machine(referee);
         return;
     }
     int stray = table_check_ranges(table);
-    if (table->failure) place_failure(session, stray < 0 ? 0 : session->add_lines[stray]);
+    if (table->failure) place_failure(referee, stray < 0 ? 0 : referee->add_lines[stray]);
 }

@@ -85,27 +85,27 @@ static char *find_label(lua_State *lua, int action, int count) {
 }
 
 static void draw_for_person(lua_State *lua, ScriptView *view) {
-    Session *session = session_of(lua);
-    GString *picture = g_string_truncate(session->picture, 0);
+    Referee *referee = referee_of(lua);
+    GString *picture = g_string_truncate(referee->picture, 0);
     lua_pushvalue(lua, FIELDS);
     append_data(lua, picture, true);
     g_string_append(picture, picture->len ? "\n" : "");
     append_printable(picture, lua_getfield(lua, FIELDS, "ask") == LUA_TSTRING ? lua_tostring(lua, -1) : "Your action");
     lua_settop(lua, FIELDS);
     lua_getfield(lua, FIELDS, "labels");
-    g_ptr_array_set_size(session->labels, 0);
+    g_ptr_array_set_size(referee->labels, 0);
     for (int at = 0; at < view->legal.count; at++) {
         char *label = find_label(lua, view->legal.at[at], view->legal.count);
-        g_ptr_array_add(session->labels, label);
+        g_ptr_array_add(referee->labels, label);
         g_string_append_printf(picture, "%s%d%s%s", at ? ", " : " (", view->legal.at[at], label ? " " : "",
                                label ? label : "");
     }
     view->picture = g_string_append(picture, "): ")->str;
-    view->labels = (const char *const *)session->labels->pdata;
+    view->labels = (const char *const *)referee->labels->pdata;
 }
 
 static int check_seat(lua_State *lua, int argument) {
-    int players = session_of(lua)->table->plan->players;
+    int players = referee_of(lua)->table->plan->players;
     if (!players) luaL_error(lua, "the game needs `players`, as a parameter or a field, before it can ask or show");
     lua_Integer seat = luaL_checkinteger(lua, argument);
     if (seat < 1 || seat > players) luaL_error(lua, "there is no seat %I among %d players", seat, players);
@@ -117,7 +117,7 @@ static int compare_ints(const void *a, const void *b) {
 }
 
 static Ints check_legal(lua_State *lua) {
-    GArray *numbers = session_of(lua)->numbers;
+    GArray *numbers = referee_of(lua)->numbers;
     lua_Integer count = lua_istable(lua, LEGAL) ? luaL_len(lua, LEGAL) : 0;
     if (count < 1 || count > MOST_ACTIONS) luaL_error(lua, "t:ask needs a list of 1 to %d legal actions", MOST_ACTIONS);
     if (numbers->len < count) g_array_set_size(numbers, (guint)count);
@@ -145,9 +145,9 @@ static void resume_after_bots(lua_State *lua) {
 
 static int ask(lua_State *lua) {
     check_receiver(lua);
-    Session *session = session_of(lua);
+    Referee *referee = referee_of(lua);
     int seat = check_seat(lua, SEAT);
-    if (table_enumerating(session->table)) table_decline(session->table, "a game that asks bots is simulated only");
+    if (table_enumerating(referee->table)) table_decline(referee->table, "a game that asks bots is simulated only");
     lua_settop(lua, FIELDS);
     if (lua_isnil(lua, FIELDS)) {
         lua_newtable(lua);
@@ -155,38 +155,38 @@ static int ask(lua_State *lua) {
     }
     luaL_checktype(lua, FIELDS, LUA_TTABLE);
     ScriptView view = {.legal = check_legal(lua)};
-    pack(lua, FIELDS, &session->packer, PACK_MESSAGE, "the view", 0);
-    view.fields = session->packer.bytes->str;
-    if (table_is_person(session->table, seat)) draw_for_person(lua, &view);
-    lua_pushinteger(lua, table_ask(session->table, seat, &view.base));
+    pack(lua, FIELDS, &referee->packer, PACK_MESSAGE, "the view", 0);
+    view.fields = referee->packer.bytes->str;
+    if (table_is_person(referee->table, seat)) draw_for_person(lua, &view);
+    lua_pushinteger(lua, table_ask(referee->table, seat, &view.base));
     resume_after_bots(lua);
     return 1;
 }
 
 static int show(lua_State *lua) {
     check_receiver(lua);
-    Session *session = session_of(lua);
+    Referee *referee = referee_of(lua);
     luaL_checktype(lua, 2, LUA_TTABLE);
     int seat = lua_isnoneornil(lua, 3) ? EVERY_SEAT : check_seat(lua, 3);
-    pack(lua, 2, &session->packer, PACK_MESSAGE, "the event", 0);
-    if (table_enumerating(session->table)) return 0;
-    table_show(session->table, seat, &(ScriptEvent){.fields = session->packer.bytes->str}.base);
+    pack(lua, 2, &referee->packer, PACK_MESSAGE, "the event", 0);
+    if (table_enumerating(referee->table)) return 0;
+    table_show(referee->table, seat, &(ScriptEvent){.fields = referee->packer.bytes->str}.base);
     resume_after_bots(lua);
 
     bool person_sees = false;
-    for (int other = 1; other <= session->table->plan->players && table_narrating(session->table); other++)
-        person_sees = person_sees || ((seat == EVERY_SEAT || seat == other) && table_is_person(session->table, other));
+    for (int other = 1; other <= referee->table->plan->players && table_narrating(referee->table); other++)
+        person_sees = person_sees || ((seat == EVERY_SEAT || seat == other) && table_is_person(referee->table, other));
     if (!person_sees) return 0;
     lua_pushvalue(lua, 2);
-    append_data(lua, g_string_truncate(session->picture, 0), true);
-    table_say(session->table, "You see %s", session->picture->str);
+    append_data(lua, g_string_truncate(referee->picture, 0), true);
+    table_say(referee->table, "You see %s", referee->picture->str);
     return 0;
 }
 
 static int say(lua_State *lua) {
     check_receiver(lua);
     luaL_checkany(lua, 2);
-    table_say(session_of(lua)->table, "%s", library_tostring(lua, 2));
+    table_say(referee_of(lua)->table, "%s", library_tostring(lua, 2));
     return 0;
 }
 
