@@ -29,3 +29,7 @@ void *arena_keep(Arena *arena, void *object, GDestroyNotify destroy) {
     if (object) g_array_append_val(arena->kept, kept);
     return object;
 }
+
+static void free_string(gpointer string) { g_string_free(string, TRUE); }
+
+GString *arena_string(Arena *arena) { return arena_keep(arena, g_string_new(NULL), free_string); }

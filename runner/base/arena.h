@@ -12,6 +12,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 // Takes over an object, and returns it.
 void *arena_keep(Arena *arena, void *object, GDestroyNotify destroy);
 
+GString *arena_string(Arena *arena); // empty
+
 #define arena_zeros(arena, Type, count) ((Type *)arena_keep(arena, g_new0(Type, count), g_free))
 
 static inline char *arena_text(Arena *arena, const char *text) { return arena_keep(arena, g_strdup(text), g_free); }

@@ -1,6 +1,7 @@
 // A value in a row of a query or a listing.
 #pragma once
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,3 +16,8 @@ typedef struct {
 
 static inline Datum datum_text(const char *text) { return (Datum){text ? DATUM_TEXT : DATUM_NULL, .text = text}; }
 static inline Datum datum_whole(int64_t whole) { return (Datum){DATUM_WHOLE, whole, (double)whole, NULL}; }
+
+// NAN for anything but a number.
+static inline double datum_real(const Datum *datum) {
+    return datum->type == DATUM_WHOLE || datum->type == DATUM_REAL ? datum->real : NAN;
+}

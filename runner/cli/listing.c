@@ -103,8 +103,6 @@ Listing *listing_new(Format format, const char *const *names, const char *indent
     return listing;
 }
 
-void listing_align_right(Listing *listing, int column) { listing->columns[column].right = true; }
-
 void listing_add(Listing *listing, const Datum *row) {
     GString *line = listing->line;
     if (listing->format == FORMAT_JSON) g_string_append(line, listing->rows ? ",\n{" : "[\n{");

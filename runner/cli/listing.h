@@ -11,9 +11,7 @@ typedef struct Listing Listing;
 // The names end with NULL. A table's lines start with the indent, and it has no header if the first name is empty.
 Listing *listing_new(Format format, const char *const *names, const char *indent);
 
-// In a table, numbers and the text of these columns are set to the right.
-void listing_align_right(Listing *listing, int column);
-
+// In a table, a column with numbers is set to the right.
 void listing_add(Listing *listing, const Datum *row);
 void listing_end(Listing *listing); // and frees it
 

@@ -46,17 +46,15 @@ static void line_end(Line *line, Listing *listing) {
     g_ptr_array_unref(line->texts);
 }
 
-static double real_of(const Datum *datum) { return datum->type == DATUM_NULL ? NAN : datum->real; }
-
 static char *simulated_text(const Datum *row) {
     if (row[PREVIEW_VALUE].type == DATUM_NULL) return NULL;
-    return estimate_text(row[PREVIEW_VALUE].real, real_of(&row[PREVIEW_LOW]), real_of(&row[PREVIEW_HIGH]));
+    return estimate_text(row[PREVIEW_VALUE].real, datum_real(&row[PREVIEW_LOW]), datum_real(&row[PREVIEW_HIGH]));
 }
 
 static char *solved_text(const Datum *row) {
     if (row[PREVIEW_EXACT].type == DATUM_NULL) return NULL;
     return exact_text(row[PREVIEW_EXACT].real, row[PREVIEW_FRACTION].text,
-                      (real_of(&row[PREVIEW_HIGH]) - real_of(&row[PREVIEW_LOW])) / 2);
+                      (datum_real(&row[PREVIEW_HIGH]) - datum_real(&row[PREVIEW_LOW])) / 2);
 }
 
 static void add_point_names(const Summary *summary, const Cursor *cursor, GStrvBuilder *names) {

@@ -7,13 +7,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static void free_string(gpointer string) { g_string_free(string, true); }
-
 Drawing *drawing_new(Arena *arena) {
     Drawing *drawing = arena_zeros(arena, Drawing, 1);
     *drawing = (Drawing){arena,
-                         arena_keep(arena, g_string_new(NULL), free_string),
-                         arena_keep(arena, g_string_new(NULL), free_string),
+                         arena_string(arena),
+                         arena_string(arena),
                          arena_keep(arena, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref),
                          CHART_WIDTH,
                          370,

@@ -23,10 +23,6 @@ static const char *keep_cell(Page *page, char *text, int longest) {
     return page_format(page, "%s…", text);
 }
 
-static double real_of(const Datum *datum) {
-    return datum->type == DATUM_WHOLE || datum->type == DATUM_REAL ? datum->real : NAN;
-}
-
 // Where ci_low and ci_high follow a column, the three are shown as one estimate.
 static bool leads_interval(const Cursor *cursor, int column) {
     const char *const *names = cursor_names(cursor);
@@ -38,12 +34,12 @@ static void add_row(Page *page, Tabular *table, const Cursor *cursor, const Datu
     for (int column = 0, shown = 0; column < cursor_width(cursor);
          column += leads_interval(cursor, column) ? 3 : 1, shown++) {
         const Datum *datum = &row[column];
-        bool estimate =
-            leads_interval(cursor, column) && !isnan(real_of(datum)) && real_of(datum + 2) > real_of(datum + 1);
+        bool estimate = leads_interval(cursor, column) && !isnan(datum_real(datum)) &&
+                        datum_real(datum + 2) > datum_real(datum + 1);
         char *text = estimate ? estimate_text(datum->real, datum[1].real, datum[2].real) : datum_display(datum, 6);
         tabular_add(table,
                     keep_cell(page, text, text_same(cursor_names(cursor)[column], "fraction") ? 24 : LONGEST_CELL));
-        table->numeric[shown] = table->numeric[shown] || !isnan(real_of(datum));
+        table->numeric[shown] = table->numeric[shown] || !isnan(datum_real(datum));
     }
 }
 

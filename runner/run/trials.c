@@ -5,19 +5,19 @@
 
 static bool has_precision(const Task *task) { return task->run->experiment->precision.half_width > 0; }
 
+static bool is_whole(const Task *task) { return task->run->options->shard.count == 0 || has_precision(task); }
+
 // Shares rotate from point to point, so that points too small to split still spread over the shards.
 static Span share_of(const Task *task) {
     uint64_t trials = (uint64_t)task->run->experiment->trials;
     Shard shard = task->run->options->shard;
-    if (shard.count == 0 || has_precision(task)) return (Span){0, task_owns_point(task) ? trials : 0};
+    if (is_whole(task)) return (Span){0, task_owns_point(task) ? trials : 0};
     uint64_t block = task->simulation.kernel ? task->simulation.kernel->block : 1, count = (uint64_t)shard.count;
     WideUnsigned blocks = (trials + block - 1) / block,
                  nth = ((uint64_t)shard.index - 1 + (uint64_t)task->point->index) % count;
     return (Span){MIN((uint64_t)(blocks * nth / count) * block, trials),
                   MIN((uint64_t)(blocks * (nth + 1) / count) * block, trials)};
 }
-
-static bool is_whole(const Task *task) { return task->run->options->shard.count == 0 || has_precision(task); }
 
 static bool is_precise(const Task *task) {
     const Experiment *experiment = task->run->experiment;

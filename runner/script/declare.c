@@ -95,8 +95,6 @@ bool declared_flag(lua_State *lua, const char *field) {
     return flag;
 }
 
-static void free_string(gpointer string) { g_string_free(string, true); }
-
 // Appends the value at the top as YAML, and gives its kind.
 static ParamKind append_scalar(lua_State *lua, GString *yaml, const char *name) {
     if (lua_type(lua, -1) == LUA_TSTRING) {
@@ -114,7 +112,7 @@ static ParamKind append_scalar(lua_State *lua, GString *yaml, const char *name) 
 
 // Takes the value at the top.
 static void read_default(lua_State *lua, Arena *arena, Param *param) {
-    GString *yaml = arena_keep(arena, g_string_new(NULL), free_string);
+    GString *yaml = arena_string(arena);
     if (lua_istable(lua, -1)) {
         param->arity = ARITY_LIST;
         param->kind = PARAM_NUMBER;
