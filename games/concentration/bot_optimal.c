@@ -1,11 +1,10 @@
 // Follows the strategy. It works the position out from the cards shown alone, so any opponent may have led there.
-#include "games/concentration/memory.h"
 #include "games/concentration/strategy.h"
 
 typedef struct {
-    Memory memory;
     const Strategy *strategy;
     int *unseen_of, *unseen; // by group, and by slot
+    bool *counted;           // by position on the table
     int position;
     bool stalls; // if the latest new card is the first of a move and has no known mate
 } Optimal;
@@ -13,7 +12,7 @@ typedef struct {
 static void start(Seat *seat) {
     const Concentration *game = seat->plan->config;
     Optimal *bot = seat->memory = table_memory(seat->table, sizeof *bot);
-    memory_start(&bot->memory, seat);
+    bot->counted = table_memory(seat->table, (game->cards + 1) * sizeof *bot->counted);
     bot->strategy = game->strategy;
     bot->unseen_of = table_memory(seat->table, (game->groups + 1) * sizeof *bot->unseen_of);
     bot->unseen = table_memory(seat->table, game->groups * sizeof *bot->unseen);
@@ -33,20 +32,21 @@ static void count_new_card(Optimal *bot, int group) {
 
 static void see(Seat *seat, const Event *event) {
     Optimal *bot = seat->memory;
-    const ShowEvent *shown = event->kind == EVENT_SHOW ? (const ShowEvent *)event : NULL;
-    if (shown && !memory_holds(&bot->memory, shown->position)) count_new_card(bot, shown->group);
-    memory_see(&bot->memory, event);
+    const ShowEvent *shown = (const ShowEvent *)event;
+    if (event->kind != EVENT_SHOW || bot->counted[shown->position]) return;
+    bot->counted[shown->position] = true;
+    count_new_card(bot, shown->group);
 }
 
 static int choose(Seat *seat, const View *base) {
     Optimal *bot = seat->memory;
     const ConcentrationView *view = (const ConcentrationView *)base;
-    int sure = memory_sure_card(&bot->memory, base);
+    int sure = sure_card(&view->shown, view);
     if (sure) return sure;
     if (base->ask == ASK_FIRST && bot->strategy->choices[bot->position] & CHOICE_PASS) return PASS;
-    if (base->ask == ASK_FIRST || !bot->stalls) return bot->memory.unseen;
+    if (base->ask == ASK_FIRST || !bot->stalls) return view->unseen;
     int known = 1;
-    while (view->spots[known] != SEEN || known == view->first) known++;
+    while (memory_spot(&view->shown, known) != KNOWN || known == view->first) known++;
     return known;
 }
 

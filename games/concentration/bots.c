@@ -1,28 +1,18 @@
-#include "games/concentration/memory.h"
+#include "games/concentration/concentration.h"
 
 // --- perfect
 
-static void perfect_start(Seat *seat) {
-    seat->memory = table_memory(seat->table, sizeof(Memory));
-    memory_start(seat->memory, seat);
-}
-
-static void perfect_see(Seat *seat, const Event *event) { memory_see(seat->memory, event); }
-
-static int perfect_choose(Seat *seat, const View *view) {
-    const Memory *memory = seat->memory;
-    int sure = memory_sure_card(memory, view);
-    return G_UNLIKELY(sure) ? sure : memory->unseen;
+static int perfect_choose(Seat *seat G_GNUC_UNUSED, const View *base) {
+    const ConcentrationView *view = (const ConcentrationView *)base;
+    int sure = sure_card(&view->shown, view);
+    return G_UNLIKELY(sure) ? sure : view->unseen;
 }
 
 const Bot concentration_perfect = {
     .name = "perfect",
     .help = "Remembers everything. Takes a known pair if there is one; otherwise turns the first unseen card, then "
             "its known mate or the next unseen card.",
-    .start = perfect_start,
-    .see = perfect_see,
     .choose = perfect_choose,
-    .shares_memory = true,
 };
 
 // --- forgetful
@@ -39,7 +29,7 @@ typedef struct {
 static void forgetful_start(Seat *seat) {
     const Concentration *game = seat->plan->config;
     Forgetful *bot = seat->memory = table_memory(seat->table, sizeof *bot);
-    memory_start(&bot->memory, seat);
+    bot->memory = memory_new(seat->table, game->cards, game->groups);
     bot->unknown = table_memory(seat->table, game->cards * sizeof *bot->unknown);
     bot->place = table_memory(seat->table, (game->cards + 1) * sizeof *bot->place);
     bot->unknown_count = game->cards;
@@ -48,6 +38,8 @@ static void forgetful_start(Seat *seat) {
         bot->place[place + 1] = place;
     }
 }
+
+static bool knows(const Forgetful *bot, int position) { return memory_spot(&bot->memory, position) == KNOWN; }
 
 static void strike_unknown(Forgetful *bot, int position) {
     int last = bot->unknown[--bot->unknown_count];
@@ -59,27 +51,24 @@ static void forgetful_see(Seat *seat, const Event *event) {
     Forgetful *bot = seat->memory;
     if (event->kind == EVENT_TAKE) {
         const TakeEvent *taken = (const TakeEvent *)event;
-        if (!memory_holds(&bot->memory, taken->first)) strike_unknown(bot, taken->first);
-        if (!memory_holds(&bot->memory, taken->second)) strike_unknown(bot, taken->second);
-        memory_drop_pair(&bot->memory, taken);
+        if (!knows(bot, taken->first)) strike_unknown(bot, taken->first);
+        if (!knows(bot, taken->second)) strike_unknown(bot, taken->second);
+        memory_take(&bot->memory, taken->first, taken->second, taken->group,
+                    knows(bot, taken->first) + knows(bot, taken->second));
         return;
     }
     const ShowEvent *shown = (const ShowEvent *)event;
-    if (!memory_holds(&bot->memory, shown->position) && seat_chance(seat, seat->options[RECALL].number)) {
-        memory_learn(&bot->memory, shown);
-        strike_unknown(bot, shown->position);
-    } else {
-        memory_glance(&bot->memory, shown);
-    }
+    if (knows(bot, shown->position) || !seat_chance(seat, seat->options[RECALL].number)) return;
+    memory_learn(&bot->memory, shown->position, shown->group);
+    strike_unknown(bot, shown->position);
 }
 
 static int forgetful_choose(Seat *seat, const View *base) {
     Forgetful *bot = seat->memory;
     const ConcentrationView *view = (const ConcentrationView *)base;
-    int sure = memory_sure_card(&bot->memory, base);
+    int sure = sure_card(&bot->memory, view);
     if (sure) return sure;
-    if (base->ask == ASK_FIRST || memory_holds(&bot->memory, view->first))
-        return bot->unknown[seat_below(seat, bot->unknown_count)];
+    if (base->ask == ASK_FIRST || knows(bot, view->first)) return bot->unknown[seat_below(seat, bot->unknown_count)];
     int place = seat_below(seat, bot->unknown_count - 1);
     return bot->unknown[place + (place >= bot->place[view->first])];
 }
@@ -102,7 +91,7 @@ static int random_choose(Seat *seat, const View *base) {
     const ConcentrationView *view = (const ConcentrationView *)base;
     int position;
     do position = 1 + seat_below(seat, view->cards);
-    while ((view->spots[position] == TAKEN || (base->ask == ASK_SECOND && position == view->first)) &&
+    while ((memory_spot(&view->shown, position) == TAKEN || (base->ask == ASK_SECOND && position == view->first)) &&
            table_going(seat->table));
     return position;
 }

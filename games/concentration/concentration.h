@@ -1,6 +1,7 @@
 // Concentration: turn two cards, keep a pair, and remember the rest.
 #pragma once
 
+#include "games/concentration/memory.h"
 #include "games/game.h"
 
 // Metrics.
@@ -16,6 +17,7 @@ typedef struct {
     int players;
     int ranks, copies;
     int cards, groups, largest_group;
+    int *new_deck;   // 0, 1, 2, ...
     int *group_of;   // by card
     int *group_size; // by group
     bool extra_turn;
@@ -31,17 +33,22 @@ enum { ASK_FIRST, ASK_SECOND };
 enum { EVENT_SHOW, EVENT_TAKE };
 enum { PASS = 0 };
 
-typedef enum { UNSEEN, SEEN, TAKEN } Spot;
-
 typedef struct {
     View base;
-    int first;      // the position just turned
-    int first_card; // and what lies there
+    int first;                   // the position just turned
+    int first_card, first_group; // and what lies there
     Ints scores;
     int cards;
-    const uint8_t *spots; // a Spot for each position
-    int seen;             // how many of them are SEEN
+    // What anyone who forgets nothing knows. Keeping it here saves such bots a call for every card.
+    Memory shown;
+    int seen;   // how many of its cards are on the table
+    int unseen; // the first position never shown
 } ConcentrationView;
+
+// The card to turn for a sure pair, or 0.
+static inline int sure_card(const Memory *memory, const ConcentrationView *view) {
+    return view->base.ask == ASK_FIRST ? memory_pair(memory) : memory_mate(memory, view->first, view->first_group);
+}
 
 typedef struct {
     Event base;
@@ -50,7 +57,7 @@ typedef struct {
 
 typedef struct {
     Event base;
-    int seat, first, second;
+    int seat, first, second, group;
 } TakeEvent;
 
 extern const Ask concentration_asks[];

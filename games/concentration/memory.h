@@ -1,78 +1,70 @@
-// The cards that a bot remembers, by group. Bots take the pairs that they know, so a group's list stays short.
+// A memory of cards. The rules keep one of all that has been shown, and a forgetful bot keeps its own.
 #pragma once
 
-#include "games/concentration/concentration.h"
+#include "games/core/table.h"
+
+typedef enum { UNKNOWN, KNOWN, TAKEN } Spot;
+
+// The known cards of a group form a list, the latest first. A taken card stays in it until it nears the front.
+typedef struct {
+    Spot spot;
+    int earlier;
+} Link;
+
+typedef struct {
+    int latest, known; // the front of its list, and how many of those are on the table
+} Recalled;
 
 // Position 0 and group 0 stand for none.
 typedef struct {
-    int group;   // it stays when the card is taken
-    int earlier; // the remembered cards of a group form a list
-} Remembered;
-
-typedef struct {
-    Remembered *cards; // by position
-    int *latest;       // by group: the head of its list
-    int *paired;       // the top of a stack of groups that have had two remembered cards. The top one still has.
-    int mate;          // a remembered mate of the card shown last
-    int unseen;        // for a memory of everything: the first unseen position
+    Link *links;      // by position
+    Recalled *groups; // by group
+    int *paired;      // the top of a stack of groups that have had two known cards. The top one still has.
 } Memory;
 
-static inline void memory_start(Memory *memory, Seat *seat) {
-    const Concentration *game = seat->plan->config;
-    memory->cards = table_memory(seat->table, (game->cards + 2) * sizeof *memory->cards);
-    memory->latest = table_memory(seat->table, (game->groups + 1) * sizeof *memory->latest);
-    memory->paired = table_memory(seat->table, (game->cards + 1) * sizeof *memory->paired);
-    memory->unseen = 1;
+static inline Memory memory_new(Table *table, int cards, int groups) {
+    return (Memory){table_memory(table, (cards + 2) * sizeof(Link)),
+                    table_memory(table, (groups + 1) * sizeof(Recalled)),
+                    table_memory(table, (cards + 1) * sizeof(int))};
 }
 
-static inline bool memory_holds(const Memory *memory, int position) { return memory->cards[position].group; }
+static inline Spot memory_spot(const Memory *memory, int position) { return memory->links[position].spot; }
 
-// Looks at a card without learning it.
-static inline void memory_glance(Memory *memory, const ShowEvent *shown) {
-    int latest = memory->latest[shown->group];
-    memory->mate = latest == shown->position ? memory->cards[latest].earlier : latest;
-}
-
-static inline void memory_learn(Memory *memory, const ShowEvent *shown) {
-    int position = shown->position, group = shown->group, earlier = memory->latest[group];
-    memory->mate = earlier;
-    memory->cards[position] = (Remembered){group, earlier};
-    memory->latest[group] = position;
+static inline void memory_learn(Memory *memory, int position, int group) {
+    Recalled *recalled = &memory->groups[group];
+    int earlier = recalled->latest;
+    memory->links[position].spot = KNOWN;
+    memory->links[position].earlier = earlier;
+    recalled->latest = position;
+    recalled->known++;
     if (earlier) *++memory->paired = group;
 }
 
-static inline void memory_unlink(Memory *memory, int position) {
-    int *link = &memory->latest[memory->cards[position].group];
-    while (*link != position) link = &memory->cards[*link].earlier;
-    *link = memory->cards[position].earlier;
+static inline int skip_taken(const Link *links, int position) {
+    while (links[position].spot == TAKEN) position = links[position].earlier;
+    return position;
 }
 
-static inline void memory_drop_pair(Memory *memory, const TakeEvent *taken) {
-    // Mostly they head their list, and then unlinking the later one first needs no search.
-    int later = memory->cards[taken->first].earlier == taken->second ? taken->first : taken->second;
-    int other = taken->first + taken->second - later;
-    if (memory_holds(memory, later)) memory_unlink(memory, later);
-    if (memory_holds(memory, other)) memory_unlink(memory, other);
-    while (*memory->paired && !memory->cards[memory->latest[*memory->paired]].earlier) memory->paired--;
-}
-
-// The card to turn for a sure pair, or 0.
-static inline int memory_sure_card(const Memory *memory, const View *view) {
-    return view->ask == ASK_FIRST ? memory->latest[*memory->paired] : memory->mate;
-}
-
-// Remembers everything.
-static inline void memory_see(Memory *memory, const Event *event) {
-    const ShowEvent *shown = (const ShowEvent *)event;
-    if (event->kind == EVENT_TAKE) {
-        memory_drop_pair(memory, (const TakeEvent *)event);
-    } else if (memory_holds(memory, shown->position)) {
-        memory_glance(memory, shown);
+// A pair leaves the table. The memory knew this many of its cards.
+static inline void memory_take(Memory *memory, int first, int second, int group, int known) {
+    Link *links = memory->links;
+    Recalled *recalled = &memory->groups[group];
+    links[first].spot = links[second].spot = TAKEN;
+    if (G_UNLIKELY(recalled->known -= known)) {
+        int front = recalled->latest = skip_taken(links, recalled->latest);
+        links[front].earlier = skip_taken(links, links[front].earlier);
     } else {
-        memory_learn(memory, shown);
-        if (shown->position != memory->unseen) return;
-        int unseen = shown->position + 1;
-        while (memory_holds(memory, unseen)) unseen++;
-        memory->unseen = unseen;
+        recalled->latest = 0;
+        if (G_LIKELY(*memory->paired == group)) memory->paired--;
     }
+    while (G_UNLIKELY(*memory->paired) && memory->groups[*memory->paired].known < 2) memory->paired--;
+}
+
+// One card of a known pair, or 0.
+static inline int memory_pair(const Memory *memory) { return memory->groups[*memory->paired].latest; }
+
+// The latest known card of the group other than this one, or 0.
+static inline int memory_mate(const Memory *memory, int position, int group) {
+    int latest = memory->groups[group].latest;
+    return latest == position ? memory->links[latest].earlier : latest;
 }

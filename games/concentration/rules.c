@@ -1,12 +1,13 @@
 #include "games/concentration/concentration.h"
 
+#include <string.h>
+
 typedef struct {
     const Concentration *game;
     Table *table;
     Deck deck;
-    uint8_t *spots;
     int *scores;
-    ConcentrationView view;
+    ConcentrationView *view;
     int pairs_left, moves, lucky;
 } Round;
 
@@ -14,7 +15,7 @@ typedef enum { PASSED, MISSED, MATCHED } Move;
 
 static Deck deal(const Concentration *game, Table *table) {
     int *cards = table_memory(table, game->cards * sizeof *cards);
-    for (int card = 0; card < game->cards; card++) cards[card] = card;
+    memcpy(cards, game->new_deck, game->cards * sizeof *cards);
     if (game->shuffle == SHUFFLE_UNIFORM) return table_shuffle(table, cards, game->cards, game->group_of);
 
     for (int position = 0; position < game->cards; position++) {
@@ -25,30 +26,39 @@ static Deck deal(const Concentration *game, Table *table) {
     return (Deck){.cards = cards, .count = game->cards};
 }
 
-// Shows everyone the card at a position, and returns it.
-static inline int turn_over(Round *round, int seat, int position) {
-    int card = table_card(round->table, &round->deck, position - 1);
-    round->view.seen += round->spots[position] == UNSEEN;
-    round->spots[position] = SEEN;
-    ShowEvent shown = {{EVENT_SHOW}, seat, position, round->game->group_of[card]};
-    table_show(round->table, EVERY_SEAT, &shown.base);
+static void note_new_card(ConcentrationView *view, int position, int group) {
+    memory_learn(&view->shown, position, group);
+    view->seen++;
+    if (position != view->unseen) return;
+    do position++;
+    while (memory_spot(&view->shown, position) != UNKNOWN);
+    view->unseen = position;
+}
+
+// Shows everyone the card at a position. Returns it, and sets its group.
+static int turn_over(Round *round, int seat, int position, int *group) {
+    int card = table_card(round->table, round->deck, position - 1);
+    *group = round->game->group_of[card];
+    if (memory_spot(&round->view->shown, position) == UNKNOWN) note_new_card(round->view, position, *group);
+    if (table_watched(round->table))
+        table_show(round->table, EVERY_SEAT, &(ShowEvent){{EVENT_SHOW}, seat, position, *group}.base);
     return card;
 }
 
-static void take_pair(Round *round, int seat, int first, int second) {
-    round->spots[first] = round->spots[second] = TAKEN;
-    round->view.seen -= 2;
+static void take_pair(Round *round, int seat, int first, int second, int group) {
+    memory_take(&round->view->shown, first, second, group, 2);
+    round->view->seen -= 2;
     round->scores[seat - 1]++;
     round->pairs_left--;
-    TakeEvent taken = {{EVENT_TAKE}, seat, first, second};
-    table_show(round->table, EVERY_SEAT, &taken.base);
+    if (table_watched(round->table))
+        table_show(round->table, EVERY_SEAT, &(TakeEvent){{EVENT_TAKE}, seat, first, second, group}.base);
 }
 
 static Move make_move(Round *round, int seat) {
     const Concentration *game = round->game;
     Table *table = round->table;
-    ConcentrationView *view = &round->view;
-    int seen_before = view->seen;
+    ConcentrationView *view = round->view;
+    int seen_before = view->seen, second_group;
 
     view->base.ask = ASK_FIRST;
     int first = table_ask(table, seat, &view->base);
@@ -57,21 +67,21 @@ static Move make_move(Round *round, int seat) {
         return PASSED;
     }
     view->first = first;
-    view->first_card = turn_over(round, seat, first);
+    view->first_card = turn_over(round, seat, first, &view->first_group);
 
     view->base.ask = ASK_SECOND;
     int second = table_ask(table, seat, &view->base);
-    int second_card = turn_over(round, seat, second);
+    int second_card = turn_over(round, seat, second, &second_group);
 
-    bool matched = game->group_of[view->first_card] == game->group_of[second_card];
+    bool matched = view->first_group == second_group;
     table_say(table, "  Seat %d turns %s at %d and %s at %d: %s.", seat,
-              concentration_card_name(game, view->first_card).text, first,
+              concentration_card_name(game, view->first_card).text, view->first,
               concentration_card_name(game, second_card).text, second, matched ? "a pair" : "a miss");
-    if (round->moves++ == 0) table_add(table, FIRST_MOVE_MATCH, NO_ITEM, matched);
+    round->moves++;
     if (!matched) return MISSED;
 
     round->lucky += view->seen == seen_before + 2;
-    take_pair(round, seat, first, second);
+    take_pair(round, seat, view->first, second, second_group);
     return MATCHED;
 }
 
@@ -107,18 +117,15 @@ static void score(const Round *round, int turns) {
     table_add(table, LUCKY, NO_ITEM, round->lucky);
 }
 
-void concentration_play(const void *config, Table *table) {
+// Flattening takes in the table's functions too, when the program is linked.
+__attribute__((flatten)) void concentration_play(const void *config, Table *table) {
     const Concentration *game = config;
-    Round round = {
-        .game = game,
-        .table = table,
-        .deck = deal(game, table),
-        .spots = table_memory(table, game->cards + 1),
-        .scores = table_memory(table, game->players * sizeof(int)),
-        .pairs_left = game->cards / 2,
-    };
-    round.view =
-        (ConcentrationView){.scores = {round.scores, game->players}, .cards = game->cards, .spots = round.spots};
+    int *scores = table_memory(table, game->players * sizeof *scores);
+    ConcentrationView view = {.scores = {scores, game->players},
+                              .cards = game->cards,
+                              .shown = memory_new(table, game->cards, game->groups),
+                              .unseen = 1};
+    Round round = {game, table, deal(game, table), scores, &view, .pairs_left = game->cards / 2};
 
     int turn = 0, passes_in_a_row = 0;
     for (int seat = 1; round.pairs_left && passes_in_a_row < game->players && table_going(table);
@@ -131,6 +138,7 @@ void concentration_play(const void *config, Table *table) {
             move = make_move(&round, seat);
             passes_in_a_row = move == PASSED ? passes_in_a_row + 1 : 0;
         } while (move == MATCHED && game->extra_turn && round.pairs_left && table_going(table));
+        if (turn == 1) table_add(table, FIRST_MOVE_MATCH, NO_ITEM, round.pairs_left < pairs_before);
         table_add(table, TURN_REACHED, turn, 1);
         table_add(table, PAIRS_BY_TURN, turn, pairs_before - round.pairs_left);
     }

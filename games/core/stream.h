@@ -23,6 +23,7 @@ static inline uint64_t stream_next(Stream *stream) {
 
 // Exactly uniform, by Lemire's multiply and reject.
 static inline uint64_t stream_below(Stream *stream, uint64_t count) {
+    __asm__("" : "+r"(count)); // or GCC would count a caller's loop in 128 bits
     WideUnsigned product = (WideUnsigned)stream_next(stream) * count;
     if (__builtin_expect((uint64_t)product < count, 0))
         while ((uint64_t)product < -count % count) product = (WideUnsigned)stream_next(stream) * count;

@@ -46,7 +46,7 @@ typedef struct {
 // Shuffles the cards in place. Read them only through table_card, since enumeration decides a card when it is seen.
 // It tries one card of each kind: kind_of[card], or the card itself where that is NULL.
 Deck table_shuffle(Table *table, int *cards, int count, const int *kind_of);
-int table_card(Table *table, Deck *deck, int index); // the index counts from 0
+int table_card(Table *table, Deck deck, int index); // the index counts from 0
 
 // --- Players
 
@@ -54,6 +54,7 @@ enum { EVERY_SEAT = 0, TOO_SLOW = -1 };
 
 int table_ask(Table *table, int seat, const View *view); // always a legal action
 void table_show(Table *table, int seat, const Event *event);
+bool table_watched(const Table *table); // false if nobody looks at events, so that rules need not make them
 
 // A person can be raced against the clock. table_race gives TOO_SLOW if `limit` seconds pass first, and otherwise any
 // action that the game's screen reads, legal or not. It sets the seconds taken.

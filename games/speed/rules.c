@@ -3,7 +3,7 @@
 static Ints shown(const Round *round, int seat) { return (Ints){round->hands[seat].shown, round->hands[seat].count}; }
 
 static int draw(Round *round, int seat) {
-    return table_card(round->table, &round->deck, seat * DEALT + --round->stocks[seat]);
+    return table_card(round->table, round->deck, seat * DEALT + --round->stocks[seat]);
 }
 
 static void deal(Round *round) {

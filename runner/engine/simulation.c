@@ -4,6 +4,7 @@
 #include "runner/base/limits.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char TOO_MANY_ROWS[] = "the point has more than 10,000,000 rows, which is the limit for a run";
 
@@ -41,22 +42,27 @@ static void count_value(Simulator *simulator, const Score *score) {
 static void count_outcome(Simulator *simulator) {
     Tally *tally = simulator->tally;
     const Outcome *outcome = &simulator->table->outcome;
-    const bool *distributed = simulator->simulation->wanted + tally->grid.metrics;
-    for (uint32_t at = 0; at < outcome->count; at++) {
-        const Score *score = &outcome->scores[at];
-        bool expected = score->slot < outcome->grid.expected;
-        cell_add(expected ? &tally->cells[score->slot] : tally_cell(tally, outcome_key(outcome, score)), score->amount);
-        if (G_UNLIKELY(distributed[score->metric])) count_value(simulator, score);
-    }
+    const Score *end = outcome->scores + outcome->count;
+    size_t expected = outcome->grid.expected;
+    for (const Score *score = outcome->scores; score < end; score++)
+        cell_add(G_LIKELY(score->slot < expected) ? &tally->cells[score->slot]
+                                                  : tally_cell(tally, outcome_key(outcome, score)),
+                 score->amount);
+}
+
+static void count_values(Simulator *simulator, const bool *distributed) {
+    const Outcome *outcome = &simulator->table->outcome;
+    for (size_t at = 0; at < outcome->count; at++)
+        if (distributed[outcome->scores[at].metric]) count_value(simulator, &outcome->scores[at]);
 }
 
 // Takes the baseline's outcome from the point's, which has been counted already.
 static void count_differences(Simulator *simulator) {
     Outcome *outcome = &simulator->table->outcome;
     const Outcome *baseline = &simulator->baseline_table->outcome;
-    for (uint32_t at = 0; at < baseline->count; at++)
+    for (size_t at = 0; at < baseline->count; at++)
         outcome_add(outcome, outcome_key(baseline, &baseline->scores[at]), -baseline->scores[at].amount);
-    for (uint32_t at = 0; at < outcome->count; at++) {
+    for (size_t at = 0; at < outcome->count; at++) {
         Key key = outcome_key(outcome, &outcome->scores[at]);
         key.series += (int64_t)SERIES_DIFFERENCE * outcome->grid.metrics;
         cell_add(tally_cell(simulator->tally, key), outcome->scores[at].amount);
@@ -70,8 +76,13 @@ static Failure play_rules(Simulator *simulator, uint64_t first, uint64_t last) {
         if (simulation->baseline) simulator->baseline_table = table_new(simulation->baseline);
     }
     Table *table = simulator->table, *baseline = simulator->baseline_table;
+    int metrics = simulator->tally->grid.metrics;
+    const bool *distributed = simulation->wanted + metrics;
+    bool any_distributed = memchr(distributed, true, (size_t)metrics);
     for (uint64_t trial = first; trial < last; trial++) {
-        if (table_play(table, simulation->seed, trial)) count_outcome(simulator);
+        if (!table_play(table, simulation->seed, trial)) return failure_of(table, false);
+        count_outcome(simulator);
+        if (any_distributed) count_values(simulator, distributed);
         if (simulator->tally->capacity > MAX_ROWS && grid_size(&simulator->tally->grid) > MAX_ROWS)
             table_fail(table, "%s", TOO_MANY_ROWS);
         if (table->stopped) return failure_of(table, false);
@@ -99,7 +110,7 @@ void simulation_list_trial(const Table *table, const bool *wanted, Sheet *sheet)
     Row row = {.low = NAN, .high = NAN, .error = NAN, .trials = (int64_t)table->trial + 1};
     guint first = sheet->rows->len;
     g_auto(Fraction) amount = fraction_of((Ratio){0, 1});
-    for (uint32_t at = 0; at < table->outcome.count; at++) {
+    for (size_t at = 0; at < table->outcome.count; at++) {
         const Score *score = &table->outcome.scores[at];
         if (!wanted[score->metric]) continue;
         exact_set_wide(mpq_numref(amount.q), score->amount);

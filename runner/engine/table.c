@@ -3,7 +3,6 @@
 
 #include "runner/base/limits.h"
 #include "runner/base/text.h"
-#include "runner/engine/tally.h"
 
 #include <math.h>
 #include <string.h>
@@ -49,27 +48,16 @@ static void reset_memory(Table *table) {
     table->memory_used = 0;
 }
 
-static inline bool in_range(const Table *table, const Score *score, double *value) {
-    const Shape *shape = &table->plan->shapes[score->metric];
-    double amount = score->amount == (int64_t)score->amount ? (double)(int64_t)score->amount : (double)score->amount;
-    double slack = 0;
-    if (metric_parts(&table->plan->game->metrics[score->metric]) > 1) {
-        amount /= (double)FINE_PARTS;
-        slack = 1e-9 * (1 + fabs(amount));
-    }
-    *value = amount;
-    return amount >= shape->least - slack && amount <= shape->most + slack && fabs(amount) <= MAX_AMOUNT;
-}
-
 // The checks of simulated values rest on the ranges, so a value outside its own must not pass.
 int table_check_ranges(Table *table) {
-    for (uint32_t at = 0; at < table->outcome.count && !table->stopped; at++) {
-        const Score *score = &table->outcome.scores[at];
-        double value;
-        if (G_LIKELY(in_range(table, score, &value))) continue;
+    const Outcome *outcome = &table->outcome;
+    for (size_t at = 0; outcome->strayed && at < outcome->count && !table->stopped; at++) {
+        const Score *score = &outcome->scores[at];
+        if (outcome_in_range(outcome, score->metric, score->amount)) continue;
         const Shape *shape = &table->plan->shapes[score->metric];
         table_fail(table, "%s came to %.12g in one trial, outside its range of %.12g to %.12g",
-                   table->plan->game->metrics[score->metric].name, value, MAX(shape->least, -MAX_AMOUNT),
+                   table->plan->game->metrics[score->metric].name,
+                   (double)score->amount / (double)outcome->gauges[score->metric].parts, MAX(shape->least, -MAX_AMOUNT),
                    MIN(shape->most, MAX_AMOUNT));
         return score->metric;
     }
@@ -77,11 +65,9 @@ int table_check_ranges(Table *table) {
 }
 
 bool table_strays(Table *table, Key key) {
-    const Shape *shape = &table->plan->shapes[key.series];
-    if (table->stopped || table_enumerating(table) || (isinf(shape->least) && isinf(shape->most))) return false;
     Outcome *outcome = &table->outcome;
-    double value;
-    return !in_range(table, &outcome->scores[outcome->places[grid_slot(&outcome->grid, key)] - 1], &value);
+    return outcome->strayed && !table->stopped &&
+           !outcome_in_range(outcome, (int)key.series, outcome_total(outcome, key));
 }
 
 bool table_play(Table *table, uint64_t seed, uint64_t trial) {
@@ -103,8 +89,9 @@ bool table_play(Table *table, uint64_t seed, uint64_t trial) {
 bool table_going(const Table *table) { return !table->stopped; }
 
 bool table_at(Table *table, void *state, size_t size) {
-    if (G_UNLIKELY(table->dealer) && table->dealer->at && !table->stopped)
-        table->stopped = !table->dealer->at(table->dealer, state, size);
+    if (G_UNLIKELY(table->dealer) && table->dealer->at && !table->stopped &&
+        !table->dealer->at(table->dealer, state, size))
+        table_stop(table);
     return !table->stopped;
 }
 
@@ -112,7 +99,10 @@ const void *table_resume(Table *table) {
     return table_enumerating(table) ? table->dealer->resume(table->dealer) : NULL;
 }
 
-void table_stop(Table *table) { table->stopped = true; }
+void table_stop(Table *table) {
+    table->stopped = true;
+    table->steps_left = 0;
+}
 
 void table_fail(Table *table, const char *format, ...) {
     if (table->stopped) return;
@@ -120,7 +110,7 @@ void table_fail(Table *table, const char *format, ...) {
     va_start(arguments, format);
     table->failure = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    table->stopped = true;
+    table_stop(table);
 }
 
 void table_decline(Table *table, const char *format, ...) {
@@ -132,13 +122,10 @@ void table_decline(Table *table, const char *format, ...) {
     table_fail(table, "%s", reason);
 }
 
-bool table_step(Table *table) {
-    if (G_UNLIKELY(--table->steps_left < 0))
-        table_fail(
-            table,
-            "the game is not over after %s steps, and may never end; if it can take longer, raise `limits: steps`",
-            digits_grouped(table->plan->limits.steps).text);
-    return !table->stopped;
+void table_overrun(Table *table) {
+    table_fail(table,
+               "the game is not over after %s steps, and may never end; if it can take longer, raise `limits: steps`",
+               digits_grouped(table->plan->limits.steps).text);
 }
 
 // Whether the outcome should take an amount; a dealer may have taken it instead.
@@ -148,10 +135,16 @@ static inline bool outcome_takes(Table *table, Key key, Ratio amount) {
     return false;
 }
 
-void table_add(Table *table, int metric, int64_t item, int64_t amount) {
+G_GNUC_NO_INLINE static void add_whole(Table *table, int metric, int64_t item, int64_t amount) {
     Key key = {metric, item, NO_ITEM};
     if (outcome_takes(table, key, (Ratio){amount, 1}))
-        outcome_add(&table->outcome, key, (Wide)amount * metric_parts(&table->plan->game->metrics[metric]));
+        outcome_add(&table->outcome, key, (Wide)amount * table->outcome.gauges[metric].parts);
+}
+
+// Nobody reads the outcome of a table that has stopped.
+void table_add(Table *table, int metric, int64_t item, int64_t amount) {
+    if (G_UNLIKELY(table->dealer || !outcome_add_quickly(&table->outcome, metric, item, amount)))
+        add_whole(table, metric, item, amount);
 }
 
 void table_add_ratio(Table *table, int metric, int64_t item, int64_t item2, Ratio amount) {

@@ -31,6 +31,12 @@ typedef struct {
     const Seat *memory_owner; // the first seat of a bot that shares its memory; else this one
 } Chair;
 
+// Someone who is shown events.
+typedef struct {
+    void (*see)(Seat *seat, const Event *event);
+    Seat *seat;
+} Listener;
+
 struct Table {
     const Plan *plan;
     Dealer *dealer;     // may be set after table_new
@@ -43,10 +49,11 @@ struct Table {
 
     uint64_t seed, trial;
     Stream chance;
-    int64_t steps_left;
+    int64_t steps_left; // none once it has stopped
 
     Chair *chairs;
-    Seat **listeners; // those that see events, one for each memory; ends with NULL
+    Seat **listeners;  // those that see events, one for each memory; ends with NULL
+    Listener audience; // stands for them all
     int *legal;
 
     char *memory; // handed out from the start; what did not fit is in `overflow` until the next trial
@@ -64,8 +71,14 @@ bool table_play(Table *table, uint64_t seed, uint64_t trial);
 // Stops the table with no fault, as when a person quits.
 void table_stop(Table *table);
 
+__attribute__((cold)) void table_overrun(Table *table);
+
 // Spends one of the trial's steps, or fails.
-bool table_step(Table *table);
+static inline bool table_step(Table *table) {
+    if (G_LIKELY(--table->steps_left >= 0)) return true;
+    table_overrun(table);
+    return false;
+}
 
 // Fails the table if a total is outside its metric's range, and returns that metric; else -1. table_play ends with it.
 int table_check_ranges(Table *table);

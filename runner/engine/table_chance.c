@@ -43,39 +43,40 @@ double table_wait(Table *table, double mean) {
     return table->dealer ? mean : mean * stream_exponential(&table->chance);
 }
 
-static void swap_cards(int *cards, int one, int other) {
+static void swap_cards(int *cards, size_t one, size_t other) {
     int card = cards[one];
     cards[one] = cards[other];
     cards[other] = card;
 }
 
+G_GNUC_NO_INLINE static void shuffle(Stream *chance, int *cards, uint64_t left) {
+    Stream stream = *chance;
+    for (; left > 1; left--) swap_cards(cards, left - 1, stream_below(&stream, left));
+    *chance = stream;
+}
+
 Deck table_shuffle(Table *table, int *cards, int count, const int *kind_of) {
     if (table->dealer) return (Deck){cards, count, kind_of, table_memory(table, count * sizeof(bool))};
-    Stream stream = table->chance;
-    for (int last = count - 1; last > 0; last--)
-        swap_cards(cards, last, (int)stream_below(&stream, (uint64_t)last + 1));
-    table->chance = stream;
+    shuffle(&table->chance, cards, (uint64_t)count);
     return (Deck){cards, count, kind_of, NULL};
 }
 
-static int kind_at(const Deck *deck, int index) {
-    return deck->kind_of ? deck->kind_of[deck->cards[index]] : deck->cards[index];
-}
+static int kind_at(Deck deck, int index) { return deck.kind_of ? deck.kind_of[deck.cards[index]] : deck.cards[index]; }
 
 // The first undecided card of each kind stands for all of that kind.
-static void decide_card(Table *table, Deck *deck, int index) {
-    uint64_t *weights = table_memory(table, deck->count * sizeof *weights);
-    for (int at = 0; at < deck->count; at++) {
-        if (deck->decided[at]) continue;
+G_GNUC_NO_INLINE static void decide_card(Table *table, Deck deck, int index) {
+    uint64_t *weights = table_memory(table, deck.count * sizeof *weights);
+    for (int at = 0; at < deck.count; at++) {
+        if (deck.decided[at]) continue;
         int first = 0;
-        while (deck->decided[first] || kind_at(deck, first) != kind_at(deck, at)) first++;
+        while (deck.decided[first] || kind_at(deck, first) != kind_at(deck, at)) first++;
         weights[first]++;
     }
-    swap_cards(deck->cards, index, table_pick(table, weights, deck->count));
-    deck->decided[index] = true;
+    swap_cards(deck.cards, index, table_pick(table, weights, deck.count));
+    deck.decided[index] = true;
 }
 
-int table_card(Table *table, Deck *deck, int index) {
-    if (G_UNLIKELY(deck->decided) && !deck->decided[index]) decide_card(table, deck, index);
-    return deck->cards[index];
+int table_card(Table *table, Deck deck, int index) {
+    if (G_UNLIKELY(deck.decided) && !deck.decided[index]) decide_card(table, deck, index);
+    return deck.cards[index];
 }

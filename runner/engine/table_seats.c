@@ -1,6 +1,11 @@
 // The players at the table.
 #include "runner/engine/table.h"
 
+static void show_listeners(Seat *any, const Event *event) {
+    const Table *table = any->table;
+    for (Seat **seat = table->listeners; *seat && !table->stopped; seat++) (*seat)->bot->see(*seat, event);
+}
+
 void seats_open(Table *table) {
     const Plan *plan = table->plan;
     table->chairs = g_new0(Chair, plan->players);
@@ -16,6 +21,8 @@ void seats_open(Table *table) {
         if (bot->open) bot->open(&chair->seat);
         if (bot->see && owner == at) table->listeners[listeners++] = &chair->seat;
     }
+    Seat *first = table->listeners[0];
+    if (first) table->audience = (Listener){table->listeners[1] ? show_listeners : first->bot->see, first};
 }
 
 void seats_start(Table *table) {
@@ -64,19 +71,22 @@ Ints seat_legal(Seat *seat, const View *view) {
     return (Ints){legal, seat->plan->game->asks[view->ask].legal(view, legal)};
 }
 
+__attribute__((cold, noinline)) static int any_action(Table *table, int seat_number, const View *view) {
+    return seat_legal(&table->chairs[seat_number - 1].seat, view).at[0];
+}
+
 int table_ask(Table *table, int seat_number, const View *view) {
     Seat *seat = &table->chairs[seat_number - 1].seat;
     int action = G_LIKELY(table_step(table)) ? seat->bot->choose(seat, view) : 0;
-    return G_LIKELY(!table->stopped) ? action : seat_legal(seat, view).at[0];
+    return G_LIKELY(!table->stopped) ? action : any_action(table, seat_number, view);
 }
 
+bool table_watched(const Table *table) { return table->audience.see; }
+
 void table_show(Table *table, int seat_number, const Event *event) {
-    if (seat_number == EVERY_SEAT) {
-        for (Seat **seat = table->listeners; *seat && !table->stopped; seat++) (*seat)->bot->see(*seat, event);
-        return;
-    }
-    Seat *seat = &table->chairs[seat_number - 1].seat;
-    if (seat->bot->see && !table->stopped) seat->bot->see(seat, event);
+    Seat *seat = seat_number == EVERY_SEAT ? NULL : &table->chairs[seat_number - 1].seat;
+    Listener listener = seat ? (Listener){seat->bot->see, seat} : table->audience;
+    if (G_LIKELY(listener.see && !table->stopped)) listener.see(listener.seat, event);
 }
 
 bool table_is_person(const Table *table, int seat_number) { return table->chairs[seat_number - 1].seat.bot->race; }

@@ -28,13 +28,14 @@ void cell_add_many(Cell *cell, Wide amount, uint64_t times);
 
 // Counts one trial's amount.
 static inline void cell_add(Cell *cell, Wide amount) {
-    if (G_UNLIKELY(amount != (int64_t)amount)) {
+    int64_t low = (int64_t)amount;
+    if (G_UNLIKELY((int64_t)(amount >> 64) != low >> 63)) {
         cell_add_many(cell, amount, 1);
         return;
     }
     cell->sum += amount;
     cell->came_up = true;
-    WideUnsigned square = (WideUnsigned)((Wide)(int64_t)amount * (int64_t)amount);
+    WideUnsigned square = (WideUnsigned)((Wide)low * low);
     if (G_UNLIKELY(__builtin_add_overflow(cell->squares, square, &cell->squares)))
         cell->high_carries += ++cell->carries == 0;
 }
