@@ -12,13 +12,17 @@ typedef enum { TIES_SPLIT, TIES_LAST_SEAT } Ties;
 
 typedef struct Strategy Strategy;
 
-// A card is its place in a new deck, from 0. Cards of one group match; groups count from 1.
+// A card is its group, which counts from 1, above its place in a new deck. Cards of one group match.
+enum { PLACE_BITS = 15 };
+
+static inline int card_group(int card) { return card >> PLACE_BITS; }
+static inline int card_place(int card) { return card & ((1 << PLACE_BITS) - 1); }
+
 typedef struct {
     int players;
     int ranks, copies;
     int cards, groups, largest_group;
-    int *new_deck;   // 0, 1, 2, ...
-    int *group_of;   // by card
+    int *new_deck;
     int *group_size; // by group
     bool extra_turn;
     Shuffle shuffle;
@@ -35,8 +39,8 @@ enum { PASS = 0 };
 
 typedef struct {
     View base;
-    int first;                   // the position just turned
-    int first_card, first_group; // and what lies there
+    int first;      // the position just turned
+    int first_card; // and what lies there
     Ints scores;
     int cards;
     // What anyone who forgets nothing knows. Keeping it here saves such bots a call for every card.
@@ -47,7 +51,8 @@ typedef struct {
 
 // The card to turn for a sure pair, or 0.
 static inline int sure_card(const Memory *memory, const ConcentrationView *view) {
-    return view->base.ask == ASK_FIRST ? memory_pair(memory) : memory_mate(memory, view->first, view->first_group);
+    return view->base.ask == ASK_FIRST ? memory_pair(memory)
+                                       : memory_mate(memory, view->first, card_group(view->first_card));
 }
 
 typedef struct {

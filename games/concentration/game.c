@@ -94,14 +94,13 @@ static void sort_into_groups(Plan *plan, Concentration *game, Match match) {
     int suited = game->ranks * game->copies;
     game->groups = suited_groups(game->ranks, match) + (game->cards > suited);
     game->new_deck = plan_memory(plan, game->cards * sizeof *game->new_deck);
-    game->group_of = plan_memory(plan, game->cards * sizeof *game->group_of);
     game->group_size = plan_memory(plan, (game->groups + 1) * sizeof *game->group_size);
-    for (int card = 0; card < game->cards; card++) {
-        int rank = card % game->ranks, suit = card / game->ranks % 4, red = suit == 1 || suit == 2;
-        int group = match == MATCH_RANK ? rank : match == MATCH_COLOUR ? red : rank + red * game->ranks;
-        game->new_deck[card] = card;
-        game->group_of[card] = card < suited ? 1 + group : game->groups;
-        game->group_size[game->group_of[card]]++;
+    for (int place = 0; place < game->cards; place++) {
+        int rank = place % game->ranks, suit = place / game->ranks % 4, red = suit == 1 || suit == 2;
+        int suited_group = match == MATCH_RANK ? rank : match == MATCH_COLOUR ? red : rank + red * game->ranks;
+        int group = place < suited ? 1 + suited_group : game->groups;
+        game->new_deck[place] = group << PLACE_BITS | place;
+        game->group_size[group]++;
     }
     game->largest_group = MAX(game->group_size[1], game->group_size[game->groups]);
 }

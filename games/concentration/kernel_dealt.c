@@ -101,7 +101,7 @@ void KERNEL_NAME(concentration_dealt_kernel)(const void *config, Batch batch, Ta
     g_autofree TurnTotals *turns = g_new0(TurnTotals, game->cards);
     g_autofree uint64_t *wins = g_new0(uint64_t, (gsize)game->players * game->players);
     Games games = {game, decks, decks + game->cards, known, taken, turns, .wins = wins};
-    for (int card = 0; card < game->cards; card++) games.new_deck[card] = (uint16_t)game->group_of[card];
+    for (int card = 0; card < game->cards; card++) games.new_deck[card] = (uint16_t)card_group(game->new_deck[card]);
 
     for (uint64_t trial = batch.first; trial < batch.last; trial++) {
         shuffle(&games, stream_open(batch.seed, trial, STREAM_KERNEL));

@@ -16,7 +16,7 @@ typedef enum { PASSED, MISSED, MATCHED } Move;
 static Deck deal(const Concentration *game, Table *table) {
     int *cards = table_memory(table, game->cards * sizeof *cards);
     memcpy(cards, game->new_deck, game->cards * sizeof *cards);
-    if (game->shuffle == SHUFFLE_UNIFORM) return table_shuffle(table, cards, game->cards, game->group_of);
+    if (game->shuffle == SHUFFLE_UNIFORM) return table_shuffle(table, cards, game->cards, PLACE_BITS);
 
     for (int position = 0; position < game->cards; position++) {
         int other = table_below(table, game->cards), card = cards[position];
@@ -35,13 +35,12 @@ static void note_new_card(ConcentrationView *view, int position, int group) {
     view->unseen = position;
 }
 
-// Shows everyone the card at a position. Returns it, and sets its group.
-static int turn_over(Round *round, int seat, int position, int *group) {
-    int card = table_card(round->table, round->deck, position - 1);
-    *group = round->game->group_of[card];
-    if (memory_spot(&round->view->shown, position) == UNKNOWN) note_new_card(round->view, position, *group);
+// Shows everyone the card at a position, and returns it.
+static int turn_over(Round *round, int seat, int position) {
+    int card = table_card(round->table, round->deck, position - 1), group = card_group(card);
+    if (memory_spot(&round->view->shown, position) == UNKNOWN) note_new_card(round->view, position, group);
     if (table_watched(round->table))
-        table_show(round->table, EVERY_SEAT, &(ShowEvent){{EVENT_SHOW}, seat, position, *group}.base);
+        table_show(round->table, EVERY_SEAT, &(ShowEvent){{EVENT_SHOW}, seat, position, group}.base);
     return card;
 }
 
@@ -58,7 +57,7 @@ static Move make_move(Round *round, int seat) {
     const Concentration *game = round->game;
     Table *table = round->table;
     ConcentrationView *view = round->view;
-    int seen_before = view->seen, second_group;
+    int seen_before = view->seen;
 
     view->base.ask = ASK_FIRST;
     int first = table_ask(table, seat, &view->base);
@@ -67,13 +66,13 @@ static Move make_move(Round *round, int seat) {
         return PASSED;
     }
     view->first = first;
-    view->first_card = turn_over(round, seat, first, &view->first_group);
+    view->first_card = turn_over(round, seat, first);
 
     view->base.ask = ASK_SECOND;
     int second = table_ask(table, seat, &view->base);
-    int second_card = turn_over(round, seat, second, &second_group);
+    int second_card = turn_over(round, seat, second);
 
-    bool matched = view->first_group == second_group;
+    bool matched = card_group(view->first_card) == card_group(second_card);
     table_say(table, "  Seat %d turns %s at %d and %s at %d: %s.", seat,
               concentration_card_name(game, view->first_card).text, view->first,
               concentration_card_name(game, second_card).text, second, matched ? "a pair" : "a miss");
@@ -81,7 +80,7 @@ static Move make_move(Round *round, int seat) {
     if (!matched) return MISSED;
 
     round->lucky += view->seen == seen_before + 2;
-    take_pair(round, seat, view->first, second, second_group);
+    take_pair(round, seat, view->first, second, card_group(second_card));
     return MATCHED;
 }
 

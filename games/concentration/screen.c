@@ -5,9 +5,9 @@ CardName concentration_card_name(const Concentration *game, int card) {
     static const char *const ranks[] = {"A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"};
     static const char *const suits[] = {"♣", "♦", "♥", "♠"};
     CardName name = {"joker"};
-    if (card >= game->ranks * game->copies) return name;
-    int rank = card % game->ranks;
-    const char *suit = suits[card / game->ranks % 4];
+    int place = card_place(card), rank = place % game->ranks;
+    if (place >= game->ranks * game->copies) return name;
+    const char *suit = suits[place / game->ranks % 4];
     if (game->ranks <= (int)G_N_ELEMENTS(ranks))
         g_snprintf(name.text, sizeof name.text, "%s%s", ranks[rank], suit);
     else

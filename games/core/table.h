@@ -39,13 +39,13 @@ double table_wait(Table *table, double mean);                     // exponential
 typedef struct {
     int *cards;
     int count;
-    const int *kind_of;
+    int detail_bits;
     bool *decided; // when enumerating: the positions that someone has looked at
 } Deck;
 
 // Shuffles the cards in place. Read them only through table_card, since enumeration decides a card when it is seen.
-// It tries one card of each kind: kind_of[card], or the card itself where that is NULL.
-Deck table_shuffle(Table *table, int *cards, int count, const int *kind_of);
+// It tries one card of each kind, and cards that differ only in their lowest `detail_bits` are of one kind.
+Deck table_shuffle(Table *table, int *cards, int count, int detail_bits);
 int table_card(Table *table, Deck deck, int index); // the index counts from 0
 
 // --- Players

@@ -9,7 +9,7 @@ static int draw(Round *round, int seat) {
 static void deal(Round *round) {
     int *cards = table_memory(round->table, CARDS * sizeof *cards);
     for (int card = 0; card < CARDS; card++) cards[card] = 1 + card / SUITS;
-    round->deck = table_shuffle(round->table, cards, CARDS, NULL);
+    round->deck = table_shuffle(round->table, cards, CARDS, 0);
     for (int seat = 0; seat < SEATS; seat++) {
         Hand *hand = &round->hands[seat];
         round->stocks[seat] = DEALT;

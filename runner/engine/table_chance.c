@@ -55,13 +55,13 @@ G_GNUC_NO_INLINE static void shuffle(Stream *chance, int *cards, uint64_t left) 
     *chance = stream;
 }
 
-Deck table_shuffle(Table *table, int *cards, int count, const int *kind_of) {
-    if (table->dealer) return (Deck){cards, count, kind_of, table_memory(table, count * sizeof(bool))};
+Deck table_shuffle(Table *table, int *cards, int count, int detail_bits) {
+    if (table->dealer) return (Deck){cards, count, detail_bits, table_memory(table, count * sizeof(bool))};
     shuffle(&table->chance, cards, (uint64_t)count);
-    return (Deck){cards, count, kind_of, NULL};
+    return (Deck){cards, count, detail_bits, NULL};
 }
 
-static int kind_at(Deck deck, int index) { return deck.kind_of ? deck.kind_of[deck.cards[index]] : deck.cards[index]; }
+static int kind_at(Deck deck, int index) { return deck.cards[index] >> deck.detail_bits; }
 
 // The first undecided card of each kind stands for all of that kind.
 G_GNUC_NO_INLINE static void decide_card(Table *table, Deck deck, int index) {
