@@ -88,9 +88,11 @@ extern const Bot concentration_perfect, concentration_forgetful, concentration_o
 bool concentration_recall(const Player *player, Ratio *recall);
 
 // The first two kernels count cards in bytes.
-enum { KERNEL_MAX_CARDS = 254, SMALL_GROUP = 4, KERNEL_BLOCK = 8192, FORGETFUL_BLOCK = 1024 };
+enum { KERNEL_MAX_CARDS = 254, SMALL_GROUP = 4, KERNEL_MAX_LARGE_GROUPS = 32 };
+enum { KERNEL_BLOCK = 8192, FORGETFUL_BLOCK = 1024, WIDE_BLOCK = 32 };
 KERNEL_DECLARE(concentration_kernel);
 KERNEL_DECLARE(concentration_forgetful_kernel);
-KERNEL_DECLARE(concentration_dealt_kernel);
+KERNEL_DECLARE(concentration_wide_kernel);
+KERNEL_DECLARE(concentration_single_kernel);
 
 void concentration_solve(const Plan *plan, Answers *answers);

@@ -39,7 +39,8 @@ static const Metric metrics[] = {
 
 static const Kernel kernel = {KERNEL_VARIANTS(concentration_kernel), KERNEL_BLOCK};
 static const Kernel forgetful_kernel = {KERNEL_VARIANTS(concentration_forgetful_kernel), FORGETFUL_BLOCK};
-static const Kernel dealt_kernel = {KERNEL_VARIANTS(concentration_dealt_kernel), 1};
+static const Kernel wide_kernel = {KERNEL_VARIANTS(concentration_wide_kernel), WIDE_BLOCK};
+static const Kernel single_kernel = {KERNEL_VARIANTS(concentration_single_kernel), 1};
 
 static int suited_groups(int ranks, Match match) {
     return match == MATCH_RANK ? ranks : match == MATCH_COLOUR ? 2 : 2 * ranks;
@@ -105,18 +106,29 @@ static void sort_into_groups(Plan *plan, Concentration *game, Match match) {
     game->largest_group = MAX(game->group_size[1], game->group_size[game->groups]);
 }
 
-static const Kernel *choose_kernel(const Plan *plan, const Concentration *game) {
-    bool in_lanes = game->cards <= KERNEL_MAX_CARDS && game->shuffle == SHUFFLE_UNIFORM;
-    if (plan_all_seats(plan, &concentration_perfect)) return in_lanes ? &kernel : &dealt_kernel;
+// The decisions that a game passes with a chance below 1e-25, if this is the best recall at the table. That seat has
+// a chance to learn a card in each of its turns, and takes a pair in each once it knows them all.
+static double most_steps(const Concentration *game, double recall) {
+    double cards = game->cards, turns = game->players * ((2 * cards + 120) / recall + cards);
+    return fmin(1000 + 15 * cards * cards, 2 * turns + cards);
+}
 
-    // A kernel counts no steps, so the budget must be far beyond what even random bots need.
-    if (!in_lanes || game->largest_group > SMALL_GROUP || !game->extra_turn ||
-        plan->limits.steps < 1000 + 15 * game->cards * game->cards)
-        return NULL;
-    Ratio recall;
-    for (int seat = 0; seat < plan->players; seat++)
-        if (!concentration_recall(&plan->seats[seat], &recall)) return NULL;
-    return &forgetful_kernel;
+static const Kernel *choose_kernel(const Plan *plan, const Concentration *game) {
+    bool in_bytes = game->cards <= KERNEL_MAX_CARDS, small_groups = game->largest_group <= SMALL_GROUP;
+    bool uniform = game->shuffle == SHUFFLE_UNIFORM;
+    if (plan_all_seats(plan, &concentration_perfect))
+        return in_bytes && uniform && (small_groups || game->groups <= KERNEL_MAX_LARGE_GROUPS) ? &kernel
+                                                                                                : &wide_kernel;
+
+    double best_recall = 0;
+    for (const Player *seat = plan->seats; seat < plan->seats + plan->players; seat++) {
+        Ratio recall;
+        // The shuffle matters only to a bot that turns the cards in order.
+        if (!concentration_recall(seat, &recall) || (seat->bot == &concentration_perfect && !uniform)) return NULL;
+        best_recall = fmax(best_recall, (double)recall.num / (double)recall.den);
+    }
+    if ((double)plan->limits.steps < most_steps(game, best_recall)) return NULL; // a kernel counts no steps
+    return in_bytes && small_groups && game->extra_turn ? &forgetful_kernel : &single_kernel;
 }
 
 static void shape_metrics(Plan *plan, const Concentration *game) {
@@ -207,11 +219,19 @@ const Game concentration_game = {
             "{ranks: 127, copies: 2, jokers: 0, players: 5}",
             "{ranks: 128, copies: 2, jokers: 0, players: 5}",
             "{ranks: 63, copies: 4, jokers: 2, players: 5}",
+            "{ranks: 64, copies: 4, jokers: 2, players: 3, extra_turn: false}",
+            "{ranks: 31, copies: 2, jokers: 6}",
+            "{ranks: 32, copies: 2, jokers: 6, ties: last_seat}",
+            "{shuffle: naive_swap, ranks: 16, copies: 2, jokers: 0}",
+            "{shuffle: naive_swap, ranks: 16, copies: 2, players: 1}",
             "{ranks: 9, copies: 2, jokers: 8, players: 64, extra_turn: false}",
             "{ranks: 4, seats: [forgetful, random]}",
             "{ranks: 6, players: 3, seats: [perfect, forgetful], forgetful.recall: 1/3, ties: last_seat}",
             "{ranks: 9, copies: 2, players: 1, seats: forgetful}",
             "{ranks: 3, jokers: 6, seats: forgetful}",
+            "{ranks: 4, seats: forgetful, shuffle: naive_swap}",
+            "{ranks: 4, seats: [perfect, forgetful], shuffle: naive_swap}",
+            "{ranks: 5, players: 3, seats: [perfect, forgetful, random], extra_turn: false}",
             "{seats: optimal}",
             NULL,
         },

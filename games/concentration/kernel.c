@@ -1,38 +1,58 @@
-// Perfect bots, a game in each byte lane.
-//
-// No deck is dealt. A perfect bot only ever turns a new card or takes a pair it knows, so a game is the order in
-// which new cards appear. Each step shows one card in every lane.
-#include "games/concentration/totals.h"
-#include "games/concentration/unseen.h"
+// Perfect bots, a game in each byte lane. No deck is dealt: each step draws one of the unseen cards in every lane.
+#define COUNT_BITS 8
+#include "games/concentration/cards.h"
+#include "games/concentration/endings.h"
 
 enum { MAX_PAIRS = KERNEL_MAX_CARDS / 2, FUSED = 4 };
-
-typedef struct {
-    Bytes second; // mask: the next card is the second of a move
-    Bytes pairs, lucky;
-} Games;
-
-// Two cards make at most one miss, so misses are noted once for each two.
-typedef struct {
-    Bytes missed; // mask
-    Bytes pairs;  // taken before the miss
-} Miss;
 
 typedef struct {
     Moments by_turn[KERNEL_MAX_CARDS];
     uint32_t reached[KERNEL_MAX_CARDS];
     Endings endings;
-} Totals;
+    Totals totals;
+} Counters;
 
-LANES_INLINE Miss play_card(Games *games, NewCard card) {
-    Bytes missed = games->second & ~card.lucky;
-    Miss miss = {missed, games->pairs & missed};
-    // A card with a known mate makes a pair at once, for the mover or, after a miss, for the next player.
-    games->pairs -= card.mate_known;
-    games->lucky -= card.lucky;
-    games->second = ~(games->second | card.mate_known);
-    return miss;
+// --- Groups of more than four, in time that grows with their number
+
+enum { BANK = 8, MAX_BANKS = KERNEL_MAX_LARGE_GROUPS / BANK };
+
+// The unseen cards stand group by group.
+typedef struct {
+    Bytes ends[BANK];  // the place where each group ends
+    Bytes odd, latest; // a bit for each group: it has a known card; the latest card was from it
+} Bank;
+
+LANES_INLINE void banks_start(Bank *banks, const Concentration *game) {
+    for (int group = 0, end = 0; group < game->groups; group++) {
+        Bank *bank = &banks[group / BANK];
+        end += game->group_size[group + 1];
+        bank->ends[group % BANK] = bytes_all(end + BIAS);
+        bank->odd = bank->latest = bytes_all(0);
+    }
 }
+
+LANES_INLINE NewCard banks_show(Bank *bank, int groups, Bytes place, Bytes second) {
+    Bytes odd = {0}, same = {0}, not_found = bytes_all(-1);
+    for (; groups > 0; groups -= BANK, bank++) {
+        Bytes ending_later = {0};
+#pragma GCC unroll 8
+        for (int group = BANK - 1; group >= 0; group--) {
+            if (group >= groups) continue;
+            Bytes later = bank->ends[group] > place;
+            bank->ends[group] += later;
+            ending_later += ending_later - later;
+        }
+        Bytes hit = ending_later & -ending_later & not_found;
+        not_found = ending_later == 0;
+        odd |= bank->odd & hit;
+        same |= bank->latest & hit;
+        bank->odd ^= hit;
+        bank->latest = hit;
+    }
+    return (NewCard){odd != 0, second & (same != 0)};
+}
+
+// --- Whole games
 
 // Shows every card, and gives the lucky pairs. `bounds` holds the number of unseen cards at each step. Without
 // `runs` the groups are followed one by one.
@@ -47,9 +67,9 @@ LANES_INLINE Bytes play_cards(const Concentration *game, Runs *runs, const Bound
 #pragma GCC unroll 2
         for (int card = 0; card < 2; card++) {
             Bytes place = streams_below(streams, bounds++) ^ bytes_all(BIAS);
-            Miss miss = play_card(&games, runs ? runs_show(runs, place, games.second)
-                                               : banks_show(banks, groups, place, games.second));
-            both = (Miss){both.missed | miss.missed, both.pairs | miss.pairs};
+            play_card(&games,
+                      runs ? runs_show(runs, place, games.second) : banks_show(banks, groups, place, games.second),
+                      &both);
         }
         misses[step] = both;
     }
@@ -95,44 +115,34 @@ LANES_INLINE void split_turns(int pairs, Bytes *taken) {
     }
 }
 
-LANES_INLINE void count_games(const Concentration *game, const Bytes *taken, Bytes counted, Totals *totals) {
+LANES_INLINE void count_games(const Concentration *game, const Bytes *taken, Bytes counted, Counters *counters) {
     int pairs = game->cards / 2, seats = MIN(game->players, game->extra_turn ? pairs : game->cards);
     Bytes scores[MAX_PLAYERS], before = {0}, reached = counted;
     scores[1] = before;
     for (int seat = 0; seat < seats; seat++) scores[seat] = before;
     for (int turn = 0, seat = 0; bytes_any(reached); turn++, seat = seat + 1 == seats ? 0 : seat + 1) {
         Bytes gained = (taken[turn] - before) & counted;
-        moments_add(&totals->by_turn[turn], gained);
-        totals->reached[turn] += count_lanes(reached);
+        moments_add(&counters->by_turn[turn], gained);
+        counters->reached[turn] += bytes_count(reached);
         scores[seat] += gained;
         before = taken[turn];
         reached &= bytes_all(pairs) > before;
     }
-    count_scores(game, seats, scores, counted, &totals->endings);
+    endings_add(&counters->endings, &counters->totals, seats, scores, counted);
 }
 
 // One vector of games.
 LANES_INLINE void play_games(const Concentration *game, Runs runs, const Bound *bounds, Streams *streams, Bytes counted,
-                             Totals *totals) {
+                             Counters *counters) {
     Miss misses[MAX_PAIRS + FUSED];
     Bytes taken[KERNEL_MAX_CARDS];
     Bytes lucky = game->largest_group <= SMALL_GROUP ? play_cards(game, &runs, bounds, streams, misses)
                                                      : play_cards(game, NULL, bounds, streams, misses);
-    moments_add(&totals->endings.lucky, lucky & counted);
-    totals->endings.first_matches += count_lanes(counted & ~misses[0].missed);
+    moments_add(&counters->endings.lucky, lucky & counted);
+    counters->totals.first_matches += bytes_count(counted & ~misses[0].missed);
     line_up_turns(misses, game->cards / 2, taken);
     if (!game->extra_turn) split_turns(game->cards / 2, taken);
-    count_games(game, taken, counted, totals);
-}
-
-static void tally_totals(const Concentration *game, const Totals *totals, Tally *tally) {
-    TurnTotals turns[KERNEL_MAX_CARDS] = {0};
-    for (int turn = 0; turn < game->cards; turn++) {
-        const Moments *pairs = &totals->by_turn[turn];
-        turns[turn] = (TurnTotals){{longs_total(pairs->sum), words_total(pairs->squares)}, totals->reached[turn]};
-    }
-    tally_turns(game, turns, tally);
-    tally_endings(game, &totals->endings, tally);
+    count_games(game, taken, counted, counters);
 }
 
 void KERNEL_NAME(concentration_kernel)(const void *config, Batch batch, Tally *tally) {
@@ -141,17 +151,21 @@ void KERNEL_NAME(concentration_kernel)(const void *config, Batch batch, Tally *t
     Bound bounds[KERNEL_MAX_CARDS];
     for (int step = 0; step < game->cards; step++) bounds[step] = bound_of(game->cards - step);
 
-    Totals totals;
+    Counters counters = {.totals = totals_new(game)};
     for (uint64_t block = batch.first / KERNEL_BLOCK; block * KERNEL_BLOCK < batch.last; block++) {
-        memset(totals.by_turn, 0, game->cards * sizeof *totals.by_turn);
-        memset(totals.reached, 0, sizeof totals.reached);
-        endings_reset(&totals.endings);
         uint64_t end = MIN((block + 1) * KERNEL_BLOCK, batch.last);
         for (int slice = 0; slice < ROW_SLICES; slice++) {
             Streams streams = streams_open(batch.seed, block, slice);
             for (uint64_t trial = block * KERNEL_BLOCK + (uint64_t)slice * LANE_BYTES; trial < end; trial += ROW_BYTES)
-                play_games(game, runs, bounds, &streams, bytes_in_batch(batch, trial), &totals);
+                play_games(game, runs, bounds, &streams, bytes_in_batch(batch, trial), &counters);
         }
-        tally_totals(game, &totals, tally);
+        endings_flush(&counters.endings, &counters.totals);
+        for (guint turn = 0; turn < (guint)game->cards && counters.reached[turn]; turn++) {
+            TurnTotals *totals = totals_turn(&counters.totals, turn);
+            sums_take(&totals->pairs, &counters.by_turn[turn]);
+            totals->reached += counters.reached[turn];
+            counters.reached[turn] = 0;
+        }
     }
+    totals_tally(&counters.totals, tally);
 }

@@ -3,7 +3,7 @@
 // These bots pick at random among the cards that they do not know, so the deck need not be shuffled. A card is a bit,
 // a group is a cell of two or four bits, and a set of cards is a byte for each shelf of cells. Only a miss leaves
 // anything to remember.
-#include "games/concentration/totals.h"
+#include "games/concentration/endings.h"
 #include "games/core/draws.h"
 
 enum { MAX_SHELVES = KERNEL_MAX_CARDS / 4 + 1 };
@@ -48,8 +48,8 @@ typedef struct {
     Mind minds[MAX_PLAYERS];
     Shelf shelves[MAX_SHELVES];
     Bytes pairs_left, lucky;
-    GArray *turns; // of TurnTotals
     Endings endings;
+    Totals totals;
 } Games;
 
 static Layout layout_of(const Concentration *game) {
@@ -176,12 +176,9 @@ LANES_INLINE void remember_miss(const Games *games, const Layout *layout, const 
 
 // --- Whole games
 
-LANES_INLINE void count_turn(GArray *turns, guint turn, Bytes reached, Bytes gained) {
-    if (turn + 1 == turns->len) g_array_set_size(turns, turn + 2);
-    TurnTotals *totals = &g_array_index(turns, TurnTotals, turn);
-    totals->pairs.sum += longs_total(bytes_sums(gained));
-    totals->pairs.squares += words_total(bytes_squares(gained));
-    totals->reached += count_lanes(reached);
+LANES_INLINE void count_turn(TurnTotals *totals, Bytes reached, Bytes gained) {
+    sums_take(&totals->pairs, &(Moments){bytes_sums(gained), bytes_squares(gained)});
+    totals->reached += bytes_count(reached);
 }
 
 // One vector of games. Lanes that are not counted start with an empty table.
@@ -207,17 +204,16 @@ static void play_games(Games *games, Streams streams, Bytes counted) {
 
         Bytes gained = before - games->pairs_left;
         scores[seat] += gained;
-        count_turn(games->turns, (guint)turn, before > 0, gained);
-        if (turn == 0) games->endings.first_matches += count_lanes(gained > 0);
+        count_turn(totals_turn(&games->totals, (guint)turn), before > 0, gained);
+        if (turn == 0) games->totals.first_matches += bytes_count(gained > 0);
     }
     moments_add(&games->endings.lucky, games->lucky);
-    count_scores(games->game, players, scores, counted, &games->endings);
+    endings_add(&games->endings, &games->totals, players, scores, counted);
 }
 
 void KERNEL_NAME(concentration_forgetful_kernel)(const void *config, Batch batch, Tally *tally) {
     const Concentration *game = config;
-    g_autoptr(GArray) turns = g_array_set_size(g_array_new(false, true, sizeof(TurnTotals)), 1);
-    Games games = {game, layout_of(game), .turns = turns};
+    Games games = {game, layout_of(game), .totals = totals_new(game)};
     Recollection *memory = g_aligned_alloc((gsize)game->players * games.layout.shelves, sizeof *memory, LANE_BYTES);
     for (int seat = 0; seat < game->players; seat++) {
         Ratio recall;
@@ -226,15 +222,14 @@ void KERNEL_NAME(concentration_forgetful_kernel)(const void *config, Batch batch
     }
 
     for (uint64_t block = batch.first / FORGETFUL_BLOCK; block * FORGETFUL_BLOCK < batch.last; block++) {
-        endings_reset(&games.endings);
         uint64_t first = block * FORGETFUL_BLOCK, end = MIN(first + FORGETFUL_BLOCK, batch.last);
         for (int slice = 0; slice < ROW_SLICES; slice++) {
             Streams streams = streams_open(batch.seed, block, slice);
             for (uint64_t trial = first + (uint64_t)slice * LANE_BYTES; trial < end; trial += ROW_BYTES)
                 play_games(&games, streams_fork(&streams), bytes_in_batch(batch, trial));
         }
-        tally_endings(game, &games.endings, tally);
+        endings_flush(&games.endings, &games.totals);
     }
-    tally_turns(game, &g_array_index(turns, TurnTotals, 0), tally);
+    totals_tally(&games.totals, tally);
     g_aligned_free(memory);
 }

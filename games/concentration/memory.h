@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Link *links;      // by position
     Recalled *groups; // by group
-    int *paired;      // the top of a stack of groups that have had two known cards. The top one still has.
+    int *paired;      // the top of a stack of the cards learned with a mate already known. The top one still has one.
 } Memory;
 
 static inline Memory memory_new(Table *table, int cards, int groups) {
@@ -37,7 +37,7 @@ static inline void memory_learn(Memory *memory, int position, int group) {
     memory->links[position].earlier = earlier;
     recalled->latest = position;
     recalled->known++;
-    if (earlier) *++memory->paired = group;
+    if (earlier) *++memory->paired = position;
 }
 
 static inline int skip_taken(const Link *links, int position) {
@@ -55,13 +55,18 @@ static inline void memory_take(Memory *memory, int first, int second, int group,
         links[front].earlier = skip_taken(links, links[front].earlier);
     } else {
         recalled->latest = 0;
-        if (G_LIKELY(*memory->paired == group)) memory->paired--;
     }
-    while (G_UNLIKELY(*memory->paired) && memory->groups[*memory->paired].known < 2) memory->paired--;
+    int *paired = memory->paired;
+    if (G_LIKELY(links[*paired].spot == TAKEN)) paired--;
+    for (; G_UNLIKELY(*paired); paired--) {
+        Link *link = &links[*paired];
+        if (link->spot == KNOWN && (link->earlier = skip_taken(links, link->earlier))) break;
+    }
+    memory->paired = paired;
 }
 
-// One card of a known pair, or 0.
-static inline int memory_pair(const Memory *memory) { return memory->groups[*memory->paired].latest; }
+// The later card of the known pair that was learned last, or 0.
+static inline int memory_pair(const Memory *memory) { return *memory->paired; }
 
 // The latest known card of the group other than this one, or 0.
 static inline int memory_mate(const Memory *memory, int position, int group) {

@@ -70,6 +70,26 @@ LANES_INLINE Bytes streams_below(Streams *streams, const Bound *bound) {
     return draws;
 }
 
+static __attribute__((noinline, cold, unused)) Shorts redraw_wide(Shorts draws, Shorts upper_rest, Shorts lower_rest,
+                                                                  Longs keys, int count) {
+    for (int lane = 0; lane < LANE_SHORTS; lane++) {
+        if (upper_rest[lane] || lower_rest[lane] >= (UINT64_C(1) << 32) % (uint64_t)count) continue;
+        Stream side = side_stream(&keys, 2 * lane);
+        draws[lane] = (uint16_t)stream_below(&side, (uint64_t)count);
+    }
+    return draws;
+}
+
+// An exactly uniform draw below a count of at most 65,535 in every 16-bit lane, from 32 random bits.
+LANES_INLINE Shorts streams_below_wide(Streams *streams, int count) {
+    Shorts upper = (Shorts)streams_next(streams), lower = (Shorts)streams_next(streams);
+    Shorts counts = (Shorts){0} + (uint16_t)count, carried = shorts_high_product(lower, counts);
+    Shorts rest = upper * counts + carried, draws = shorts_high_product(upper, counts) - (Shorts)(rest < carried);
+    if (__builtin_expect(bytes_any((Bytes)(rest == 0)), 0))
+        draws = redraw_wide(draws, rest, lower * counts, streams->c, count);
+    return draws;
+}
+
 // New generators, seeded from these. A loop that runs until every lane is done draws from a fork, so that how long
 // its neighbours take changes nothing for a lane.
 LANES_INLINE Streams streams_fork(Streams *streams) {

@@ -40,7 +40,10 @@ typedef struct {
 } Kernel;
 
 // KERNEL_DECLARE(name) goes in the game's header, KERNEL_VARIANTS(name) fills Kernel.run, and the kernel's file
-// defines `void KERNEL_NAME(name)(...)`.
+// defines `void KERNEL_NAME(name)(...)`. The build defines LANES_ISA as portable, avx2 or avx512.
+#define KERNEL_NAME(name) KERNEL_PASTE(name, LANES_ISA)
+#define KERNEL_PASTE(name, isa) KERNEL_PASTE_EXPANDED(name, isa)
+#define KERNEL_PASTE_EXPANDED(name, isa) name##_##isa
 #define KERNEL_DECLARE(name) KernelRun name##_portable, name##_avx2, name##_avx512
 #if defined(__x86_64__)
 #define KERNEL_VARIANTS(name)                                                                                          \

@@ -9,12 +9,8 @@
 
 #include <string.h>
 
-// The build defines LANES_ISA as portable, avx2 or avx512, and LANE_BYTES as 16, 32 or 64.
-#define KERNEL_NAME(name) KERNEL_PASTE(name, LANES_ISA)
-#define KERNEL_PASTE(name, isa) KERNEL_PASTE_EXPANDED(name, isa)
-#define KERNEL_PASTE_EXPANDED(name, isa) name##_##isa
-
-// LANES_GENERIC builds any width without intrinsics, so that one machine can test them all.
+// The build defines LANE_BYTES as 16, 32 or 64. LANES_GENERIC builds any width without intrinsics, so that one machine
+// can test them all.
 #if defined(__x86_64__) && !defined(LANES_GENERIC)
 #include <immintrin.h>
 #if LANE_BYTES == 64
@@ -91,6 +87,8 @@ LANES_INLINE uint64_t bytes_bits(Bytes mask) {
 
 LANES_INLINE bool bytes_any(Bytes mask) { return bytes_bits(mask) != 0; }
 
+LANES_INLINE uint32_t bytes_count(Bytes mask) { return (uint32_t)__builtin_popcountll(bytes_bits(mask)); }
+
 // A table of 16 bytes, repeated to fill a vector.
 LANES_INLINE Bytes bytes_table(const int8_t entries[16]) {
     Bytes table = {0};
@@ -157,6 +155,49 @@ LANES_INLINE Shorts shorts_min(Shorts a, Shorts b) {
 #endif
 }
 
+// Adds up each four products, of lanes from 0 to 32,767.
+LANES_INLINE Longs shorts_products(Shorts a, Shorts b) {
+#ifdef X86
+    Longs twos = (Longs)X86(madd_epi16)((Native)a, (Native)b);
+#else
+    Longs twos = (Longs)(((Words)a & 0xffff) * ((Words)b & 0xffff) + ((Words)a >> 16) * ((Words)b >> 16));
+#endif
+    return (twos & 0xffffffff) + (twos >> 32);
+}
+
+// Scalar code takes its rows from these copies in registers. Read from memory one by one, each would wait for the
+// address of the store before it.
+typedef struct {
+    uint64_t fours[LANE_LONGS];
+} Rows;
+
+LANES_INLINE Rows rows_of(Shorts rows) {
+    Rows copy;
+#pragma GCC unroll 8
+    for (int four = 0; four < LANE_LONGS; four++) copy.fours[four] = ((Longs)rows)[four];
+    return copy;
+}
+
+LANES_INLINE size_t rows_at(const Rows *rows, int lane) { return (uint16_t)(rows->fours[lane / 4] >> lane % 4 * 16); }
+
+// Each lane writes to its own column of a table.
+LANES_INLINE void shorts_scatter(Shorts *table, Shorts rows, Shorts values) {
+    Rows at = rows_of(rows);
+#pragma GCC unroll 32
+    for (int lane = 0; lane < LANE_SHORTS; lane++) table[rows_at(&at, lane)][lane] = values[lane];
+}
+
+// Each lane swaps two rows of its own column.
+LANES_INLINE void shorts_swap(Shorts *table, int row, Shorts others) {
+    Rows at = rows_of(others);
+#pragma GCC unroll 32
+    for (int lane = 0; lane < LANE_SHORTS; lane++) {
+        uint16_t value = table[row][lane];
+        table[row][lane] = table[rows_at(&at, lane)][lane];
+        table[rows_at(&at, lane)][lane] = value;
+    }
+}
+
 // The whole product of the lower halves.
 LANES_INLINE Longs longs_low_product(Longs a, Longs b) {
 #ifdef X86
@@ -210,4 +251,12 @@ LANES_INLINE Bytes bytes_in_batch(Batch batch, uint64_t trial) {
     int from = batch.first > trial ? (int)(batch.first - trial) : 0;
     int to = batch.last < trial + LANE_BYTES ? (int)(batch.last - trial) : LANE_BYTES;
     return (bytes_index() >= bytes_all(from)) & (bytes_index() < bytes_all(to));
+}
+
+// The same for 16-bit lanes.
+LANES_INLINE Shorts shorts_in_batch(Batch batch, uint64_t trial) {
+    Bytes counted = bytes_in_batch(batch, trial);
+    Shorts wide = {0};
+    for (int lane = 0; lane < LANE_SHORTS; lane++) wide[lane] = (uint16_t)counted[lane];
+    return wide;
 }

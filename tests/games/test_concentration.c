@@ -78,6 +78,18 @@ TEST(the_kernels_follow_the_rules_closely_where_there_is_no_solver) {
                                 trials);
     assert_kernel_follows_rules("{ranks: 5, copies: 2, seats: forgetful, forgetful.recall: 0.30001}", trials);
     assert_kernel_follows_rules("{ranks: 2, shuffle: naive_swap, extra_turn: false}", trials);
+    assert_kernel_follows_rules("{ranks: 2, copies: 8, players: 5, seats: [forgetful, random, random, perfect], "
+                                "forgetful.recall: 0.5, extra_turn: false}",
+                                trials);
+    assert_kernel_follows_rules("{ranks: 3, match: colour, seats: [forgetful, random], shuffle: naive_swap}",
+                                trials / 2);
+}
+
+TEST(a_kernel_plays_only_where_the_budget_of_steps_cannot_run_out) {
+    assert_non_null(load_point(&concentration_game, "{ranks: 1300, seats: [forgetful, random]}")->plan->kernel);
+    assert_null(
+        load_point(&concentration_game, "{ranks: 1300, seats: forgetful, forgetful.recall: 0.01}")->plan->kernel);
+    assert_null(load_point(&concentration_game, "{ranks: 1300, seats: random}")->plan->kernel);
 }
 
 TEST(a_bot_that_forgets_nothing_is_perfect_and_one_that_forgets_all_is_random) {
@@ -126,6 +138,7 @@ TESTS(CASE(a_deck_that_cannot_be_cleared_is_refused_where_it_is_set),
       CASE(the_smallest_decks_come_out_as_worked_by_hand), CASE(the_usual_deck_is_solved_for_any_table_and_match),
       CASE(what_is_too_large_to_solve_is_declined_with_a_reason), CASE(the_largest_deck_is_played_out),
       CASE(the_kernels_follow_the_rules_closely_where_there_is_no_solver),
+      CASE(a_kernel_plays_only_where_the_budget_of_steps_cannot_run_out),
       CASE(a_bot_that_forgets_nothing_is_perfect_and_one_that_forgets_all_is_random),
       CASE(optimal_refuses_other_tables_and_large_decks), CASE(optimal_beats_every_other_bot_from_either_seat),
       CASE(a_person_is_asked_again_until_the_card_can_be_turned))

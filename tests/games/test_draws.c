@@ -1,4 +1,4 @@
-// The rare paths that make the forgetful kernel's draws exact, which no metric is sharp enough to check.
+// The rare paths that make the kernels' draws exact, which no metric is sharp enough to check.
 #include "tests/support/harness.h"
 
 #define LANE_BYTES 16
@@ -31,4 +31,21 @@ TEST(draws_below_a_count_of_each_lane_are_even) {
     assert_near(chi_square, COUNT - 1, 4 * sqrt(2 * COUNT));
 }
 
-TESTS(CASE(a_chance_finer_than_16_bits_is_kept), CASE(draws_below_a_count_of_each_lane_are_even))
+// Without the carry from the lower 16 bits, the even values would come up twice as often as the odd ones.
+TEST(wide_draws_are_even) {
+    enum { COUNT = 43691, WIDE_DRAWS = ROUNDS / 16 * LANE_SHORTS };
+    Streams streams = streams_open(1, 0, 0);
+    int odd = 0, most = 0;
+    for (int round = 0; round < ROUNDS / 16; round++) {
+        Shorts draws = streams_below_wide(&streams, COUNT);
+        for (int lane = 0; lane < LANE_SHORTS; lane++) {
+            odd += draws[lane] % 2;
+            most = MAX(most, draws[lane]);
+        }
+    }
+    assert_near(odd, WIDE_DRAWS / 2.0, 2 * sqrt(WIDE_DRAWS));
+    assert_in_range(most, COUNT - 50, COUNT - 1);
+}
+
+TESTS(CASE(wide_draws_are_even), CASE(a_chance_finer_than_16_bits_is_kept),
+      CASE(draws_below_a_count_of_each_lane_are_even))

@@ -3,7 +3,7 @@ local bot = {}
 
 local group_at = {}  -- by position: the group of every card ever shown
 local known = {}     -- by group: the positions of its shown cards that are still on the table
-local paired = {}    -- the groups that have had a known pair, the latest last
+local paired = {}    -- the positions that were shown with a mate already known, the latest last
 local unseen = 1     -- no card before this position is unseen
 
 local function forget(position)
@@ -21,14 +21,15 @@ function bot.see(event)
     local cards = known[event.group] or {}
     group_at[event.position], known[event.group] = event.group, cards
     cards[#cards + 1] = event.position
-    if #cards > 1 then paired[#paired + 1] = event.group end
+    if #cards > 1 then paired[#paired + 1] = event.position end
   end
 end
 
 local function card_of_known_pair()
   while #paired > 0 do
-    local cards = known[paired[#paired]]
-    if #cards > 1 then return cards[#cards] end
+    local position = paired[#paired]
+    local cards = known[group_at[position]]
+    if #cards > 1 and cards[#cards] == position then return position end
     paired[#paired] = nil
   end
 end

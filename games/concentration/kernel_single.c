@@ -1,0 +1,147 @@
+// Bots with any recall, one game at a time, for the decks and rules that do not fit lanes.
+//
+// These bots pick at random among the cards that they do not know, so the deck need not be shuffled. Only a miss leaves
+// anything to remember, and nobody is told of a taken pair: a bot finds that a card has gone when it wants it.
+#include "games/concentration/totals.h"
+#include "games/core/stream.h"
+
+#include <string.h>
+
+typedef uint16_t Card; // from 1; 0 is none
+
+typedef struct {
+    Card known, earlier; // the known cards of a group form a list, the latest first
+} Trace;
+
+typedef struct {
+    Trace *traces; // by card
+    Card *latest;  // by group
+    Card *paired;  // the top of a stack of the cards that were learned with a mate already known
+    Ratio recall;
+} Mind;
+
+typedef struct {
+    Card group, place; // in `left`
+    bool shown, gone;
+} Spread;
+
+typedef struct {
+    const Concentration *game;
+    Stream stream;
+    Spread *cards;
+    Card *left; // on the table, in any order
+    int left_count, lucky;
+    Mind minds[MAX_PLAYERS];
+} Round;
+
+static inline void remember(Round *round, Mind *mind, Card card) {
+    Trace *trace = &mind->traces[card];
+    Card *latest = &mind->latest[round->cards[card].group], earlier = *latest;
+    bool kept = stream_below(&round->stream, (uint64_t)mind->recall.den) < (uint64_t)mind->recall.num;
+    // A mask, since a branch on it could not be predicted.
+    Card learns = (Card)(-kept & ~trace->known);
+    trace->known |= learns;
+    trace->earlier |= learns & earlier;
+    *latest ^= learns & (earlier ^ card);
+    mind->paired[1] = card;
+    mind->paired += (learns & earlier) != 0;
+}
+
+// Follows a link past the cards that have gone, and shortens it.
+static inline Card follow(const Round *round, const Mind *mind, Card *link) {
+    while (round->cards[*link].gone) *link = mind->traces[*link].earlier;
+    return *link;
+}
+
+static inline Card known_pair(const Round *round, Mind *mind) {
+    while (*mind->paired &&
+           (round->cards[*mind->paired].gone || !follow(round, mind, &mind->traces[*mind->paired].earlier)))
+        mind->paired--;
+    return *mind->paired;
+}
+
+// A bot with no known pair knows at most half of the cards, so few tries are needed.
+static inline Card unknown_card(Round *round, const Mind *mind, Card other_than) {
+    Card card;
+    do card = round->left[stream_below(&round->stream, (uint64_t)round->left_count)];
+    while (mind->traces[card].known | (card == other_than));
+    return card;
+}
+
+static inline void take(Round *round, Card card) {
+    Card last = round->left[--round->left_count], place = round->cards[card].place;
+    round->left[place] = last;
+    round->cards[last].place = place;
+    round->cards[card].gone = true;
+}
+
+// Makes a move, and says whether it took a pair.
+static inline bool move(Round *round, Mind *mind) {
+    Spread *cards = round->cards;
+    Card first = known_pair(round, mind), second = mind->traces[first].earlier;
+    if (!first) {
+        first = unknown_card(round, mind, 0);
+        second = follow(round, mind, &mind->latest[cards[first].group]);
+    }
+    if (!second) second = unknown_card(round, mind, first);
+    if (cards[first].group == cards[second].group) {
+        round->lucky += !(cards[first].shown | cards[second].shown);
+        take(round, first);
+        take(round, second);
+        return true;
+    }
+    cards[first].shown = cards[second].shown = true;
+    for (Mind *each = round->minds; each < round->minds + round->game->players; each++) {
+        if (!each->recall.num) continue;
+        remember(round, each, first);
+        remember(round, each, second);
+    }
+    return false;
+}
+
+static inline void play(Round *round, Totals *totals) {
+    const Concentration *game = round->game;
+    int scores[MAX_PLAYERS];
+    memset(scores, 0, game->players * sizeof *scores);
+    for (int turn = 0, seat = 0; round->left_count; turn++, seat = seat + 1 == game->players ? 0 : seat + 1) {
+        int gained = 0;
+        while (round->left_count && (game->extra_turn || !gained) && move(round, &round->minds[seat])) gained++;
+        TurnTotals *this_turn = totals_turn(totals, (guint)turn);
+        sums_add(&this_turn->pairs, gained);
+        this_turn->reached++;
+        scores[seat] += gained;
+        totals->first_matches += turn == 0 && gained;
+    }
+    totals_add_scores(totals, scores);
+    sums_add(&totals->lucky, round->lucky);
+}
+
+void KERNEL_NAME(concentration_single_kernel)(const void *config, Batch batch, Tally *tally) {
+    const Concentration *game = config;
+    gsize cards = (gsize)game->cards + 1, groups = (gsize)game->groups + 1, players = (gsize)game->players;
+    g_autofree Spread *spread = g_new0(Spread, cards);
+    g_autofree Trace *traces = g_new(Trace, players * cards);
+    g_autofree Card *left = g_new(Card, cards), *latest = g_new(Card, players * groups),
+                    *paired = g_new0(Card, players * cards);
+    Totals totals = totals_new(game);
+    Round round = {game, .cards = spread, .left = left};
+    for (gsize seat = 0; seat < players; seat++) {
+        round.minds[seat] = (Mind){traces + seat * cards, latest + seat * groups};
+        concentration_recall(&game->seats[seat], &round.minds[seat].recall);
+    }
+
+    for (uint64_t trial = batch.first; trial < batch.last; trial++) {
+        for (Card place = 0; place < game->cards; place++) {
+            left[place] = place + 1;
+            spread[place + 1] = (Spread){(Card)card_group(game->new_deck[place]), place};
+        }
+        memset(traces, 0, players * cards * sizeof *traces);
+        memset(latest, 0, players * groups * sizeof *latest);
+        for (gsize seat = 0; seat < players; seat++) round.minds[seat].paired = paired + seat * cards;
+        round.stream = stream_open(batch.seed, trial, STREAM_KERNEL);
+        round.left_count = game->cards;
+        round.lucky = 0;
+        play(&round, &totals);
+    }
+    totals_tally(&totals, tally);
+}
