@@ -148,19 +148,22 @@ static int ask_action(lua_State *lua) {
     return refuse_action(lua, choose, legal);
 }
 
-static int run(Seat *seat, lua_CFunction body, const void *subject) {
-    Call call = {seat, subject, 0};
-    g_autofree char *error = machine_call(seat->memory, body, &call);
-    if (error) table_fail(seat->table, "%s (seat %d)", error, seat->number);
-    return call.action;
-}
-
 static void open_seat(Seat *seat) {
     Machine *machine = seat->memory = machine_new(((const ScriptBot *)seat->bot)->script, seat->plan->limits);
     machine->table = seat->table;
 }
 
 static void close_seat(Seat *seat) { machine_free(seat->memory); }
+
+static int run(Seat *seat, lua_CFunction body, const void *subject) {
+    Call call = {seat, subject, 0};
+    g_autofree char *error = machine_call(seat->memory, body, &call);
+    if (!error) return call.action;
+    table_fail(seat->table, "%s (seat %d)", error, seat->number);
+    close_seat(seat);
+    open_seat(seat);
+    return 0;
+}
 
 static void start(Seat *seat) {
     ((Machine *)seat->memory)->random = seat_stream(seat);

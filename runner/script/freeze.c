@@ -57,14 +57,12 @@ static const char *push_entry_name(lua_State *lua, const char *table, int key) {
     return lua_tostring(lua, -1);
 }
 
-// The message is kept in the registry, because an error that cannot be swallowed has no value of its own.
+// Lua keeps a pointer to text good only while the text is on the stack, so the message is copied.
 static int refuse_write(lua_State *lua) {
-    static const char MESSAGE;
     const char *table = lua_tostring(lua, lua_upvalueindex(1));
     const char *message = lua_pushfstring(lua, "this changes %s%s, " OUTSIDE "%s", *table ? "" : "the global ",
                                           push_entry_name(lua, table, 2), *table ? "" : " (is `local` missing?)");
-    registry_set(lua, &MESSAGE);
-    return machine_abort(lua, message);
+    return machine_abort(lua, g_intern_string(message));
 }
 
 static int frozen_length(lua_State *lua) {

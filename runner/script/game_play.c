@@ -163,7 +163,6 @@ void script_game_play(const void *config, Table *table) {
     if (!error) error = machine_call(referee->machine, play_steps, NULL);
     if (error) {
         table_fail(table, "%s", error);
-        // The step may have changed something outside the state before it failed.
         stop_machine(referee);
         return;
     }

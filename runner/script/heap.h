@@ -20,6 +20,6 @@ void *heap_allocate(void *owner, void *block, size_t old_size, size_t size);
 // Once the state is closed.
 void heap_clear(Heap *heap);
 
-// The number of a table or a Lua function, by the address from lua_topointer. That is the start of its block in Lua
-// 5.4, though the manual does not promise it; the test of repeatable rows would notice a change.
+// The number of a table or a closure, by the address from lua_topointer. That is the start of its block in Lua 5.4.
+// The manual does not promise it, but offers no other way from an object to its block, so machine_new checks.
 uint64_t heap_object_number(const void *object);

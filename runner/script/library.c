@@ -172,26 +172,26 @@ static void make_view(lua_State *lua, const void *key) {
 }
 
 void library_open(lua_State *lua) {
-    luaopen_base(lua);
+    luaL_requiref(lua, LUA_GNAME, luaopen_base, false);
     remove_all(lua, (const char *const[]){"collectgarbage", "dofile", "load", "loadfile", "warn", "_G", NULL});
     replace(lua, guarded_base);
     replace(lua, ordered_base);
     make_view(lua, &GLOBALS_VIEW);
 
-    luaopen_math(lua);
+    luaL_requiref(lua, "math", luaopen_math, false);
     replace(lua, guarded_math);
     make_view(lua, &LIBRARY_VIEWS[0]);
-    luaopen_string(lua);
+    luaL_requiref(lua, "string", luaopen_string, false);
     lua_getfield(lua, -1, "find");
     registry_set(lua, &ORIGINAL_FIND);
     remove_all(lua, (const char *const[]){"dump", NULL});
     replace(lua, guarded_string);
     make_view(lua, &LIBRARY_VIEWS[1]);
-    luaopen_table(lua);
+    luaL_requiref(lua, "table", luaopen_table, false);
     replace(lua, guarded_table);
     replace(lua, ordered_table);
     make_view(lua, &LIBRARY_VIEWS[2]);
-    luaopen_utf8(lua);
+    luaL_requiref(lua, "utf8", luaopen_utf8, false);
     make_view(lua, &LIBRARY_VIEWS[3]);
 
     lua_pushliteral(lua, "");

@@ -9,12 +9,16 @@
 // Lua cuts a long chunk name short, so its messages get this one, and the path is put in afterwards.
 #define CHUNK "script"
 
-enum { HOOK_PERIOD = 100, GC_PAUSE = 400, WATCH_AFTER = 100000, SHORTEST_PATIENCE = 3000000 };
+enum { HOOK_PERIOD = 100, GC_PAUSE = 400, DEEP_CALLS = 1000, WATCH_AFTER = 100000, SHORTEST_PATIENCE = 3000000 };
 
 static const char TOO_MANY_INSTRUCTIONS[] = "instructions", TOO_SLOW_A_CALL[] = "time";
 
 uint64_t machine_object_number(lua_State *lua, int index) {
-    bool numbered = lua_istable(lua, index) || (lua_isfunction(lua, index) && !lua_iscfunction(lua, index));
+    // A C function with no upvalue is a bare address, with no block.
+    bool is_closure = lua_iscfunction(lua, index) && lua_getupvalue(lua, index, 1);
+    if (is_closure) lua_pop(lua, 1);
+    bool numbered =
+        is_closure || lua_istable(lua, index) || (lua_isfunction(lua, index) && !lua_iscfunction(lua, index));
     return numbered ? heap_object_number(lua_topointer(lua, index)) : 0;
 }
 
@@ -52,6 +56,10 @@ void machine_charge(lua_State *lua, double instructions) {
 
 static void count_instructions(lua_State *lua, lua_Debug *event) {
     (void)event;
+    lua_Debug frame;
+    Machine *machine = machine_of(lua);
+    // Noted ahead, since pcall unwinds the calls before a lack of memory is seen; and only near the limit, being slow.
+    machine->deep = machine->heap.used > machine->heap.limit / 4 && lua_getstack(lua, DEEP_CALLS, &frame);
     machine_charge(lua, HOOK_PERIOD);
 }
 
@@ -59,6 +67,7 @@ void machine_renew_budget(lua_State *lua) {
     Machine *machine = machine_of(lua);
     machine->instructions_left = machine->limits.instructions;
     machine->watched_since = machine->processor_time = 0;
+    machine->deep = false;
     lua_sethook(lua, count_instructions, LUA_MASKCOUNT, HOOK_PERIOD);
 }
 
@@ -70,6 +79,9 @@ Machine *machine_new(const Script *script, Limits limits) {
     // A small script would otherwise spend its time marking the library again and again.
     lua_gc(machine->state, LUA_GCINC, GC_PAUSE, 0, 0);
     library_open(machine->state);
+    // heap_object_number needs more than Lua promises.
+    lua_newtable(machine->state);
+    g_assert(machine_object_number(machine->state, -1) == machine->heap.objects);
     machine->thread = lua_newthread(machine->state);
     return machine;
 }
@@ -88,6 +100,7 @@ int machine_current_line(lua_State *lua) {
 }
 
 int machine_function_line(lua_State *lua, int index) {
+    if (!lua_isfunction(lua, index)) return 0;
     lua_Debug function;
     lua_pushvalue(lua, index);
     lua_getinfo(lua, ">S", &function);
@@ -123,7 +136,12 @@ static char *explain(const Machine *machine, int status) {
             digits_grouped(machine->limits.instructions).text);
     if (machine->doom == TOO_SLOW_A_CALL)
         return g_strdup("one call ran for seconds; end the loop, or raise `limits: instructions`");
-    if (status == LUA_ERRMEM || machine->doom == OUT_OF_MEMORY)
+    bool out_of_memory = status == LUA_ERRMEM || machine->doom == OUT_OF_MEMORY;
+    if (out_of_memory && machine->deep)
+        return g_strdup_printf(
+            "calls are nested too deeply for the limit of %s MiB; end the recursion, or raise `limits: memory`",
+            digits_grouped(machine->limits.memory).text);
+    if (out_of_memory)
         return g_strdup_printf("the script needs more than the limit of %s MiB; keep less, or raise `limits: memory`",
                                digits_grouped(machine->limits.memory).text);
     if (machine->doom) return g_strdup(machine->doom);
@@ -137,7 +155,8 @@ static char *explain(const Machine *machine, int status) {
 }
 
 // The body runs as a coroutine, which never yields, because a dead coroutine keeps its stack: that gives a line even
-// for lack of memory, where Lua calls no message handler.
+// for lack of memory, where Lua calls no message handler. It is never reset, since after an error in the hook that
+// would run the script's __close functions with the hook off.
 char *machine_call(Machine *machine, lua_CFunction body, void *context) {
     lua_State *lua = machine->thread;
     lua_pushcfunction(lua, body);
@@ -151,16 +170,9 @@ char *machine_call(Machine *machine, lua_CFunction body, void *context) {
     g_autofree char *message = explain(machine, status);
     const char *path = machine->script->path;
     int line = machine_current_line(lua);
-    char *error = g_str_has_prefix(message, CHUNK ":") ? g_strconcat(path, message + strlen(CHUNK), NULL)
-                  : line                               ? g_strdup_printf("%s:%d: %s", path, line, message)
-                                                       : g_strdup_printf("%s: %s", path, message);
-    // Variables that are to be closed run now, and must not run for ever.
-    machine->doom = TOO_MANY_INSTRUCTIONS;
-    lua_sethook(lua, count_instructions, LUA_MASKCOUNT, 1);
-    lua_resetthread(lua);
-    lua_settop(lua, 0);
-    machine->doom = NULL;
-    return error;
+    return g_str_has_prefix(message, CHUNK ":") ? g_strconcat(path, message + strlen(CHUNK), NULL)
+           : line                               ? g_strdup_printf("%s:%d: %s", path, line, message)
+                                                : g_strdup_printf("%s: %s", path, message);
 }
 
 void machine_run_script(lua_State *lua, const char *example) {

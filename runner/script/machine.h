@@ -22,6 +22,7 @@ typedef struct {
     int64_t instructions_left;
     int64_t watched_since, processor_time; // in microseconds; 0 until a call has run for a while
     const char *doom;                      // why the call must end, whatever pcall says
+    bool deep;                             // memory is running short amid deep recursion
     uint64_t objects_before;               // those that the heap had made before this game
 } Machine;
 
@@ -32,7 +33,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 static inline Machine *machine_of(lua_State *lua) { return *(Machine **)lua_getextraspace(lua); }
 
 // Runs a function that may use Lua freely; it finds `context` as its one argument. Returns NULL, or an error to free
-// that starts with the script's path and line. Nothing jumps past this call.
+// that starts with the script's path and line. Nothing jumps past this call. After an error the machine can only be
+// freed.
 char *machine_call(Machine *machine, lua_CFunction body, void *context);
 
 // The rest are for use inside machine_call.
@@ -46,7 +48,7 @@ void machine_renew_budget(lua_State *lua);
 // Counts work done in C against the budget.
 void machine_charge(lua_State *lua, double instructions);
 
-// Raises an error that pcall cannot swallow.
+// Raises an error that pcall cannot swallow. The reason must outlast the call.
 int machine_abort(lua_State *lua, const char *reason);
 
 // Raises an error at a line of the script, for a fault that is found after the line has run.
@@ -55,7 +57,7 @@ int machine_fail_at(lua_State *lua, int line, const char *format, ...); // the f
 int machine_current_line(lua_State *lua);             // of the script's innermost function; 0 if none is running
 int machine_function_line(lua_State *lua, int index); // where a function starts
 
-// The number of a table or Lua function, in the order in which they were made. Addresses differ from run to run.
+// The number of a table or function, in the order in which they were made. Addresses differ from run to run.
 uint64_t machine_object_number(lua_State *lua, int index);
 
 // A value for an error message, such as 'a string ("x")'. It is left on the stack.

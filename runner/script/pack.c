@@ -9,6 +9,8 @@
 // Tags. A whole number from 0 to 127 is its own byte.
 enum { SMALL_END = 128, NIL = SMALL_END, NO, YES, SHORT, INTEGER, REAL, TEXT, TABLE, FROZEN };
 
+enum { TABLE_SLOTS = 8 }; // of the stack, to pack one entry or to refuse it
+
 static const char GAPS[] = "table"; // names their metatable, and them in errors
 
 typedef struct {
@@ -134,16 +136,22 @@ static int compare_keys(const void *a, const void *b) {
 static void pack_value(const Packing *packing, const Trail *trail);
 
 // Adds the keys of the table at the top to the packer's, sorted, and returns how many of the first are 1, 2, 3, ...
+// Those that are text stay on the stack, which alone keeps their pointers good.
 static guint gather_keys(const Packing *packing, const Trail *trail) {
     lua_State *lua = packing->lua;
     GArray *keys = packing->packer->keys;
     guint first = keys->len, listed = 0;
     bool sorted = true;
-    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+    int table = lua_gettop(lua);
+    for (lua_pushnil(lua); lua_next(lua, table);) {
         Scalar key = {0};
         if (!read_scalar(lua, -2, &key)) refuse(packing, trail, "has a table or a function as a key");
         sorted = sorted && (keys->len == first || compare_keys(&g_array_index(keys, Scalar, keys->len - 1), &key) < 0);
         g_array_append_val(keys, key);
+        lua_pop(lua, 1);
+        if (key.tag != TEXT) continue;
+        lua_pushvalue(lua, -1);
+        luaL_checkstack(lua, TABLE_SLOTS, "a table has too many names");
     }
     if (keys->len == first) return 0;
     Scalar *own = &g_array_index(keys, Scalar, first);
@@ -161,8 +169,9 @@ static void pack_table(const Packing *packing, const Trail *trail) {
     if (inner.depth > MAX_DEPTH) refuse(packing, trail, "is nested too deeply");
     if (packer->bytes->len > (size_t)machine_of(lua)->limits.memory << 20) refuse(packing, NULL, "is too large");
     g_ptr_array_add(packer->tables, (gpointer)inner.table);
-    luaL_checkstack(lua, 8, NULL);
+    luaL_checkstack(lua, TABLE_SLOTS, NULL);
 
+    int table = lua_gettop(lua);
     guint first = packer->keys->len, listed = gather_keys(packing, trail), count = packer->keys->len - first;
     put(packer->bytes, TABLE, "", 0);
     put_integer(packer->bytes, listed);
@@ -171,10 +180,11 @@ static void pack_table(const Packing *packing, const Trail *trail) {
         inner.key = g_array_index(packer->keys, Scalar, first + at);
         if (at >= listed) put_scalar(packer->bytes, &inner.key);
         push_scalar(lua, &inner.key);
-        lua_rawget(lua, -2);
+        lua_rawget(lua, table);
         pack_value(packing, &inner);
     }
     packer->keys->len = first;
+    lua_settop(lua, table);
 }
 
 static bool has_own_metatable(lua_State *lua) {

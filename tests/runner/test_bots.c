@@ -63,7 +63,10 @@ TEST(a_bad_bot_fails_its_point_and_no_other) {
         {"xpcall(error, function() while true do end end)", "bot.lua:3: one call ran past"},
         {"local x <close> = setmetatable({}, {__close = function() while true do end end}) error('first')",
          "bot.lua:3: first"},
-        {"local function f() return 1 + f() end f()", "bot.lua:3:"},
+        {"local x <close> = setmetatable({}, {__close = function() while true do end end}) while true do end",
+         "bot.lua:3: one call ran past"},
+        {"local function f() return 1 + f() end f()", "bot.lua:3: calls are nested too deeply"},
+        {"local function f() return 1 + f() end pcall(f)", "bot.lua:3: calls are nested too deeply"},
         {"string.rep('', 1 << 50)", "bot.lua:3: one call ran past"},
         {"table.move({}, 1, 1 << 50, 2)", "bot.lua:3: one call ran past"},
         {"table.insert(setmetatable({}, {__len = function() return 1 << 50 end}), 1, 1)",
@@ -149,6 +152,8 @@ TEST(rows_repeat_for_a_bot_that_uses_pairs_sort_and_random) {
 
 TEST(the_replaced_library_behaves_like_luas) {
     write_bot(
+        "local made, set = {}, {} for i = 1, 99 do made[i] = i % 2 == 0 and {} or pairs{} set[made[i]] = i end\n"
+        "local nth = 0 for _, i in pairs(set) do nth = nth + 1 assert(i == nth) end\n"
         "local t = {5, 3, 9, 1}\ntable.sort(t) assert(table.concat(t, ',') == '1,3,5,9')\n"
         "table.insert(t, 2, 7) table.insert(t, 0) assert(table.concat(t, ',', 2) == '7,3,5,9,0')\n"
         "assert(table.remove(t, 1) == 1 and table.remove(t) == 0 and table.remove({}) == nil and table.concat(t) == "
