@@ -53,6 +53,11 @@ static int distance(const char *a, const char *b) {
     return edits[rows][columns];
 }
 
+bool text_is_slip(const char *text, const char *name) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1), *folded = text_fold(valid);
+    return distance(folded, name) <= 1;
+}
+
 char *text_suggest(const char *wrong, const char *const *names) {
     enum { MOST_LISTED = 24, SHORTEST_PART = 3 };
     g_autofree char *folded = text_fold(wrong);

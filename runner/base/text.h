@@ -19,6 +19,9 @@ char *text_narrow(const char *text);
 // Help with a wrong name: "did you mean 'players'?", or else the choices. The names end with NULL.
 char *text_suggest(const char *wrong, const char *const *names);
 
+// Whether text comes to a name with one letter added, dropped, changed or swapped, or none.
+bool text_is_slip(const char *text, const char *name);
+
 // At most one line of it, for quoting in a message.
 char *text_excerpt(const char *text);
 

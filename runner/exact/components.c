@@ -1,5 +1,7 @@
 #include "runner/exact/components.h"
 
+#include "runner/base/order.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -8,8 +10,6 @@ typedef struct {
 } Frame;
 
 enum { UNVISITED = 0, PLACED = INT32_MAX };
-
-static int compare_ints(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
 
 // Tarjan's algorithm, with a stack of its own because chains can be millions of states long. It finds the last
 // component first, so `states` fills from the back.

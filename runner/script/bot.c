@@ -185,9 +185,11 @@ static int choose(Seat *seat, const View *view) { return run(seat, ask_action, v
 typedef struct {
     Arena *arena;
     Bot *bot;
+    GArray *notes;
 } Inspection;
 
 static int inspect(lua_State *lua) {
+    static const Member optional[] = {{"start", LUA_TFUNCTION}, {"see", LUA_TFUNCTION}, {"options", LUA_TTABLE}, {0}};
     Inspection *inspection = lua_touserdata(lua, 1);
     machine_run_script(lua, "bot");
     for (const char *const *hook = (const char *const[]){"choose", "start", "see", NULL}; *hook;
@@ -206,11 +208,12 @@ static int inspect(lua_State *lua) {
     if (first && strcmp(first, "self") == 0)
         machine_fail_at(lua, about.linedefined, "define a bot's functions with a dot, as in function bot.choose(view)");
     lua_pop(lua, 1);
+    declared_note_slips(lua, inspection->arena, optional, inspection->notes);
     inspection->bot->options = declared_params(lua, inspection->arena, "options");
     return 0;
 }
 
-const Bot *script_load_bot(Arena *arena, const Script *script, Limits limits, GError **error) {
+const Bot *script_load_bot(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error) {
     ScriptBot *loaded = arena_zeros(arena, ScriptBot, 1);
     *loaded = (ScriptBot){{script->name, "A script.", NULL, start, see, choose, .open = open_seat, .close = close_seat,
                            .digest = script_digest(arena, script)},
@@ -218,6 +221,6 @@ const Bot *script_load_bot(Arena *arena, const Script *script, Limits limits, GE
     g_autoptr(Machine) machine = machine_new(script, limits);
     Stream random = stream_open(0, 0, 0);
     machine->random = &random;
-    g_autofree char *fault = machine_call(machine, inspect, &(Inspection){arena, &loaded->bot});
+    g_autofree char *fault = machine_call(machine, inspect, &(Inspection){arena, &loaded->bot, notes});
     return !fault || fail(error, ERROR_INPUT, "%s", fault) ? &loaded->bot : NULL;
 }

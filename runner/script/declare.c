@@ -66,6 +66,28 @@ void declared_check_keys(lua_State *lua, Arena *arena, const char *name, const c
                           (char *)arena_keep(arena, text_suggest(*key, keys), g_free));
 }
 
+void declared_note_slips(lua_State *lua, Arena *arena, const Member *members, GArray *notes) {
+    const Script *script = machine_of(lua)->script;
+    int table = lua_gettop(lua);
+    for (lua_Integer at = 1, count = library_sorted_keys(lua, table); at <= count; at++, lua_settop(lua, table + 1)) {
+        if (lua_rawgeti(lua, table + 1, at) != LUA_TSTRING) continue;
+        const char *name = lua_tostring(lua, -1);
+        int type = lua_getfield(lua, table, name);
+        for (const Member *member = members; member->name; member++) {
+            if (type != member->type || !text_is_slip(name, member->name) ||
+                lua_getfield(lua, table, member->name) != LUA_TNIL)
+                continue;
+            int line = type == LUA_TFUNCTION ? machine_function_line(lua, table + 3) : declared_line(script, name);
+            g_autofree char *shown = text_excerpt(name);
+            char *note = g_strdup_printf("%s:%d: oddsmith ignores the field '%s'; did you mean '%s'?", script->path,
+                                         MAX(line, 1), shown, member->name);
+            g_array_append_val(notes, note);
+            arena_keep(arena, note, g_free);
+        }
+    }
+    lua_settop(lua, table);
+}
+
 static bool push_field(lua_State *lua, const char *name, const char *field, int type) {
     int found = lua_getfield(lua, -1, field);
     if (found != type && found != LUA_TNIL)
@@ -116,10 +138,8 @@ static void read_default(lua_State *lua, Arena *arena, Param *param) {
     if (lua_istable(lua, -1)) {
         param->arity = ARITY_LIST;
         param->kind = PARAM_NUMBER;
-        lua_Integer length = (lua_Integer)lua_rawlen(lua, -1);
-        if (library_sorted_keys(lua, -1) != length)
-            declared_fail(lua, param->name, "%s needs a `default`, or must be a plain list", param->name);
-        lua_pop(lua, 1);
+        lua_Integer length = library_list_length(lua);
+        if (length < 0) declared_fail(lua, param->name, "%s needs a `default`, or must be a plain list", param->name);
         for (lua_Integer at = 1; at <= length; at++, lua_pop(lua, 1)) {
             lua_rawgeti(lua, -1, at);
             ParamKind kind = append_scalar(lua, g_string_append(yaml, at > 1 ? ", " : ""), param->name);
@@ -136,8 +156,9 @@ static void read_default(lua_State *lua, Arena *arena, Param *param) {
 
 static void read_choices(lua_State *lua, Arena *arena, Param *param) {
     if (push_field(lua, param->name, "choices", LUA_TTABLE)) {
-        lua_Integer count = (lua_Integer)lua_rawlen(lua, -1);
-        const char **words = arena_zeros(arena, const char *, count + 1);
+        lua_Integer count = library_list_length(lua);
+        if (count < 0) declared_fail(lua, param->name, "the choices of %s must be a plain list", param->name);
+        const char **words = arena_zeros(arena, const char *, lua_rawlen(lua, -1) + 1);
         for (lua_Integer at = 0; at < count; at++, lua_pop(lua, 1)) {
             if (lua_rawgeti(lua, -1, at + 1) != LUA_TSTRING || strchr(lua_tostring(lua, -1), '|'))
                 declared_fail(lua, param->name, "the choices of %s must be words", param->name);

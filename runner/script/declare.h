@@ -15,6 +15,16 @@ int declared_line(const Script *script, const char *name);
 // Refuses a table at the top that has a key outside these, which end with NULL.
 void declared_check_keys(lua_State *lua, Arena *arena, const char *name, const char *const *keys);
 
+// A field that the runner looks for in the table that a script returns.
+typedef struct {
+    const char *name;
+    int type;
+} Member;
+
+// Notes each field of the table at the top that has the type and nearly the name of a missing member. It may be the
+// script's own, so it is no error. The members end with a NULL name.
+void declared_note_slips(lua_State *lua, Arena *arena, const Member *members, GArray *notes);
+
 // Optional fields of the table at the top, which is declared under this name.
 const char *declared_text(lua_State *lua, Arena *arena, const char *name, const char *field, const char *otherwise);
 double declared_number(lua_State *lua, const char *name, const char *field, double otherwise);

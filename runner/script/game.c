@@ -10,6 +10,7 @@
 typedef struct {
     Arena *arena;
     ScriptGame *loaded;
+    GArray *notes;
 } Inspection;
 
 static bool prepare(Plan *plan) {
@@ -96,6 +97,8 @@ static void read_metrics(lua_State *lua, Arena *arena, ScriptGame *loaded) {
 }
 
 static int inspect(lua_State *lua) {
+    static const Member optional[] = {{"start", LUA_TFUNCTION}, {"params", LUA_TTABLE},       {"metrics", LUA_TTABLE},
+                                      {"players", LUA_TNUMBER}, {"description", LUA_TSTRING}, {0}};
     Inspection *inspection = lua_touserdata(lua, 1);
     Game *game = &inspection->loaded->game;
     machine_run_script(lua, "game");
@@ -104,6 +107,7 @@ static int inspect(lua_State *lua) {
     if (lua_getfield(lua, -2, "start") != LUA_TFUNCTION && !lua_isnil(lua, -1))
         declared_fail(lua, "start", "start must be a function");
     lua_pop(lua, 2);
+    declared_note_slips(lua, inspection->arena, optional, inspection->notes);
     game->help = declared_text(lua, inspection->arena, "description", "description", "A game in Lua.");
     game->params = declared_params(lua, inspection->arena, "params");
     read_players(lua, inspection->loaded);
@@ -111,7 +115,7 @@ static int inspect(lua_State *lua) {
     return 0;
 }
 
-const Game *script_load_game(Arena *arena, const Script *script, Limits limits, GError **error) {
+const Game *script_load_game(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error) {
     static const Bot *const bots[] = {&random_bot, NULL};
     ScriptGame *loaded = arena_zeros(arena, ScriptGame, 1);
     *loaded = (ScriptGame){{.name = script->name,
@@ -125,7 +129,7 @@ const Game *script_load_game(Arena *arena, const Script *script, Limits limits, 
                             .close = script_game_close},
                            script};
     g_autoptr(Machine) machine = machine_new(script, limits);
-    g_autofree char *fault = machine_call(machine, inspect, &(Inspection){arena, loaded});
+    g_autofree char *fault = machine_call(machine, inspect, &(Inspection){arena, loaded, notes});
     if (loaded->win >= 0) loaded->game.bots = bots;
     return !fault || fail(error, ERROR_INPUT, "%s", fault) ? &loaded->game : NULL;
 }

@@ -43,7 +43,11 @@ void script_game_play(const void *config, Table *table);
 // The methods of t. They raise an error where the table has stopped, to end the step.
 extern const luaL_Reg chance_methods[], metric_methods[], player_methods[];
 void check_receiver(lua_State *lua);
+void check_call(lua_State *lua, int most_arguments, const char *usage); // and its receiver
 void check_going(lua_State *lua);
+
+// Pushes an argument's entries for raw reads, and gives their count. Any key but 1, 2, 3, ... is an error.
+lua_Integer push_list(lua_State *lua, int argument, const char *what);
 
 // A number as the decimal that it prints as, or as the fraction that a parameter of that value was given as.
 bool exact_decimal(Referee *referee, double real, Ratio *exact);

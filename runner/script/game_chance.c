@@ -18,9 +18,7 @@ static int check_count(lua_State *lua, int argument, const char *what, int least
 }
 
 static int roll(lua_State *lua) {
-    check_receiver(lua);
-    if (lua_gettop(lua) > 2)
-        return luaL_error(lua, "t:roll takes only the sides; for several dice use t:dice(count, sides)");
+    check_call(lua, 1, "t:roll takes only the sides; for several dice use t:dice(count, sides)");
     lua_pushinteger(lua,
                     1 + table_below(referee_of(lua)->table, check_count(lua, 2, "the sides of t:roll", 1, INT_MAX)));
     check_going(lua);
@@ -28,7 +26,7 @@ static int roll(lua_State *lua) {
 }
 
 static int dice(lua_State *lua) {
-    check_receiver(lua);
+    check_call(lua, 2, "t:dice takes only the count and the sides");
     Referee *referee = referee_of(lua);
     int count = check_count(lua, 2, "the count of t:dice", 0, MOST_DICE),
         sides = check_count(lua, 3, "the sides of t:dice", 1, INT_MAX);
@@ -47,16 +45,15 @@ static int dice(lua_State *lua) {
 
 // An index from 1.
 static int pick_index(lua_State *lua) {
-    check_receiver(lua);
+    check_call(lua, 1, "t:pick and t:draw take only a list, such as {3, 0, 2}, and give one index");
     Referee *referee = referee_of(lua);
-    if (!lua_istable(lua, 2)) luaL_error(lua, "the weights must be a list, not %s", machine_describe(lua, 2));
-    lua_Integer count = luaL_len(lua, 2);
+    lua_Integer count = push_list(lua, 2, "the weights");
     machine_charge(lua, (double)count);
     if (count > (lua_Integer)referee->numbers->len) g_array_set_size(referee->numbers, (guint)MIN(count, INT_MAX));
     uint64_t *weights = (uint64_t *)(void *)referee->numbers->data, total = 0;
     for (int at = 0; at < count; at++) {
         int is_whole = 0;
-        lua_Integer weight = lua_geti(lua, 2, at + 1) == LUA_TNUMBER ? lua_tointegerx(lua, -1, &is_whole) : 0;
+        lua_Integer weight = lua_rawgeti(lua, -1, at + 1) == LUA_TNUMBER ? lua_tointegerx(lua, -1, &is_whole) : 0;
         if (!is_whole || weight < 0)
             luaL_error(lua, "weight %d is %s; weights must be whole numbers and not negative", at + 1,
                        machine_describe(lua, -1));
@@ -128,7 +125,7 @@ bool exact_decimal(Referee *referee, double real, Ratio *exact) {
 }
 
 static int chance(lua_State *lua) {
-    check_receiver(lua);
+    check_call(lua, 2, "t:chance takes a chance, or two whole numbers");
     Ratio odds;
     if (lua_gettop(lua) > 2) {
         odds = (Ratio){luaL_checkinteger(lua, 2), luaL_checkinteger(lua, 3)};

@@ -32,7 +32,7 @@ static int64_t check_item(lua_State *lua, int argument) {
 }
 
 static int add(lua_State *lua) {
-    check_receiver(lua);
+    check_call(lua, 4, "t:add takes a metric, an amount and at most two items");
     Referee *referee = referee_of(lua);
     Table *table = referee->table;
     lua_settop(lua, 5);

@@ -3,6 +3,7 @@
 
 #include "runner/script/declare.h"
 #include "runner/script/freeze.h"
+#include "runner/script/library.h"
 
 // Packing after every step would halve the speed, and sampling is right without it. So only these first trials are
 // checked for a state that the solver could not keep, and only this many steps of each.
@@ -41,6 +42,21 @@ void script_game_close(void *opened) {
 
 void check_receiver(lua_State *lua) {
     if (lua_type(lua, 1) != LUA_TUSERDATA) luaL_error(lua, "call t's methods with a colon, as in t:roll(6)");
+}
+
+void check_call(lua_State *lua, int most_arguments, const char *usage) {
+    check_receiver(lua);
+    if (lua_gettop(lua) > 1 + most_arguments) luaL_error(lua, "%s", usage);
+}
+
+lua_Integer push_list(lua_State *lua, int argument, const char *what) {
+    if (!lua_istable(lua, argument))
+        luaL_error(lua, "%s must be a list, not %s", what, machine_describe(lua, argument));
+    lua_pushvalue(lua, argument);
+    freeze_look_through(lua, -1);
+    lua_Integer count = library_list_length(lua);
+    if (count < 0) luaL_error(lua, "%s must be a list, such as {3, 0, 2}, with no names or gaps", what);
+    return count;
 }
 
 void check_going(lua_State *lua) {

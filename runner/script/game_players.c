@@ -1,6 +1,7 @@
 // t:ask, t:show and t:say, and how a person sees a Lua game.
 #include "runner/script/game.h"
 
+#include "runner/base/order.h"
 #include "runner/base/text.h"
 #include "runner/script/freeze.h"
 #include "runner/script/library.h"
@@ -112,25 +113,22 @@ static int check_seat(lua_State *lua, int argument) {
     return (int)seat;
 }
 
-static int compare_ints(const void *a, const void *b) {
-    return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
-}
-
 static Ints check_legal(lua_State *lua) {
     GArray *numbers = referee_of(lua)->numbers;
-    lua_Integer count = lua_istable(lua, LEGAL) ? luaL_len(lua, LEGAL) : 0;
+    lua_Integer count = push_list(lua, LEGAL, "the legal actions");
     if (count < 1 || count > MOST_ACTIONS) luaL_error(lua, "t:ask needs a list of 1 to %d legal actions", MOST_ACTIONS);
     if (numbers->len < count) g_array_set_size(numbers, (guint)count);
     int *actions = (int *)(void *)numbers->data;
     bool ascending = true;
     for (int at = 0; at < count; at++, lua_pop(lua, 1)) {
         int is_whole = 0;
-        lua_Integer action = lua_geti(lua, LEGAL, at + 1) == LUA_TNUMBER ? lua_tointegerx(lua, -1, &is_whole) : 0;
+        lua_Integer action = lua_rawgeti(lua, -1, at + 1) == LUA_TNUMBER ? lua_tointegerx(lua, -1, &is_whole) : 0;
         if (!is_whole || action != (int)action)
             luaL_error(lua, "an action must be a whole number, not %s", machine_describe(lua, -1));
         actions[at] = (int)action;
         ascending = ascending && (at == 0 || actions[at - 1] < actions[at]);
     }
+    lua_pop(lua, 1);
     if (!ascending) qsort(actions, (size_t)count, sizeof *actions, compare_ints);
     for (int at = 1; !ascending && at < count; at++)
         if (actions[at] == actions[at - 1]) luaL_error(lua, "the legal actions have %d twice", actions[at]);
@@ -144,7 +142,7 @@ static void resume_after_bots(lua_State *lua) {
 }
 
 static int ask(lua_State *lua) {
-    check_receiver(lua);
+    check_call(lua, 3, "t:ask takes a seat, the legal actions and one table of fields");
     Referee *referee = referee_of(lua);
     int seat = check_seat(lua, SEAT);
     if (table_enumerating(referee->table)) table_decline(referee->table, "a game that asks bots is simulated only");
@@ -164,7 +162,7 @@ static int ask(lua_State *lua) {
 }
 
 static int show(lua_State *lua) {
-    check_receiver(lua);
+    check_call(lua, 2, "t:show takes an event and at most one seat");
     Referee *referee = referee_of(lua);
     luaL_checktype(lua, 2, LUA_TTABLE);
     int seat = lua_isnoneornil(lua, 3) ? EVERY_SEAT : check_seat(lua, 3);

@@ -11,6 +11,7 @@ typedef struct {
     const char *text;
 } Script;
 
-// Each runs the script once, to see what it declares. The script must outlive the result, which the arena owns.
-const Bot *script_load_bot(Arena *arena, const Script *script, Limits limits, GError **error);
-const Game *script_load_game(Arena *arena, const Script *script, Limits limits, GError **error);
+// Each runs the script once, to see what it declares. The script must outlive the result, which the arena owns,
+// as it does the text that is added to `notes`.
+const Bot *script_load_bot(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error);
+const Game *script_load_game(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error);

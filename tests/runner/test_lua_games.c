@@ -168,6 +168,11 @@ TEST(a_broken_game_is_an_error_by_either_method) {
         {"", "t:add('hit', 1, 5) state.n = state.n + 1 return state.n == 2", "outside its range of 0 to 1"},
         {"", "t:pick{1, -1} return true", "g.lua:5: weight 2 is -1"},
         {"", "t:pick{0, 0} return true", "g.lua:5: the weights are all zero"},
+        {"", "t:pick{1, 2, rare = 3} return true", "g.lua:5: the weights must be a list, such as {3, 0, 2}, with no"},
+        {"local W = {[0] = 1, 2}", "t:pick(W) return true", "with no names or gaps"},
+        {"", "t:draw{1, [5] = 2} return true", "with no names or gaps"},
+        {"", "t:draw({4, 4}, 2) return true", "g.lua:5: t:pick and t:draw take only a list"},
+        {"", "t:add('x', 1, 2, 3, 4) return true", "at most two items"},
         {"", "t:chance(1.5) return true", "g.lua:5: t:chance needs a chance from 0 to 1"},
         {"", "t:roll(0) return true", "g.lua:5: the sides of t:roll"},
         {"", "t:roll(2, 6) return true", "use t:dice(count, sides)"},
@@ -183,6 +188,8 @@ TEST(a_broken_game_is_an_error_by_either_method) {
         assert_ends(shell("oddsmith run e.yaml"), 1, games[at][2]);
         assert_ends(shell("oddsmith run e.yaml --method exact"), 2, games[at][2]);
     }
+    write_game("game.players = 2", "t:ask(1, {1, 2, pass = 0}) return true");
+    assert_ends(shell("oddsmith run e.yaml"), 1, "g.lua:5: the legal actions must be a list");
     assert_string_equal(sql("SELECT count(*) FROM all_results"), "0");
 }
 
@@ -231,6 +238,8 @@ TEST(declarations_are_checked) {
         {"return {step = print, metrics = {x = 'x'},\nparams = {Value = 1}}",
          "g.lua:2: a parameter cannot be named Value"},
         {"return {step = print, metrics = {x = 'x'}, params = {a = 1, A = 2}}", "names ignore letter case"},
+        {"return {step = print, metrics = {x = 'x'}, params = {a = {default = 'b', choices = {'b', c = 1}}}}",
+         "the choices of a must be a plain list"},
         {"return {step = print, metrics = {x = {chanse = true}}}", "did you mean 'chance'?"},
         {"return {step = print, metrics = {x = 'x'}, params = {a = {default = 0, min = 1}}}",
          "a must be a number of at least 1"},
@@ -258,6 +267,14 @@ TEST(bots_and_people_play_a_lua_game) {
     assert_contains(screen, strstr(screen, "You see card: 1") ? "You win." : "You do not win");
 }
 
+TEST(a_misspelt_field_is_noted) {
+    write_file("g.lua", "return {step = print, metrics = {x = 'x'}, stars = 5,\nStart = function() end,\nparam = {}}");
+    write_file("e.yaml", "game: g.lua\n");
+    assert_string_equal(shell("oddsmith check e.yaml").err,
+                        "note: g.lua:2: oddsmith ignores the field 'Start'; did you mean 'start'?\n"
+                        "note: g.lua:3: oddsmith ignores the field 'param'; did you mean 'params'?\n");
+}
+
 TESTS(CASE(the_template_runs_everywhere), CASE(each_kind_of_chance_is_exact),
       CASE(loops_are_solved_however_rarely_they_end), CASE(outside_data_can_be_read_and_kept_in_the_state),
       CASE(a_large_loop_is_solved_in_floating_point), CASE(an_exact_distribution_follows_a_loop_to_the_end),
@@ -266,4 +283,4 @@ TESTS(CASE(the_template_runs_everywhere), CASE(each_kind_of_chance_is_exact),
       CASE(a_fault_that_only_the_solver_meets_fails_the_point),
       CASE(a_game_without_bound_is_declined_and_still_simulates),
       CASE(a_table_with_gaps_serves_as_a_set_but_has_no_length), CASE(start_may_add_to_the_parameters_or_return_them),
-      CASE(declarations_are_checked), CASE(bots_and_people_play_a_lua_game))
+      CASE(declarations_are_checked), CASE(bots_and_people_play_a_lua_game), CASE(a_misspelt_field_is_noted))

@@ -1,0 +1,6 @@
+// For qsort.
+#pragma once
+
+static inline int compare_ints(const void *a, const void *b) {
+    return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
+}
