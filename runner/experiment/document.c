@@ -153,6 +153,17 @@ static bool read_scalar(Reader *reader, Node *node) {
            node_fail(node, reader->error, "text cannot hold a NUL character");
 }
 
+// libyaml takes a word that starts with ! out of the value. YAML's own tags, such as !!str, change nothing here.
+static bool check_tag(const Reader *reader, const Node *node) {
+    const yaml_event_t *event = &reader->event;
+    const char *tag = (const char *)(node->kind == NODE_SCALAR ? event->data.scalar.tag
+                                     : node->kind == NODE_LIST ? event->data.sequence_start.tag
+                                                               : event->data.mapping_start.tag);
+    return !tag || g_str_has_prefix(tag, "tag:yaml.org,2002:") ||
+           node_fail(node, reader->error,
+                     "! starts a YAML tag, which has no meaning here; quote text that starts with it");
+}
+
 static const Node *read_node(Reader *reader, int depth) {
     const yaml_event_t *event = &reader->event;
     Node place = here(reader);
@@ -172,6 +183,7 @@ static const Node *read_node(Reader *reader, int depth) {
     node->kind = event->type == YAML_SCALAR_EVENT           ? NODE_SCALAR
                  : event->type == YAML_SEQUENCE_START_EVENT ? NODE_LIST
                                                             : NODE_MAP;
+    if (!check_tag(reader, node)) return NULL;
     g_autofree char *anchor = g_strdup((const char *)(node->kind == NODE_SCALAR ? event->data.scalar.anchor
                                                       : node->kind == NODE_LIST ? event->data.sequence_start.anchor
                                                                                 : event->data.mapping_start.anchor));

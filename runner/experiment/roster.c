@@ -13,6 +13,11 @@ static bool add_settings(Reading *reading, const Param *table, const char *owner
     for (const Param *param = table; param && param->name; param++) {
         const char *name =
             owner ? arena_keep(reading->arena, g_strconcat(owner, ".", param->name, NULL), g_free) : param->name;
+        // SQLite 3.40 cannot find a JSON key that needs an escape.
+        for (const char *at = name; *at; at++)
+            if (g_ascii_iscntrl(*at))
+                return node_fail(node, reading->error,
+                                 "the name of a parameter or an option cannot hold a tab or another control character");
         Setting setting = {name, param};
         g_autofree char *place = node_place(node), *origin = g_strconcat(place, ": the script's default", NULL);
         const Node *preset = document_read_value(reading->arena, origin, param->preset, reading->error);

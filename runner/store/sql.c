@@ -20,17 +20,18 @@ void sql_script(Store *store, const char *sql) {
     if (store->db && !store->fault) sql_ok(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
 }
 
+// Values are copied, since SQLITE_STATIC would need them to last until the statement is bound again.
 static int bind_one(sqlite3_stmt *statement, int place, char type, va_list *values) {
     if (type == 'i') return sqlite3_bind_int(statement, place, va_arg(*values, int));
     if (type == 'd') {
         double real = va_arg(*values, double);
         return isnan(real) ? sqlite3_bind_null(statement, place) : sqlite3_bind_double(statement, place, real);
     }
-    if (type == 's') return sqlite3_bind_text(statement, place, va_arg(*values, const char *), -1, SQLITE_STATIC);
+    if (type == 's') return sqlite3_bind_text(statement, place, va_arg(*values, const char *), -1, SQLITE_TRANSIENT);
     if (type == 'b') {
         GBytes *bytes = va_arg(*values, GBytes *);
         return sqlite3_bind_blob64(statement, place, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
-                                   SQLITE_STATIC);
+                                   SQLITE_TRANSIENT);
     }
     int64_t number = va_arg(*values, int64_t);
     return type == 'n' && number == NO_ITEM ? sqlite3_bind_null(statement, place)

@@ -20,7 +20,7 @@ void sql_script(Store *store, const char *sql);
 
 // Prepares constant text once, and binds a value for each letter of `types`:
 //   i int    l int64_t    n int64_t, where NO_ITEM is NULL    d double, where NAN is NULL
-//   s text or NULL, which must last while the statement is stepped    b GBytes, likewise
+//   s text or NULL    b GBytes
 // Gives NULL after a fault or while there is no file, and the functions below accept that.
 sqlite3_stmt *sql_bind(Store *store, const char *sql, const char *types, ...);
 

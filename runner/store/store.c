@@ -1,6 +1,7 @@
 #include "runner/store/sql.h"
 
 #include <glib/gstdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 extern const char schema_sql[]; // built in from schema.sql
@@ -24,16 +25,11 @@ static Store *store_new(const char *path) {
     return store;
 }
 
-static bool has_log(const char *path) {
-    g_autofree char *log = g_strconcat(path, "-wal", NULL);
-    return g_file_test(log, G_FILE_TEST_EXISTS);
-}
-
-// A URI keeps a name such as ":memory:" a file's name.
+// A URI keeps a name such as ":memory:" a file's name. Any `..` stays in it, since it may follow a link.
 static void connect_to(Store *store, int flags, const char *parameters) {
-    g_autofree char *absolute = g_canonicalize_filename(store->path, NULL),
-                    *uri = g_filename_to_uri(absolute, NULL, NULL);
-    g_autofree char *address = g_strconcat(uri, parameters, NULL);
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *absolute = g_build_filename(g_path_is_absolute(store->path) ? "/" : here, store->path, NULL);
+    g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL), *address = g_strconcat(uri, parameters, NULL);
     if (!sql_ok(store, sqlite3_open_v2(address, &store->db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL)))
         return;
     sqlite3_busy_timeout(store->db, PATIENCE_MS);
@@ -101,9 +97,13 @@ static void open_existing(Store *store, StoreAccess purpose, const GStatBuf *sta
         sql_ok(store, SQLITE_NOTADB);
         return;
     }
-    // Reading a WAL database needs two files beside it, unless SQLite is told that nobody is writing.
-    g_autofree char *folder = g_path_get_dirname(store->path);
-    bool logged = has_log(store->path), read_only = access(store->path, W_OK) != 0 || access(folder, W_OK) != 0;
+    // Reading a WAL database needs two files beside it, unless SQLite is told that nobody is writing. They are beside
+    // the file itself, not a link to it.
+    g_autofree char *resolved = realpath(store->path, NULL);
+    const char *file = resolved ? resolved : store->path;
+    g_autofree char *folder = g_path_get_dirname(file), *log = g_strconcat(file, "-wal", NULL);
+    bool logged = g_file_test(log, G_FILE_TEST_EXISTS),
+         read_only = access(file, W_OK) != 0 || access(folder, W_OK) != 0;
     connect_to(store, SQLITE_OPEN_READWRITE, read_only && !logged ? "?immutable=1" : "");
     int64_t format = format_of(store);
     if (!accept_format(store, format)) {

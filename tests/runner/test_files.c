@@ -180,8 +180,14 @@ TEST(limits_are_refused_under_a_cap_on_memory) {
     assert_ends(shell("oddsmith check /dev/zero"), 2, "larger than the limit");
 }
 
+TEST(a_tag_is_not_dropped_from_a_value) {
+    assert_refused("game: concentration\nparams: {extra_turn: ! true}\n", "e.yaml:2:22: ! starts a YAML tag");
+    assert_refused("game: concentration\nsweep: {players: !except [2]}\n", "! starts a YAML tag");
+    run_yaml("game: concentration\ntrials: !!int 1\ndescription: '!wow'\n", "");
+}
+
 TESTS(CASE(a_game_alone_is_an_experiment), CASE(the_first_key_of_a_sweep_varies_slowest), CASE(steps_are_decimal),
       CASE(cases_cross_the_sweep_and_override_params), CASE(the_outer_list_is_the_sweep), CASE(anchors_and_merges_work),
       CASE(names_stay_text), CASE(files_as_people_save_them_give_the_same_rows),
       CASE(mistakes_are_named_with_their_place), CASE(one_bad_file_stops_them_all),
-      CASE(limits_are_refused_under_a_cap_on_memory))
+      CASE(limits_are_refused_under_a_cap_on_memory), CASE(a_tag_is_not_dropped_from_a_value))

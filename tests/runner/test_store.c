@@ -108,6 +108,12 @@ TEST(a_read_only_store_can_be_queried_and_reported) {
     assert_ends(run, 1, "read-only");
     assert_string_equal(query.out, rows);
     assert_contains(report.out, "e.html");
+
+    // A link's own folder does not matter.
+    output_of("mkdir links; ln -s ../own.db links; oddsmith run e.yaml --db own.db; chmod a-w links");
+    run = shell("%s run e.yaml --db links/own.db", program);
+    output_of("chmod u+w links");
+    assert_ends(run, 0, "reused 10 trials");
 }
 
 TEST(forget_gives_the_space_back_and_spares_shared_work) {
@@ -135,8 +141,21 @@ TEST(merge_brings_finished_runs_with_their_views) {
     assert_string_equal(sql("SELECT DISTINCT trials FROM e UNION SELECT DISTINCT trials FROM results"), "20");
 }
 
+TEST(every_setting_has_a_column_that_sqlite_can_fill) {
+    assert_refused(GAME "bots: {\"a\\tb\": forgetful}\n", "cannot hold a tab");
+    run_yaml(GAME "trials: 1\nbots: {\"it's $[0]\": forgetful}\n", "");
+    assert_string_equal(sql("SELECT DISTINCT \"it's $[0].recall\" FROM e"), "0.8");
+}
+
+TEST(a_path_means_what_it_does_to_the_shell) {
+    write_file("e.yaml", GAME "trials: 1\n");
+    output_of("mkdir -p far/down; ln -s far/down link; for db in link/../x.db :memory: 'file:a?b#c%%41'; do "
+              "oddsmith run e.yaml --db $db && test -s $db || exit 1; done");
+}
+
 TESTS(CASE(another_file_is_refused_and_left_untouched), CASE(a_newer_store_is_refused_and_left_untouched),
       CASE(names_that_the_store_has_given_away_are_refused), CASE(released_stores_open_whole_and_their_work_is_reused),
       CASE(many_runs_share_a_new_store_with_a_long_reader), CASE(a_failed_write_exits_1_and_keeps_what_was_stored),
       CASE(a_read_only_store_can_be_queried_and_reported), CASE(forget_gives_the_space_back_and_spares_shared_work),
-      CASE(merge_brings_finished_runs_with_their_views))
+      CASE(merge_brings_finished_runs_with_their_views), CASE(every_setting_has_a_column_that_sqlite_can_fill),
+      CASE(a_path_means_what_it_does_to_the_shell))
