@@ -67,7 +67,8 @@ static Answers answers_begin(const Plan *plan, const bool *wanted) {
     return (Answers){plan, wanted, g_new0(bool, sheet->series_count), sheet, g_string_new(NULL)};
 }
 
-static Sheet *answers_end(Answers *answers) {
+// Gives each wanted series a reason, or else a row for every item.
+static void complete(Answers *answers) {
     Sheet *sheet = answers->sheet;
     int metrics = sheet->series_count / 2;
     decline(answers, 0, metrics, "the solver does not cover it");
@@ -80,15 +81,19 @@ static Sheet *answers_end(Answers *answers) {
     for (int metric = 0; metric < metrics; metric++)
         if (answers->answered[metric])
             sheet_fill(sheet, 0, given, answers->plan, (Row){.key.series = metric, .fraction = "0"});
-    sheet_sort(sheet, 0);
+}
+
+static Sheet *answers_end(Answers *answers) {
+    sheet_sort(answers->sheet, 0);
     g_free(answers->answered);
     g_string_free(answers->digits, true);
-    return sheet;
+    return answers->sheet;
 }
 
 Sheet *exact_enumerate(const Plan *plan, const bool *wanted) {
     Answers answers = answers_begin(plan, wanted);
     answers_enumerate(&answers);
+    complete(&answers);
     return answers_end(&answers);
 }
 
@@ -96,6 +101,7 @@ Sheet *exact_solve(const Plan *plan, const bool *wanted) {
     if (!plan->game->solve) return exact_enumerate(plan, wanted);
     Answers answers = answers_begin(plan, wanted);
     plan->game->solve(plan, &answers);
+    complete(&answers);
     return answers_end(&answers);
 }
 
@@ -127,8 +133,5 @@ Sheet *exact_differences(const Plan *plan, const Sheet *sheet, const Plan *basel
             plan_has_item(own ? baseline_plan : plan, (int)key.series, key.item, key.item2))
             answer_difference(&answers, key, sheet_find(sheet, key), sheet_find(baseline, key));
     }
-    // Items that the baseline lacks have no difference, so none are filled in.
-    memset(answers.answered, 0, sheet->series_count * sizeof *answers.answered);
-    memset(shared, 0, sheet->series_count * sizeof *shared);
     return answers_end(&answers);
 }
