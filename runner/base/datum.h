@@ -21,3 +21,6 @@ static inline Datum datum_whole(int64_t whole) { return (Datum){DATUM_WHOLE, who
 static inline double datum_real(const Datum *datum) {
     return datum->type == DATUM_WHOLE || datum->type == DATUM_REAL ? datum->real : NAN;
 }
+
+// For people: a real gets this many digits, and a list loses its quotes.
+char *datum_display(const Datum *datum, int digits);

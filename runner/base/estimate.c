@@ -1,12 +1,29 @@
 #include "runner/base/estimate.h"
 
-#include "runner/base/text.h"
-
 #include <math.h>
 #include <string.h>
 
 // The decimal places that show this many digits of a number.
 static int places_for(double number, int digits) { return digits - 1 - (int)floor(log10(fabs(number))); }
+
+Digits real_text(double value, int digits) {
+    bool large = fabs(value) >= 1e4 && fabs(value) < 1e15;
+    Digits text = digits_shortest(value);
+    if (large && strlen(text.text + strcspn(text.text, ".")) <= strlen(".00")) return text;
+    if (large && places_for(value, digits) <= 0)
+        g_snprintf(text.text, sizeof text.text, "%.0f", value);
+    else
+        g_snprintf(text.text, sizeof text.text, "%.*g", digits, value);
+    return text;
+}
+
+bool reals_differ(double least, double most) { return most - least > fmax(fmax(most, -least) * 1e-13, 1e-300); }
+
+int digits_between(double least, double most, int usual) {
+    if (!reals_differ(least, most) || isinf(most - least)) return usual;
+    int shared = places_for(most - least, 1) - places_for(fmax(most, -least), 1);
+    return shared < usual ? usual : MIN(shared + 3, 15);
+}
 
 static Digits rounded(double value, int places) {
     enum { MOST_PLACES = 10 };
@@ -24,7 +41,7 @@ static Digits rounded(double value, int places) {
 
 char *estimate_text(double value, double low, double high) {
     double half = (high - low) / 2;
-    if (!(half > 0)) return g_strdup_printf(isnan(half) ? "%.10g" : "%.10g ± 0", value);
+    if (!(half > 0)) return g_strconcat(real_text(value, 10).text, isnan(half) ? "" : " ± 0", NULL);
     int places = places_for(half, 2);
     if (fabs(low + half - value) > half / 4)
         return g_strdup_printf("%s (%s to %s)", rounded(value, places).text, rounded(low, places).text,

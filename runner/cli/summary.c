@@ -63,14 +63,6 @@ static void add_point_names(const Summary *summary, const Cursor *cursor, GStrvB
         g_strv_builder_add(names, *name);
 }
 
-// A list is stored as JSON, and reads better without its quotes and brackets.
-static char *plain_list(const char *json) {
-    g_autoptr(GString) text = g_string_new_len(json + 1, (gssize)strlen(json) - 2);
-    g_string_replace(text, "\"", "", 0);
-    g_string_replace(text, ",", ", ", 0);
-    return text_excerpt(text->str);
-}
-
 static bool is_flag(const Summary *summary, const char *name) {
     for (int at = 0; at < (int)summary->experiment->settings->len; at++) {
         const Setting *setting = experiment_setting(summary->experiment, at);
@@ -82,9 +74,10 @@ static bool is_flag(const Summary *summary, const char *name) {
 static void add_point(const Summary *summary, const Cursor *cursor, const Datum *row, Line *line) {
     if (summary->experiment->cases->len) line_add(line, row[PREVIEW_LABEL]);
     for (int column = PREVIEW_SETTINGS; column < cursor_width(cursor); column++) {
-        const char *name = cursor_names(cursor)[column], *text = row[column].text;
-        if (text && *text == '[' && g_str_has_suffix(text, "]"))
-            line_take(line, plain_list(text));
+        const char *name = cursor_names(cursor)[column];
+        g_autofree char *text = row[column].text ? datum_display(&row[column], 0) : NULL;
+        if (text)
+            line_take(line, text_excerpt(text));
         else
             line_add(line, is_flag(summary, name) ? datum_text(row[column].whole ? "true" : "false") : row[column]);
     }
@@ -241,6 +234,11 @@ bool summary_print(const Experiment *experiment, const RunResult *result, Isa is
     if (!print_single_numbers(&summary, values)) return false;
     for (guint at = 0; at < values->len + differences->len; at++) {
         summary.differences = at >= values->len;
+        g_autofree char *baseline = at == values->len ? store_baseline(store, result->id) : NULL;
+        if (baseline) {
+            putchar('\n');
+            print_wrapped("baseline: ", baseline);
+        }
         const SeriesInfo *series = summary.differences ? &g_array_index(differences, SeriesInfo, at - values->len)
                                                        : &g_array_index(values, SeriesInfo, at);
         if (!is_single_number(&summary, series) && !print_series(&summary, series)) return false;

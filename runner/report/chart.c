@@ -1,5 +1,6 @@
 #include "runner/report/chart.h"
 
+#include "runner/base/estimate.h"
 #include "runner/base/text.h"
 
 #include <math.h>
@@ -9,11 +10,7 @@
 static const uint32_t series_colours[] = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7,
                                           0x56b4e9, 0xd55e00, 0x777777, 0xc9bc1f};
 
-enum { PLOT_WIDTH = CHART_WIDTH - 110, FEW_MARKS = 45 };
-
-typedef struct {
-    double from, to;
-} Extent;
+enum { PLOT_WIDTH = CHART_WIDTH - 110, FEW_MARKS = 45, AXIS_DIGITS = 10 };
 
 typedef struct {
     Drawing *drawing;
@@ -70,13 +67,10 @@ static double position_of(const Chart *chart, const Mark *mark) {
     return chart->bars ? x + (mark->series - (category_count(&chart->plot->series) - 1) / 2.0) * bar_width(chart) : x;
 }
 
-static void include(Extent *extent, double value) {
-    *extent = (Extent){fmin(extent->from, value), fmax(extent->to, value)};
-}
-
 static Extent padded(Extent extent, double share) {
-    double pad = extent.to > extent.from ? share * (extent.to - extent.from)
-                                         : fmax(fabs(extent.to) / 10, extent.to == 0 ? 1 : 0);
+    double pad = reals_differ(extent.from, extent.to)
+                     ? share * (extent.to - extent.from)
+                     : fmax(fabs(extent.to) / 10, reals_differ(0, fabs(extent.to)) ? 0 : 1);
     return (Extent){extent.from - pad, extent.to + pad};
 }
 
@@ -95,8 +89,7 @@ static double narrowest_gap(const Categories *categories) {
 
 // Bars at their true places would be slivers.
 static bool is_sparse(const Categories *categories) {
-    Extent extent = {INFINITY, -INFINITY};
-    for (int at = 0; at < category_count(categories); at++) include(&extent, category_number(categories, at));
+    Extent extent = categories->extent;
     return category_count(categories) <= FEW_MARKS &&
            extent.to - extent.from > 3 * category_count(categories) * narrowest_gap(categories);
 }
@@ -104,6 +97,12 @@ static bool is_sparse(const Categories *categories) {
 double tic_step(double span, int tics) {
     double rough = span / tics, power = pow(10, floor(log10(rough)));
     return power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
+}
+
+void set_number_tics(Drawing *drawing, const char *axis, Extent extent, double step, int usual_digits) {
+    double furthest = fmax(extent.to, -extent.from);
+    drawing_set(drawing, "set %stics %.17g\nset format %s '%%.%dg'", axis, step, axis,
+                digits_between(furthest - step, furthest, usual_digits));
 }
 
 static void set_x_axis(Chart *chart) {
@@ -125,17 +124,14 @@ static void set_x_axis(Chart *chart) {
         drawing->height += fits ? 0 : needed;
         set_category_tics(drawing, axis, x, 1 + count * (FONT_SIZE + 2) / PLOT_WIDTH, fits ? "" : "rotate by 90 right");
     } else {
-        extent = (Extent){INFINITY, -INFINITY};
+        extent = x->extent;
         bool whole = true;
-        for (int at = 0; at < count; at++) {
-            include(&extent, category_number(x, at));
-            whole = whole && category_number(x, at) == floor(category_number(x, at));
-        }
+        for (int at = 0; at < count; at++) whole = whole && category_number(x, at) == floor(category_number(x, at));
         bool scatter = chart->plot->section->chart == CHART_SCATTER;
         extent = chart->bars ? (Extent){extent.from - chart->slot * 0.6, extent.to + chart->slot * 0.6}
                              : padded(extent, scatter ? 0.12 : 0.03);
         double step = tic_step(extent.to - extent.from, fmax(fabs(extent.from), fabs(extent.to)) >= 1e4 ? 5 : 9);
-        drawing_set(drawing, "set xtics %.17g", whole ? fmax(step, 1) : step);
+        set_number_tics(drawing, "x", extent, whole ? fmax(step, 1) : step, AXIS_DIGITS);
     }
     drawing_set(drawing, "set %crange [%.17g:%.17g]", axis, extent.from, extent.to);
     drawing_set(drawing, "set %clabel %s", axis,
@@ -151,11 +147,11 @@ static const char *set_y_axis(Chart *chart) {
         const Mark *mark = plot_mark(chart->plot, at);
         for (const double *value = (const double[]){mark->y, mark->low, mark->high, mark->exact}, *end = value + 4;
              value < end; value++)
-            include(&found, *value);
+            extent_include(&found, *value);
     }
     bool given = !isnan(section->y_from),
          logarithmic = section->chart == CHART_LINE && !given && found.from >= 0.5 && found.to > 1000 * found.from;
-    if (chart->bars) include(&found, 0);
+    if (chart->bars) extent_include(&found, 0);
     Extent extent = logarithmic ? (Extent){found.from / 1.5, found.to * 1.5}
                                 : padded(found, section->chart == CHART_SCATTER ? 0.12
                                                 : section->columns[ROLE_CELL]   ? 0.14
@@ -166,9 +162,10 @@ static const char *set_y_axis(Chart *chart) {
 
     char axis = chart->sideways ? 'x' : 'y';
     if (logarithmic)
-        drawing_set(drawing, "set logscale y");
+        drawing_set(drawing, "set logscale y\nset format y '%%.%dg'", AXIS_DIGITS);
     else
-        drawing_set(drawing, "set %ctics %.17g", axis, tic_step(extent.to - extent.from, chart->sideways ? 5 : 7));
+        set_number_tics(drawing, chart->sideways ? "x" : "y", extent,
+                        tic_step(extent.to - extent.from, chart->sideways ? 5 : 7), AXIS_DIGITS);
     drawing_set(drawing, "set %crange [%.17g:%.17g]\nset grid %ctics linetype 1 linecolor '#e6e9ef'", axis, extent.from,
                 extent.to, axis);
     drawing_set(drawing, "set %clabel %s", axis,
@@ -278,8 +275,8 @@ static void set_key(const Chart *chart) {
 
 const char *draw_chart(Drawing *drawing, const Plot *plot) {
     Chart chart = {drawing, plot, plot->section->chart == CHART_BAR};
-    drawing_set(drawing, "set border 3 linecolor " SOFT "\nset tics nomirror out scale 0.4 textcolor " INK
-                         "\nset format '%%.10g'\nset rmargin 3");
+    drawing_set(drawing,
+                "set border 3 linecolor " SOFT "\nset tics nomirror out scale 0.4 textcolor " INK "\nset rmargin 3");
     // gnuplot 5.4 blanks this box out behind error bars too, which its manual does not say, and `unset` leaves it.
     drawing_set(drawing, "set pointintervalbox 0.001");
     set_x_axis(&chart);

@@ -22,6 +22,9 @@ void set_category_tics(Drawing *drawing, char axis, const Categories *categories
 // 1, 2 or 5 times a power of ten, giving at most this many tics.
 double tic_step(double span, int tics);
 
+// Tics this far apart along "x", "y" or "cb", with enough digits to tell neighbours apart.
+void set_number_tics(Drawing *drawing, const char *axis, Extent extent, double step, int usual_digits);
+
 // A shade from 0 to 1 of a scale that goes evenly from dark to light, for any colour vision.
 uint32_t ordered_colour(double shade);
 

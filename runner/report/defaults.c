@@ -149,6 +149,7 @@ static void add_single_numbers(Composer *composer) {
 
 static void add_metrics(Composer *composer, bool differences) {
     g_autoptr(GArray) all = store_series(composer->store, composer->run->id, differences);
+    g_autofree char *baseline = differences && all->len ? store_baseline(composer->store, composer->run->id) : NULL;
     bool tabled = false;
     for (guint at = 0; at < all->len && composer->run->points == 1 && !tabled; at++)
         if ((tabled = !g_array_index(all, SeriesInfo, at).item && !g_array_index(all, SeriesInfo, at).item2))
@@ -163,7 +164,9 @@ static void add_metrics(Composer *composer, bool differences) {
         const char *from = differences
                                ? compose(composer, "differences WHERE experiment = %s AND", composer->experiment)
                                : compose(composer, "%s WHERE", sql_name(composer, composer->run->name));
-        add_chart(composer, compose(composer, "%s%s", series->description, differences ? ", less the baseline's" : ""),
+        add_chart(composer,
+                  baseline ? compose(composer, "%s, less the baseline's (%s)", series->description, baseline)
+                           : arena_text(composer->arena, series->description),
                   dimensions, "value", g_str_has_suffix(series->metric, ".distribution") ? "chance" : series->metric,
                   compose(composer, ", method\nFROM %s metric = %s", from, sql_text(composer, series->metric)));
         if (differences) g_array_index(composer->sections, Section, composer->sections->len - 1).baseline = 0;

@@ -1,10 +1,11 @@
 #include "runner/report/chart.h"
 
+#include "runner/base/estimate.h"
 #include "runner/base/text.h"
 
 #include <math.h>
 
-enum { CELL_FONT = 12, CELL_CHARACTER = 7, BAR_ROOM = 100, LONGEST_CELL = 20, MOST_PLAIN_CELLS = 400 };
+enum { CELL_FONT = 12, CELL_CHARACTER = 7, BAR_ROOM = 100, BAR_DIGITS = 4, LONGEST_CELL = 20, MOST_PLAIN_CELLS = 400 };
 
 // Values on both sides of a natural middle get two hues, and others one scale from dark to light.
 typedef struct {
@@ -23,8 +24,8 @@ static Scale scale_of(const Plot *plot) {
     if (!isnan(section->y_from)) scale = (Scale){section->y_from, section->y_to};
     double middle = !isnan(section->baseline) ? section->baseline : scale.from < 0 && scale.to > 0 ? 0 : NAN;
     double reach = fmax(scale.to - middle, middle - scale.from);
-    if (reach > 0) return (Scale){middle - reach, middle + reach, true};
-    return scale.to > scale.from
+    if (reals_differ(middle - reach, middle + reach)) return (Scale){middle - reach, middle + reach, true};
+    return reals_differ(scale.from, scale.to)
                ? scale
                : (Scale){scale.from - fmax(fabs(scale.from), 1) / 2, scale.to + fmax(fabs(scale.from), 1) / 2};
 }
@@ -43,11 +44,15 @@ static char *cell_text(const Plot *plot, const Mark *mark) {
     if (plot->section->columns[ROLE_CELL]) return g_strdup(mark->cell);
     if (category_count(&plot->x) > 13 || plot->marks->len > MOST_PLAIN_CELLS) return g_strdup("");
     double value = cell_value(mark);
+    int digits = plot_digits(plot, CELL_DIGITS);
+    if (digits > CELL_DIGITS || fmax(plot->values.to, -plot->values.from) < 5e-4)
+        return g_strdup(real_text(value, digits).text);
     if (fabs(value) < 1 && value != 0) return g_strdup_printf("%.3f", fabs(value) < 5e-4 ? 0 : value);
     return g_strdup_printf(fabs(value) >= 100 && fabs(value) < 1e6 ? "%.0f" : "%.3g", value);
 }
 
 static void set_layout(Drawing *drawing, const Plot *plot) {
+    int bar_room = BAR_ROOM + (plot_digits(plot, BAR_DIGITS - 1) - (BAR_DIGITS - 1)) * CELL_CHARACTER;
     int columns = category_count(&plot->x), rows = category_count(&plot->series), widest_cell = 0;
     for (guint at = 0; at < plot->marks->len; at++) {
         g_autofree char *text = cell_text(plot, plot_mark(plot, at));
@@ -55,13 +60,13 @@ static void set_layout(Drawing *drawing, const Plot *plot) {
     }
     int left = 44 + widest_category(&plot->series) * CHARACTER_WIDTH,
         label = widest_category(&plot->x) * CHARACTER_WIDTH + 4;
-    int cell_width = MAX(MIN((CHART_WIDTH - left - BAR_ROOM) / columns, 90), MAX(widest_cell * CELL_CHARACTER + 6, 6));
+    int cell_width = MAX(MIN((CHART_WIDTH - left - bar_room) / columns, 90), MAX(widest_cell * CELL_CHARACTER + 6, 6));
     int cell_height = CLAMP(MIN(cell_width * 3 / 4, 480 / rows), plot->series.numeric && !widest_cell ? 6 : 18, 44);
     bool upright = label <= cell_width || plot->x.numeric;
     if (!upright) cell_width = MAX(cell_width, FONT_SIZE + 3);
     int bottom = upright ? 54 : 38 + label, width = columns * cell_width, height = rows * cell_height,
         bar_height = MAX(height, 130);
-    drawing->width = MAX(left + width + BAR_ROOM, 320);
+    drawing->width = MAX(left + width + bar_room, 320);
     drawing->height = bottom + bar_height + 12;
 
     double across = 1.0 / drawing->width, up = 1.0 / drawing->height;
@@ -81,7 +86,7 @@ static void set_layout(Drawing *drawing, const Plot *plot) {
     drawing_set(drawing, "set label %s at screen %g, 0.5 center rotate by 90",
                 drawing_text(drawing, names[ROLE_SERIES], side), 12 * across);
     drawing_set(drawing, "set label %s at screen %g, 0.5 center rotate by 90",
-                drawing_text(drawing, names[ROLE_Y], side), (left + width + BAR_ROOM - 12) * across);
+                drawing_text(drawing, names[ROLE_Y], side), (left + width + bar_room - 12) * across);
     drawing_set(drawing, "set xrange [-0.5:%g]\nset yrange [%g:-0.5]", columns - 0.5, rows - 0.5);
 }
 
@@ -107,13 +112,13 @@ void draw_heatmap(Drawing *drawing, const Plot *plot) {
     Scale scale = scale_of(plot);
     drawing_set(drawing,
                 "unset key\nset border 0\nset tics nomirror textcolor " INK
-                "\nset format cb '%%.4g'\nset cbtics scale 0 font ',%d' offset -0.6,0",
+                "\nset cbtics scale 0 font ',%d' offset -0.6,0",
                 CELL_FONT);
     drawing_set(drawing, "set palette maxcolors 48 defined (0 '#%06x', 1 '#%06x', 2 '#%06x', 3 '#%06x', 4 '#%06x')",
                 colour_at(&scale, 0), colour_at(&scale, 0.25), colour_at(&scale, 0.5), colour_at(&scale, 0.75),
                 colour_at(&scale, 1));
-    drawing_set(drawing, "set cbrange [%.17g:%.17g]\nset cbtics %.17g", scale.from, scale.to,
-                tic_step(scale.to - scale.from, 5));
+    drawing_set(drawing, "set cbrange [%.17g:%.17g]", scale.from, scale.to);
+    set_number_tics(drawing, "cb", (Extent){scale.from, scale.to}, tic_step(scale.to - scale.from, 5), BAR_DIGITS);
     set_layout(drawing, plot);
     drawing_data(drawing);
     for (guint at = 0; at < plot->marks->len; at++)

@@ -1,5 +1,6 @@
 #include "runner/report/plot.h"
 
+#include "runner/base/estimate.h"
 #include "runner/base/text.h"
 
 #include <math.h>
@@ -16,20 +17,12 @@ static const struct {
 };
 enum { MOST_NAMED_BARS = 80 };
 
-char *datum_display(const Datum *datum, int digits) {
-    if (datum->type == DATUM_WHOLE) return g_strdup_printf("%" G_GINT64_FORMAT, datum->whole);
-    if (datum->type == DATUM_REAL)
-        return fabs(datum->real) >= 1e4 && fabs(datum->real) < 1e15 && digits < 10
-                   ? g_strdup_printf("%.0f", datum->real)
-                   : g_strdup_printf("%.*g", digits, datum->real);
-    if (!datum->text || !g_str_has_prefix(datum->text, "[\"") || !g_str_has_suffix(datum->text, "\"]"))
-        return g_strdup(datum->text ? datum->text : "");
-    GString *list = g_string_new_len(datum->text + 2, (gssize)MAX(strlen(datum->text), 4) - 4);
-    g_string_replace(list, "\",\"", ", ", 0);
-    return g_string_free(list, false);
-}
-
 double mark_value(const Mark *mark) { return isnan(mark->y) ? mark->exact : mark->y; }
+
+int plot_digits(const Plot *plot, int usual) {
+    Extent values = plot->values;
+    return values.to - values.from > plot->widest_half ? digits_between(values.from, values.to, usual) : usual;
+}
 
 static bool needs_numbers(Role role) { return role == ROLE_Y || role == ROLE_LOW || role == ROLE_HIGH; }
 
@@ -58,8 +51,12 @@ typedef struct {
 static Categories categories_new(Arena *arena) {
     return (Categories){
         arena_array(arena, sizeof(char *)), arena_array(arena, sizeof(double)),
-        arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref), true};
+        arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref), true,
+        NO_EXTENT};
 }
+
+// Rows with the same name share a place, so a large number keeps all its digits.
+static char *category_name(const Datum *datum) { return datum_display(datum, fabs(datum->real) < 1e4 ? 12 : 15); }
 
 // The category's place, which is the next free one if it is new.
 static int category_place(const Categories *categories, const char *text) {
@@ -72,6 +69,7 @@ static void category_enter(Arena *arena, Categories *categories, int place, cons
     char *kept = arena_text(arena, text);
     g_array_append_val(categories->texts, kept);
     g_array_append_val(categories->numbers, datum->real);
+    extent_include(&categories->extent, datum->real);
     g_hash_table_insert(categories->places, kept, GINT_TO_POINTER(place + 1));
     categories->numeric =
         categories->numeric && (datum->type == DATUM_WHOLE || (datum->type == DATUM_REAL && isfinite(datum->real)));
@@ -92,7 +90,7 @@ static Mark *find_mark(Gathering *gathering, const Datum *row) {
     Plot *plot = gathering->plot;
     ChartKind chart = plot->section->chart;
     const Datum *x_datum = datum_in(gathering, row, ROLE_X), *series_datum = datum_in(gathering, row, ROLE_SERIES);
-    g_autofree char *x_text = datum_display(x_datum, 12), *series_text = datum_display(series_datum, 12);
+    g_autofree char *x_text = category_name(x_datum), *series_text = category_name(series_datum);
     int x = category_place(&plot->x, x_text), series = category_place(&plot->series, series_text);
     gpointer key = GINT_TO_POINTER(x * 128 + series);
     guint place = chart == CHART_SCATTER ? 0 : GPOINTER_TO_UINT(g_hash_table_lookup(gathering->marks, key));
@@ -104,7 +102,7 @@ static Mark *find_mark(Gathering *gathering, const Datum *row) {
 
     category_enter(gathering->arena, &plot->x, x, x_text, x_datum);
     category_enter(gathering->arena, &plot->series, series, series_text, series_datum);
-    place = g_array_append_vals(plot->marks, &(Mark){x, series, NAN, NAN, NAN, NAN, NULL}, 1)->len;
+    place = g_array_append_vals(plot->marks, &(Mark){x, series, NAN, NAN, NAN, NAN, NULL, NAN}, 1)->len;
     g_hash_table_insert(gathering->marks, key, GUINT_TO_POINTER(place));
     return &g_array_index(plot->marks, Mark, place - 1);
 }
@@ -123,8 +121,12 @@ static void gather(Gathering *gathering, const Datum *row) {
     }
     *(exact ? &mark->exact : &mark->y) = y;
     *(exact ? &plot->any_exact : &plot->any_simulated) = true;
-    if (gathering->columns[ROLE_CELL] >= 0 && (exact || !mark->cell))
-        mark->cell = arena_keep(gathering->arena, datum_display(datum_in(gathering, row, ROLE_CELL), 3), g_free);
+    extent_include(&plot->values, y);
+    if (gathering->columns[ROLE_CELL] >= 0 && (exact || !mark->cell)) {
+        const Datum *cell = datum_in(gathering, row, ROLE_CELL);
+        mark->cell = arena_keep(gathering->arena, datum_display(cell, CELL_DIGITS), g_free);
+        mark->cell_real = cell->type == DATUM_REAL ? cell->real : NAN;
+    }
     if (exact) return;
     mark->low = number_in(gathering, row, ROLE_LOW);
     mark->high = number_in(gathering, row, ROLE_HIGH);
@@ -140,6 +142,16 @@ static bool check_numbers(const Gathering *gathering, const Datum *row, GError *
                     gathering->plot->section->columns[role], shown);
     }
     return true;
+}
+
+static void tell_cells_apart(Arena *arena, Plot *plot) {
+    Extent cells = NO_EXTENT;
+    for (guint at = 0; at < plot->marks->len; at++) extent_include(&cells, plot_mark(plot, at)->cell_real);
+    int digits = digits_between(cells.from, cells.to, CELL_DIGITS);
+    for (guint at = 0; at < plot->marks->len; at++) {
+        Mark *mark = &g_array_index(plot->marks, Mark, at);
+        if (!isnan(mark->cell_real)) mark->cell = arena_text(arena, real_text(mark->cell_real, digits).text);
+    }
 }
 
 // Where the same things go across and down, as bots do in a tournament, both get the order of the rows. The query's
@@ -161,7 +173,8 @@ static void align_square(Plot *plot) {
 
 Plot *plot_read(Arena *arena, const Section *section, Cursor *cursor, GError **error) {
     Plot *plot = arena_zeros(arena, Plot, 1);
-    *plot = (Plot){section, categories_new(arena), categories_new(arena), arena_array(arena, sizeof(Mark))};
+    *plot = (Plot){section, categories_new(arena), categories_new(arena), arena_array(arena, sizeof(Mark)),
+                   .values = NO_EXTENT};
     g_autoptr(GHashTable) marks = g_hash_table_new(NULL, NULL);
     Gathering gathering = {arena, plot, .method = text_find("method", cursor_names(cursor)), .marks = marks};
     if (!plot_columns(section, cursor, gathering.columns, error)) return NULL;
@@ -173,6 +186,7 @@ Plot *plot_read(Arena *arena, const Section *section, Cursor *cursor, GError **e
         gather(&gathering, row);
         plot->rows_unread = ++plot->rows > MOST_COUNTED_ROWS;
     }
+    tell_cells_apart(arena, plot);
     if (section->chart == CHART_HEATMAP) align_square(plot);
     return *error ? NULL : plot;
 }

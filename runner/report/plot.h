@@ -5,11 +5,23 @@
 #include "runner/base/section.h"
 #include "runner/store/query.h"
 
+typedef struct {
+    double from, to;
+} Extent;
+
+#define NO_EXTENT ((Extent){INFINITY, -INFINITY})
+
+// Passes over NAN.
+static inline void extent_include(Extent *extent, double value) {
+    *extent = (Extent){fmin(extent->from, value), fmax(extent->to, value)};
+}
+
 // The values of `x` or `series`, in the order of the query.
 typedef struct {
     GArray *texts, *numbers;
     GHashTable *places; // by text, plus 1
     bool numeric;
+    Extent extent; // of the numbers
 } Categories;
 
 // A query's column `method` tells simulated rows from exact ones, which then share a mark.
@@ -17,6 +29,7 @@ typedef struct {
     int x, series;
     double y, low, high, exact; // NAN where absent
     const char *cell;
+    double cell_real; // NAN unless the cell is one
 } Mark;
 
 typedef struct {
@@ -24,6 +37,7 @@ typedef struct {
     Categories x, series;
     GArray *marks;
     bool any_simulated, any_exact, any_interval;
+    Extent values;
     double widest_half;                               // of the intervals
     int64_t rows, left_out, repeated, blank, outside; // the last are those beyond y_range
     bool rows_unread;                                 // the query has more rows than were counted
@@ -46,8 +60,10 @@ static inline double category_number(const Categories *categories, int at) {
 // The simulated value, or else the exact one.
 double mark_value(const Mark *mark);
 
+// The usual digits for its values, or more if they would all print alike and differ by more than chance.
+int plot_digits(const Plot *plot, int usual);
+
 // A query's rows are counted up to this many.
 enum { MOST_COUNTED_ROWS = 10000000 };
 
-// A value for people: a real gets this many digits, and a list loses its quotes.
-char *datum_display(const Datum *datum, int digits);
+enum { CELL_DIGITS = 3 }; // of a real on a mark, usually

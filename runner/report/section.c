@@ -30,13 +30,24 @@ static bool leads_interval(const Cursor *cursor, int column) {
            text_same(names[column + 2], "ci_high");
 }
 
-static void add_row(Page *page, Tabular *table, const Cursor *cursor, const Datum *row) {
+// Rows wait until it is known how many digits each column needs.
+static void keep_row(Page *page, GArray *kept, Extent *extents, const Datum *row, int width) {
+    for (int column = 0; column < width; column++) {
+        Datum datum = row[column];
+        if (datum.text) datum.text = arena_text(page->arena, datum.text);
+        extent_include(&extents[column], datum_real(&datum));
+        g_array_append_val(kept, datum);
+    }
+}
+
+static void add_row(Page *page, Tabular *table, const Cursor *cursor, const Datum *row, const Extent *extents) {
     for (int column = 0, shown = 0; column < cursor_width(cursor);
          column += leads_interval(cursor, column) ? 3 : 1, shown++) {
         const Datum *datum = &row[column];
         bool estimate = leads_interval(cursor, column) && !isnan(datum_real(datum)) &&
                         datum_real(datum + 2) > datum_real(datum + 1);
-        char *text = estimate ? estimate_text(datum->real, datum[1].real, datum[2].real) : datum_display(datum, 6);
+        char *text = estimate ? estimate_text(datum->real, datum[1].real, datum[2].real)
+                              : datum_display(datum, digits_between(extents[column].from, extents[column].to, 6));
         tabular_add(table,
                     keep_cell(page, text, text_same(cursor_names(cursor)[column], "fraction") ? 24 : LONGEST_CELL));
         table->numeric[shown] = table->numeric[shown] || !isnan(datum_real(datum));
@@ -49,8 +60,14 @@ static bool add_table(Page *page, Cursor *cursor, GError **error) {
         header[shown++] = cursor_names(cursor)[column];
     Tabular *table = tabular_new(page->arena, header);
     int64_t rows = 0, room = MIN(MOST_TABLE_ROWS, 1 + 3000 / table->columns);
+    int width = cursor_width(cursor);
+    g_autoptr(GArray) kept = g_array_new(false, false, sizeof(Datum));
+    g_autofree Extent *extents = g_new(Extent, width);
+    for (int column = 0; column < width; column++) extents[column] = NO_EXTENT;
     for (const Datum *row; rows <= MOST_COUNTED_ROWS && (row = cursor_next(cursor, error)); rows++)
-        if (rows < room) add_row(page, table, cursor, row);
+        if (rows < room) keep_row(page, kept, extents, row, width);
+    for (guint at = 0; at < kept->len; at += width)
+        add_row(page, table, cursor, &g_array_index(kept, Datum, at), extents);
     if (rows) page_add(page, (Block){BLOCK_TABLE, .table = table});
     if (rows == 0) add_note(page, "The query gave no rows.");
     if (rows > room)
@@ -70,16 +87,18 @@ static void add_numbers(Page *page, const Plot *plot) {
     for (int column = 0; column < columns; column++)
         table->numeric[column] =
             column == 0 ? plot->x.numeric : column > 1 || !names[ROLE_SERIES] || plot->series.numeric;
+    int x_digits = digits_between(plot->x.extent.from, plot->x.extent.to, 7);
     for (guint at = 0; at < MIN(plot->marks->len, MOST_NUMBERS); at++) {
         const Mark *mark = plot_mark(plot, at);
-        tabular_add(table, plot->x.numeric ? page_format(page, "%.7g", category_number(&plot->x, mark->x))
-                                           : keep_cell(page, g_strdup(category_text(&plot->x, mark->x)), LONGEST_CELL));
+        tabular_add(table, plot->x.numeric
+                               ? arena_text(page->arena, real_text(category_number(&plot->x, mark->x), x_digits).text)
+                               : keep_cell(page, g_strdup(category_text(&plot->x, mark->x)), LONGEST_CELL));
         if (names[ROLE_SERIES])
             tabular_add(table, keep_cell(page, g_strdup(category_text(&plot->series, mark->series)), LONGEST_CELL));
         char *value = isnan(mark->y)           ? NULL
                       : mark->high > mark->low ? estimate_text(mark->y, mark->low, mark->high)
-                                               : datum_display(&(Datum){DATUM_REAL, .real = mark->y}, 4);
-        char *exact = isnan(mark->exact) ? NULL : datum_display(&(Datum){DATUM_REAL, .real = mark->exact}, 6);
+                                               : g_strdup(real_text(mark->y, plot_digits(plot, 4)).text);
+        char *exact = isnan(mark->exact) ? NULL : g_strdup(real_text(mark->exact, plot_digits(plot, 6)).text);
         if (plot->any_simulated) tabular_add(table, keep_cell(page, value, LONGEST_CELL));
         if (plot->any_exact) tabular_add(table, keep_cell(page, exact, LONGEST_CELL));
     }
@@ -98,7 +117,8 @@ static void add_caption(Page *page, const Plot *plot, const char *remark) {
         g_string_append(caption, plot->any_simulated ? "Cells are exact where the solver has an answer. "
                                                      : "The values are exact. ");
     if (!isnan(plot->section->baseline) && chart != CHART_HEATMAP)
-        g_string_append_printf(caption, "The dashed line is at %.4g. ", plot->section->baseline);
+        g_string_append_printf(caption, "The dashed line is at %s. ",
+                               real_text(plot->section->baseline, plot_digits(plot, 4)).text);
     if (plot->any_interval && chart == CHART_HEATMAP)
         g_string_append_printf(
             caption, "Simulated cells have 95%% intervals of up to ± %.2g, so smaller differences may be chance. ",

@@ -34,6 +34,25 @@ GArray *store_series(Store *store, int64_t run, bool differences) {
     return list;
 }
 
+// Only baselines lack differences, and all that they agree on is what `compare` chose.
+char *store_baseline(Store *store, int64_t run) {
+    sqlite3_stmt *choices = sql_bind(
+        store,
+        "SELECT name, min(value) FROM (SELECT name, swept, iif(swept, params -> ('$.\"' || name || '\"'), label) AS "
+        "value"
+        " FROM (SELECT name, swept FROM _settings WHERE run = ?1 AND swept"
+        " UNION ALL SELECT 'case', 0 FROM _points WHERE run = ?1 GROUP BY run HAVING min(label) < max(label))"
+        " CROSS JOIN _points AS p WHERE run = ?1"
+        " AND NOT EXISTS (SELECT 1 FROM _point_sheets WHERE run = ?1 AND point = p.point AND role IN (?2, ?3)))"
+        " GROUP BY swept HAVING min(value) = max(value) ORDER BY swept",
+        "lii", run, SHEET_SIMULATED_DIFFERENCE, SHEET_EXACT_DIFFERENCE);
+    GString *text = g_string_new(NULL);
+    while (sql_row(store, choices))
+        g_string_append_printf(text, "%s%s = %s", text->len ? ", " : "", sql_text(choices, 0), sql_text(choices, 1));
+    g_string_replace(text, "\"", "", 0);
+    return g_string_free(text, false);
+}
+
 static void append_swept(GString *sql, Store *store, int64_t run, const char *except) {
     g_auto(GStrv) settings = store_settings(store, run, true);
     for (char **name = settings; *name; name++)

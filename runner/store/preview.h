@@ -12,6 +12,9 @@ typedef struct {
 // Of SeriesInfo: those that have rows among the results, or among the differences.
 GArray *store_series(Store *store, int64_t run, bool differences);
 
+// What a run's differences are taken from, such as "me.recall = 0.8".
+char *store_baseline(Store *store, int64_t run);
+
 // The columns of a preview. The swept settings follow them.
 enum {
     PREVIEW_ITEM,

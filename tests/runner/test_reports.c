@@ -50,7 +50,8 @@ TEST(the_default_follows_the_shape_of_the_results) {
     const char *tournament = page_of(GAME "metrics: [win]\nparams: {ranks: 3}\ntournament: [perfect, random]\n");
     assert_contains(tournament, "Standings");
     assert_contains(tournament, "seat 1 wins by seat 2 and seat 1");
-    assert_contains(page_of(GAME "metrics: [turns]\nsweep: {ranks: 2..4}\ncompare: {ranks: 2}\n"), "less the baseline");
+    assert_contains(page_of(GAME "metrics: [turns]\nsweep: {ranks: 2..4}\ncompare: {ranks: 2}\n"),
+                    "less the baseline&apos;s (ranks = 2)");
 }
 
 TEST(every_game_gets_a_default_report) {
@@ -154,8 +155,47 @@ TEST(a_failed_report_leaves_the_earlier_files_whole) {
     assert_string_equal(output_of("ls -A reports; cksum reports/*"), before);
 }
 
+TEST(differences_name_what_compare_chose) {
+    const char *page =
+        page_of(GAME "metrics: [turns]\nmethod: exact\ncases: {a: {ranks: 2}, b: {ranks: 3}}\n"
+                     "sweep: {players: 2..3, extra_turn: [true, false]}\ncompare: {label: b, extra_turn: false}\n");
+    assert_contains(page, "baseline&apos;s (case = b, extra_turn = false)<");
+    assert_contains(output_of("oddsmith run e.yaml"), "\nbaseline: case = b, extra_turn = false\n");
+}
+
+TEST(values_that_differ_little_print_apart) {
+    const char *rows = "sql: 'SELECT 1 AS a, 1000000001.501 AS b UNION SELECT 2, 1000000001.504'";
+    assert_contains(page_of(section(rows)), ">1000000001.504<");
+    assert_contains(page_of(section("sql: 'VALUES (3), (1000000001.5), (1000000002.5)'")), ">1000000002.5<");
+    for (const char *const *chart =
+             (const char *const[]){"line, x: a, y: b", "line, x: b, y: a", "bar, x: a, y: a, cell: b",
+                                   "heatmap, x: a, series: a, y: b", NULL};
+         *chart; chart++) {
+        const char *page = page_of(section(text("%s, chart: %s", rows, *chart)));
+        assert_contains(read_file("reports/e-1.svg"), ">1000000001.504<");
+        if (!strstr(*chart, "cell")) assert_contains(page, ">1000000001.504</td>");
+    }
+    page_of(section("sql: 'SELECT 1 AS a, 1.23e-9 AS b UNION SELECT 2, 0', chart: heatmap, x: a, series: a, y: b"));
+    assert_contains(read_file("reports/e-1.svg"), ">1.23e-09<");
+    // Rounding is no slope.
+    page_of(section("sql: 'SELECT 1 AS a, 0.3 AS b UNION SELECT 2, 0.1 + 0.2', chart: line, x: a, y: b"));
+    assert_contains(read_file("reports/e-1.svg"), ">0.32<");
+}
+
+TEST(a_list_reads_alike_in_the_terminal_and_on_the_page) {
+    const char *page = page_of(GAME "metrics: [turns]\nbots: {'a,b': random}\nparams: {ranks: 2}\n"
+                                    "sweep: {seats: [['a,b', perfect], perfect]}\n");
+    assert_contains(page, ">a,b, perfect<");
+    assert_contains(output_of("oddsmith run e.yaml"), "  a,b, perfect  ");
+    page = page_of(section("sql: 'VALUES (json_array(1, json_array(2, 3))), (''[a,b]'')'"));
+    assert_contains(page, ">1, [2, 3]<");
+    assert_contains(page, ">[a,b]<");
+}
+
 TESTS(CASE(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again),
       CASE(the_default_follows_the_shape_of_the_results), CASE(every_game_gets_a_default_report),
       CASE(bars_start_at_zero), CASE(the_same_store_gives_the_same_files_in_any_locale), CASE(users_text_stays_text),
       CASE(a_huge_result_gives_a_small_page_that_says_so), CASE(check_finds_a_mistake_in_a_section),
-      CASE(an_empty_result_says_so), CASE(a_failed_report_leaves_the_earlier_files_whole))
+      CASE(an_empty_result_says_so), CASE(a_failed_report_leaves_the_earlier_files_whole),
+      CASE(differences_name_what_compare_chose), CASE(values_that_differ_little_print_apart),
+      CASE(a_list_reads_alike_in_the_terminal_and_on_the_page))
