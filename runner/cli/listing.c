@@ -18,6 +18,8 @@ enum { USUAL_WIDTH = 100 };
 typedef struct {
     int width;
     bool right;
+    Datum number; // the last one, since settings repeat down a column and writing a number is slow
+    Digits digits;
 } Column;
 
 struct Listing {
@@ -49,16 +51,29 @@ static Digits number_text(const Datum *datum, Format format) {
     return digits;
 }
 
+static const char *number_in(Column *column, const Datum *datum, Format format) {
+    const Datum *last = &column->number;
+    if (datum->type != DATUM_WHOLE && datum->type != DATUM_REAL) return "";
+    bool same = datum->type == last->type && datum->whole == last->whole && datum->real == last->real &&
+                signbit(datum->real) == signbit(last->real);
+    if (!same) column->digits = number_text(datum, format);
+    column->number = *datum;
+    return column->digits.text;
+}
+
 // A spreadsheet runs text that starts like a formula, unless an apostrophe leads it. A negative fraction is left as
 // it is for programs to read: as a formula it is its own value.
 static void append_csv(GString *line, const char *text, const char *column) {
     const char *start = text + strspn(text, " ");
     bool is_fraction = strcmp(column, "fraction") == 0 && *text == '-' && !text[1 + strspn(text + 1, "0123456789/")];
     bool formula = *start && strchr("=+-@\t\r\n", *start) && !is_fraction, quoted = strpbrk(text, ",\"\r\n;\t");
-    g_string_append(line, quoted ? "\"" : "");
-    g_string_append(line, formula ? "'" : "");
-    for (; *text; text++) g_string_append_len(line, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
-    g_string_append(line, quoted ? "\"" : "");
+    if (quoted) g_string_append_c(line, '"');
+    if (formula) g_string_append_c(line, '\'');
+    for (; *text; text++) {
+        if (*text == '"') g_string_append_c(line, '"');
+        g_string_append_c(line, *text);
+    }
+    if (quoted) g_string_append_c(line, '"');
 }
 
 static void add_cell(Listing *listing, int column, const char *text) {
@@ -108,18 +123,18 @@ void listing_add(Listing *listing, const Datum *row) {
     if (listing->format == FORMAT_JSON) g_string_append(line, listing->rows ? ",\n{" : "[\n{");
     for (int column = 0; column < listing->count; column++) {
         const Datum *datum = &row[column];
-        Digits number = number_text(datum, listing->format);
+        const char *number = number_in(&listing->columns[column], datum, listing->format);
         if (listing->format == FORMAT_TABLE) {
-            listing->columns[column].right |= *number.text && listing->rows < MEASURED_ROWS;
-            add_cell(listing, column, datum->text ? datum->text : number.text);
+            listing->columns[column].right |= *number && listing->rows < MEASURED_ROWS;
+            add_cell(listing, column, datum->text ? datum->text : number);
         } else if (listing->format == FORMAT_CSV) {
             if (datum->text) append_csv(line, datum->text, listing->names[column]);
-            g_string_append_c(g_string_append(line, number.text), column + 1 < listing->count ? ',' : '\n');
+            g_string_append_c(g_string_append(line, number), column + 1 < listing->count ? ',' : '\n');
         } else {
             text_append_json(line, listing->names[column]);
             g_string_append(line, datum->type == DATUM_NULL ? ": null" : ": ");
             if (datum->text) text_append_json(line, datum->text);
-            g_string_append(g_string_append(line, number.text), column + 1 < listing->count ? ", " : "}");
+            g_string_append(g_string_append(line, number), column + 1 < listing->count ? ", " : "}");
         }
     }
     print_line(listing);

@@ -55,8 +55,12 @@ static void fail_refused(const Point *point, const Refusal *refusal, GError **er
 
 Point *point_new(const Experiment *experiment, int index, bool checking, GError **error) {
     g_autoptr(Point) point = g_new(Point, 1);
-    *point = (Point){experiment, index, NULL, g_new(Value, experiment->settings->len),
-                     g_new(const Node *, experiment->settings->len)};
+    *point = (Point){experiment,
+                     index,
+                     NULL,
+                     g_new(Value, experiment->settings->len),
+                     g_new(const Node *, experiment->settings->len),
+                     .identity = g_string_new(NULL)};
     choose_values(point);
     int players = choose_players(point);
     Plan given = {experiment->game, point->values, experiment->limits, experiment_simulates(experiment), checking};
@@ -73,6 +77,7 @@ void point_free(Point *point) {
     g_free(point->values);
     g_free(point->nodes);
     g_free(point->players);
+    g_string_free(point->identity, true);
     g_free(point);
 }
 
@@ -130,18 +135,18 @@ char *point_describe(const Point *point) {
 
 static void identify_values(GString *out, const Param *table, const Value *values) {
     for (int at = 0; at < param_count(table); at++) {
-        g_string_append_printf(out, " %s=", table[at].name);
+        g_string_append_c(g_string_append(g_string_append_c(out, ' '), table[at].name), '=');
         value_append(out, &table[at], &values[at], STYLE_YAML);
     }
     g_string_append_c(out, '\n');
 }
 
-void point_identify(const Point *point, GString *out) {
-    const Plan *plan = point->plan;
+static void identify_plan(GString *out, const Plan *plan) {
     const Game *game = plan->game;
     g_string_append_printf(out, "game %s %d", game->digest ? game->digest : game->name, game->revision);
     identify_values(out, game->params, plan->params);
-    for (const Metric *metric = game->metrics; metric->name; metric++) g_string_append_printf(out, "%s ", metric->name);
+    for (const Metric *metric = game->metrics; metric->name; metric++)
+        g_string_append_c(g_string_append(out, metric->name), ' ');
     for (int seat = 0; seat < plan->players; seat++) {
         const Bot *bot = plan->seats[seat].bot;
         g_string_append_printf(out, "seat %s", bot->digest ? bot->digest : bot->name);
@@ -149,6 +154,11 @@ void point_identify(const Point *point, GString *out) {
     }
     g_string_append_printf(out, "limits %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\n",
                            plan->limits.steps, plan->limits.instructions, plan->limits.memory);
+}
+
+void point_identify(const Point *point, GString *out) {
+    if (point->identity->len == 0) identify_plan(point->identity, point->plan);
+    g_string_append(out, point->identity->str);
 }
 
 char *point_replay_command(const Point *point, uint64_t trial) {

@@ -11,6 +11,7 @@ typedef struct {
     const Node **nodes; // likewise
     Player *players;
     Plan *plan;
+    GString *identity; // empty until point_identify, which each of its keys calls
 } Point;
 
 // With `checking`, its plan has shapes but cannot be played. NULL if the game refuses the values.

@@ -6,7 +6,8 @@ enum {
     GRACE_TIME = 500000,
     TASKS_FOR_A_THREAD = 2,
     SMALL_TASKS_FOR_A_THREAD = 16,
-    SMALL_ROWS = 2000
+    SMALL_ROWS = 2000,
+    BATCH = 32
 };
 
 typedef struct {
@@ -40,20 +41,36 @@ static bool has_room(const Schedule *schedule) {
            !schedule->run.stopping;
 }
 
-// Starts one point, or takes in one job.
-static bool step(Schedule *schedule, GError **error) {
-    Task *task;
-    if (has_room(schedule)) {
-        if (!(task = task_start(&schedule->run, schedule->next_point++, error))) return false;
-        g_ptr_array_add(schedule->tasks, task);
-    } else {
-        Job *job = pool_collect(schedule->run.pool, POLL_TIME);
-        if (!job) return true;
-        if (!task_collect(task = job->owner, job, error)) return false;
-    }
-    if (task->jobs_out) return true;
+static void settle(Schedule *schedule, Task *task) {
+    if (task->jobs_out) return;
     g_ptr_array_remove(schedule->tasks, task);
     retire(schedule, task);
+}
+
+// Small points start in a batch, since locking the store for each look would take longer than the look.
+static bool start_points(Schedule *schedule, GError **error) {
+    store_hold_still(schedule->run.store);
+    for (int started = 0; has_room(schedule) && started < (schedule->small ? BATCH : 1); started++) {
+        Task *task = task_start(&schedule->run, schedule->next_point++, error);
+        if (!task) {
+            store_let_go(schedule->run.store);
+            return false;
+        }
+        g_ptr_array_add(schedule->tasks, task);
+        settle(schedule, task);
+    }
+    store_let_go(schedule->run.store);
+    return true;
+}
+
+// Takes in one job, or else starts points.
+static bool step(Schedule *schedule, GError **error) {
+    bool room = has_room(schedule);
+    Job *job = room && !schedule->small ? NULL : pool_collect(schedule->run.pool, room ? 0 : POLL_TIME);
+    if (!job) return !room || start_points(schedule, error);
+    Task *task = job->owner;
+    if (!task_collect(task, job, error)) return false;
+    settle(schedule, task);
     return true;
 }
 

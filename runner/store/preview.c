@@ -15,6 +15,11 @@ static void series_info_clear(gpointer data) {
 GArray *store_series(Store *store, int64_t run, bool differences) {
     GArray *list = g_array_new(false, false, sizeof(SeriesInfo));
     g_array_set_clear_func(list, series_info_clear);
+    int role = differences ? SHEET_SIMULATED_DIFFERENCE : SHEET_SIMULATED;
+    if (!sql_number(
+            store,
+            sql_bind(store, "SELECT 1 FROM _point_sheets WHERE run = ? AND role IN (?2, ?2 + 1)", "li", run, role), 0))
+        return list;
     // Rows are in order of their items, none first, so the last row of a sheet shows whether a series has any.
     sqlite3_stmt *series = sql_bind(
         store,
@@ -24,7 +29,7 @@ GArray *store_series(Store *store, int64_t run, bool differences) {
         " CROSS JOIN _rows AS v ON v.sheet = l.sheet AND v.series = s.series"
         " AND position = (SELECT max(position) FROM _rows WHERE sheet = l.sheet AND series = s.series)"
         " WHERE s.run = ?1 GROUP BY s.series",
-        "li", run, differences ? SHEET_SIMULATED_DIFFERENCE : SHEET_SIMULATED);
+        "li", run, role);
     while (sql_row(store, series)) {
         SeriesInfo info = {sqlite3_column_int(series, 0), g_strdup(sql_text(series, 1)), g_strdup(sql_text(series, 2)),
                            g_strdup(sql_text(series, 3)), g_strdup(sql_text(series, 4)), sqlite3_column_int(series, 5),

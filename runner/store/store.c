@@ -165,4 +165,6 @@ bool store_commit(Store *store, GError **error) {
 
 void store_hold_still(Store *store) { sql_script(store, "BEGIN"); }
 
+void store_let_go(Store *store) { sql_script(store, "COMMIT"); }
+
 void store_make_durable(Store *store) { sql_script(store, "PRAGMA synchronous = FULL"); }

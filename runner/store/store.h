@@ -28,8 +28,9 @@ void store_begin(Store *store);
 bool store_commit(Store *store, GError **error);
 bool store_check(Store *store, GError **error);
 
-// From here on, reads see the store as it is now, whatever other processes write.
+// Between these, reads see the store as it is now, whatever other processes write, and share one lock.
 void store_hold_still(Store *store);
+void store_let_go(Store *store);
 
 // Makes each later commit wait until it is on the disk, which is worth it in a long run.
 void store_make_durable(Store *store);

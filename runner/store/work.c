@@ -51,9 +51,9 @@ Sheet *store_load_sheet(Store *store, const Hash *key, const Game *game) {
 }
 
 void store_put_sheet(Store *store, const Hash *key, const Sheet *sheet) {
-    if (find_sheet(store, key)) return;
-    sql_run(store, "INSERT INTO _sheets (key) VALUES (?)", "s", key->text);
-    int64_t id = find_sheet(store, key);
+    sql_run(store, "INSERT OR IGNORE INTO _sheets (key) VALUES (?)", "s", key->text);
+    if (store->fault || sqlite3_changes(store->db) == 0) return;
+    int64_t id = sqlite3_last_insert_rowid(store->db);
     for (guint at = 0; at < sheet->rows->len && !store->fault; at++) {
         const Row *row = sheet_row(sheet, at);
         bool exact = row->trials == 0;
