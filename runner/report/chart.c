@@ -101,6 +101,8 @@ double tic_step(double span, int tics) {
 
 void set_number_tics(Drawing *drawing, const char *axis, Extent extent, double step, int usual_digits) {
     double furthest = fmax(extent.to, -extent.from);
+    // gnuplot leaves no room for a long label under the end of the axis.
+    if (*axis == 'x' && furthest >= 1e7) drawing_set(drawing, "set rmargin 8");
     drawing_set(drawing, "set %stics %.17g\nset format %s '%%.%dg'", axis, step, axis,
                 digits_between(furthest - step, furthest, usual_digits));
 }

@@ -56,8 +56,13 @@ static bool fail_query(Store *store, int code, const char *sql, GError **error) 
         return sql_ok(store, code) || store_check(store, error);
     if (sql && g_str_has_prefix(message, NO_TABLE)) help = suggest_name(store, message + strlen(NO_TABLE), sql, false);
     if (sql && g_str_has_prefix(message, NO_COLUMN)) {
-        g_autofree char *quoted = g_strdup_printf("\"%s\"", message + strlen(NO_COLUMN));
-        g_autofree char *nearest = suggest_name(store, message + strlen(NO_COLUMN), sql, true);
+        // Later versions of SQLite quote the name, and add advice of their own.
+        char *name = message + strlen(NO_COLUMN), *advice = *name == '"' ? strstr(name, "\" - ") : NULL;
+        if (advice) {
+            *advice = '\0';
+            memmove(name, name + 1, (size_t)(advice - name));
+        }
+        g_autofree char *quoted = g_strdup_printf("\"%s\"", name), *nearest = suggest_name(store, name, sql, true);
         help = strstr(sql, quoted) ? g_strjoin("; ", "text goes in single quotes", nearest, NULL)
                                    : g_steal_pointer(&nearest);
     }

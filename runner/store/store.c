@@ -25,10 +25,12 @@ static Store *store_new(const char *path) {
     return store;
 }
 
-// A URI keeps a name such as ":memory:" a file's name. Any `..` stays in it, since it may follow a link.
+// A URI keeps a name such as ":memory:" a file's name. The system resolves the folder, since SQLite 3.38 misreads `..`
+// after a link.
 static void connect_to(Store *store, int flags, const char *parameters) {
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *absolute = g_build_filename(g_path_is_absolute(store->path) ? "/" : here, store->path, NULL);
+    g_autofree char *folder = g_path_get_dirname(store->path), *name = g_path_get_basename(store->path);
+    g_autofree char *resolved = realpath(folder, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(resolved ? name : store->path, resolved);
     g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL), *address = g_strconcat(uri, parameters, NULL);
     if (!sql_ok(store, sqlite3_open_v2(address, &store->db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL)))
         return;
