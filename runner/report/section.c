@@ -62,7 +62,7 @@ static bool add_table(Page *page, Cursor *cursor, GError **error) {
     int64_t rows = 0, room = MIN(MOST_TABLE_ROWS, 1 + 3000 / table->columns);
     int width = cursor_width(cursor);
     g_autoptr(GArray) kept = g_array_new(false, false, sizeof(Datum));
-    g_autofree Extent *extents = g_new(Extent, width);
+    g_autofree Extent *extents = g_new0(Extent, width);
     for (int column = 0; column < width; column++) extents[column] = NO_EXTENT;
     for (const Datum *row; rows <= MOST_COUNTED_ROWS && (row = cursor_next(cursor, error)); rows++)
         if (rows < room) keep_row(page, kept, extents, row, width);

@@ -46,7 +46,7 @@ void check_receiver(lua_State *lua);
 void check_call(lua_State *lua, int most_arguments, const char *usage); // and its receiver
 void check_going(lua_State *lua);
 
-// Pushes an argument's entries for raw reads, and gives their count. Any key but 1, 2, 3, ... is an error.
+// Pushes an argument's entries for raw reads, and gives library_list_length, or else raises an error.
 lua_Integer push_list(lua_State *lua, int argument, const char *what);
 
 // A number as the decimal that it prints as, or as the fraction that a parameter of that value was given as.

@@ -22,7 +22,8 @@ int library_call_original(lua_State *lua);
 // Pushes text for a value, with no address in it.
 const char *library_tostring(lua_State *lua, int index);
 
-// Of the table at the top; or -1 if it has a gap, or a key that is not 1, 2, 3, ...
+// Of the table at the top; or -1 if it has more or fewer entries than that. So a caller that finds no nil from 1 to
+// the length has read them all.
 lua_Integer library_list_length(lua_State *lua);
 
 // Pushes a list of a table's keys in the order of `pairs`, and returns how many there are.

@@ -99,12 +99,9 @@ lua_Integer library_sorted_keys(lua_State *lua, int index) {
 }
 
 lua_Integer library_list_length(lua_State *lua) {
-    lua_Integer count = 0, highest = 0;
-    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1), count++) {
-        lua_Integer key = lua_isinteger(lua, -2) ? lua_tointeger(lua, -2) : 0;
-        highest = key < 1 ? LUA_MAXINTEGER : MAX(highest, key);
-    }
-    return highest == count ? count : -1;
+    lua_Integer count = 0;
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) count++;
+    return (lua_Unsigned)count == lua_rawlen(lua, -1) ? count : -1;
 }
 
 // Its upvalues are the table, its keys, and how many of them are done.

@@ -171,6 +171,7 @@ TEST(a_broken_game_is_an_error_by_either_method) {
         {"", "t:pick{1, 2, rare = 3} return true", "g.lua:5: the weights must be a list, such as {3, 0, 2}, with no"},
         {"local W = {[0] = 1, 2}", "t:pick(W) return true", "with no names or gaps"},
         {"", "t:draw{1, [5] = 2} return true", "with no names or gaps"},
+        {"", "t:pick{1, nil, 2, rare = 3} return true", "g.lua:5: weight 2 is nothing"},
         {"", "t:draw({4, 4}, 2) return true", "g.lua:5: t:pick and t:draw take only a list"},
         {"", "t:add('x', 1, 2, 3, 4) return true", "at most two items"},
         {"", "t:chance(1.5) return true", "g.lua:5: t:chance needs a chance from 0 to 1"},
