@@ -13,6 +13,11 @@ static bool add_settings(Reading *reading, const Param *table, const char *owner
     for (const Param *param = table; param && param->name; param++) {
         const char *name =
             owner ? arena_keep(reading->arena, g_strconcat(owner, ".", param->name, NULL), g_free) : param->name;
+        // SQLite 3.40 cannot find a JSON key that needs an escape.
+        for (const char *at = name; *at; at++)
+            if (g_ascii_iscntrl(*at))
+                return node_fail(node, reading->error,
+                                 "the name of a parameter or an option cannot hold a tab or another control character");
         Setting setting = {name, param};
         g_autofree char *place = node_place(node), *origin = g_strconcat(place, ": the script's default", NULL);
         const Node *preset = document_read_value(reading->arena, origin, param->preset, reading->error);
@@ -47,7 +52,8 @@ static const Bot *find_bot(Reading *reading, const Node *node, bool or_entrant) 
     if (bot) return bot;
     if (names_script(node->text)) {
         const Script *script = read_script(reading, node);
-        return script ? script_load_bot(reading->arena, script, experiment->limits, reading->error) : NULL;
+        return script ? script_load_bot(reading->arena, script, experiment->limits, experiment->notes, reading->error)
+                      : NULL;
     }
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
     for (guint at = 0; or_entrant && at < experiment->entrants->len; at++) {
@@ -157,9 +163,11 @@ bool read_bots(Reading *reading, const Node *bots) {
 }
 
 static const Game *find_game(Reading *reading, const Node *node) {
+    const Experiment *experiment = reading->experiment;
     if (node->kind == NODE_SCALAR && names_script(node->text)) {
         const Script *script = read_script(reading, node);
-        return script ? script_load_game(reading->arena, script, reading->experiment->limits, reading->error) : NULL;
+        return script ? script_load_game(reading->arena, script, experiment->limits, experiment->notes, reading->error)
+                      : NULL;
     }
     const Game *const *games = reading->source->games ? reading->source->games : registered_games;
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);

@@ -98,6 +98,12 @@ lua_Integer library_sorted_keys(lua_State *lua, int index) {
     return count;
 }
 
+lua_Integer library_list_length(lua_State *lua) {
+    lua_Integer count = 0;
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) count++;
+    return (lua_Unsigned)count == lua_rawlen(lua, -1) ? count : -1;
+}
+
 // Its upvalues are the table, its keys, and how many of them are done.
 static int next_pair(lua_State *lua) {
     for (lua_Integer done = lua_tointeger(lua, lua_upvalueindex(3));

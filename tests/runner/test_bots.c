@@ -63,7 +63,10 @@ TEST(a_bad_bot_fails_its_point_and_no_other) {
         {"xpcall(error, function() while true do end end)", "bot.lua:3: one call ran past"},
         {"local x <close> = setmetatable({}, {__close = function() while true do end end}) error('first')",
          "bot.lua:3: first"},
-        {"local function f() return 1 + f() end f()", "bot.lua:3:"},
+        {"local x <close> = setmetatable({}, {__close = function() while true do end end}) while true do end",
+         "bot.lua:3: one call ran past"},
+        {"local function f() return 1 + f() end f()", "bot.lua:3: calls are nested too deeply"},
+        {"local function f() return 1 + f() end pcall(f)", "bot.lua:3: calls are nested too deeply"},
         {"string.rep('', 1 << 50)", "bot.lua:3: one call ran past"},
         {"table.move({}, 1, 1 << 50, 2)", "bot.lua:3: one call ran past"},
         {"table.insert(setmetatable({}, {__len = function() return 1 << 50 end}), 1, 1)",
@@ -149,6 +152,8 @@ TEST(rows_repeat_for_a_bot_that_uses_pairs_sort_and_random) {
 
 TEST(the_replaced_library_behaves_like_luas) {
     write_bot(
+        "local made, set = {}, {} for i = 1, 99 do made[i] = i % 2 == 0 and {} or pairs{} set[made[i]] = i end\n"
+        "local nth = 0 for _, i in pairs(set) do nth = nth + 1 assert(i == nth) end\n"
         "local t = {5, 3, 9, 1}\ntable.sort(t) assert(table.concat(t, ',') == '1,3,5,9')\n"
         "table.insert(t, 2, 7) table.insert(t, 0) assert(table.concat(t, ',', 2) == '7,3,5,9,0')\n"
         "assert(table.remove(t, 1) == 1 and table.remove(t) == 0 and table.remove({}) == nil and table.concat(t) == "
@@ -191,9 +196,21 @@ TEST(play_asks_again_and_ends_cleanly) {
     assert_contains(read_file("screen"), "The game is left unfinished");
 }
 
+TEST(a_misspelt_hook_is_noted_and_a_helper_is_not) {
+    write_file("e.yaml", MATCH "sweep: {seats: [bot.lua]}\n");
+    write_file("bot.lua", "local bot = {choose = function() return 1 end}\nfunction bot.See() end\n"
+                          "function bot.strat() end\nreturn bot");
+    Result result = shell("oddsmith run e.yaml");
+    assert_ends(result, 0, "bot.lua:2: oddsmith ignores the field 'See'; did you mean 'see'?");
+    assert_ends(result, 0, "bot.lua:3: oddsmith ignores the field 'strat'; did you mean 'start'?");
+    write_file("bot.lua", "return {choose = print, start = print, strat = print, seen = {}, score = print}");
+    assert_string_equal(shell("oddsmith check e.yaml").err, "");
+}
+
 TESTS(CASE(the_template_plays_every_game_with_seats), CASE(options_can_be_set_and_swept),
       CASE(check_finds_what_cannot_load), CASE(a_bad_bot_fails_its_point_and_no_other),
       CASE(slow_instructions_meet_the_watchdog), CASE(the_first_failing_trial_is_named_at_any_thread_count),
       CASE(a_script_reaches_nothing_outside), CASE(nothing_is_left_for_the_next_game_or_the_other_seat),
       CASE(rows_repeat_for_a_bot_that_uses_pairs_sort_and_random), CASE(the_replaced_library_behaves_like_luas),
-      CASE(an_endless_game_meets_the_limit_on_steps), CASE(play_asks_again_and_ends_cleanly))
+      CASE(an_endless_game_meets_the_limit_on_steps), CASE(play_asks_again_and_ends_cleanly),
+      CASE(a_misspelt_hook_is_noted_and_a_helper_is_not))
