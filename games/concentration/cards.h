@@ -60,7 +60,11 @@ LANES_INLINE Runs runs_new(const Concentration *game) {
 
 LANES_INLINE NewCard runs_show(Runs *runs, Counts place, Counts second) {
     Counts one = runs->ones_end > place, odd = runs->threes_end > place, not_four = runs->twos_end > place;
-    Counts lucky = second & (runs->mates > place - runs->mates_from);
+    Counts lucky = runs->mates > place - runs->mates_from;
+    LANES_AS_NUMBER(one);
+    LANES_AS_NUMBER(odd);
+    LANES_AS_NUMBER(not_four);
+    LANES_AS_NUMBER(lucky);
 
     // The card's group moves to the run of its new count.
     Counts one_or_three = not_four + not_four + 3, three_step = odd + odd - one;
@@ -71,5 +75,5 @@ LANES_INLINE NewCard runs_show(Runs *runs, Counts place, Counts second) {
     // Groups of one count are alike, so a first card's mates can be the last of the ones or the first of the threes.
     runs->mates_from = runs->ones_end + not_four - COUNT_BIAS;
     runs->mates = one_or_three ^ COUNT_BIAS;
-    return (NewCard){odd, lucky};
+    return (NewCard){odd, second & lucky};
 }

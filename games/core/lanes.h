@@ -43,6 +43,13 @@ typedef uint16_t Shorts __attribute__((vector_size(LANE_BYTES)));
 typedef uint32_t Words __attribute__((vector_size(LANE_BYTES)));
 typedef uint64_t Longs __attribute__((vector_size(LANE_BYTES)));
 
+// Hides from the compiler that a vector is a mask. GCC turns sums of masks into slower choices between constants.
+#ifdef X86
+#define LANES_AS_NUMBER(mask) __asm__("" : "+v"(mask))
+#else
+#define LANES_AS_NUMBER(mask) (void)(mask)
+#endif
+
 // --- Bytes
 
 LANES_INLINE Bytes bytes_all(int value) { return (Bytes){0} + (int8_t)value; }
