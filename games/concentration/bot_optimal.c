@@ -4,6 +4,7 @@
 typedef struct {
     const Strategy *strategy;
     int *unseen_of, *unseen; // by group, and by slot
+    int *run_ends;           // by unseen count: the suited slots that have no more
     bool *counted;           // by position on the table
     int position;
     bool stalls; // if the latest new card is the first of a move and has no known mate
@@ -18,14 +19,18 @@ static void start(Seat *seat) {
     bot->unseen = table_memory(seat->table, game->groups * sizeof *bot->unseen);
     for (int group = 1; group <= game->groups; group++)
         bot->unseen_of[group] = bot->unseen[group - 1] = game->group_size[group];
+    bot->run_ends = table_memory(seat->table, (game->group_size[1] + 1) * sizeof *bot->run_ends);
+    bot->run_ends[game->group_size[1]] = bot->strategy->suited;
     bot->position = bot->strategy->positions - 1;
 }
 
 static void count_new_card(Optimal *bot, int group) {
     const Strategy *strategy = bot->strategy;
     int unseen = bot->unseen_of[group]--, slot = 0, run = 0;
-    while (group > strategy->suited ? slot < strategy->suited : bot->unseen[slot] != unseen)
-        run += strategy_starts_run(strategy, bot->unseen, ++slot);
+    bool is_joker = group > strategy->suited;
+    for (; is_joker ? slot < strategy->suited : bot->unseen[slot] != unseen; run++)
+        slot = bot->run_ends[bot->unseen[slot]];
+    if (!is_joker) bot->run_ends[unseen - 1]++;
     bot->stalls = strategy->choices[bot->position] & choice_to_stall(run);
     bot->position = strategy_after(strategy, bot->position, slot, bot->unseen[slot]--);
 }

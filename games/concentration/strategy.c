@@ -82,8 +82,8 @@ static uint32_t solve_position(Search *search) {
     Worth *worth = &search->worths[search->position];
     uint32_t choices = 0;
     for (int slot = 0, run = 0, end; slot < strategy->slots; slot = end, run++) {
-        for (end = slot + 1; end < strategy->slots && !strategy_starts_run(strategy, search->unseen, end);) end++;
         int unseen = search->unseen[slot];
+        for (end = slot + 1; end < strategy->suited && search->unseen[end] == unseen;) end++;
         if (unseen == 0) continue;
         int next = strategy_after(strategy, search->position, slot, unseen);
         unsigned long ways = (unsigned long)unseen * (end - slot);

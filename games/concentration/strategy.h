@@ -22,10 +22,6 @@ enum { CHOICE_PASS = 1 };
 // After a first card from this run with no known mate, spend the second on a known card. Runs count from 0.
 static inline uint32_t choice_to_stall(int run) { return 2U << run; }
 
-static inline bool strategy_starts_run(const Strategy *strategy, const int *unseen, int slot) {
-    return slot == 0 || slot == strategy->suited || unseen[slot] != unseen[slot - 1];
-}
-
 // The position after one more card is seen, of a group in this slot with so many unseen.
 static inline int strategy_after(const Strategy *strategy, int position, int slot, int unseen) {
     return position - strategy->weight[slot][unseen] + strategy->weight[slot][unseen - 1];
