@@ -104,10 +104,21 @@ bool circle_prepare(Plan *plan, Circle *circle) {
     return true;
 }
 
+static void mix_add(Mix *mix, int hand) {
+    if (mix->count == 0)
+        mix->first = hand;
+    else if (hand != mix_hand(*mix, mix->count))
+        *mix = (Mix){mix->first, mix->count, .before_gap = mix->count, .gap = hand - mix->first - mix->count};
+    mix->count++;
+}
+
 // Any third hand beats one of two opposite hands and loses to the other, so where hands stand opposite, those are a
 // mix. Otherwise, going round, runs of hands alternate with runs of their opposite marks. The first hand of a run beats
 // the rest of it and does as they do against all others, and each of these first hands beats exactly half of its
 // fellows.
+//
+// By the three-gap theorem the hands fall into three ranges of numbers, in each of which all see the same behind them.
+// So the leaders, being some of those ranges, have one gap at most.
 Mix circle_equilibrium(const Circle *circle) {
     int marks = 2 * circle->half, first_twins = MIN(circle->hands, circle->period);
     bool taken[2 * MAX_HALF] = {0};
@@ -116,16 +127,17 @@ Mix circle_equilibrium(const Circle *circle) {
     Mix opposed = {0}, run_leaders = {0};
     for (int hand = 1; hand <= first_twins; hand++) {
         int mark = mark_of(circle, hand);
-        if (taken[(mark + circle->half) % marks]) opposed.hands[opposed.count++] = hand;
+        if (taken[(mark + circle->half) % marks]) mix_add(&opposed, hand);
         do mark = (mark + marks - 1) % marks;
         while (!taken[mark] && !taken[(mark + circle->half) % marks]);
-        if (!taken[mark]) run_leaders.hands[run_leaders.count++] = hand;
+        if (!taken[mark]) mix_add(&run_leaders, hand);
     }
     return opposed.count ? opposed : run_leaders;
 }
 
-Ratio mix_share(const Mix *mix, const Circle *circle, int hand) {
-    for (int at = 0; at < mix->count; at++)
-        if ((hand - mix->hands[at]) % circle->period == 0) return (Ratio){1, mix->count * circle_twins(circle, hand)};
+Ratio mix_share(Mix mix, const Circle *circle, int hand) {
+    for (int nth = 0; nth < mix.count; nth++)
+        if ((hand - mix_hand(mix, nth)) % circle->period == 0)
+            return (Ratio){1, mix.count * circle_twins(circle, hand)};
     return (Ratio){0, 1};
 }

@@ -46,14 +46,17 @@ static inline int circle_twins(const Circle *circle, int hand) {
     return (circle->hands - 1 - (hand - 1) % circle->period) / circle->period + 1;
 }
 
-// A way to choose a hand: any of these, equally likely, and then any hand on its mark. Each is the first of its twins.
+// Some hands, each as likely as the next. Their numbers are consecutive, but for one gap at most.
 typedef struct {
-    int count;
-    int hands[MAX_HANDS];
+    int first, count;
+    int before_gap, gap; // how many hands come before it, and how many it leaves out
 } Mix;
 
-// A mix that no hand beats on average.
+// Counts from 0.
+static inline int mix_hand(Mix mix, int nth) { return mix.first + nth + (nth >= mix.before_gap ? mix.gap : 0); }
+
+// A mix that no hand beats on average. Each of its hands is the first of its twins.
 Mix circle_equilibrium(const Circle *circle);
 
-// The chance that a mix shows the hand.
-Ratio mix_share(const Mix *mix, const Circle *circle, int hand);
+// The chance of a hand when twins split their share of the mix.
+Ratio mix_share(Mix mix, const Circle *circle, int hand);

@@ -86,11 +86,10 @@ static bool prepare(Plan *plan) {
     shape_metrics(plan, game, waits);
 
     // Long trials go in short blocks, so that a run can still be shared out and stopped.
-    game->block = KERNEL_MAX_BLOCK;
-    while (game->block > 1 && game->block * waits.first > ROUNDS_IN_A_BLOCK) game->block /= 2;
-    Kernel *kernel = plan_memory(plan, sizeof *kernel);
-    *kernel = (Kernel){KERNEL_VARIANTS(janken_kernel), (uint64_t)game->block};
-    plan->kernel = kernel;
+    game->kernel = (Kernel){KERNEL_VARIANTS(janken_kernel), KERNEL_MAX_BLOCK};
+    while (game->kernel.block > 1 && (double)game->kernel.block * waits.first > ROUNDS_IN_A_BLOCK)
+        game->kernel.block /= 2;
+    plan->kernel = &game->kernel;
     return true;
 }
 

@@ -11,7 +11,7 @@ enum { MAX_GROUP = 1000 };
 typedef struct {
     Circle circle;
     int players;
-    int block; // trials that the kernel plays together
+    Kernel kernel;
 } Janken;
 
 void janken_play(const void *config, Table *table);

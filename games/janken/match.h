@@ -6,11 +6,19 @@
 // Metrics.
 enum { SCORE, WIN, TIE };
 
+enum { SEATS = 2 };
+
 typedef struct {
     Circle circle;
     int throws;
     int first_to; // 0 for none
-    Mix mix;      // the equilibrium
+    int goal;     // the wins that end a match: first_to, or else every throw
+    Mix unbeatable;
+
+    // Built-in bots draw every throw from one mix, which is all that the kernel and the solver need of them.
+    bool built_in;
+    Mix mixes[SEATS];
+    Kernel kernel;
 
     // The win table and the equilibrium as scripts see them.
     Ints beats;
@@ -48,7 +56,10 @@ extern const Bot match_random, match_equilibrium, match_constant;
 // The options of `constant`.
 enum { CONSTANT_HAND };
 
-// The chance that a built-in bot shows the hand, which is the same in every throw. False for any other player.
-bool match_bot_share(const Match *match, const Player *player, int hand, Ratio *share);
+// Twins do alike, so one may stand for all. False if the player is no built-in bot.
+bool match_bot_mix(const Match *match, const Player *player, Mix *mix);
+
+enum { KERNEL_MIN_BLOCK = 32, KERNEL_MAX_BLOCK = 8192 };
+KERNEL_DECLARE(match_kernel);
 
 void match_solve(const Plan *plan, Answers *answers);

@@ -9,7 +9,7 @@ const Bot match_random = {.name = "random", .help = "Shows any hand, each equall
 static int equilibrium_choose(Seat *seat, const View *view G_GNUC_UNUSED) {
     const Match *match = seat->plan->config;
     const Circle *circle = &match->circle;
-    int hand = match->mix.hands[seat_below(seat, match->mix.count)];
+    int hand = mix_hand(match->unbeatable, seat_below(seat, match->unbeatable.count));
     bool has_twins = hand + circle->period <= circle->hands;
     return has_twins ? hand + circle->period * seat_below(seat, circle_twins(circle, hand)) : hand;
 }
@@ -31,13 +31,13 @@ const Bot match_constant = {
     .choose = constant_choose,
 };
 
-bool match_bot_share(const Match *match, const Player *player, int hand, Ratio *share) {
+bool match_bot_mix(const Match *match, const Player *player, Mix *mix) {
     if (player->bot == &match_random)
-        *share = (Ratio){1, match->circle.hands};
+        *mix = (Mix){.first = 1, .count = match->circle.hands};
     else if (player->bot == &match_equilibrium)
-        *share = mix_share(&match->mix, &match->circle, hand);
+        *mix = match->unbeatable;
     else if (player->bot == &match_constant)
-        *share = (Ratio){hand == value_int(&player->options[CONSTANT_HAND]), 1};
+        *mix = (Mix){.first = value_int(&player->options[CONSTANT_HAND]), .count = 1};
     else
         return false;
     return true;

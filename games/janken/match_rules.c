@@ -10,8 +10,8 @@ static void narrate_throw(const Circle *circle, Table *table, int number, ThrowE
 }
 
 static void score(Table *table, const int *won) {
-    for (int seat = 1; seat <= 2; seat++) {
-        int own = won[seat - 1], other = won[2 - seat];
+    for (int seat = 1; seat <= SEATS; seat++) {
+        int own = won[seat - 1], other = won[SEATS - seat];
         table_add(table, SCORE, seat, own - other);
         if (own >= other) table_add_ratio(table, WIN, seat, NO_ITEM, (Ratio){1, own == other ? 2 : 1});
         if (own > other) table_say(table, "Seat %d wins the match, %d to %d.", seat, own, other);
@@ -22,11 +22,11 @@ static void score(Table *table, const int *won) {
 
 void match_play(const void *config, Table *table) {
     const Match *match = config;
-    int won[2] = {0, 0}, goal = match->first_to ? match->first_to : INT_MAX;
-    for (int number = 1; number <= match->throws && MAX(won[0], won[1]) < goal && table_going(table); number++) {
-        int hands[2];
-        for (int seat = 1; seat <= 2; seat++) {
-            MatchView view = {{ASK_HAND}, number, won[seat - 1], won[2 - seat], match->circle.hands};
+    int won[SEATS] = {0};
+    for (int number = 1; number <= match->throws && MAX(won[0], won[1]) < match->goal && table_going(table); number++) {
+        int hands[SEATS];
+        for (int seat = 1; seat <= SEATS; seat++) {
+            MatchView view = {{ASK_HAND}, number, won[seat - 1], won[SEATS - seat], match->circle.hands};
             hands[seat - 1] = table_ask(table, seat, &view.base);
         }
         int result = circle_result(&match->circle, hands[0], hands[1]);

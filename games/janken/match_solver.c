@@ -19,28 +19,14 @@ typedef struct {
     mpz_t score;      // summed over all the ways
 } Race;
 
-// Twins come in at most two numbers, so the common denominator is small.
-static bool count_shares(const Match *match, const Player *player, uint64_t *ways) {
-    Ratio shares[MAX_HANDS + 1];
-    int64_t common = 1;
-    for (int hand = 1; hand <= match->circle.hands; hand++) {
-        if (!match_bot_share(match, player, hand, &shares[hand])) return false;
-        for (int64_t step = common; common % shares[hand].den;) common += step;
-    }
-    for (int hand = 1; hand <= match->circle.hands; hand++) ways[hand] = shares[hand].num * common / shares[hand].den;
-    return true;
-}
-
-static bool count_odds(const Plan *plan, Odds *odds) {
-    const Match *match = plan->config;
-    uint64_t first[MAX_HANDS + 1], second[MAX_HANDS + 1];
-    if (!count_shares(match, &plan->seats[0], first) || !count_shares(match, &plan->seats[1], second)) return false;
-    for (int a = 1; a <= match->circle.hands; a++)
-        for (int b = 1; b <= match->circle.hands; b++) {
-            int result = circle_result(&match->circle, a, b);
-            *(result > 0 ? &odds->won : result < 0 ? &odds->lost : &odds->tied) += first[a] * second[b];
+static Odds count_odds(const Match *match) {
+    Odds odds = {0};
+    for (int a = 0; a < match->mixes[0].count; a++)
+        for (int b = 0; b < match->mixes[1].count; b++) {
+            int result = circle_result(&match->circle, mix_hand(match->mixes[0], a), mix_hand(match->mixes[1], b));
+            ++*(result > 0 ? &odds.won : result < 0 ? &odds.lost : &odds.tied);
         }
-    return true;
+    return odds;
 }
 
 // Takes from `ways` those in which the race so far has `count` throws of one kind and the rest of the other, and the
@@ -129,13 +115,12 @@ static void solve_match(const Match *match, Odds odds, Answers *answers) {
 
 void match_solve(const Plan *plan, Answers *answers) {
     const Match *match = plan->config;
-    Odds odds = {0};
-    if (!count_odds(plan, &odds))
+    if (!match->built_in)
         answers_decline(answers, EVERY_METRIC, "the solver knows only the built-in bots");
     else if (match->throws > MOST_THROWS)
         answers_decline(answers, EVERY_METRIC, "the solver follows at most 5,000 throws");
     else if (match->throws > plan->limits.states)
         answers_decline(answers, EVERY_METRIC, "this match has more throws than `limits: states` allows");
     else
-        solve_match(match, odds, answers);
+        solve_match(match, count_odds(match), answers);
 }

@@ -151,7 +151,7 @@ static void solve_table(const Circle *circle, Answers *answers) {
         for (int other = 1; other <= circle->hands; other++)
             answers_whole(answers, BEATS, hand, other, circle_result(circle, hand, other));
         answers_whole(answers, HANDS_BEATEN, hand, NO_ITEM, circle->beaten[hand]);
-        Ratio share = mix_share(&mix, circle, hand);
+        Ratio share = mix_share(mix, circle, hand);
         mpq_set_si(value, share.num, (unsigned long)share.den);
         answers_fraction(answers, EQUILIBRIUM, hand, NO_ITEM, value);
     }

@@ -18,7 +18,7 @@ static const Circle *circle_of(int hands, const char *step) {
 static void assert_unbeatable(const Circle *circle) {
     Mix mix = circle_equilibrium(circle);
     double shares[MAX_HANDS + 1], total = 0;
-    for (int hand = 1; hand <= circle->hands; hand++) total += shares[hand] = ratio_real(mix_share(&mix, circle, hand));
+    for (int hand = 1; hand <= circle->hands; hand++) total += shares[hand] = ratio_real(mix_share(mix, circle, hand));
     assert_near(total, 1, 1e-12);
     for (int hand = 1; hand <= circle->hands; hand++) {
         double gain = 0;

@@ -21,6 +21,35 @@ TEST(first_to_ends_the_match) {
     assert_string_equal(sql("SELECT value FROM e WHERE metric = 'score' ORDER BY item"), "-4.0\n4.0");
 }
 
+// These steps bring hands onto, or as close as can be to, the same and the opposite angle.
+TEST(the_kernel_judges_hands_any_distance_apart) {
+    run_yaml(
+        text("game: janken_match\nmethod: both\ntrials: 1\nmetrics: [score]\n"
+             "bots: {one: {use: constant}, two: {use: constant}}\nparams: {hands: 201, throws: 1, seats: [one, two]}\n"
+             "sweep: {step: [120deg, 0.9deg, 179.55deg, 179.098deg], one.hand: [1, 201], two.hand: %s}\n",
+             EFFORT("1..201", "[1, 2, 200, 201]")),
+        "");
+    assert_string_equal(sql("SELECT engine FROM runs"), "kernel");
+    assert_string_equal(sql("SELECT DISTINCT count(*), count(DISTINCT value) FROM e "
+                            "GROUP BY step, \"one.hand\", \"two.hand\", item"),
+                        "2|1");
+}
+
+// Rock beats scissors in half of the throws, and ties the rest.
+TEST(the_kernel_counts_past_16_bits) {
+    run_yaml("game: janken_match\nparams: {hands: 2, throws: 150000, seats: [constant, random]}\n"
+             "sweep: {first_to: [0, 30000, 65535, 70000]}\ntrials: 32\nmetrics: [score]\n",
+             "");
+    assert_near(sql_value("SELECT value FROM e WHERE item = 1 AND first_to = 0"), 75000, 200);
+    assert_string_equal(sql("SELECT count(*) FROM e WHERE item = 1 AND value = first_to"), "3");
+}
+
+TEST(a_match_that_passes_the_limit_on_steps_fails) {
+    write_file("e.yaml", "game: janken_match\nparams: {first_to: 1, seats: constant}\nlimits: {steps: 100}\n");
+    output_of("oddsmith run e.yaml --set throws=50");
+    assert_ends(shell("oddsmith run e.yaml --set throws=51"), 1, "not over after 100 steps");
+}
+
 TEST(bad_input_names_its_place_and_cause) {
     assert_refused("game: janken_match\nparams:\n  seats: constant\n  constant.hand: 4\n",
                    "constant.hand is 4, but there are only 3 hands");
@@ -66,5 +95,7 @@ TEST(a_question_mark_lists_what_a_hand_beats) {
 }
 
 TESTS(CASE(built_in_bots_score_as_they_should), CASE(first_to_ends_the_match),
-      CASE(bad_input_names_its_place_and_cause), CASE(a_person_types_numbers_or_names),
-      CASE(wrong_input_is_asked_again_and_costs_no_throw), CASE(a_question_mark_lists_what_a_hand_beats))
+      CASE(the_kernel_judges_hands_any_distance_apart), CASE(the_kernel_counts_past_16_bits),
+      CASE(a_match_that_passes_the_limit_on_steps_fails), CASE(bad_input_names_its_place_and_cause),
+      CASE(a_person_types_numbers_or_names), CASE(wrong_input_is_asked_again_and_costs_no_throw),
+      CASE(a_question_mark_lists_what_a_hand_beats))
