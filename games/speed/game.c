@@ -68,7 +68,11 @@ static bool prepare(Plan *plan) {
     RankSet *takes = plan_memory(plan, RANKS * RANKS * sizeof *takes);
     for (int at = 0; at < RANKS * RANKS; at++) takes[at] = speed_takes(&game->sums, at / RANKS + 1, at % RANKS + 1);
     game->takes = (Ints){takes, RANKS};
-    if (plan_all_seats(plan, &speed_random)) plan->kernel = &kernel;
+    plan->kernel = &kernel;
+    for (int seat = 0; seat < SEATS; seat++) {
+        game->looks_ahead[seat] = plan->seats[seat].bot == &speed_lookahead;
+        if (!game->looks_ahead[seat] && plan->seats[seat].bot != &speed_random) plan->kernel = NULL;
+    }
     return true;
 }
 
@@ -105,6 +109,7 @@ const Game speed_game = {
             "{face_up: 25, rules: classic}",
             "{face_up: 26, mistakes: 0.5}",
             "{seats: [random, lookahead]}",
+            "{seats: [lookahead, random], rules: classic, face_up: 6, mistakes: 0.2}",
             NULL,
         },
 };

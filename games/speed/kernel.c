@@ -1,14 +1,17 @@
-// Random bots, a game in each byte lane.
+// Built-in bots, a game in each byte lane.
 //
 // Each step moves one card to a pile in every lane: a play, or one half of a flip. So 52 steps end every game. No deck
 // is dealt: a card is drawn from the unseen ranks when it turns up. Nothing depends on the time, so the steps only
 // count the waits of each kind, and their lengths are drawn afterwards.
 #include "games/core/draws.h"
-#include "games/speed/speed.h"
+#include "games/speed/lookahead.h"
 
 // A rank is its remainder mod 13 here.
 enum { NO_CARD = RANKS, NO_RANK = -1, NO_PLACE = INT8_MAX };
-enum { MOST_SUMS = 6, USUAL_FACE_UP = 4 };
+
+// The steps are compiled once for each of these. The usual game is mod13 between random bots, with its loops unrolled.
+typedef enum { USUAL, MOD13, CLASSIC } Form;
+enum { USUAL_FACE_UP = 4 };
 
 // Who is thinking.
 enum { FIRST_ALONE, SECOND_ALONE, BOTH, WAIT_KINDS };
@@ -56,6 +59,8 @@ typedef struct {
     Chance first_quicker, mistakes[SEATS];
     Bytes logarithms, powers; // tables, to the base 2 mod 13
     Bytes barred[OPERATION_COUNT];
+    Bytes looks_ahead[SEATS]; // masks
+    Foresight foresight;
 } Setup;
 
 typedef struct {
@@ -129,8 +134,27 @@ LANES_INLINE Winner race(const Setup *setup, Games *games, Streams *streams, Byt
     return (Winner){first_acts & first_right, second_acts & second_right};
 }
 
-LANES_INLINE void move_card(const Setup *setup, bool classic, int face_up, Games *games, Streams *streams,
-                            Bytes piles_laid) {
+// Where a lookahead bot won the race, this leaves only its choice among the cards that fit. It gives the pile too.
+static __attribute__((noinline)) Bytes look_ahead(const Setup *setup, const Games *games, Bytes thinker, Bytes second,
+                                                  Bytes (*fits)[SEATS]) {
+    int face_up = setup->game->face_up;
+    Sights sights = {{games->piles[0], games->piles[1]},
+                     .refills = bytes_select(second, games->left[1], games->left[0]) > bytes_all(face_up)};
+    for (int slot = 0; slot < face_up; slot++) {
+        const Bytes *hands = games->hands[slot];
+        sights_add(&setup->foresight, &sights, bytes_select(second, hands[1], hands[0]),
+                   bytes_select(second, fits[slot][1], fits[slot][0]), bytes_select(second, hands[0], hands[1]));
+    }
+    Plays plays = best_plays(&setup->foresight, &sights);
+    for (int slot = 0; slot < face_up; slot++)
+        for (int seat = 0; seat < SEATS; seat++)
+            fits[slot][seat] &= ~thinker | (games->hands[slot][seat] == plays.card);
+    return plays.on_second;
+}
+
+LANES_INLINE void move_card(const Setup *setup, Form form, Games *games, Streams *streams, Bytes piles_laid) {
+    bool classic = form == CLASSIC;
+    int face_up = form == USUAL ? USUAL_FACE_UP : setup->game->face_up;
     Bytes playable[MOST_SUMS], fits[DEALT][SEATS], choices[SEATS] = {0};
     list_playable(setup, classic, games->piles[0], games->piles[1], playable);
 #pragma GCC unroll 4
@@ -150,6 +174,11 @@ LANES_INLINE void move_card(const Setup *setup, bool classic, int face_up, Games
     Bytes count = bytes_select(flipping, left, bytes_select(second, choices[1], choices[0]));
     Bytes skip = streams_below_each(streams, count + count), coin = skip >= count;
     skip = (skip - (count & coin)) | from_stock | ~moving;
+    Bytes thinker = (winner.first & setup->looks_ahead[0]) | (winner.second & setup->looks_ahead[1]);
+    if (form != USUAL && bytes_any(thinker)) {
+        coin = bytes_select(thinker, look_ahead(setup, games, thinker, second, fits), coin);
+        skip &= ~thinker;
+    }
     Bytes card = fresh & from_stock;
 #pragma GCC unroll 4
     for (int slot = 0; slot < face_up; slot++) {
@@ -172,16 +201,16 @@ LANES_INLINE void move_card(const Setup *setup, bool classic, int face_up, Games
     games->mid_flip = new_flip;
 }
 
-LANES_INLINE void play_games(const Setup *setup, bool classic, int face_up, Games *games, Streams *shared) {
+LANES_INLINE void play_games(const Setup *setup, Form form, Games *games, Streams *shared) {
     Streams streams = *shared;
     memset(games, 0, offsetof(Games, hands));
     for (int rank = 0; rank < RANKS; rank++) games->unseen_ends[rank] = bytes_all(SUITS * (rank + 1));
     for (int seat = 0; seat < SEATS; seat++) {
         games->left[seat] = bytes_all(DEALT);
-        for (int slot = 0; slot < face_up; slot++) games->hands[slot][seat] = draw_card(games, &streams, bytes_all(-1));
+        for (int slot = 0; slot < setup->game->face_up; slot++)
+            games->hands[slot][seat] = draw_card(games, &streams, bytes_all(-1));
     }
-    for (int step = 0; step < CARDS; step++)
-        move_card(setup, classic, face_up, games, &streams, bytes_all(-(step > 0)));
+    for (int step = 0; step < CARDS; step++) move_card(setup, form, games, &streams, bytes_all(-(step > 0)));
     *shared = streams;
 }
 
@@ -277,24 +306,25 @@ static Setup set_up(const Speed *game) {
         .game = game,
         .first_quicker = chance_of(game->first_quicker),
         .mistakes = {chance_of(game->mistakes[0]), chance_of(game->mistakes[1])},
+        .looks_ahead = {bytes_all(-game->looks_ahead[0]), bytes_all(-game->looks_ahead[1])},
         .logarithms = bytes_table(logarithms),
         .powers = bytes_table(powers),
     };
     for (Operation operation = ADD; operation < OPERATION_COUNT; operation++)
         setup.barred[operation] = bytes_all(game->sums.allows[operation] ? 0 : NO_RANK);
+    foresight_init(&setup.foresight, game);
     return setup;
 }
 
-// The default game gets a copy of its own, with the loops over a hand unrolled.
 static void play_row(const Setup *setup, Streams *streams, Bytes counted, Totals *totals) {
     const Speed *game = setup->game;
     Games games;
     if (game->sums.rules == RULES_CLASSIC)
-        play_games(setup, true, game->face_up, &games, streams);
-    else if (game->face_up == USUAL_FACE_UP)
-        play_games(setup, false, USUAL_FACE_UP, &games, streams);
+        play_games(setup, CLASSIC, &games, streams);
+    else if (game->face_up == USUAL_FACE_UP && !game->looks_ahead[0] && !game->looks_ahead[1])
+        play_games(setup, USUAL, &games, streams);
     else
-        play_games(setup, false, game->face_up, &games, streams);
+        play_games(setup, MOD13, &games, streams);
     count_games(&games, counted, totals);
     time_games(game, &games, streams, counted, totals);
 }

@@ -1,14 +1,7 @@
-// The game speed_piles: what can be played on two piles?
-#include "games/speed/sums.h"
+// Parameters, metrics and rules of speed_piles.
+#include "games/speed/piles.h"
 
 enum { PILE_A = SUMS_PARAM_COUNT, PILE_B };
-enum { PLAYABLE, CHOICES };
-enum { ANY = 0, MOST_CHOICES = 6 };
-
-typedef struct {
-    Sums sums;
-    int a, b; // a rank, or ANY
-} Piles;
 
 static const char *const any[] = {"any", NULL};
 
@@ -27,6 +20,8 @@ static const Metric metrics[] = {
     {0},
 };
 
+static const Kernel kernel = {KERNEL_VARIANTS(speed_piles_kernel), PILES_BLOCK};
+
 static int pile_of(const Value *value) { return value->word == NO_WORD ? value_int(value) : ANY; }
 
 static bool prepare(Plan *plan) {
@@ -34,8 +29,9 @@ static bool prepare(Plan *plan) {
     game->a = pile_of(&plan->params[PILE_A]);
     game->b = pile_of(&plan->params[PILE_B]);
     plan->config = game;
+    plan->kernel = &kernel;
     plan->shapes[PLAYABLE].items = (Items){1, RANKS};
-    plan->shapes[CHOICES] = (Shape){.most = MOST_CHOICES};
+    plan->shapes[CHOICES] = (Shape){.most = MOST_SUMS};
     return speed_read_sums(plan, &game->sums);
 }
 
@@ -44,7 +40,7 @@ static void play(const void *config, Table *table) {
     int a = game->a == ANY ? 1 + table_below(table, RANKS) : game->a;
     int b = game->b == ANY ? 1 + table_below(table, RANKS) : game->b;
     table_say(table, "The piles show %d and %d.", a, b);
-    RankSet playable = speed_takes(&game->sums, a, b) | speed_takes(&game->sums, b, a);
+    RankSet playable = piles_playable(game, a, b);
     table_add(table, CHOICES, NO_ITEM, __builtin_popcount(playable));
     for (; playable; playable &= playable - 1) {
         int rank = __builtin_ctz(playable);
@@ -62,5 +58,6 @@ const Game speed_piles_game = {
     .prepare = prepare,
     .play = play,
     .small_points = (const char *const[]){"{a: 5, b: 7}", "{a: 13}", "{rules: classic}", NULL},
-    .edge_points = (const char *const[]){"{operations: [divide]}", "{operations: [divide], a: 13, b: 13}", NULL},
+    .edge_points =
+        (const char *const[]){"{operations: [divide]}", "{b: 4}", "{operations: [divide], a: 13, b: 13}", NULL},
 };

@@ -16,7 +16,8 @@ typedef struct {
     double joint_reaction; // the mean time until the quicker of two acts
     Ratio first_quicker;   // the chance that this is seat 1
     Ratio mistakes[SEATS];
-    Ints takes; // speed_takes for every pile and other pile, as a square
+    bool looks_ahead[SEATS]; // for the kernel; otherwise the seat plays at random
+    Ints takes;              // speed_takes for every pile and other pile, as a square
 } Speed;
 
 static inline RankSet pile_takes(const Speed *game, int pile, int other) {

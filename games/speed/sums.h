@@ -3,7 +3,7 @@
 
 #include "games/game.h"
 
-enum { RANKS = 13 };
+enum { RANKS = 13, MOST_SUMS = 6 };
 
 typedef enum { RULES_MOD13, RULES_CLASSIC } Rules;
 typedef enum { ADD, SUBTRACT, MULTIPLY, DIVIDE, OPERATION_COUNT } Operation;

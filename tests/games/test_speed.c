@@ -1,6 +1,10 @@
-#include "tests/support/harness.h"
+#define LANE_BYTES 16
+#include "games/speed/lookahead.h"
+#include "tests/support/sampling.h"
 
 #include <math.h>
+
+extern const Game speed_game;
 
 static double value_of(const char *metric) {
     return sql_value("SELECT value FROM e WHERE metric = '%s' AND coalesce(item, 1) = 1", metric);
@@ -161,6 +165,46 @@ TEST(lookahead_beats_random_from_either_seat) {
     assert_true(sql_value("%s", query) > 0.52);
 }
 
+static void compare_lookaheads(const Plan *plan, const Foresight *foresight, GRand *random) {
+    enum { HELD = 5 };
+    int mine[HELD], theirs[HELD], a = g_rand_int_range(random, 1, RANKS + 1),
+                                  b = g_rand_int_range(random, 1, RANKS + 1);
+    int held = g_rand_int_range(random, 1, HELD + 1), stock = g_rand_boolean(random);
+    const Speed *game = plan->config;
+    SpeedView view = {{ASK_CARD},
+                      {mine, held},
+                      {theirs, held},
+                      {(int[]){a, b}, PILES},
+                      {(int[]){stock, 0}, SEATS},
+                      .takes = {pile_takes(game, a, b), pile_takes(game, b, a)}};
+    Sights sights = {{bytes_all(a % RANKS), bytes_all(b % RANKS)}, .refills = bytes_all(-stock)};
+    for (int slot = 0; slot < held; slot++) {
+        mine[slot] = g_rand_int_range(random, 1, RANKS + 1);
+        theirs[slot] = g_rand_int_range(random, 1, RANKS + 1);
+        sights_add(foresight, &sights, bytes_all(mine[slot] % RANKS),
+                   bytes_all(-ranks_hold(piles_take(game, a, b), mine[slot])), bytes_all(theirs[slot] % RANKS));
+    }
+    if (!(ranks_among(view.mine) & piles_take(game, a, b))) return;
+
+    Plays plays = best_plays(foresight, &sights);
+    Seat seat = {.plan = plan, .number = 1};
+    view.card = mine[speed_lookahead.choose(&seat, &view.base) - 1];
+    view.base.ask = ASK_PILE;
+    assert_int_equal(plays.card[0], view.card % RANKS);
+    assert_int_equal(1 - plays.on_second[0], speed_lookahead.choose(&seat, &view.base));
+}
+
+TEST(lookahead_makes_the_same_plays_in_lanes) {
+    GRand *random = keep_until_end(g_rand_new_with_seed(5), (GDestroyNotify)g_rand_free);
+    const char *const points[] = {"{}", "{rules: classic}", "{operations: [divide]}", "{operations: [add, multiply]}"};
+    for (size_t at = 0; at < G_N_ELEMENTS(points); at++) {
+        const Plan *plan = load_point(&speed_game, points[at])->plan;
+        Foresight foresight;
+        foresight_init(&foresight, plan->config);
+        for (int nth = 0; nth < EFFORT(5000, 300); nth++) compare_lookaheads(plan, &foresight, random);
+    }
+}
+
 TEST(events_and_views_tell_the_same_game) {
     write_file("auditor.lua",
                "local bot, piles, gone, seat, takes = {}, {}, {0, 0}\n"
@@ -259,7 +303,8 @@ TESTS(CASE(bad_input_names_its_place_and_cause), CASE(every_pair_of_piles_takes_
       CASE(replay_spells_out_the_sums), CASE(players_who_always_err_flip_their_way_to_a_tie),
       CASE(reaction_sets_the_scale_of_time_and_nothing_else), CASE(the_race_agrees_with_a_clock_for_each_player),
       CASE(the_kernel_keeps_chances_below_16_bits), CASE(lookahead_beats_random_from_either_seat),
-      CASE(events_and_views_tell_the_same_game), CASE(the_bot_that_cannot_divide_passes_instead),
-      CASE(the_blocker_beats_lookahead_and_plays_any_game), CASE(a_person_plays_by_rank),
-      CASE(a_wrong_card_puts_a_person_out), CASE(the_classic_rules_ask_for_a_pile_only_where_both_fit),
-      CASE(a_game_ends_with_the_sums_that_were_missed), CASE(the_bot_does_not_wait_for_a_person))
+      CASE(lookahead_makes_the_same_plays_in_lanes), CASE(events_and_views_tell_the_same_game),
+      CASE(the_bot_that_cannot_divide_passes_instead), CASE(the_blocker_beats_lookahead_and_plays_any_game),
+      CASE(a_person_plays_by_rank), CASE(a_wrong_card_puts_a_person_out),
+      CASE(the_classic_rules_ask_for_a_pile_only_where_both_fit), CASE(a_game_ends_with_the_sums_that_were_missed),
+      CASE(the_bot_does_not_wait_for_a_person))
