@@ -1,27 +1,42 @@
 #include "games/gomoku/board.h"
 
+// How many steps stay on the board, as far as a line reaches.
+static int room(const Board *board, int at, int step) {
+    return MIN(board->line - 1, step > 0 ? board->size - 1 - at : step < 0 ? at : board->size);
+}
+
+static Places find_places(const Board *board, int x, int y, int direction) {
+    // Each direction leads to a greater (x, y), so a line starts at its least cell.
+    static const int across[DIRECTIONS] = {0, 1, 1, 1}, down[DIRECTIONS] = {1, -1, 0, 1};
+    int dx = across[direction], dy = down[direction], step = board_cell(board, dx, dy);
+    int behind = MIN(room(board, x, -dx), room(board, y, -dy)), ahead = MIN(room(board, x, dx), room(board, y, dy));
+    return (Places){(int16_t)(board_cell(board, x, y) - behind * step), (int16_t)step,
+                    (int16_t)MAX(0, behind + ahead + 2 - board->line), ahead == board->line - 1};
+}
+
 bool board_read(Plan *plan, Board *board) {
     *board = (Board){.size = value_int(&plan->params[SIZE]), .line = value_int(&plan->params[LINE])};
-    return board->line <= board->size ||
-           plan_refuse(plan, LINE, WHOLE_VALUE, "a line of %d does not fit on a board of size %d", board->line,
-                       board->size);
+    if (board->line > board->size)
+        return plan_refuse(plan, LINE, WHOLE_VALUE, "a line of %d does not fit on a board of size %d", board->line,
+                           board->size);
+    if (plan->checking) return true;
+
+    board->places = plan_memory(plan, board->size * board->size * sizeof *board->places);
+    for (int y = 0; y < board->size; y++)
+        for (int x = 0; x < board->size; x++)
+            for (int direction = 0; direction < DIRECTIONS; direction++)
+                board->places[board_cell(board, x, y)][direction] = find_places(board, x, y, direction);
+    return true;
 }
 
 void board_place(Board *board, Stone stone) {
     board->stones[board->count++] = stone;
-    board->move_at[stone.y * board->size + stone.x] = (int16_t)board->count;
+    board->move_at[board_cell(board, stone.x, stone.y)] = (int16_t)board->count;
 }
 
-bool board_fills(const Board *board, int first, int step, int *stones) {
-    for (int nth = 0; nth < board->line; nth++)
-        if ((stones[nth] = board->move_at[first + nth * step] - 1) < 0) return false;
-    return true;
-}
-
-static inline bool starts_line(const Board *board, const uint8_t *colours, Stone stone, int direction) {
-    Places places = board_places(board, stone.x, stone.y, direction);
+static inline bool starts_line(const Board *board, const uint8_t *colours, int cell, Places places) {
     if (!places.ends_ahead) return false;
-    int cell = stone.y * board->size + stone.x, differences = 0;
+    int differences = 0;
     // Most places end on an empty cell.
     if (colours[cell + (board->line - 1) * places.step] == COLOURS) return false;
     for (int nth = 1; nth < board->line; nth++) differences |= colours[cell + nth * places.step] ^ colours[cell];
@@ -32,15 +47,16 @@ Observation board_observe(const Board *board, Table *table) {
     uint8_t colours[MAX_CELLS];
     memset(colours, COLOURS, (size_t)board->size * board->size);
     for (const Stone *stone = board->stones; stone < board->stones + board->count; stone++)
-        colours[stone->y * board->size + stone->x] = table_chance(table, stone->black) ? BLACK : WHITE;
+        colours[board_cell(board, stone->x, stone->y)] = table_chance(table, stone->black) ? BLACK : WHITE;
     board_narrate(board, colours, table);
 
     Observation seen = {{NO_LINE, NO_LINE}};
     for (const Stone *stone = board->stones; stone < board->stones + board->count; stone++) {
-        int *first = &seen.first[colours[stone->y * board->size + stone->x]];
+        int cell = board_cell(board, stone->x, stone->y), *first = &seen.first[colours[cell]];
 #pragma GCC unroll 4
         for (int direction = 0; direction < DIRECTIONS; direction++)
-            if (starts_line(board, colours, *stone, direction)) *first = MIN(*first, stone->x * board->size + stone->y);
+            if (starts_line(board, colours, cell, board->places[cell][direction]))
+                *first = MIN(*first, stone->x * board->size + stone->y);
     }
     for (Colour colour = BLACK; colour < COLOURS; colour++)
         if (seen.first[colour] != NO_LINE)

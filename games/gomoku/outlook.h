@@ -6,10 +6,13 @@
 
 #include "games/gomoku/board.h"
 
-enum { SAMPLES = 4096 };
+enum { SAMPLES = 4096, SAMPLE_WORDS = SAMPLES / 64 };
 
-typedef struct {
-    uint64_t bits[SAMPLES / 64];
+typedef uint64_t TwoWords __attribute__((vector_size(16)));
+
+typedef union {
+    mp_limb_t bits[SAMPLE_WORDS];
+    TwoWords vectors[SAMPLE_WORDS / 2];
 } Samples;
 
 // For each move, the samples in which its stone is black.

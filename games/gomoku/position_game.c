@@ -58,6 +58,13 @@ static bool check_moves(Plan *plan, const Value *moves, int size) {
     return true;
 }
 
+// Lists the stones of a place by their index. False if it has an empty cell.
+static bool is_filled(const Board *board, int first, int step, int *stones) {
+    for (int nth = 0; nth < board->line; nth++)
+        if ((stones[nth] = board->move_at[first + nth * step] - 1) < 0) return false;
+    return true;
+}
+
 static void find_lines(Plan *plan, Position *position) {
     const Board *board = &position->board;
     // A line of one stone is the same in every direction.
@@ -66,9 +73,10 @@ static void find_lines(Plan *plan, Position *position) {
     for (int x = 0; x < board->size; x++)
         for (int y = 0; y < board->size; y++)
             for (int direction = 0; direction < directions; direction++) {
-                Places places = board_places(board, x, y, direction);
-                position->lines += places.ends_ahead && board_fills(board, y * board->size + x, places.step,
-                                                                    position->members + position->lines * board->line);
+                int cell = board_cell(board, x, y);
+                Places places = board->places[cell][direction];
+                position->lines += places.ends_ahead && is_filled(board, cell, places.step,
+                                                                  position->members + position->lines * board->line);
             }
 }
 

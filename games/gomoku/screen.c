@@ -33,7 +33,7 @@ static bool read_cell(const Board *board, const char *line, int *action, GString
         return false;
     }
     int x = (int)g_ascii_strtoll(parts[1], NULL, 10), y = (int)g_ascii_strtoll(parts[2], NULL, 10);
-    *action = y * board->size + x;
+    *action = board_cell(board, x, y);
     if (x < 0 || y < 0 || x >= board->size || y >= board->size)
         g_string_append_printf(reply, "(%d, %d) is off the board; x and y run from 0 to %d.", x, y, board->size - 1);
     else if (board->move_at[*action])
