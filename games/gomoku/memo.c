@@ -20,13 +20,20 @@ static uint64_t hash_of(const Memo *memo, const uint64_t *key) {
     return hash * 0x9e3779b97f4a7c15 >> 32;
 }
 
-bool memo_find(const Memo *memo, const uint64_t *key, mpz_ptr number) {
+static void read_numbers(const uint64_t *sizes, mpz_t *kept) {
+    mp_limb_t *limbs = (mp_limb_t *)sizes + 1;
+    int first = (int)(uint32_t)*sizes, second = (int)(*sizes >> 32);
+    const mpz_t numbers[MEMO_NUMBERS] = {MPZ_ROINIT_N(limbs, first), MPZ_ROINIT_N(limbs + first, second)};
+    memcpy(kept, numbers, sizeof numbers);
+}
+
+bool memo_find(const Memo *memo, const uint64_t *key, mpz_t *kept) {
     uint64_t hash = hash_of(memo, key);
     for (size_t at = hash, slot; (slot = memo->slots[at & (memo->slot_count - 1)]); at++) {
         if (slot >> 32 != hash) continue;
         const uint64_t *entry = memo->entries + (uint32_t)slot;
         if (memcmp(entry, key, memo->words * sizeof *key) != 0) continue;
-        mpz_roinit_n(number, (const mp_limb_t *)entry + memo->words + 1, (mp_size_t)entry[memo->words]);
+        read_numbers(entry + memo->words, kept);
         return true;
     }
     return false;
@@ -46,16 +53,20 @@ static void double_slots(Memo *memo) {
         if (old[at]) fill_slot(memo, old[at]);
 }
 
-void memo_add(Memo *memo, const uint64_t *key, mpz_srcptr number) {
-    size_t limbs = mpz_size(number), end = memo->used + memo->words + 1 + limbs;
-    if (end > memo->capacity) {
+void memo_add(Memo *memo, const uint64_t *key, mpz_t *numbers, mpz_t *kept) {
+    size_t first = mpz_size(numbers[0]), second = mpz_size(numbers[1]);
+    size_t end = memo->used + memo->words + 1 + first + second;
+    if (end >= memo->capacity) { // GMP reads a limb even of 0
         memo->capacity = end + end / 4;
         memo->entries = g_renew(uint64_t, memo->entries, memo->capacity);
     }
     uint64_t *entry = memo->entries + memo->used;
     memcpy(entry, key, memo->words * sizeof *key);
-    entry[memo->words] = limbs;
-    memcpy(entry + memo->words + 1, mpz_limbs_read(number), limbs * sizeof *entry);
+    uint64_t *sizes = entry + memo->words;
+    *sizes = second << 32 | first;
+    memcpy(sizes + 1, mpz_limbs_read(numbers[0]), first * sizeof *entry);
+    memcpy(sizes + 1 + first, mpz_limbs_read(numbers[1]), second * sizeof *entry);
+    read_numbers(sizes, kept);
 
     if (++memo->count > memo->slot_count / 8 * 5) double_slots(memo);
     fill_slot(memo, hash_of(memo, key) << 32 | memo->used);

@@ -1,4 +1,4 @@
-// The order in which the solver colours the stones.
+// A fixed order in which the solver may colour the stones.
 #pragma once
 
 #include "games/gomoku/position.h"

@@ -3,52 +3,65 @@
 
 // Counts out of `all`.
 typedef struct {
-    mpz_t all, neither, black_only, white_only, both, black_first, part;
+    mpz_t all, neither, without[COLOURS], first[COLOURS], part;
 } Ways;
 
-static bool solve_colours(const Position *position, Tangle *tangle, Ways *ways, Answers *answers) {
-    int lines = position->lines;
-    if (!tangle_count(tangle, (Question){{lines, lines}, NO_GIVEN_LINE}, ways->neither) ||
-        !tangle_count(tangle, (Question){{[WHITE] = lines}, NO_GIVEN_LINE}, ways->black_only) ||
-        !tangle_count(tangle, (Question){{[BLACK] = lines}, NO_GIVEN_LINE}, ways->white_only))
-        return false;
-    mpz_sub(ways->both, ways->all, ways->black_only);
-    mpz_sub(ways->black_only, ways->black_only, ways->neither);
-    mpz_sub(ways->white_only, ways->white_only, ways->neither);
-    mpz_sub(ways->both, ways->both, ways->white_only);
-    answers_quotient(answers, BLACK_ONLY, NO_ITEM, NO_ITEM, ways->black_only, ways->all);
-    answers_quotient(answers, WHITE_ONLY, NO_ITEM, NO_ITEM, ways->white_only, ways->all);
-    answers_quotient(answers, BOTH, NO_ITEM, NO_ITEM, ways->both, ways->all);
-    answers_quotient(answers, NEITHER, NO_ITEM, NO_ITEM, ways->neither, ways->all);
+static bool count_without(const Position *position, Tangle *tangle, Ways *ways) {
+    return tangle_count(tangle, (Question){{[BLACK] = position->lines}, NO_GIVEN_LINE}, ways->without[BLACK]) &&
+           tangle_count(tangle, (Question){{[WHITE] = position->lines}, NO_GIVEN_LINE}, ways->without[WHITE]);
+}
+
+// A colour is first if it has some line and none before it appears. Lines from one cell cannot differ in colour, so
+// their order among themselves does not matter. The second colour comes almost free, and `neither` is what is left.
+static bool count_firsts(const Position *position, Tangle *tangle, Ways *ways) {
+    mpz_set(ways->neither, ways->all);
+    for (int line = 0; line < position->lines; line++)
+        for (Colour colour = BLACK; colour < COLOURS; colour++) {
+            if (!tangle_count(tangle, (Question){{line, line}, line, colour}, ways->part)) return false;
+            mpz_add(ways->first[colour], ways->first[colour], ways->part);
+            mpz_sub(ways->neither, ways->neither, ways->part);
+        }
     return true;
 }
 
-// Black is first if some line is black and none before it appears. Lines from one cell cannot differ in colour, so
-// their order among themselves does not matter.
-static void solve_first(const Position *position, Tangle *tangle, Ways *ways, Answers *answers) {
-    for (int line = 0; line < position->lines; line++) {
-        if (!tangle_count(tangle, (Question){{line, line}, line}, ways->part)) return;
-        mpz_add(ways->black_first, ways->black_first, ways->part);
+static void answer_ways(Ways *ways, Answers *answers) {
+    answers_quotient(answers, NEITHER, NO_ITEM, NO_ITEM, ways->neither, ways->all);
+    mpz_sub(ways->part, ways->without[WHITE], ways->neither);
+    answers_quotient(answers, BLACK_ONLY, NO_ITEM, NO_ITEM, ways->part, ways->all);
+    mpz_sub(ways->part, ways->without[BLACK], ways->neither);
+    answers_quotient(answers, WHITE_ONLY, NO_ITEM, NO_ITEM, ways->part, ways->all);
+    mpz_add(ways->part, ways->part, ways->without[WHITE]);
+    mpz_sub(ways->part, ways->all, ways->part);
+    answers_quotient(answers, BOTH, NO_ITEM, NO_ITEM, ways->part, ways->all);
+}
+
+static bool solve_ways(const Position *position, Tangle *tangle, Ways *ways, Answers *answers) {
+    if (!count_without(position, tangle, ways)) return false;
+    if (answers_want(answers, BLACK_FIRST) || answers_want(answers, WHITE_FIRST)) {
+        if (!count_firsts(position, tangle, ways)) return false;
+        answers_quotient(answers, BLACK_FIRST, NO_ITEM, NO_ITEM, ways->first[BLACK], ways->all);
+        answers_quotient(answers, WHITE_FIRST, NO_ITEM, NO_ITEM, ways->first[WHITE], ways->all);
+    } else if (!tangle_count(tangle, (Question){{position->lines, position->lines}, NO_GIVEN_LINE}, ways->neither)) {
+        return false;
     }
-    mpz_sub(ways->part, ways->all, ways->neither);
-    mpz_sub(ways->part, ways->part, ways->black_first);
-    answers_quotient(answers, BLACK_FIRST, NO_ITEM, NO_ITEM, ways->black_first, ways->all);
-    answers_quotient(answers, WHITE_FIRST, NO_ITEM, NO_ITEM, ways->part, ways->all);
+    answer_ways(ways, answers);
+    return true;
 }
 
 void gomoku_position_solve(const Plan *plan, Answers *answers) {
     const Position *position = plan->config;
     g_autoptr(Tangle) tangle = tangle_new(position, plan->limits.states);
     Ways ways;
-    mpz_inits(ways.all, ways.neither, ways.black_only, ways.white_only, ways.both, ways.black_first, ways.part, NULL);
+    mpz_inits(ways.all, ways.neither, ways.without[BLACK], ways.without[WHITE], ways.first[BLACK], ways.first[WHITE],
+              ways.part, NULL);
     mpz_set_ui(ways.all, 1);
     for (int stone = 0; stone < position->stones; stone++) mpz_mul_si(ways.all, ways.all, position->black[stone].den);
 
-    if (solve_colours(position, tangle, &ways, answers) &&
-        (answers_want(answers, BLACK_FIRST) || answers_want(answers, WHITE_FIRST)))
-        solve_first(position, tangle, &ways, answers);
-    answers_decline(answers, EVERY_METRIC,
-                    "its %d possible lines are too tangled to solve within `limits: states`; it can still be simulated",
-                    position->lines);
-    mpz_clears(ways.all, ways.neither, ways.black_only, ways.white_only, ways.both, ways.black_first, ways.part, NULL);
+    if (!solve_ways(position, tangle, &ways, answers))
+        answers_decline(
+            answers, EVERY_METRIC,
+            "its %d possible lines are too tangled to solve within `limits: states`; it can still be simulated",
+            position->lines);
+    mpz_clears(ways.all, ways.neither, ways.without[BLACK], ways.without[WHITE], ways.first[BLACK], ways.first[WHITE],
+               ways.part, NULL);
 }

@@ -1,213 +1,203 @@
-// Weighted model counting. The stones, the lines that could be black and those that could be white are the nodes of a
-// graph, and what is left of a question is a set of nodes. Colouring a stone ends the other colour's lines through
-// it, so the set soon falls into parts that share no stone. Their counts multiply, and each is counted only once.
+// Weighted model counting. What is left of a question is a set of nodes: open stones, and lines that must not appear.
+// Colouring a stone ends the other colour's lines through it, so the set soon falls into parts that share no stone.
+// Their counts multiply, and each part is counted only once. Its negative, with the colours swapped, falls apart in the
+// same way, so the two are counted together.
 #include "games/gomoku/tangle.h"
 
+#include "games/gomoku/graph.h"
 #include "games/gomoku/memo.h"
 #include "games/gomoku/order.h"
-
-enum { MAX_WORDS = (MAX_CELLS + COLOURS * MAX_LINES + 63) / 64, NO_NODE = -1 };
+#include "games/gomoku/product.h"
 
 // What one state of the budget pays for: bytes of memory, and words of sets or numbers handled.
 enum { STATE_BYTES = 96, STATE_WORK = 400 };
 
-typedef uint64_t Set[MAX_WORDS];
+// Counts come in pairs: of a set, and of its negative.
+enum { SIDES = MEMO_NUMBERS };
 
-// The first nodes are the stones, in the order in which to colour them.
 struct Tangle {
     const Position *position;
-    int words;            // in a set
-    uint64_t *neighbours; // a set for each node
-    Set lines[COLOURS];
+    Graph graph;
     int node_of[MAX_CELLS];
-    Ratio black[MAX_CELLS]; // by node
+    uint64_t ways[MAX_CELLS][COLOURS]; // by node: a stone's chances, over their denominator
 
-    Memo parts;                              // the counts of connected sets
-    mpz_t sums[MAX_CELLS], terms[MAX_CELLS]; // by the stone being coloured
-    double most_bytes, work_left;
+    bool busiest_first; // or else stones are coloured by rank
+    bool has_chosen;    // between those two
+
+    Memo parts;
+    mpz_t sums[MAX_CELLS][SIDES], terms[MAX_CELLS][SIDES]; // by the stone being coloured
+    double most_bytes;
+    int64_t work, most_work, pause_at;
 };
-
-// --- Sets
-
-static inline bool set_has(const uint64_t *set, int node) { return set[node >> 6] >> (node & 63) & 1; }
-static inline void set_add(uint64_t *set, int node) { set[node >> 6] |= UINT64_C(1) << (node & 63); }
-static inline void set_remove(uint64_t *set, int node) { set[node >> 6] &= ~(UINT64_C(1) << (node & 63)); }
-
-static inline int set_first(const uint64_t *set, int words) {
-    for (int word = 0; word < words; word++)
-        if (set[word]) return 64 * word + __builtin_ctzll(set[word]);
-    return NO_NODE;
-}
-
-static inline uint64_t *neighbours_of(const Tangle *tangle, int node) {
-    return tangle->neighbours + node * tangle->words;
-}
-
-static int line_node(const Tangle *tangle, int line, Colour colour) {
-    return tangle->position->stones + COLOURS * line + (int)colour;
-}
 
 // --- Colouring stones
 
-static void fix_stone(const Tangle *tangle, uint64_t *set, int stone, Colour colour, mpz_ptr ways) {
-    Ratio black = tangle->black[stone];
-    mpz_mul_si(ways, ways, colour == BLACK ? black.num : black.den - black.num);
-    set_remove(set, stone);
-    const uint64_t *through = neighbours_of(tangle, stone);
-    for (int word = 0; word < tangle->words; word++) set[word] &= ~(through[word] & tangle->lines[!colour][word]);
+typedef struct {
+    Product ways[SIDES]; // of the stones that are no longer in the set
+    Set set;
+    Set changed; // lines that have lost a stone, and are yet to be looked at
+} Branch;
+
+static inline void colour_stone(const Tangle *tangle, Branch *branch, int stone, Colour colour) {
+    Graph graph = tangle->graph;
+    for (int side = 0; side < SIDES; side++)
+        product_times_small(&branch->ways[side], tangle->ways[stone][colour ^ side]);
+    set_remove(branch->set, stone);
+    for (int word = graph.stone_words; word < graph.words; word++) {
+        branch->set[word] &= ~(neighbours_of(graph, stone)[word] & BLACK_LINES << !colour);
+        branch->changed[word] |= neighbours_of(graph, stone)[word];
+    }
 }
 
 // Drops the lines that cannot appear without this one. Gives the number of its open stones, and the last of them.
-static int drop_longer_lines(Tangle *tangle, uint64_t *set, int line, Colour colour, int *last) {
-    int words = tangle->words, open = 0;
-    Set longer = {0};
-    for (int word = 0; word < words; word++) longer[word] = tangle->lines[colour][word];
-    set_remove(longer, line);
-    for (int at = 0; 64 * at < tangle->position->stones; at++)
-        for (uint64_t bits = neighbours_of(tangle, line)[at] & set[at]; bits; bits &= bits - 1, open++) {
-            *last = 64 * at + __builtin_ctzll(bits);
-            for (int word = 0; word < words; word++) longer[word] &= neighbours_of(tangle, *last)[word];
+static inline int drop_longer_lines(Graph graph, uint64_t *set, int line, int *last) {
+    int open = 0;
+    Set longer;
+    for (int word = graph.stone_words; word < graph.words; word++) longer[word] = BLACK_LINES << line % COLOURS;
+    for (int at = 0; at < graph.stone_words; at++) {
+        EACH_NODE(at, neighbours_of(graph, line)[at] & set[at]) {
+            for (int word = graph.stone_words; word < graph.words; word++)
+                longer[word] &= neighbours_of(graph, node)[word];
+            *last = (int)node;
+            open++;
         }
-    for (int word = 0; word < words; word++) set[word] &= ~longer[word];
-    tangle->work_left -= (open + 2) * words;
+    }
+    for (int word = graph.stone_words; word < graph.words; word++) set[word] &= ~longer[word];
+    set_add(set, line);
     return open;
 }
 
-// Also colours the stones that this forces. False if a barred line appears.
-static bool colour_stone(Tangle *tangle, uint64_t *set, int stone, Colour colour, mpz_ptr ways) {
-    fix_stone(tangle, set, stone, colour, ways);
-    for (int word = 0; word < tangle->words; word++)
-        for (uint64_t bits = neighbours_of(tangle, stone)[word]; bits &= set[word]; bits &= bits - 1) {
-            int last = NO_NODE, open = drop_longer_lines(tangle, set, 64 * word + __builtin_ctzll(bits), colour, &last);
-            if (open == 0 || (open == 1 && !colour_stone(tangle, set, last, !colour, ways))) return false;
-        }
+// Colours the stones that are forced. False if a line appears.
+static inline bool follow_changes(Tangle *tangle, Branch *branch) {
+    Graph graph = tangle->graph;
+    for (int line; (line = first_common_line(graph, branch->set, branch->changed)) != NO_NODE;) {
+        set_remove(branch->changed, line);
+        int last = NO_NODE, open = drop_longer_lines(graph, branch->set, line, &last);
+        tangle->work += (open + 2) * graph.words;
+        if (open == 0) return false;
+        if (open == 1) colour_stone(tangle, branch, last, line % COLOURS == BLACK ? WHITE : BLACK);
+    }
     return true;
 }
 
 // --- Counting
 
 static bool is_spent(const Tangle *tangle) {
-    return (double)memo_bytes(&tangle->parts) > tangle->most_bytes || tangle->work_left < 0;
+    return tangle->work > tangle->most_work || (double)memo_bytes(&tangle->parts) > tangle->most_bytes;
 }
 
-// Spreads out from the node, one wave of neighbours at a time.
-static inline __attribute__((always_inline)) int flood(const uint64_t *neighbours, int words, uint64_t *restrict set,
-                                                       int node, uint64_t *restrict part) {
-    Set wave, next;
-    int size = 1;
-    memcpy(part, set, words * sizeof *set);
-    memcpy(next, neighbours + node * words, words * sizeof *set);
-    set_remove(set, node);
-    for (uint64_t any = 1; any;) {
-        any = 0;
-#pragma GCC unroll 4
-        for (int word = 0; word < words; word++) {
-            wave[word] = next[word] & set[word];
-            set[word] ^= wave[word];
-            any |= wave[word];
-        }
-#pragma GCC unroll 4
-        for (int at = 0; at < words; at++)
-            for (uint64_t bits = wave[at]; bits; bits &= bits - 1, size++) {
-                const uint64_t *reached = neighbours + (64 * at + __builtin_ctzll(bits)) * words;
-#pragma GCC unroll 4
-                for (int word = 0; word < words; word++) next[word] |= reached[word];
-            }
-    }
-    for (int word = 0; word < words; word++) part[word] ^= set[word];
-    return size;
-}
+static bool count_part(Tangle *tangle, const uint64_t *part, mpz_t *counts);
 
-// Moves a node and all that is connected to it from the set to the part, and gives their number. Most of the time
-// goes here, so the usual lengths of sets get code of their own.
-static int take_part(const Tangle *tangle, uint64_t *set, int node, uint64_t *part) {
-    switch (tangle->words) {
-    case 2: return flood(tangle->neighbours, 2, set, node, part);
-    case 3: return flood(tangle->neighbours, 3, set, node, part);
-    case 4: return flood(tangle->neighbours, 4, set, node, part);
-    default: return flood(tangle->neighbours, tangle->words, set, node, part);
-    }
-}
-
-static void multiply_by_set(Tangle *tangle, uint64_t *set, mpz_ptr ways);
-
-static mpz_srcptr count_part(Tangle *tangle, const uint64_t *part) {
-    int stone = set_first(part, tangle->words);
-    mpz_ptr sum = tangle->sums[stone], term = tangle->terms[stone];
-    mpz_set_ui(sum, 0);
-    for (Colour colour = BLACK; colour < COLOURS; colour++) {
-        Set rest;
-        memcpy(rest, part, tangle->words * sizeof *part);
-        mpz_set_ui(term, 1);
-        if (!colour_stone(tangle, rest, stone, colour, term)) continue;
-        multiply_by_set(tangle, rest, term);
-        mpz_add(sum, sum, term);
-    }
-    memo_add(&tangle->parts, part, sum);
-    return sum;
-}
-
-// Uses up the set.
-static void multiply_by_set(Tangle *tangle, uint64_t *set, mpz_ptr ways) {
-    for (int node; mpz_sgn(ways) && !is_spent(tangle) && (node = set_first(set, tangle->words)) != NO_NODE;) {
+// Adds the branch's count to the sums. False if the work was cut short.
+static bool count_branch(Tangle *tangle, Branch *branch, mpz_t *sums) {
+    Graph graph = tangle->graph;
+    if (!follow_changes(tangle, branch)) return true;
+    for (int line; (line = first_common_line(graph, branch->set, branch->set)) != NO_NODE;) {
         Set part;
-        int size = take_part(tangle, set, node, part);
-        if (size > 1) {
-            mpz_t known;
-            mpz_srcptr count = memo_find(&tangle->parts, part, known) ? known : count_part(tangle, part);
-            tangle->work_left -= (double)(mpz_size(ways) * mpz_size(count));
-            mpz_mul(ways, ways, count);
-        } else {
-            // A stone alone may have either colour, and a line with no stone left has appeared.
-            mpz_mul_si(ways, ways, node < tangle->position->stones ? tangle->black[node].den : 0);
-        }
-        tangle->work_left -= size * tangle->words + (double)mpz_size(ways);
+        tangle->work += take_part(graph, branch->set, line, part) * graph.words;
+        bool swapped = make_canonical(graph, part);
+        mpz_t counts[SIDES];
+        if (!memo_find(&tangle->parts, part, counts) && !count_part(tangle, part, counts)) return false;
+        for (int side = 0; side < SIDES; side++) product_times(&branch->ways[side ^ swapped], counts[side]);
+        tangle->work += (int64_t)(mpz_size(branch->ways->large) * mpz_size(*counts));
     }
+    // A stone in no line may have either colour.
+    for (int at = 0; at < graph.stone_words; at++) {
+        EACH_NODE(at, branch->set[at]) {
+            for (int side = 0; side < SIDES; side++)
+                product_times_small(&branch->ways[side], tangle->ways[node][BLACK] + tangle->ways[node][WHITE]);
+        }
+    }
+    for (int side = 0; side < SIDES; side++) product_add_to(&branch->ways[side], sums[side]);
+    return true;
 }
 
-bool tangle_count(Tangle *tangle, Question question, mpz_ptr ways) {
-    const Position *position = tangle->position;
-    Set set = {0};
-    for (int stone = 0; stone < position->stones; stone++) set_add(set, stone);
-    for (Colour colour = BLACK; colour < COLOURS; colour++)
-        for (int line = 0; line < question.barred[colour]; line++) set_add(set, line_node(tangle, line, colour));
+// The counts are as memo_find gives them.
+static bool count_part(Tangle *tangle, const uint64_t *part, mpz_t *counts) {
+    if (is_spent(tangle) || tangle->work > tangle->pause_at) return false;
+    Graph graph = tangle->graph;
+    int stone = tangle->busiest_first ? busiest_stone(graph, part) : first_stone(graph, part);
+    mpz_t *sums = tangle->sums[stone];
+    for (int side = 0; side < SIDES; side++) mpz_set_ui(sums[side], 0);
+    for (Colour colour = BLACK; colour < COLOURS; colour++) {
+        Branch branch;
+        for (int side = 0; side < SIDES; side++) branch.ways[side] = product_in(tangle->terms[stone][side]);
+        for (int word = 0; word < graph.words; word++) {
+            branch.set[word] = part[word];
+            branch.changed[word] = 0;
+        }
+        colour_stone(tangle, &branch, stone, colour);
+        if (!count_branch(tangle, &branch, sums)) return false;
+    }
+    memo_add(&tangle->parts, part, sums, counts);
+    return true;
+}
 
-    mpz_set_ui(ways, 1);
-    for (int nth = 0; question.black_line != NO_GIVEN_LINE && nth < position->board.line; nth++)
-        fix_stone(tangle, set, tangle->node_of[position_line(position, question.black_line)[nth]], BLACK, ways);
+static bool count_question(Tangle *tangle, Question question, mpz_ptr ways) {
+    const Position *position = tangle->position;
+    Graph graph = tangle->graph;
+    mpz_t sums[SIDES], terms[SIDES];
+    mpz_inits(sums[0], sums[1], terms[0], terms[1], NULL);
+    Branch root = {{product_in(terms[0]), product_in(terms[1])}};
+    for (int stone = 0; stone < position->stones; stone++) set_add(root.set, stone);
+    for (Colour colour = BLACK; colour < COLOURS; colour++)
+        for (int line = 0; line < question.barred[colour]; line++) set_add(root.set, line_node(graph, line, colour));
+    memcpy(root.changed, root.set, sizeof root.set);
+
+    for (int nth = 0; question.given_line != NO_GIVEN_LINE && nth < position->board.line; nth++)
+        colour_stone(tangle, &root, tangle->node_of[position_line(position, question.given_line)[nth]],
+                     question.given_colour);
+    bool possible = root.ways->small != 0;
     for (int stone = 0; stone < position->stones; stone++)
-        if (tangle->black[stone].den == 1 && set_has(set, stone))
-            fix_stone(tangle, set, stone, tangle->black[stone].num ? BLACK : WHITE, ways);
-    multiply_by_set(tangle, set, ways);
-    return !is_spent(tangle);
+        for (Colour colour = BLACK; colour < COLOURS; colour++)
+            if (!tangle->ways[stone][!colour] && set_has(root.set, stone)) colour_stone(tangle, &root, stone, colour);
+    bool finished = !possible || count_branch(tangle, &root, sums);
+    mpz_swap(ways, sums[0]);
+    mpz_clears(sums[0], sums[1], terms[0], terms[1], NULL);
+    return finished;
+}
+
+// Ranks suit stones that are strung out, and the busiest first suits a cluster; the wrong one can cost ten times as
+// much. So the two take turns at the first question, which loses little since its parts are kept, and the one to finish
+// it gets the rest.
+bool tangle_count(Tangle *tangle, Question question, mpz_ptr ways) {
+    enum { TURN = 1000000 };
+    for (;; tangle->busiest_first = !tangle->busiest_first) {
+        tangle->pause_at = tangle->has_chosen ? INT64_MAX : tangle->work + TURN + tangle->work / 8;
+        if (count_question(tangle, question, ways)) break;
+        if (is_spent(tangle)) return false;
+    }
+    tangle->has_chosen = true;
+    return true;
 }
 
 // --- The graph
 
 static void link_line(Tangle *tangle, int line, Colour colour) {
-    int node = line_node(tangle, line, colour);
-    set_add(tangle->lines[colour], node);
+    int node = line_node(tangle->graph, line, colour);
     for (int nth = 0; nth < tangle->position->board.line; nth++) {
         int stone = tangle->node_of[position_line(tangle->position, line)[nth]];
-        set_add(neighbours_of(tangle, node), stone);
-        set_add(neighbours_of(tangle, stone), node);
+        set_add(neighbours_of(tangle->graph, node), stone);
+        set_add(neighbours_of(tangle->graph, stone), node);
     }
 }
 
 Tangle *tangle_new(const Position *position, int64_t states) {
-    int nodes = position->stones + COLOURS * position->lines;
+    int stone_words = (position->stones + 63) / 64;
+    int words = stone_words + (COLOURS * position->lines + 63) / 64;
     Tangle *tangle = g_new0(Tangle, 1);
     tangle->position = position;
-    tangle->words = (nodes + 63) / 64;
-    tangle->neighbours = g_new0(uint64_t, (size_t)nodes * tangle->words);
-    tangle->parts = memo_new(tangle->words);
+    tangle->graph = (Graph){stone_words, words, g_new0(uint64_t, 64 * words * words)};
+    tangle->parts = memo_new(words);
     tangle->most_bytes = MIN((double)states * STATE_BYTES, MEMO_MAX_BYTES);
-    tangle->work_left = (double)states * STATE_WORK;
+    tangle->most_work = MIN(states, INT64_MAX / 2 / STATE_WORK) * STATE_WORK;
 
     order_stones(position, tangle->node_of);
     for (int stone = 0; stone < position->stones; stone++) {
-        tangle->black[tangle->node_of[stone]] = position->black[stone];
-        mpz_inits(tangle->sums[stone], tangle->terms[stone], NULL);
+        uint64_t *ways = tangle->ways[tangle->node_of[stone]];
+        ways[BLACK] = position->black[stone].num;
+        ways[WHITE] = position->black[stone].den - position->black[stone].num;
+        for (int side = 0; side < SIDES; side++) mpz_inits(tangle->sums[stone][side], tangle->terms[stone][side], NULL);
     }
     for (int line = 0; line < position->lines; line++)
         for (Colour colour = BLACK; colour < COLOURS; colour++) link_line(tangle, line, colour);
@@ -216,8 +206,9 @@ Tangle *tangle_new(const Position *position, int64_t states) {
 
 void tangle_free(Tangle *tangle) {
     for (int stone = 0; stone < tangle->position->stones; stone++)
-        mpz_clears(tangle->sums[stone], tangle->terms[stone], NULL);
+        for (int side = 0; side < SIDES; side++)
+            mpz_clears(tangle->sums[stone][side], tangle->terms[stone][side], NULL);
     memo_clear(&tangle->parts);
-    g_free(tangle->neighbours);
+    g_free(tangle->graph.neighbours);
     g_free(tangle);
 }

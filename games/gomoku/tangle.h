@@ -14,8 +14,10 @@ enum { NO_GIVEN_LINE = -1 };
 
 typedef struct {
     int barred[COLOURS]; // so many of the position's first lines must not appear in this colour
-    int black_line;      // and this one must be black
+    int given_line;      // and this one must appear,
+    Colour given_colour; // in this colour
 } Question;
 
-// Gives the chance, times the product of all the stones' denominators. False once the budget is spent.
+// Gives the chance, times the product of all the stones' denominators. False once the budget is spent. Ask a cheap
+// question first, since the order of the stones is chosen on it.
 bool tangle_count(Tangle *tangle, Question question, mpz_ptr ways);

@@ -70,12 +70,16 @@ TEST(the_solver_equals_the_enumerated_rules_on_random_boards) {
     }
 }
 
-// Turning the board changes the order of the lines and of the solver's choices.
+// Turning the board changes the order of the lines and of the solver's choices, and leaving out the `_first` metrics
+// changes how it finds the others.
 TEST(sixty_stones_give_the_same_fractions_turned_and_with_colours_swapped) {
     output_of("oddsmith run '%s' --method exact --set upto=60", project_file("experiments/gomoku_long_game.yaml"));
     const char *turned = sql("SELECT json_group_array(json_array(value ->> 1, 14 - (value ->> 0), "
                              "round(1 - (value ->> 2), 1))) FROM json_each((SELECT moves FROM gomoku_long_game))");
-    run_yaml(text("game: gomoku_position\nmethod: exact\nparams: {moves: %s}\n", turned), "");
+    run_yaml(
+        text("game: gomoku_position\nmethod: exact\nmetrics: [black_only, white_only, both]\nparams: {moves: %s}\n",
+             turned),
+        "");
     const char *const pairs[][2] = {{"black_only", "white_only"}, {"white_only", "black_only"}, {"both", "both"}};
     for (size_t at = 0; at < G_N_ELEMENTS(pairs); at++) {
         const char *fraction = sql("SELECT fraction FROM gomoku_long_game WHERE metric = '%s'", pairs[at][0]);
@@ -90,6 +94,14 @@ TEST(hundreds_of_stones_are_solved_where_few_lines_overlap) {
     run_yaml(yaml, EFFORT("--trials 2e7", "--trials 2e4"));
     assert_string_equal(sql("SELECT count(*) FROM e WHERE method = 'exact' AND value > 0.01"), "6");
     run_yaml(yaml, EFFORT("--engine rules --trials 2e4", "--engine rules --trials 200"));
+}
+
+// Each budget is too small for the order that suits the other position.
+TEST(the_solver_finds_the_order_that_suits_a_position) {
+    const char *cluster = read_file(project_file("experiments/gomoku_long_game.yaml"));
+    run_yaml(text("%sname: gomoku_long_game\nlimits: {states: 45000}\n", cluster), "--method exact --set upto=60");
+    const char *stones = scatter(seeded(2), 25, 350, usual_chances, G_N_ELEMENTS(usual_chances));
+    run_yaml(text("game: gomoku_position\nmethod: exact\nlimits: {states: 100000}\nparams: {%s}\n", stones), "");
 }
 
 TEST(a_tangled_position_is_refused_and_still_simulates) {
@@ -137,5 +149,5 @@ TESTS(CASE(a_bad_move_is_named_with_its_place), CASE(parameters_that_do_not_go_t
       CASE(the_solver_equals_the_enumerated_rules_on_random_boards),
       CASE(sixty_stones_give_the_same_fractions_turned_and_with_colours_swapped),
       CASE(hundreds_of_stones_are_solved_where_few_lines_overlap),
-      CASE(a_tangled_position_is_refused_and_still_simulates), CASE(a_recipe_gives_its_chance_to_the_last_digits),
-      CASE(the_kernel_draws_any_chance_independently))
+      CASE(the_solver_finds_the_order_that_suits_a_position), CASE(a_tangled_position_is_refused_and_still_simulates),
+      CASE(a_recipe_gives_its_chance_to_the_last_digits), CASE(the_kernel_draws_any_chance_independently))
