@@ -93,5 +93,5 @@ const Bot quantum_gomoku_greedy = {
     .start = greedy_start,
     .see = greedy_see,
     .choose = greedy_choose,
-    .shares_memory = true,
+    .shares_memory = true, // its option plays no part in what it remembers
 };

@@ -75,10 +75,8 @@ static inline int spread(Graph graph, uint64_t *restrict set, uint64_t *restrict
 // Moves a line and all that is connected to it from the set to the part, and gives their number.
 static inline int take_part(Graph graph, uint64_t *restrict set, int line, uint64_t *restrict part) {
     Set reached;
-    for (int word = 0; word < graph.words; word++) {
-        part[word] = set[word];
-        reached[word] = neighbours_of(graph, line)[word];
-    }
+    memcpy(part, set, graph.words * sizeof *set);
+    memcpy(reached, neighbours_of(graph, line), graph.words * sizeof *set);
     int count = 0, split = graph.stone_words;
     for (;;) {
         int before = count;

@@ -19,12 +19,13 @@ static void add_line(Outlook *outlook, const int *stones, int length, const Samp
     enum { FEW = 4 };
     for (int first = 0; first < SAMPLE_WORDS / 2; first += FEW) {
         TwoWords none = {0}, all[FEW] = {~none, ~none, ~none, ~none}, any[FEW] = {none, none, none, none};
-        for (int nth = 0; nth < length; nth++)
+        for (int nth = 0; nth < length; nth++) {
 #pragma GCC unroll 4
             for (int at = 0; at < FEW; at++) {
                 all[at] &= samples[stones[nth]].vectors[first + at];
                 any[at] |= samples[stones[nth]].vectors[first + at];
             }
+        }
 #pragma GCC unroll 4
         for (int at = 0; at < FEW; at++) {
             outlook->with_line[BLACK].vectors[first + at] |= all[at];
