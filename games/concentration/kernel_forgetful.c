@@ -54,8 +54,8 @@ typedef struct {
 
 static Layout layout_of(const Concentration *game) {
     int width = game->largest_group, lowest = 0xffff / ((1 << width) - 1);
-    Layout layout = {(game->groups * width + 7) / 8, width, (Shorts){0} + (uint16_t)lowest,
-                     (Shorts){0} + (uint16_t)(lowest << (width - 1)), (Shorts){0} + (uint16_t)((1 << width) - 1)};
+    Layout layout = {(game->groups * width + 7) / 8, width, shorts_all(lowest), shorts_all(lowest << (width - 1)),
+                     shorts_all((1 << width) - 1)};
     for (int group = 0; group < game->groups; group++)
         layout.deck[group * width / 8] |= (uint8_t)(((1 << game->group_size[group + 1]) - 1) << group * width % 8);
     return layout;
@@ -78,7 +78,7 @@ LANES_INLINE Bytes nth_bit(Bytes cards, Bytes nth) {
 // Every bit of each cell that holds one of the cards.
 LANES_INLINE Bytes cells_of(const Layout *layout, Bytes cards) {
     Shorts lower = ~layout->highest, tops = ((((Shorts)cards & lower) + lower) | (Shorts)cards) & layout->highest;
-    return (Bytes)(shorts_high_product(tops, (Shorts){0} + (uint16_t)(0x20000 >> layout->width)) * layout->whole);
+    return (Bytes)(shorts_high_product(tops, shorts_all(0x20000 >> layout->width)) * layout->whole);
 }
 
 // The lowest bit of each cell that holds an odd number of the cards.

@@ -82,7 +82,7 @@ LANES_INLINE void count_games(Tables *tables, Counts lucky, Counts counted) {
     for (int turn = 1, seat = 0; bytes_any((Bytes)reached); turn++, seat = seat + 1 == players ? 0 : seat + 1) {
         Counts taken = tables->taken[turn];
         Counts gained = reached & (tables->game->extra_turn ? taken - before : -(taken == all));
-        tables->turns[turn].sum += shorts_products((Shorts)gained, (Shorts)counts_all(1));
+        tables->turns[turn].sum += shorts_products((Shorts)gained, shorts_all(1));
         tables->turns[turn].squares += shorts_products((Shorts)gained, (Shorts)gained);
         tables->turns[turn].reached += bytes_count((Bytes)reached) / 2;
         scores[seat] += gained;

@@ -77,7 +77,7 @@ struct Bot {
     void (*start)(Seat *seat);                   // optional: before each game
     void (*see)(Seat *seat, const Event *event); // optional
     int (*choose)(Seat *seat, const View *view);
-    // It has no options and remembers only what everyone is shown, so one memory serves all of its seats.
+    // What it remembers depends only on what everyone is shown, so one memory serves all of its seats.
     bool shares_memory;
 
     // For scripts and people.

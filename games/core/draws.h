@@ -40,9 +40,7 @@ typedef struct {
     Shorts spare; // 65536 mod count: this many of the 16-bit words would make the draw uneven
 } Bound;
 
-LANES_INLINE Bound bound_of(int count) {
-    return (Bound){(Shorts){0} + (uint16_t)count, (Shorts){0} + (uint16_t)(65536 % count)};
-}
+LANES_INLINE Bound bound_of(int count) { return (Bound){shorts_all(count), shorts_all(65536 % count)}; }
 
 // Rare draws come from a stream keyed by the lane's state, which leaves the generators of other lanes where they are.
 static inline Stream side_stream(const Longs *keys, int lane) {
@@ -83,7 +81,7 @@ static __attribute__((noinline, cold, unused)) Shorts redraw_wide(Shorts draws, 
 // An exactly uniform draw below a count of at most 65,535 in every 16-bit lane, from 32 random bits.
 LANES_INLINE Shorts streams_below_wide(Streams *streams, int count) {
     Shorts upper = (Shorts)streams_next(streams), lower = (Shorts)streams_next(streams);
-    Shorts counts = (Shorts){0} + (uint16_t)count, carried = shorts_high_product(lower, counts);
+    Shorts counts = shorts_all(count), carried = shorts_high_product(lower, counts);
     Shorts rest = upper * counts + carried, draws = shorts_high_product(upper, counts) - (Shorts)(rest < carried);
     if (__builtin_expect(bytes_any((Bytes)(rest == 0)), 0))
         draws = redraw_wide(draws, rest, lower * counts, streams->c, count);
@@ -131,7 +129,7 @@ typedef struct {
 
 static inline Odds odds_of(Ratio chance) {
     Wide scaled = (Wide)chance.num << 16;
-    return (Odds){(Shorts){0} + (uint16_t)(scaled / chance.den), {(int64_t)(scaled % chance.den), chance.den}};
+    return (Odds){shorts_all((uint64_t)(scaled / chance.den)), {(int64_t)(scaled % chance.den), chance.den}};
 }
 
 static __attribute__((noinline, cold, unused)) Bytes settle_level(Bytes hits, Bytes level, Longs keys, Ratio rest) {

@@ -23,6 +23,9 @@ typedef __m256i Native;
 typedef __m128i Native;
 #define X86(operation) _mm_##operation
 #endif
+#elif defined(__aarch64__) && !defined(LANES_GENERIC)
+#include <arm_neon.h>
+#define NEON
 #endif
 
 #define LANES_INLINE static inline __attribute__((always_inline))
@@ -92,7 +95,13 @@ LANES_INLINE uint64_t bytes_bits(Bytes mask) {
 #endif
 }
 
-LANES_INLINE bool bytes_any(Bytes mask) { return bytes_bits(mask) != 0; }
+LANES_INLINE bool bytes_any(Bytes mask) {
+#ifdef NEON
+    return vminvq_s8((int8x16_t)mask) < 0;
+#else
+    return bytes_bits(mask) != 0;
+#endif
+}
 
 LANES_INLINE uint32_t bytes_count(Bytes mask) { return (uint32_t)__builtin_popcountll(bytes_bits(mask)); }
 
@@ -107,6 +116,8 @@ LANES_INLINE Bytes bytes_table(const int8_t entries[16]) {
 LANES_INLINE Bytes bytes_lookup(Bytes table, Bytes indexes) {
 #if defined(X86) && LANE_BYTES > 16
     return (Bytes)X86(shuffle_epi8)((Native)table, (Native)indexes);
+#elif defined(NEON)
+    return (Bytes)vqtbl1q_s8((int8x16_t)table, (uint8x16_t)indexes);
 #else
     Bytes found = {0};
 #pragma GCC unroll 16
@@ -142,10 +153,15 @@ LANES_INLINE Words bytes_squares(Bytes values) {
 
 // --- Wider lanes
 
+LANES_INLINE Shorts shorts_all(uint64_t value) { return (Shorts){0} + (uint16_t)value; }
+
 // The upper half of each product.
 LANES_INLINE Shorts shorts_high_product(Shorts a, Shorts b) {
 #ifdef X86
     return (Shorts)X86(mulhi_epu16)((Native)a, (Native)b);
+#elif defined(NEON)
+    uint32x4_t first = vmull_u16(vget_low_u16(a), vget_low_u16(b)), last = vmull_high_u16(a, b);
+    return (Shorts)vuzp2q_u16((uint16x8_t)first, (uint16x8_t)last);
 #else
     Words even = ((Words)a & 0xffff) * ((Words)b & 0xffff), odd = ((Words)a >> 16) * ((Words)b >> 16);
     return (Shorts)(even >> 16 | (odd & 0xffff0000));

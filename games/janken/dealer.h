@@ -16,8 +16,6 @@ typedef union {
     uint16_t lanes[ROW_SHORTS];
 } Row;
 
-LANES_INLINE Shorts shorts_all(uint64_t value) { return (Shorts){0} + (uint16_t)value; }
-
 // --- Hands
 
 enum { SUPPLY_ROWS = 64, MOST_IN_A_WORD = 16 };
