@@ -42,9 +42,8 @@ static void count_value(Simulator *simulator, const Score *score) {
 static void count_outcome(Simulator *simulator) {
     Tally *tally = simulator->tally;
     const Outcome *outcome = &simulator->table->outcome;
-    const Score *end = outcome->scores + outcome->count;
-    size_t expected = outcome->grid.expected;
-    for (const Score *score = outcome->scores; score < end; score++)
+    const Score *score = outcome->scores;
+    for (size_t left = outcome->count, expected = outcome->grid.expected; left > 0; left--, score++)
         cell_add(G_LIKELY(score->slot < expected) ? &tally->cells[score->slot]
                                                   : tally_cell(tally, outcome_key(outcome, score)),
                  score->amount);
