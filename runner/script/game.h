@@ -40,6 +40,14 @@ void *script_game_open(Table *table);
 void script_game_close(void *opened);
 void script_game_play(const void *config, Table *table);
 
+// While the parameters at this index are guarded, reading a near miss of a name is an error. Tables with a metatable
+// cannot be part of a state, so the guard is lifted while the first one is packed.
+void params_guard(lua_State *lua, int params);
+void params_unguard(lua_State *lua, int params);
+
+// Gives the plain defaults in `game.params` the point's values, since scripts read those by mistake.
+void params_replace_defaults(lua_State *lua, int game, const Plan *plan);
+
 // The methods of t. They raise an error where the table has stopped, to end the step.
 extern const luaL_Reg chance_methods[], metric_methods[], player_methods[];
 void check_receiver(lua_State *lua);

@@ -100,13 +100,16 @@ static int start_script(lua_State *lua) {
     Referee *referee = referee_of(lua);
     const Plan *plan = referee->table->plan;
     machine_run_script(lua, "game");
+    params_replace_defaults(lua, GAME, plan);
     push_values(lua, plan->game->params, plan->params);
     int start_line = 0;
     if (lua_getfield(lua, GAME, "start") == LUA_TFUNCTION) {
         start_line = machine_function_line(lua, -1);
         lua_pushvalue(lua, PARAMS);
         machine_renew_budget(lua);
+        params_guard(lua, PARAMS);
         lua_call(lua, 1, 1);
+        params_unguard(lua, PARAMS);
         if (!lua_istable(lua, STATE))
             machine_fail_at(lua, start_line, "start must return the first state as a table, not %s",
                             machine_describe(lua, STATE));
@@ -123,6 +126,7 @@ static int start_script(lua_State *lua) {
     // Only now, so that a state made of the parameters is a copy of them.
     lua_pushvalue(lua, PARAMS);
     freeze(lua, -1, "t.params");
+    params_guard(lua, PARAMS);
     make_handle(lua);
     return 0;
 }

@@ -139,6 +139,22 @@ TEST(random_chains_equal_an_independent_calculation) {
     }
 }
 
+TEST(a_slip_with_parameters_is_no_wrong_answer) {
+    assert_string_equal(exact_x("", "t:add('x', game.params.p) return true", "params: {p: 0.25}\n"), "1/4");
+    write_file("e.yaml", "game: g.lua\nmethod: exact\n");
+    const char *slips[][3] = {
+        {"{n = params.gaol}", "true", "g.lua:2: there is no parameter 'gaol'; did you mean 'goal'?"},
+        {"params", "t.params.Goal == 3", "g.lua:3: there is no parameter 'Goal'"},
+        {"{params = params}", "t.params.hard or t.params.goal2", NULL}};
+    for (size_t at = 0; at < G_N_ELEMENTS(slips); at++) {
+        write_file("g.lua",
+                   text("return {params = {goal = 3}, metrics = {x = 'X'},\nstart = function(params) return %s end,\n"
+                        "step = function(_, t) t:add('x', %s and 1 or 0) return true end}",
+                        slips[at][0], slips[at][1]));
+        assert_ends(shell("oddsmith run e.yaml"), slips[at][2] ? 2 : 0, slips[at][2] ? slips[at][2] : "");
+    }
+}
+
 TEST(a_broken_game_is_an_error_by_either_method) {
     const char *const games[][3] = {
         {"local count = 0", "count = count + 1 return true",
@@ -280,8 +296,8 @@ TESTS(CASE(the_template_runs_everywhere), CASE(each_kind_of_chance_is_exact),
       CASE(loops_are_solved_however_rarely_they_end), CASE(outside_data_can_be_read_and_kept_in_the_state),
       CASE(a_large_loop_is_solved_in_floating_point), CASE(an_exact_distribution_follows_a_loop_to_the_end),
       CASE(a_loop_without_a_declared_range_is_still_cross_checked),
-      CASE(random_chains_equal_an_independent_calculation), CASE(a_broken_game_is_an_error_by_either_method),
-      CASE(a_fault_that_only_the_solver_meets_fails_the_point),
+      CASE(random_chains_equal_an_independent_calculation), CASE(a_slip_with_parameters_is_no_wrong_answer),
+      CASE(a_broken_game_is_an_error_by_either_method), CASE(a_fault_that_only_the_solver_meets_fails_the_point),
       CASE(a_game_without_bound_is_declined_and_still_simulates),
       CASE(a_table_with_gaps_serves_as_a_set_but_has_no_length), CASE(start_may_add_to_the_parameters_or_return_them),
       CASE(declarations_are_checked), CASE(bots_and_people_play_a_lua_game), CASE(a_misspelt_field_is_noted))
