@@ -140,8 +140,7 @@ static void note_unseated(Reading *reading, const bool *seated) {
             const Setting *setting = experiment_setting(experiment, entrant->first_option + option);
             named = named || setting->swept || setting->fixed.node;
         }
-        if (named && !seated[at])
-            add_note(reading, experiment->game_node, "the bot '%s' never gets a seat", entrant->name);
+        if (named && !seated[at]) add_note(reading, entrant->node, "the bot '%s' never gets a seat", entrant->name);
     }
 }
 
@@ -163,6 +162,9 @@ static bool check_points(Reading *reading) {
     for (int index = 0; index < experiment->points; index++) {
         g_autoptr(Point) point = point_new(experiment, index, true, reading->error);
         if (!point || !check_precision(reading, point)) return false;
+        if (experiment->tournament && point->plan->players < 2)
+            return node_fail(experiment->game_node, reading->error,
+                             "a tournament needs at least 2 players at every point");
         if ((rows += count_rows(point)) > MAX_ROWS)
             return node_fail(experiment->game_node, reading->error,
                              "the run would store more than the limit of 10,000,000 rows; list fewer `metrics`, or "

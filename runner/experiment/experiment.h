@@ -28,6 +28,7 @@ typedef struct {
     const char *name;
     const Bot *bot;
     int first_option;
+    const Node *node; // where it is first named
 } Entrant;
 
 typedef struct {

@@ -31,7 +31,7 @@ static bool add_settings(Reading *reading, const Param *table, const char *owner
 
 static int add_entrant(Reading *reading, const char *name, const Bot *bot, const Node *node) {
     Experiment *experiment = reading->experiment;
-    Entrant entrant = {name, bot, (int)experiment->settings->len};
+    Entrant entrant = {name, bot, (int)experiment->settings->len, node};
     if (experiment->entrants->len == MOST_ENTRANTS) {
         node_fail(node, reading->error, "the limit is %d bots", MOST_ENTRANTS);
         return -1;

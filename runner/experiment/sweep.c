@@ -22,20 +22,29 @@ bool is_sweep(const Param *param, const Node *node) {
            (node->kind == NODE_LIST && param->arity == ARITY_ONE && param->kind != PARAM_RECORD);
 }
 
-bool check_bare_list(Reading *reading, int setting, const Node *node) {
-    const Setting *about = experiment_setting(reading->experiment, setting);
-    if (node->kind != NODE_SCALAR || !node->plain || !strchr(node->text, ',')) return true;
-    if (about->param->kind == PARAM_TEXT && about->param->arity == ARITY_ONE) return true;
-    g_auto(GStrv) parts = g_strsplit(node->text, ",", -1);
+// Whether each piece between the separators is a value. One that starts like 000 is the tail of a number.
+static bool could_be_several(Reading *reading, const Setting *about, const Node *node, const char *separator) {
+    if (node->kind != NODE_SCALAR || !node->plain || !strstr(node->text, separator)) return false;
+    g_auto(GStrv) parts = g_strsplit(node->text, separator, -1);
     for (char **part = parts; *part; part++) {
         Node entry = *node;
         entry.text = g_strstrip(*part);
         Value value;
         bool padded = entry.text[0] == '0' && g_ascii_isdigit(entry.text[1]);
-        if (padded || !value_read(reading->arena, about->param, about->name, &entry, &value, NULL)) return true;
+        if (padded || !value_read(reading->arena, about->param, about->name, &entry, &value, NULL)) return false;
     }
-    g_autofree char *shown = text_excerpt(node->text);
-    return node_fail(node, reading->error,
+    return true;
+}
+
+bool check_bare_list(Reading *reading, int setting, const Node *node) {
+    const Setting *about = experiment_setting(reading->experiment, setting);
+    if (about->param->kind == PARAM_TEXT && about->param->arity == ARITY_ONE) return true;
+    const Node *doubtful = could_be_several(reading, about, node, ",") ? node : NULL;
+    for (int at = 0; !doubtful && is_numeric(about->param) && at < node_entry_count(node); at++)
+        if (could_be_several(reading, about, node_entry(node, at), " ")) doubtful = node_entry(node, at);
+    if (!doubtful) return true;
+    g_autofree char *shown = text_excerpt(doubtful->text);
+    return node_fail(doubtful, reading->error,
                      "'%s' could be one value or several; write a list in brackets, as in [a, b]%s", shown,
                      is_numeric(about->param) ? ", and a number as 1000 or 0.5" : "");
 }

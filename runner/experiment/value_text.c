@@ -19,6 +19,7 @@ static void append_words(GString *out, const Param *param) {
 }
 
 static Digits bound_text(double bound) {
+    if (bound == (double)INT64_MAX) return digits_grouped(INT64_MAX);
     return bound == floor(bound) && fabs(bound) < 1e10 ? digits_grouped((int64_t)bound) : digits_shortest(bound);
 }
 
