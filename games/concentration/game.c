@@ -106,16 +106,20 @@ static void sort_into_groups(Plan *plan, Concentration *game, Match match) {
     game->largest_group = MAX(game->group_size[1], game->group_size[game->groups]);
 }
 
-// The decisions that a game passes with a chance below 1e-25, if this is the best recall at the table. That seat has
-// a chance to learn a card in each of its turns, and takes a pair in each once it knows them all.
+// The decisions that a game passes with a chance below 1e-25, if this is the best recall at the table.
 static double most_steps(const Concentration *game, double recall) {
-    double cards = game->cards, turns = game->players * ((2 * cards + 120) / recall + cards);
-    return fmin(1000 + 15 * cards * cards, 2 * turns + cards);
+    // Any move finds a pair with at least the chance of a blind one, and Janson bounds a sum of such waits.
+    double cards = game->cards, blind_moves = 0.35 * cards * cards + 116 * cards;
+    // That seat has a chance to learn a card in each of its turns, and takes a pair in each once it knows them all.
+    double turns = game->players * ((2 * cards + 120) / recall + cards);
+    return 2 * fmin(blind_moves, turns + cards / 2);
 }
 
+// A kernel counts no steps, so it plays only where their budget cannot run out.
 static const Kernel *choose_kernel(const Plan *plan, const Concentration *game) {
     bool in_bytes = game->cards <= KERNEL_MAX_CARDS, small_groups = game->largest_group <= SMALL_GROUP;
     bool uniform = game->shuffle == SHUFFLE_UNIFORM;
+    if (plan->limits.steps < 2 * (int64_t)game->cards) return NULL;
     if (plan_all_seats(plan, &concentration_perfect))
         return in_bytes && uniform && (small_groups || game->groups <= KERNEL_MAX_LARGE_GROUPS) ? &kernel
                                                                                                 : &wide_kernel;
@@ -127,7 +131,7 @@ static const Kernel *choose_kernel(const Plan *plan, const Concentration *game) 
         if (!concentration_recall(seat, &recall) || (seat->bot == &concentration_perfect && !uniform)) return NULL;
         best_recall = fmax(best_recall, (double)recall.num / (double)recall.den);
     }
-    if ((double)plan->limits.steps < most_steps(game, best_recall)) return NULL; // a kernel counts no steps
+    if ((double)plan->limits.steps < most_steps(game, best_recall)) return NULL;
     return in_bytes && small_groups && game->extra_turn ? &forgetful_kernel : &single_kernel;
 }
 

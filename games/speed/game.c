@@ -68,7 +68,8 @@ static bool prepare(Plan *plan) {
     RankSet *takes = plan_memory(plan, RANKS * RANKS * sizeof *takes);
     for (int at = 0; at < RANKS * RANKS; at++) takes[at] = speed_takes(&game->sums, at / RANKS + 1, at % RANKS + 1);
     game->takes = (Ints){takes, RANKS};
-    plan->kernel = &kernel;
+    // The kernel counts no steps, and a card takes at most two.
+    plan->kernel = plan->limits.steps >= 2 * (int64_t)CARDS ? &kernel : NULL;
     for (int seat = 0; seat < SEATS; seat++) {
         game->looks_ahead[seat] = plan->seats[seat].bot == &speed_lookahead;
         if (!game->looks_ahead[seat] && plan->seats[seat].bot != &speed_random) plan->kernel = NULL;

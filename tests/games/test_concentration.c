@@ -90,6 +90,12 @@ TEST(a_kernel_plays_only_where_the_budget_of_steps_cannot_run_out) {
     assert_null(
         load_point(&concentration_game, "{ranks: 1300, seats: forgetful, forgetful.recall: 0.01}")->plan->kernel);
     assert_null(load_point(&concentration_game, "{ranks: 1300, seats: random}")->plan->kernel);
+    assert_non_null(load_point(&concentration_game, "{ranks: 250, seats: random}")->plan->kernel);
+    const char *games[] = {"concentration", "speed"};
+    for (size_t at = 0; at < G_N_ELEMENTS(games); at++) {
+        write_file("e.yaml", text("game: %s\nlimits: {steps: 10}\n", games[at]));
+        assert_ends(shell("oddsmith run e.yaml"), 1, "not over after 10 steps");
+    }
 }
 
 TEST(a_bot_that_forgets_nothing_is_perfect_and_one_that_forgets_all_is_random) {
