@@ -1,4 +1,5 @@
 // A metric across a sweep is a line, across items or names a bar chart, and across two or more of those a heatmap.
+// A distribution at a few points is a line for each.
 #include "runner/report/section.h"
 
 #include "runner/base/text.h"
@@ -6,6 +7,8 @@
 #include "runner/store/views.h"
 
 #include <math.h>
+
+enum { MOST_LINES = 8 };
 
 // Something that a metric varies across.
 typedef struct {
@@ -80,8 +83,8 @@ static void fold_dimensions(const Composer *composer, GArray *dimensions) {
 }
 
 // `measure` is the column to draw, and `rest` all that follows it in the query.
-static void add_chart(Composer *composer, const char *title, GArray *dimensions, const char *measure, const char *name,
-                      const char *rest) {
+static Section *add_chart(Composer *composer, const char *title, GArray *dimensions, const char *measure,
+                          const char *name, const char *rest) {
     fold_dimensions(composer, dimensions);
     const Dimension *first = &g_array_index(dimensions, Dimension, 0), *last = first + dimensions->len - 1;
     GString *sql = g_string_new("SELECT ");
@@ -104,6 +107,7 @@ static void add_chart(Composer *composer, const char *title, GArray *dimensions,
                        NAN,
                        NAN};
     g_array_append_val(composer->sections, section);
+    return &g_array_index(composer->sections, Section, composer->sections->len - 1);
 }
 
 static void add_table(Composer *composer, const char *title, const char *sql) {
@@ -124,10 +128,10 @@ static void add_tournament(Composer *composer) {
     dimensions = point_dimensions(composer, false, "seats");
     add_dimension(composer, dimensions, "seat 1", "json_extract(seats, '$[0]')", false);
     add_dimension(composer, dimensions, "seat 2", "json_extract(seats, '$[1]')", false);
-    add_chart(composer, "Each against each", dimensions, "value", "seat 1 wins",
-              compose(composer, ", method\nFROM %s WHERE metric = 'win' AND item = 1 ORDER BY 1, 2",
-                      sql_name(composer, composer->run->name)));
-    g_array_index(composer->sections, Section, composer->sections->len - 1).baseline = 0.5;
+    Section *pairings = add_chart(composer, "Each against each", dimensions, "value", "seat 1 wins",
+                                  compose(composer, ", method\nFROM %s WHERE metric = 'win' AND item = 1 ORDER BY 1, 2",
+                                          sql_name(composer, composer->run->name)));
+    pairings->baseline = 0.5;
 }
 
 static void add_single_numbers(Composer *composer) {
@@ -164,12 +168,19 @@ static void add_metrics(Composer *composer, bool differences) {
         const char *from = differences
                                ? compose(composer, "differences WHERE experiment = %s AND", composer->experiment)
                                : compose(composer, "%s WHERE", sql_name(composer, composer->run->name));
-        add_chart(composer,
-                  baseline ? compose(composer, "%s, less the baseline's (%s)", series->description, baseline)
-                           : arena_text(composer->arena, series->description),
-                  dimensions, "value", g_str_has_suffix(series->metric, ".distribution") ? "chance" : series->metric,
-                  compose(composer, ", method\nFROM %s metric = %s", from, sql_text(composer, series->metric)));
-        if (differences) g_array_index(composer->sections, Section, composer->sections->len - 1).baseline = 0;
+        bool is_distribution = g_str_has_suffix(series->metric, ".distribution");
+        const char *rows = compose(composer, "FROM %s metric = %s", from, sql_text(composer, series->metric));
+        // A long tail would squeeze the rest into a corner.
+        bool trimmed = is_distribution && !differences && dimensions->len > 1;
+        if (trimmed) rows = compose(composer, "%s\n  AND value * 1000 > (SELECT max(value) %s)", rows, rows);
+        Section *section = add_chart(
+            composer,
+            baseline ? compose(composer, "%s, less the baseline's (%s)", series->description, baseline)
+                     : arena_text(composer->arena, series->description),
+            dimensions, "value", is_distribution ? "chance" : series->metric, compose(composer, ", method\n%s", rows));
+        if (differences) section->baseline = 0;
+        if (trimmed) section->text = "Chances under a thousandth of the greatest are left out.";
+        if (trimmed && !series->item && composer->run->points <= MOST_LINES) section->chart = CHART_LINE;
     }
 }
 

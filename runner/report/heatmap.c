@@ -7,6 +7,8 @@
 
 enum { CELL_FONT = 12, CELL_CHARACTER = 7, BAR_ROOM = 100, BAR_DIGITS = 4, LONGEST_CELL = 20, MOST_PLAIN_CELLS = 400 };
 
+enum { LEAST_HEIGHT = 130 };
+
 // Values on both sides of a natural middle get two hues, and others one scale from dark to light.
 typedef struct {
     double from, to;
@@ -61,11 +63,12 @@ static void set_layout(Drawing *drawing, const Plot *plot) {
     int left = 44 + widest_category(&plot->series) * CHARACTER_WIDTH,
         label = widest_category(&plot->x) * CHARACTER_WIDTH + 4;
     int cell_width = MAX(MIN((CHART_WIDTH - left - bar_room) / columns, 90), MAX(widest_cell * CELL_CHARACTER + 6, 6));
-    int cell_height = CLAMP(MIN(cell_width * 3 / 4, 480 / rows), plot->series.numeric && !widest_cell ? 6 : 18, 44);
+    int cell_height = CLAMP(MIN(MAX(cell_width * 3 / 4, LEAST_HEIGHT / rows), 480 / rows),
+                            plot->series.numeric && !widest_cell ? 6 : 18, 44);
     bool upright = label <= cell_width || plot->x.numeric;
     if (!upright) cell_width = MAX(cell_width, FONT_SIZE + 3);
     int bottom = upright ? 54 : 38 + label, width = columns * cell_width, height = rows * cell_height,
-        bar_height = MAX(height, 130);
+        bar_height = MAX(height, LEAST_HEIGHT);
     drawing->width = MAX(left + width + bar_room, 320);
     drawing->height = bottom + bar_height + 12;
 
@@ -76,7 +79,8 @@ static void set_layout(Drawing *drawing, const Plot *plot) {
         left * across, (left + width) * across, bottom * up, (bottom + height) * up);
     drawing_set(drawing, "set colorbox user origin %g, %g size %g, %g noborder", (left + width + 12) * across,
                 bottom * up, 12 * across, bar_height * up);
-    set_category_tics(drawing, 'x', &plot->x, upright ? (label + cell_width - 1) / cell_width : 1,
+    set_category_tics(drawing, 'x', &plot->x,
+                      upright && label > cell_width ? (label + CHARACTER_WIDTH + cell_width - 1) / cell_width : 1,
                       upright ? "offset 0,0.3" : "rotate by 90 right");
     set_category_tics(drawing, 'y', &plot->series, (FONT_SIZE + 1 + cell_height) / cell_height, "offset 0.4,0");
     const char *const *names = plot->section->columns;

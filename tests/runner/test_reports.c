@@ -54,6 +54,14 @@ TEST(the_default_follows_the_shape_of_the_results) {
                     "less the baseline&apos;s (ranks = 2)");
 }
 
+TEST(a_distribution_at_a_few_points_is_lines_without_their_tails) {
+    run_yaml("game: janken\nsweep: {players: [3, 5]}\ndistribution: [rounds]\nmetrics: [rounds]\ntrials: 500\n", "");
+    output_of("oddsmith report");
+    const char *page = read_file("reports/e.md");
+    assert_contains(page, "Chances under a thousandth of the greatest are left out.");
+    assert_contains(strstr(page, "Chance of each value"), "Bands are 95% intervals.");
+}
+
 TEST(every_game_gets_a_default_report) {
     output_of("for game in $(oddsmith games --format csv | sed '1d; s/,.*//'); do oddsmith new $game >$game.yaml; "
               "done; oddsmith run *.yaml --trials 20 && oddsmith report");
@@ -193,7 +201,8 @@ TEST(a_list_reads_alike_in_the_terminal_and_on_the_page) {
 }
 
 TESTS(CASE(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again),
-      CASE(the_default_follows_the_shape_of_the_results), CASE(every_game_gets_a_default_report),
+      CASE(the_default_follows_the_shape_of_the_results),
+      CASE(a_distribution_at_a_few_points_is_lines_without_their_tails), CASE(every_game_gets_a_default_report),
       CASE(bars_start_at_zero), CASE(the_same_store_gives_the_same_files_in_any_locale), CASE(users_text_stays_text),
       CASE(a_huge_result_gives_a_small_page_that_says_so), CASE(check_finds_a_mistake_in_a_section),
       CASE(an_empty_result_says_so), CASE(a_failed_report_leaves_the_earlier_files_whole),
