@@ -7,4 +7,4 @@ static int choose(Seat *seat, const View *view) {
     return legal.at[seat_below(seat, choices)];
 }
 
-const Bot random_bot = {.name = "random", .help = "Picks any legal action but a pass.", .choose = choose};
+const Bot random_bot = {.name = "random", .help = "Picks any legal action.", .choose = choose};

@@ -41,11 +41,20 @@ Experiment *load_game(Invocation *call, const char *game, const Overrides *overr
     return experiment;
 }
 
+// People try to run a game itself.
+static bool check_not_a_game(Invocation *call, const char *file) {
+    bool is_game = g_str_has_suffix(file, ".lua");
+    for (const Game *const *game = registered_games; *game; game++)
+        is_game = is_game || (strcmp(file, (*game)->name) == 0 && !g_file_test(file, G_FILE_TEST_IS_REGULAR));
+    return !is_game || fail(&call->error, ERROR_INPUT,
+                            "%s: this is not an experiment file; for a game, `oddsmith new %s` prints one", file, file);
+}
+
 GPtrArray *load_experiments(Invocation *call, const Overrides *overrides) {
     g_autoptr(GPtrArray) experiments = g_ptr_array_new_with_free_func((GDestroyNotify)experiment_free);
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL); // by folded name
     for (char **file = call->operands; *file; file++) {
-        Experiment *experiment = load_experiment(call, *file, NULL, overrides);
+        Experiment *experiment = check_not_a_game(call, *file) ? load_experiment(call, *file, NULL, overrides) : NULL;
         if (!experiment) return NULL;
         g_ptr_array_add(experiments, experiment);
         g_autofree char *name = text_fold(experiment->name), *shown = text_excerpt(experiment->name);

@@ -38,9 +38,10 @@ bool parse_options(Invocation *call, int fewest, int most, const GOptionEntry *e
     }
     call->operands = operands ? g_steal_pointer(&operands) : g_new0(char *, 1);
     int count = (int)g_strv_length(call->operands);
-    return (count >= fewest && count <= most) ||
-           fail_usage(call,
-                      count < fewest ? "something is missing" : "too many arguments; quote one that holds spaces");
+    if (count > most) return fail_usage(call, "too many arguments; quote one that holds spaces");
+    const char *usage = call->command->operands;
+    g_autofree char *missing = g_strdup_printf("%.*s is missing", (int)strcspn(usage, ". "), usage);
+    return count >= fewest || fail_usage(call, missing);
 }
 
 bool option_count(Invocation *call, const char *name, const char *text, int64_t least, int64_t most, int64_t *count) {

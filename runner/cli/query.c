@@ -3,6 +3,7 @@
 #include "runner/base/file.h"
 #include "runner/base/limits.h"
 #include "runner/cli/listing.h"
+#include "runner/cli/unfinished.h"
 
 static char *read_standard_input(GError **error) {
     g_autoptr(GBytes) bytes = file_read(NULL, MAX_FILE_BYTES, error);
@@ -20,6 +21,7 @@ static int query(Invocation *call) {
     g_autofree char *sql =
         strcmp(call->operands[0], "-") == 0 ? read_standard_input(&call->error) : g_strdup(call->operands[0]);
     g_autoptr(Store) store = sql ? store_open(store_path(db), STORE_READ, &call->error) : NULL;
+    if (store) note_unfinished(store, sql);
     if (store && !listing_print_query(store, sql, (Format)format, &call->error))
         g_prefix_error(&call->error, "query: ");
     return 0;

@@ -1,6 +1,7 @@
 #include "runner/cli/cli.h"
 
 #include "runner/base/text.h"
+#include "runner/cli/unfinished.h"
 #include "runner/report/report.h"
 
 #include <stdio.h>
@@ -14,6 +15,8 @@ static int report(Invocation *call) {
     g_autoptr(GPtrArray) pages =
         store ? report_write(store, (const char *const *)call->operands, folder ? folder : "reports", &call->error)
               : NULL;
+    g_autofree char *named = *call->operands ? g_strjoinv(" ", call->operands) : NULL;
+    if (pages) note_unfinished(store, named);
     for (guint at = 0; pages && at < pages->len; at++) {
         g_autofree char *path = text_printable(pages->pdata[at]);
         puts(path);

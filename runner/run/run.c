@@ -144,7 +144,7 @@ static bool conclude(Schedule *schedule, GError **error) {
         const char *reason = checks_first_decline(run->checks);
         return node_fail(experiment->game_node, error, "there is no exact answer: %s%s",
                          reason ? reason : "none of these metrics applies",
-                         checks_any_failure(run->checks) ? "" : ". `method: simulate` needs none");
+                         checks_any_failure(run->checks) ? "" : "; use `method: simulate`");
     }
     if (ending->status == STATUS_FINISHED && experiment->comparison.on && experiment_solves(experiment)) {
         if (!journal_commit(run->journal, NULL, error)) return false;

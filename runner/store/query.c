@@ -63,8 +63,12 @@ static bool fail_query(Store *store, int code, const char *sql, GError **error) 
             memmove(name, name + 1, (size_t)(advice - name));
         }
         g_autofree char *quoted = g_strdup_printf("\"%s\"", name), *nearest = suggest_name(store, name, sql, true);
-        help = strstr(sql, quoted) ? g_strjoin("; ", "text goes in single quotes", nearest, NULL)
-                                   : g_steal_pointer(&nearest);
+        if (strstr(sql, quoted))
+            help = g_strjoin("; ", "text goes in single quotes", nearest, NULL);
+        else if (nearest && strchr(name, '.') && strstr(nearest, name))
+            help = g_strdup_printf("a name with a dot goes in double quotes: %s", quoted);
+        else
+            help = g_steal_pointer(&nearest);
     }
     return fail(error, ERROR_INPUT, "%s%s%s", message, help ? "; " : "", help ? help : "");
 }

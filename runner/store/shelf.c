@@ -92,6 +92,15 @@ const char *const *store_list_names(Store *store, Arena *arena) {
     return read_texts(store, arena, sql_bind(store, "SELECT DISTINCT experiment FROM _runs ORDER BY experiment", ""));
 }
 
+const char *const *store_list_unfinished(Store *store, Arena *arena) {
+    return read_texts(
+        store, arena,
+        sql_bind(store,
+                 "SELECT experiment FROM (SELECT experiment, status, max(moment) FROM _runs GROUP BY experiment)"
+                 " WHERE status <> 'finished' ORDER BY experiment",
+                 ""));
+}
+
 SettingType store_setting_type(Store *store, int64_t run, const char *name) {
     sqlite3_stmt *type = sql_bind(
         store,

@@ -31,6 +31,9 @@ GArray *store_list_finished(Store *store, Arena *arena);
 // The experiments that have any run, by name. Ends with NULL.
 const char *const *store_list_names(Store *store, Arena *arena);
 
+// Those whose latest run has not finished, so that the views show an older one or none. Ends with NULL.
+const char *const *store_list_unfinished(Store *store, Arena *arena);
+
 typedef enum { SETTING_NUMBER, SETTING_FLAG, SETTING_OTHER } SettingType;
 SettingType store_setting_type(Store *store, int64_t run, const char *name);
 

@@ -29,6 +29,26 @@ TEST(overrides_are_checked_like_the_file) {
     assert_false(g_file_test("results.db", G_FILE_TEST_EXISTS));
 }
 
+TEST(slips_on_the_command_line_get_advice) {
+    assert_ends(shell("oddsmith run"), 2, "FILE is missing");
+    assert_ends(shell("oddsmith run concentration"), 2, "`oddsmith new concentration` prints one");
+    assert_ends(shell("oddsmith check nim.lua"), 2, "nim.lua: this is not an experiment file");
+    run_yaml("game: concentration\nparams: {seats: forgetful}\ntrials: 10\n", "");
+    assert_ends(shell("oddsmith query 'SELECT forgetful.recall FROM e'"), 2, "double quotes: \"forgetful.recall\"");
+}
+
+TEST(readers_are_told_of_a_later_run_that_did_not_finish) {
+    const char *note = "the latest run of 'e' has not finished";
+    run_yaml("game: janken\ntrials: 10\n", "");
+    assert_string_equal(shell("oddsmith query 'SELECT value FROM e'").err, "");
+    output_of("oddsmith run e.yaml --seed 2 --shard 1/2");
+    assert_ends(shell("oddsmith query 'SELECT value FROM e'"), 0, note);
+    assert_ends(shell("oddsmith report"), 0, note);
+    assert_string_equal(shell("oddsmith query 'SELECT seed FROM runs'").err, "");
+    output_of("oddsmith run e.yaml --seed 2 --shard 2/2 && oddsmith merge");
+    assert_string_equal(shell("oddsmith query 'SELECT value FROM e'").err, "");
+}
+
 TEST(the_table_shows_what_varies_and_cuts_the_rest_short) {
     write_file("e.yaml", GAME "sweep: {players: 2..22}\nmetrics: [win]\ntrials: 1000\n");
     const char *table = output_of("oddsmith run e.yaml");
@@ -197,6 +217,7 @@ TEST(a_tournament_has_standings) {
 }
 
 TESTS(CASE(help_and_version_answer), CASE(overrides_are_checked_like_the_file),
+      CASE(slips_on_the_command_line_get_advice), CASE(readers_are_told_of_a_later_run_that_did_not_finish),
       CASE(the_table_shows_what_varies_and_cuts_the_rest_short), CASE(formats_hold_the_rows_of_the_view),
       CASE(a_reader_that_leaves_early_costs_no_work), CASE(a_query_only_reads),
       CASE(results_are_the_latest_finished_run), CASE(exactly_the_trials_asked_for_are_counted),
