@@ -93,9 +93,9 @@ int find_setting(Reading *reading, const Node *key) {
     g_autofree char *narrow = text_narrow(key->text);
     char *dot = strrchr(narrow, '.');
     if (dot && dot > narrow && experiment->game->bots) {
-        Node owner = *key;
-        owner.text = arena_keep(reading->arena, g_strndup(narrow, (gsize)(dot - narrow)), g_free);
-        if (find_entrant(reading, &owner) < 0) return -1;
+        Node *owner = arena_keep(reading->arena, g_memdup2(key, sizeof *key), g_free);
+        owner->text = arena_keep(reading->arena, g_strndup(narrow, (gsize)(dot - narrow)), g_free);
+        if (find_entrant(reading, owner) < 0) return -1;
     }
     return choose_setting(reading, key, dot ? "option" : "parameter", 0, (int)experiment->settings->len, 0);
 }
