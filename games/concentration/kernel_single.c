@@ -119,6 +119,7 @@ static inline void play(Round *round, Totals *totals) {
 void KERNEL_NAME(concentration_single_kernel)(const void *config, Batch batch, Tally *tally) {
     const Concentration *game = config;
     gsize cards = (gsize)game->cards + 1, groups = (gsize)game->groups + 1, players = (gsize)game->players;
+    g_assert(players > 0);
     g_autofree Spread *spread = g_new0(Spread, cards);
     g_autofree Trace *traces = g_new(Trace, players * cards);
     g_autofree Card *left = g_new(Card, cards), *latest = g_new(Card, players * groups),

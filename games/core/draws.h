@@ -5,6 +5,8 @@
 #include "games/core/param.h"
 #include "games/core/stream.h"
 
+#include <glib.h>
+
 // Added to draws and to the places that they are compared with, because lanes compare as signed.
 enum { BIAS = -128 };
 
@@ -70,6 +72,7 @@ LANES_INLINE Bytes streams_below(Streams *streams, const Bound *bound) {
 
 static __attribute__((noinline, cold, unused)) Shorts redraw_wide(Shorts draws, Shorts upper_rest, Shorts lower_rest,
                                                                   Longs keys, int count) {
+    g_assert(count > 0);
     for (int lane = 0; lane < LANE_SHORTS; lane++) {
         if (upper_rest[lane] || lower_rest[lane] >= (UINT64_C(1) << 32) % (uint64_t)count) continue;
         Stream side = side_stream(&keys, 2 * lane);
