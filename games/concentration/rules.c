@@ -116,8 +116,7 @@ static void score(const Round *round, int turns) {
     table_add(table, LUCKY, NO_ITEM, round->lucky);
 }
 
-// Flattening takes in the table's functions too, when the program is linked.
-__attribute__((flatten)) void concentration_play(const void *config, Table *table) {
+BUSY_RULES void concentration_play(const void *config, Table *table) {
     const Concentration *game = config;
     int *scores = table_memory(table, game->players * sizeof *scores);
     ConcentrationView view = {.scores = {scores, game->players},

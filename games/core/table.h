@@ -13,6 +13,9 @@ typedef struct Table Table;
 typedef struct View View;
 typedef struct Event Event;
 
+// Marks a `play` that calls the table very often. Linking then takes the table's functions into it.
+#define BUSY_RULES __attribute__((flatten))
+
 // --- Going on
 
 bool table_going(const Table *table);

@@ -30,7 +30,7 @@ static void narrate_round(const Circle *circle, Table *table, int64_t round, con
     table_narrate(table, "Round %" G_GINT64_FORMAT ": %s", round, list->str);
 }
 
-void janken_play(const void *config, Table *table) {
+BUSY_RULES void janken_play(const void *config, Table *table) {
     const Janken *game = config;
     const Circle *circle = &game->circle;
     int *shown = table_memory(table, game->players * sizeof *shown);

@@ -38,6 +38,12 @@ void outcome_clear(Outcome *outcome) {
     g_free(outcome->numbers);
 }
 
+G_GNUC_NO_INLINE void outcome_raise(Outcome *outcome, size_t slot, Wide amount) {
+    Score *score = &outcome->scores[outcome->numbers[slot] - outcome->first_number];
+    score->amount += amount;
+    if (G_UNLIKELY(!outcome_in_range(outcome, score->metric, score->amount))) outcome->strayed = true;
+}
+
 void outcome_add(Outcome *outcome, Key key, Wide amount) {
     size_t slot = grid_slot(&outcome->grid, key);
     if (G_UNLIKELY(outcome->count == outcome->capacity)) {
@@ -50,11 +56,8 @@ void outcome_add(Outcome *outcome, Key key, Wide amount) {
         memset(outcome->numbers + outcome->slots, 0, (slots - outcome->slots) * sizeof *outcome->numbers);
         outcome->slots = slots;
     }
-    if (outcome->numbers[slot] < outcome->first_number)
-        outcome_list(outcome, (Score){amount, slot, (int)key.series});
-    else
-        amount = outcome->scores[outcome->numbers[slot] - outcome->first_number].amount += amount;
-    outcome->strayed |= !outcome_in_range(outcome, (int)key.series, amount);
+    if (outcome->numbers[slot] < outcome->first_number) outcome_list(outcome, (Score){0, slot, (int)key.series});
+    outcome_raise(outcome, slot, amount);
 }
 
 Wide outcome_total(Outcome *outcome, Key key) {

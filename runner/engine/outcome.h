@@ -49,16 +49,22 @@ static inline void outcome_list(Outcome *outcome, Score score) {
     outcome->scores[place] = score;
 }
 
+// Adds to a score that is listed already.
+void outcome_raise(Outcome *outcome, size_t slot, Wide amount);
+
 void outcome_add(Outcome *outcome, Key key, Wide amount);
 
-// The common case of outcome_add: a trial's first amount for an expected item, whole and in range. Else false.
+// The common case of outcome_add: a whole amount within the range, for an expected item. Else false.
 static inline bool outcome_add_quickly(Outcome *outcome, int metric, int64_t item, int64_t amount) {
     const Gauge *gauge = &outcome->gauges[metric];
     uint64_t row = (uint64_t)item - gauge->first_item, slot = gauge->start + row;
     if (G_UNLIKELY(row >= gauge->items || (uint64_t)amount - gauge->first_amount >= gauge->amounts ||
-                   outcome->numbers[slot] >= outcome->first_number || outcome->count == outcome->capacity))
+                   outcome->count == outcome->capacity))
         return false;
-    outcome_list(outcome, (Score){amount, slot, metric});
+    if (G_LIKELY(outcome->numbers[slot] < outcome->first_number))
+        outcome_list(outcome, (Score){amount, slot, metric});
+    else
+        outcome_raise(outcome, slot, amount);
     return true;
 }
 
