@@ -6,7 +6,11 @@ TEST(every_bundled_experiment_passes_its_checks) {
     for (const char *const *path = project_files("experiments", ".yaml"); *path; path++) {
         assert_contains(read_file(*path), "\nexpect:");
         assert_contains(read_file(*path), "\nreport:");
-        assert_contains(output_of("oddsmith run '%s' %s", *path, EFFORT("", "--trials 20")), " passed");
+        // Solving the race takes as long under a sanitizer as all the others together.
+        bool is_slow = EFFORT(false, g_str_has_suffix(*path, "snakes_and_ladders_race.yaml"));
+        assert_contains(
+            output_of("oddsmith run '%s' %s %s", *path, EFFORT("", "--trials 20"), is_slow ? "--method simulate" : ""),
+            " passed");
     }
     assert_string_equal(
         output_of("oddsmith report >/dev/null; grep -L '\\.svg)' reports/*.md; cp results.db \"$(dirname " EXAMPLES
