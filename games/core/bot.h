@@ -37,7 +37,6 @@ typedef struct {
     const char *help;
     FieldType type;
     size_t offset;
-    double (*compute)(const void *owner); // for a costly FIELD_REAL, in place of an offset
 } Field;
 
 // A kind of decision.

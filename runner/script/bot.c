@@ -19,22 +19,14 @@ typedef struct {
     int action;
 } Call;
 
-static void push_ints(lua_State *lua, const int *numbers, int count) {
-    lua_createtable(lua, count, 0);
-    for (int at = 0; at < count; at++) {
-        lua_pushinteger(lua, numbers[at]);
-        lua_rawseti(lua, -2, at + 1);
-    }
-}
-
 static void push_field(lua_State *lua, const Field *field, const void *owner) {
     const void *place = (const char *)owner + field->offset;
     const Ints *ints = place;
     const Reals *reals = place;
     switch (field->type) {
     case FIELD_INT: lua_pushinteger(lua, *(const int *)place); break;
-    case FIELD_REAL: lua_pushnumber(lua, field->compute ? field->compute(owner) : *(const double *)place); break;
-    case FIELD_INTS: push_ints(lua, ints->at, ints->count); break;
+    case FIELD_REAL: lua_pushnumber(lua, *(const double *)place); break;
+    case FIELD_INTS: machine_push_ints(lua, ints->at, ints->count); break;
     case FIELD_REALS:
     case FIELD_SQUARE:
         lua_createtable(lua, ints->count, 0);
@@ -42,7 +34,7 @@ static void push_field(lua_State *lua, const Field *field, const void *owner) {
             if (field->type == FIELD_REALS)
                 lua_pushnumber(lua, reals->at[at]);
             else
-                push_ints(lua, ints->at + (size_t)at * ints->count, ints->count);
+                machine_push_ints(lua, ints->at + (size_t)at * ints->count, ints->count);
             lua_rawseti(lua, -2, at + 1);
         }
         break;
@@ -134,12 +126,12 @@ static int ask_action(lua_State *lua) {
         set_text(lua, "ask", game->asks[view->ask].name);
     }
     Ints legal = seat_legal(call->seat, view);
-    push_ints(lua, legal.at, legal.count);
+    machine_push_ints(lua, legal.at, legal.count);
     lua_setfield(lua, -2, "legal");
     lua_call(lua, 1, 1);
 
-    int is_whole = 0;
-    lua_Integer action = lua_type(lua, -1) == LUA_TNUMBER ? lua_tointegerx(lua, -1, &is_whole) : 0;
+    lua_Integer action;
+    bool is_whole = machine_read_whole(lua, -1, &action);
     for (int at = 0; is_whole && at < legal.count; at++)
         if (legal.at[at] == action) {
             call->action = legal.at[at];

@@ -53,6 +53,7 @@ extern const luaL_Reg chance_methods[], metric_methods[], player_methods[];
 void check_receiver(lua_State *lua);
 void check_call(lua_State *lua, int most_arguments, const char *usage); // and its receiver
 void check_going(lua_State *lua);
+int check_seat(lua_State *lua, int argument);
 
 // Pushes an argument's entries for raw reads, and gives library_list_length, or else raises an error.
 lua_Integer push_list(lua_State *lua, int argument, const char *what);

@@ -9,9 +9,8 @@
 enum { MOST_DICE = 1000000 };
 
 static int check_count(lua_State *lua, int argument, const char *what, int least, int most) {
-    int is_whole = 0;
-    lua_Integer count = lua_type(lua, argument) == LUA_TNUMBER ? lua_tointegerx(lua, argument, &is_whole) : 0;
-    if (!is_whole || count < least || count > most)
+    lua_Integer count;
+    if (!machine_read_whole(lua, argument, &count) || count < least || count > most)
         luaL_error(lua, "%s must be a whole number from %d to %d, not %s", what, least, most,
                    machine_describe(lua, argument));
     return (int)count;
@@ -35,11 +34,7 @@ static int dice(lua_State *lua) {
     int *faces = (int *)(void *)referee->numbers->data;
     table_dice(referee->table, count, sides, faces);
     check_going(lua);
-    lua_createtable(lua, count, 0);
-    for (int at = 0; at < count; at++) {
-        lua_pushinteger(lua, faces[at]);
-        lua_rawseti(lua, -2, at + 1);
-    }
+    machine_push_ints(lua, faces, count);
     return 1;
 }
 
@@ -52,9 +47,9 @@ static int pick_index(lua_State *lua) {
     if (count > (lua_Integer)referee->numbers->len) g_array_set_size(referee->numbers, (guint)MIN(count, INT_MAX));
     uint64_t *weights = (uint64_t *)(void *)referee->numbers->data, total = 0;
     for (int at = 0; at < count; at++) {
-        int is_whole = 0;
-        lua_Integer weight = lua_rawgeti(lua, -1, at + 1) == LUA_TNUMBER ? lua_tointegerx(lua, -1, &is_whole) : 0;
-        if (!is_whole || weight < 0)
+        lua_Integer weight;
+        lua_rawgeti(lua, -1, at + 1);
+        if (!machine_read_whole(lua, -1, &weight) || weight < 0)
             luaL_error(lua, "weight %d is %s; weights must be whole numbers and not negative", at + 1,
                        machine_describe(lua, -1));
         if ((total += weights[at] = (uint64_t)weight) > INT64_MAX)

@@ -24,9 +24,8 @@ static int refuse_metric(lua_State *lua) {
 
 static int64_t check_item(lua_State *lua, int argument) {
     if (lua_isnoneornil(lua, argument)) return NO_ITEM;
-    int is_whole = 0;
-    lua_Integer item = lua_type(lua, argument) == LUA_TNUMBER ? lua_tointegerx(lua, argument, &is_whole) : 0;
-    if (!is_whole || item == NO_ITEM || item == INT64_MAX)
+    lua_Integer item;
+    if (!machine_read_whole(lua, argument, &item) || item == NO_ITEM || item == INT64_MAX)
         luaL_error(lua, "an item must be a whole number, not %s", machine_describe(lua, argument));
     return item;
 }
@@ -64,13 +63,12 @@ static int add(lua_State *lua) {
 static int win(lua_State *lua) {
     check_receiver(lua);
     Referee *referee = referee_of(lua);
-    int count = lua_gettop(lua) - 1, players = referee->table->plan->players;
+    int count = lua_gettop(lua) - 1;
     if (referee->game->win < 0) return luaL_error(lua, "t:win needs `players`, as a parameter or a field of the game");
     if (count == 0) return luaL_error(lua, "t:win needs a seat");
     uint64_t named = 0;
     for (int at = 0; at < count; at++) {
-        lua_Integer seat = luaL_checkinteger(lua, at + 2);
-        if (seat < 1 || seat > players) return luaL_error(lua, "there is no seat %I among %d players", seat, players);
+        lua_Integer seat = check_seat(lua, at + 2);
         if (named >> (seat - 1) & 1) return luaL_error(lua, "t:win names seat %I twice", seat);
         named |= UINT64_C(1) << (seat - 1);
         table_add_ratio(referee->table, referee->game->win, seat, NO_ITEM, (Ratio){1, count});

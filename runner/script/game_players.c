@@ -105,7 +105,7 @@ static void draw_for_person(lua_State *lua, ScriptView *view) {
     view->labels = (const char *const *)referee->labels->pdata;
 }
 
-static int check_seat(lua_State *lua, int argument) {
+int check_seat(lua_State *lua, int argument) {
     int players = referee_of(lua)->table->plan->players;
     if (!players) luaL_error(lua, "the game needs `players`, as a parameter or a field, before it can ask or show");
     lua_Integer seat = luaL_checkinteger(lua, argument);
@@ -121,9 +121,9 @@ static Ints check_legal(lua_State *lua) {
     int *actions = (int *)(void *)numbers->data;
     bool ascending = true;
     for (int at = 0; at < count; at++, lua_pop(lua, 1)) {
-        int is_whole = 0;
-        lua_Integer action = lua_rawgeti(lua, -1, at + 1) == LUA_TNUMBER ? lua_tointegerx(lua, -1, &is_whole) : 0;
-        if (!is_whole || action != (int)action)
+        lua_Integer action;
+        lua_rawgeti(lua, -1, at + 1);
+        if (!machine_read_whole(lua, -1, &action) || action != (int)action)
             luaL_error(lua, "an action must be a whole number, not %s", machine_describe(lua, -1));
         actions[at] = (int)action;
         ascending = ascending && (at == 0 || actions[at - 1] < actions[at]);

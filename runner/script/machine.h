@@ -63,6 +63,21 @@ uint64_t machine_object_number(lua_State *lua, int index);
 // A value for an error message, such as 'a string ("x")'. It is left on the stack.
 const char *machine_describe(lua_State *lua, int index);
 
+// Reads a number that is whole, such as 3 or 3.0. Unlike lua_tointegerx it takes no text.
+static inline bool machine_read_whole(lua_State *lua, int index, lua_Integer *whole) {
+    int is_whole = 0;
+    *whole = lua_type(lua, index) == LUA_TNUMBER ? lua_tointegerx(lua, index, &is_whole) : 0;
+    return is_whole;
+}
+
+static inline void machine_push_ints(lua_State *lua, const int *numbers, int count) {
+    lua_createtable(lua, count, 0);
+    for (int at = 0; at < count; at++) {
+        lua_pushinteger(lua, numbers[at]);
+        lua_rawseti(lua, -2, at + 1);
+    }
+}
+
 // Sets the registry's entry for a key, an address, to the top value, or pushes the entry.
 #define registry_set(lua, key) lua_rawsetp(lua, LUA_REGISTRYINDEX, key)
 #define registry_get(lua, key) lua_rawgetp(lua, LUA_REGISTRYINDEX, key)
