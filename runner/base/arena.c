@@ -33,3 +33,11 @@ void *arena_keep(Arena *arena, void *object, GDestroyNotify destroy) {
 static void free_string(gpointer string) { g_string_free(string, TRUE); }
 
 GString *arena_string(Arena *arena) { return arena_keep(arena, g_string_new(NULL), free_string); }
+
+const char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return arena_keep(arena, text, g_free);
+}

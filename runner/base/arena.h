@@ -13,6 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 void *arena_keep(Arena *arena, void *object, GDestroyNotify destroy);
 
 GString *arena_string(Arena *arena); // empty
+const char *arena_format(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #define arena_zeros(arena, Type, count) ((Type *)arena_keep(arena, g_new0(Type, count), g_free))
 

@@ -24,30 +24,24 @@ typedef struct {
     const char *experiment; // as SQL text
 } Composer;
 
-static const char *keep_string(const Composer *composer, GString *text) {
-    return arena_keep(composer->arena, g_string_free(text, false), g_free);
-}
-
 static const char *sql_name(const Composer *composer, const char *name) {
-    GString *sql = g_string_new(NULL);
+    GString *sql = arena_string(composer->arena);
     store_append_name(sql, name);
-    return keep_string(composer, sql);
+    return sql->str;
 }
 
 static const char *sql_text(const Composer *composer, const char *text) {
-    GString *sql = g_string_new(NULL);
+    GString *sql = arena_string(composer->arena);
     store_append_text(sql, text);
-    return keep_string(composer, sql);
+    return sql->str;
 }
-
-#define compose(composer, ...) ((const char *)arena_keep((composer)->arena, g_strdup_printf(__VA_ARGS__), g_free))
 
 // Columns need names of their own, even where an item is named like a parameter or like the other item.
 static const char *unused_name(const Composer *composer, const GArray *dimensions, const char *name) {
     bool taken = text_same(name, "method") || text_same(name, "metric");
     for (guint at = 0; at < dimensions->len; at++)
         taken = taken || text_same(g_array_index(dimensions, Dimension, at).name, name);
-    return taken ? unused_name(composer, dimensions, compose(composer, "%s 2", name))
+    return taken ? unused_name(composer, dimensions, arena_format(composer->arena, "%s 2", name))
                  : arena_text(composer->arena, name);
 }
 
@@ -64,11 +58,11 @@ static GArray *point_dimensions(const Composer *composer, bool from_json, const 
     for (char **name = settings; *name; name++) {
         if (g_strcmp0(*name, except) == 0) continue;
         SettingType type = store_setting_type(composer->store, composer->run->id, *name);
-        const char *sql = from_json ? compose(composer, "json_extract(params, %s)",
-                                              sql_text(composer, compose(composer, "$.\"%s\"", *name)))
+        const char *sql = from_json ? arena_format(composer->arena, "json_extract(params, %s)",
+                                                   sql_text(composer, arena_format(composer->arena, "$.\"%s\"", *name)))
                                     : sql_name(composer, *name);
         add_dimension(composer, dimensions, *name,
-                      type == SETTING_FLAG ? compose(composer, "iif(%s, 'true', 'false')", sql) : sql,
+                      type == SETTING_FLAG ? arena_format(composer->arena, "iif(%s, 'true', 'false')", sql) : sql,
                       type == SETTING_NUMBER);
     }
     return dimensions;
@@ -78,8 +72,8 @@ static GArray *point_dimensions(const Composer *composer, bool from_json, const 
 static void fold_dimensions(const Composer *composer, GArray *dimensions) {
     for (Dimension *first = &g_array_index(dimensions, Dimension, 0); dimensions->len > 2;
          g_array_remove_index(dimensions, 1))
-        *first = (Dimension){compose(composer, "%s, %s", first->name, first[1].name),
-                             compose(composer, "%s || ', ' || %s", first->sql, first[1].sql), false};
+        *first = (Dimension){arena_format(composer->arena, "%s, %s", first->name, first[1].name),
+                             arena_format(composer->arena, "%s || ', ' || %s", first->sql, first[1].sql), false};
 }
 
 // `measure` is the column to draw, and `rest` all that follows it in the query.
@@ -87,7 +81,7 @@ static Section *add_chart(Composer *composer, const char *title, GArray *dimensi
                           const char *name, const char *rest) {
     fold_dimensions(composer, dimensions);
     const Dimension *first = &g_array_index(dimensions, Dimension, 0), *last = first + dimensions->len - 1;
-    GString *sql = g_string_new("SELECT ");
+    GString *sql = g_string_append(arena_string(composer->arena), "SELECT ");
     for (const Dimension *dimension = first; dimension <= last; dimension++) {
         const char *alias = sql_name(composer, dimension->name);
         g_string_append_printf(sql, "%s%s%s, ", dimension->sql, strcmp(alias, dimension->sql) ? " AS " : "",
@@ -98,7 +92,7 @@ static Section *add_chart(Composer *composer, const char *title, GArray *dimensi
     Section section = {composer->run->file,
                        title,
                        NULL,
-                       keep_string(composer, sql),
+                       sql->str,
                        first < last     ? CHART_HEATMAP
                        : last->is_scale ? CHART_LINE
                                         : CHART_BAR,
@@ -116,21 +110,23 @@ static void add_table(Composer *composer, const char *title, const char *sql) {
 }
 
 static void add_tournament(Composer *composer) {
-    const char *standings = compose(composer, "\nFROM standings WHERE experiment = %s", composer->experiment);
+    const char *standings =
+        arena_format(composer->arena, "\nFROM standings WHERE experiment = %s", composer->experiment);
     GArray *dimensions = point_dimensions(composer, true, "seats");
     add_dimension(composer, dimensions, "bot", "bot", false);
     if (dimensions->len == 1)
-        add_table(
-            composer, "Standings",
-            compose(composer, "SELECT bot, score, ci_low, ci_high, round(worst, 3) AS worst, games%s", standings));
+        add_table(composer, "Standings",
+                  arena_format(composer->arena, "SELECT bot, score, ci_low, ci_high, round(worst, 3) AS worst, games%s",
+                               standings));
     add_chart(composer, dimensions->len == 1 ? NULL : "Standings", dimensions, "score", "share of wins", standings);
 
     dimensions = point_dimensions(composer, false, "seats");
     add_dimension(composer, dimensions, "seat 1", "json_extract(seats, '$[0]')", false);
     add_dimension(composer, dimensions, "seat 2", "json_extract(seats, '$[1]')", false);
-    Section *pairings = add_chart(composer, "Each against each", dimensions, "value", "seat 1 wins",
-                                  compose(composer, ", method\nFROM %s WHERE metric = 'win' AND item = 1 ORDER BY 1, 2",
-                                          sql_name(composer, composer->run->name)));
+    Section *pairings =
+        add_chart(composer, "Each against each", dimensions, "value", "seat 1 wins",
+                  arena_format(composer->arena, ", method\nFROM %s WHERE metric = 'win' AND item = 1 ORDER BY 1, 2",
+                               sql_name(composer, composer->run->name)));
     pairings->baseline = 0.5;
 }
 
@@ -143,8 +139,8 @@ static void add_single_numbers(Composer *composer) {
                                "       max(ci_high) FILTER (WHERE method = 'simulate') AS ci_high,\n       ";
     add_table(
         composer, "Results",
-        compose(
-            composer,
+        arena_format(
+            composer->arena,
             "SELECT r.metric, %s%sdescription\nFROM %s AS r JOIN metrics AS m ON m.metric = r.metric AND m.game = %s\n"
             "WHERE r.item IS NULL AND r.item2 IS NULL GROUP BY r.metric",
             simulated ? of_simulated : "", exact ? "max(value) FILTER (WHERE method = 'exact') AS exact,\n       " : "",
@@ -153,31 +149,37 @@ static void add_single_numbers(Composer *composer) {
 
 static void add_metrics(Composer *composer, bool differences) {
     g_autoptr(GArray) all = store_series(composer->store, composer->run->id, differences);
-    g_autofree char *baseline = differences && all->len ? store_baseline(composer->store, composer->run->id) : NULL;
+    if (all->len == 0) return;
+    g_autofree char *baseline = differences ? store_baseline(composer->store, composer->run->id) : NULL;
+    const GArray *of_points = point_dimensions(composer, differences, NULL);
     bool tabled = false;
     for (guint at = 0; at < all->len && composer->run->points == 1 && !tabled; at++)
         if ((tabled = !g_array_index(all, SeriesInfo, at).item && !g_array_index(all, SeriesInfo, at).item2))
             add_single_numbers(composer);
     for (guint at = 0; at < all->len; at++) {
         const SeriesInfo *series = &g_array_index(all, SeriesInfo, at);
-        GArray *dimensions = point_dimensions(composer, differences, NULL);
+        GArray *dimensions = arena_array(composer->arena, sizeof(Dimension));
+        g_array_append_vals(dimensions, of_points->data, of_points->len);
         if (series->item) add_dimension(composer, dimensions, series->item, "item", false);
         if (series->item2) add_dimension(composer, dimensions, series->item2, "item2", false);
         if (dimensions->len == 0 || (composer->run->tournament && !differences && strcmp(series->metric, "win") == 0))
             continue;
-        const char *from = differences
-                               ? compose(composer, "differences WHERE experiment = %s AND", composer->experiment)
-                               : compose(composer, "%s WHERE", sql_name(composer, composer->run->name));
+        const char *from =
+            differences ? arena_format(composer->arena, "differences WHERE experiment = %s AND", composer->experiment)
+                        : arena_format(composer->arena, "%s WHERE", sql_name(composer, composer->run->name));
         bool is_distribution = g_str_has_suffix(series->metric, ".distribution");
-        const char *rows = compose(composer, "FROM %s metric = %s", from, sql_text(composer, series->metric));
+        const char *rows =
+            arena_format(composer->arena, "FROM %s metric = %s", from, sql_text(composer, series->metric));
         // A long tail would squeeze the rest into a corner.
         bool trimmed = is_distribution && !differences && dimensions->len > 1;
-        if (trimmed) rows = compose(composer, "%s\n  AND value * 1000 > (SELECT max(value) %s)", rows, rows);
+        if (trimmed)
+            rows = arena_format(composer->arena, "%s\n  AND value * 1000 > (SELECT max(value) %s)", rows, rows);
         Section *section = add_chart(
             composer,
-            baseline ? compose(composer, "%s, less the baseline's (%s)", series->description, baseline)
+            baseline ? arena_format(composer->arena, "%s, less the baseline's (%s)", series->description, baseline)
                      : arena_text(composer->arena, series->description),
-            dimensions, "value", is_distribution ? "chance" : series->metric, compose(composer, ", method\n%s", rows));
+            dimensions, "value", is_distribution ? "chance" : series->metric,
+            arena_format(composer->arena, ", method\n%s", rows));
         if (differences) section->baseline = 0;
         if (trimmed) section->text = "Chances under a thousandth of the greatest are left out.";
         if (trimmed && !series->item && composer->run->points <= MOST_LINES) section->chart = CHART_LINE;

@@ -16,14 +16,6 @@ void page_add(Page *page, Block block) {
         page->size += CELL_MARKUP + strlen(g_array_index(block.table->cells, char *, at));
 }
 
-const char *page_format(Page *page, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return arena_keep(page->arena, text, g_free);
-}
-
 Tabular *tabular_new(Arena *arena, const char *const *header) {
     Tabular *table = arena_zeros(arena, Tabular, 1);
     table->cells = arena_array(arena, sizeof(char *));

@@ -34,7 +34,6 @@ typedef struct {
 
 Page *page_new(Arena *arena, const char *name, const char *title, const char *subtitle);
 void page_add(Page *page, Block block);
-const char *page_format(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // The header ends with NULL.
 Tabular *tabular_new(Arena *arena, const char *const *header);

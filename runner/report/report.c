@@ -8,19 +8,21 @@
 static const char *checks_outcome(Page *page, const StoredRun *run) {
     if (run->passed + run->missed + run->unchecked == 0) return "No checks were asked for.";
     const char *unchecked =
-        run->unchecked ? page_format(page, ", %s unchecked", digits_grouped(run->unchecked).text) : "";
-    return page_format(page, "Checks: %s passed, %s missed%s.", digits_grouped(run->passed).text,
-                       digits_grouped(run->missed).text, unchecked);
+        run->unchecked ? arena_format(page->arena, ", %s unchecked", digits_grouped(run->unchecked).text) : "";
+    return arena_format(page->arena, "Checks: %s passed, %s missed%s.", digits_grouped(run->passed).text,
+                        digits_grouped(run->missed).text, unchecked);
 }
 
 // Times are left out, so that running a file again gives the same page.
 static void add_provenance(Page *page, const StoredRun *run) {
     page_add(page, (Block){BLOCK_HEADING, "How to get this again"});
-    page_add(page, (Block){BLOCK_TEXT, page_format(page, "Made by oddsmith %s with seed %" G_GINT64_FORMAT ". %s",
-                                                   run->version, run->seed, checks_outcome(page, run))});
+    page_add(page,
+             (Block){BLOCK_TEXT, arena_format(page->arena, "Made by oddsmith %s with seed %" G_GINT64_FORMAT ". %s",
+                                              run->version, run->seed, checks_outcome(page, run))});
     for (guint at = 0; at < run->findings->len; at++) {
         const Finding *finding = &g_array_index(run->findings, Finding, at);
-        page_add(page, (Block){BLOCK_NOTE, page_format(page, "%s: %s", finding_kinds[finding->kind], finding->text)});
+        page_add(page,
+                 (Block){BLOCK_NOTE, arena_format(page->arena, "%s: %s", finding_kinds[finding->kind], finding->text)});
     }
     g_autoptr(GString) command = command_line("run", run->file, run->arguments);
     text_append_shell(g_string_append(command, "\noddsmith report"), NULL, run->name);
@@ -37,8 +39,8 @@ static Page *make_page(Arena *arena, Store *store, const StoredRun *run, GError 
     const char *method = strcmp(run->method, "both") == 0    ? "simulated and solved"
                          : strcmp(run->method, "exact") == 0 ? "solved exactly"
                                                              : "simulated";
-    page->subtitle = page_format(page, "%s · %s · %s point%s, %s", run->name, run->game,
-                                 digits_grouped(run->points).text, plural(run->points), method);
+    page->subtitle = arena_format(page->arena, "%s · %s · %s point%s, %s", run->name, run->game,
+                                  digits_grouped(run->points).text, plural(run->points), method);
     if (run->missed)
         page_add(page, (Block){BLOCK_TEXT, "This run missed some of its checks. They are listed at the end."});
     const GArray *sections = run->sections->len ? run->sections : default_sections(arena, store, run);
@@ -54,13 +56,13 @@ static bool stage_page(Files *files, Page *page, GError **error) {
     for (guint at = 0; at < page->blocks->len; at++) {
         const char *svg = g_array_index(page->blocks, Block, at).svg;
         if (svg && !files_stage(files, arena_keep(page->arena, chart_file_name(page->name, ++charts), g_free),
-                                page_format(page, "%s\n", svg), error))
+                                arena_format(page->arena, "%s\n", svg), error))
             return false;
     }
     while (files_retire(files, arena_keep(page->arena, chart_file_name(page->name, ++charts), g_free))) {
     }
-    return files_stage(files, page_format(page, "%s.html", page->name), html, error) &&
-           files_stage(files, page_format(page, "%s.md", page->name), markdown, error);
+    return files_stage(files, arena_format(page->arena, "%s.html", page->name), html, error) &&
+           files_stage(files, arena_format(page->arena, "%s.md", page->name), markdown, error);
 }
 
 static bool stage_run(Files *files, Store *store, int64_t id, GError **error) {
@@ -101,15 +103,15 @@ GPtrArray *report_write(Store *store, const char *const *names, const char *fold
     list->links = arena_array(arena, sizeof(char *));
     for (guint at = 0; at < finished->len; at++) {
         const Listed *listed = &g_array_index(finished, Listed, at);
-        const char *path =
-            arena_keep(arena, g_build_filename(folder, page_format(index, "%s.html", listed->name), NULL), g_free);
+        const char *path = arena_keep(
+            arena, g_build_filename(folder, arena_format(index->arena, "%s.html", listed->name), NULL), g_free);
         if (chosen[at] && !stage_run(files, store, listed->run, error)) return NULL;
         if (chosen[at]) g_ptr_array_add(pages, g_strdup(path));
         if (!chosen[at] && !g_file_test(path, G_FILE_TEST_EXISTS)) continue;
         g_array_append_val(list->links, listed->name);
         tabular_add(list, listed->name);
-        tabular_add(list, page_format(index, "%s%s", listed->description ? listed->description : listed->game,
-                                      listed->missed ? " (missed checks)" : ""));
+        tabular_add(list, arena_format(index->arena, "%s%s", listed->description ? listed->description : listed->game,
+                                       listed->missed ? " (missed checks)" : ""));
     }
     page_add(index, (Block){BLOCK_TABLE, .table = list});
     g_ptr_array_add(pages, g_build_filename(folder, "index.html", NULL));

@@ -12,15 +12,15 @@ enum { MOST_TABLE_ROWS = 200, MOST_NUMBERS = 60, LONGEST_CELL = 120, FULL_PAGE =
 static void add_note(Page *page, const char *note) { page_add(page, (Block){BLOCK_NOTE, note}); }
 
 static const char *count_of(Page *page, int64_t rows) {
-    return page_format(page, "%s%s", rows > MOST_COUNTED_ROWS ? "over " : "",
-                       digits_grouped(MIN(rows, MOST_COUNTED_ROWS)).text);
+    return arena_format(page->arena, "%s%s", rows > MOST_COUNTED_ROWS ? "over " : "",
+                        digits_grouped(MIN(rows, MOST_COUNTED_ROWS)).text);
 }
 
 static const char *keep_cell(Page *page, char *text, int longest) {
     arena_keep(page->arena, text, g_free);
     if (!text || g_utf8_strlen(text, -1) <= longest) return text;
     *g_utf8_offset_to_pointer(text, longest) = '\0';
-    return page_format(page, "%s…", text);
+    return arena_format(page->arena, "%s…", text);
 }
 
 // Where ci_low and ci_high follow a column, the three are shown as one estimate.
@@ -71,8 +71,8 @@ static bool add_table(Page *page, Cursor *cursor, GError **error) {
     if (rows) page_add(page, (Block){BLOCK_TABLE, .table = table});
     if (rows == 0) add_note(page, "The query gave no rows.");
     if (rows > room)
-        add_note(page, page_format(page, "These are the first %d of %s rows; the rest are left out.", table->rows,
-                                   count_of(page, rows)));
+        add_note(page, arena_format(page->arena, "These are the first %d of %s rows; the rest are left out.",
+                                    table->rows, count_of(page, rows)));
     return !*error;
 }
 
@@ -103,8 +103,8 @@ static void add_numbers(Page *page, const Plot *plot) {
         if (plot->any_exact) tabular_add(table, keep_cell(page, exact, LONGEST_CELL));
     }
     const char *label = plot->marks->len <= MOST_NUMBERS ? "The numbers"
-                                                         : page_format(page, "The first %d of the %s numbers",
-                                                                       MOST_NUMBERS, count_of(page, plot->marks->len));
+                                                         : arena_format(page->arena, "The first %d of the %s numbers",
+                                                                        MOST_NUMBERS, count_of(page, plot->marks->len));
     page_add(page, (Block){BLOCK_TABLE, .folded = label, .table = table});
 }
 
@@ -152,8 +152,8 @@ static bool add_chart(Page *page, const Section *section, Cursor *cursor, int nu
         remark = draw_chart(drawing, plot);
     const char *svg = drawing_render(drawing, number, error), *series = section->columns[ROLE_SERIES];
     if (!svg) return false;
-    const char *summary = page_format(page, "%s by %s%s%s", section->columns[ROLE_Y], section->columns[ROLE_X],
-                                      series ? " and " : "", series ? series : "");
+    const char *summary = arena_format(page->arena, "%s by %s%s%s", section->columns[ROLE_Y], section->columns[ROLE_X],
+                                       series ? " and " : "", series ? series : "");
     page_add(page, (Block){BLOCK_CHART, summary, .svg = svg, .width = drawing->width});
     add_caption(page, plot, remark);
     add_numbers(page, plot);

@@ -79,10 +79,9 @@ void declared_note_slips(lua_State *lua, Arena *arena, const Member *members, GA
                 continue;
             int line = type == LUA_TFUNCTION ? machine_function_line(lua, table + 3) : declared_line(script, name);
             g_autofree char *shown = text_excerpt(name);
-            char *note = g_strdup_printf("%s:%d: oddsmith ignores the field '%s'; did you mean '%s'?", script->path,
-                                         MAX(line, 1), shown, member->name);
+            const char *note = arena_format(arena, "%s:%d: oddsmith ignores the field '%s'; did you mean '%s'?",
+                                            script->path, MAX(line, 1), shown, member->name);
             g_array_append_val(notes, note);
-            arena_keep(arena, note, g_free);
         }
     }
     lua_settop(lua, table);
