@@ -138,7 +138,7 @@ static void note_unseated(Reading *reading, const bool *seated) {
         bool named = at > 0; // the first is the game's default
         for (int option = 0; option < param_count(entrant->bot->options); option++) {
             const Setting *setting = experiment_setting(experiment, entrant->first_option + option);
-            named = named || setting->swept || setting->fixed.node;
+            named = named || setting->sweep_place || setting->fixed.node;
         }
         if (named && !seated[at]) add_note(reading, entrant->node, "the bot '%s' never gets a seat", entrant->name);
     }

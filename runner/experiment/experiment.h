@@ -20,7 +20,7 @@ typedef struct {
     const char *name;
     const Param *param;
     Choice fixed;
-    bool swept;
+    int sweep_place; // of its axis, from 1; or 0 unless it takes several values
 } Setting;
 
 // A bot under the name that the file knows it by. Its options are consecutive settings.

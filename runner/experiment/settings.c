@@ -147,7 +147,7 @@ static bool count_points(Reading *reading) {
     const Node *place = experiment->game_node;
     for (guint nth = 0; nth < experiment->axes->len && points <= MAX_POINTS; nth++) {
         const Axis *axis = experiment_axis(experiment, nth);
-        experiment_setting(experiment, axis->setting)->swept = axis->choices->len > 1;
+        experiment_setting(experiment, axis->setting)->sweep_place = axis->choices->len > 1 ? (int)nth + 1 : 0;
         points *= axis->choices->len;
         place = g_array_index(axis->choices, Choice, 0).node;
     }

@@ -43,14 +43,6 @@ static void put_series(Store *store, int64_t run, const Game *game, int series) 
             series < metrics ? metric->item2 : metric->name, help);
 }
 
-// From 1, or 0 for a setting that is not swept.
-static int sweep_place(const Experiment *experiment, int setting) {
-    for (guint nth = 0; nth < experiment->axes->len; nth++)
-        if (experiment_axis(experiment, nth)->setting == setting && experiment_axis(experiment, nth)->choices->len > 1)
-            return (int)nth + 1;
-    return 0;
-}
-
 static void put_parts(Store *store, int64_t run, const Experiment *experiment) {
     for (int at = 0; at < (int)experiment->scripts->len; at++) {
         const Script *script = &g_array_index(experiment->scripts, Script, at);
@@ -59,7 +51,7 @@ static void put_parts(Store *store, int64_t run, const Experiment *experiment) {
     for (int at = 0; at < (int)experiment->settings->len; at++) {
         const Setting *setting = experiment_setting(experiment, at);
         sql_run(store, "INSERT INTO _settings VALUES (?, ?, ?, ?)", "lisi", run, at, setting->name,
-                sweep_place(experiment, at));
+                setting->sweep_place);
     }
     int metrics = metric_count(experiment->game->metrics);
     for (int series = 0; series < 2 * metrics; series++)
