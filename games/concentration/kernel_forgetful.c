@@ -63,11 +63,6 @@ static Layout layout_of(const Concentration *game) {
 
 // --- Bits. Bytes are shifted in twos, since not every instruction set can shift them singly.
 
-LANES_INLINE Bytes count_bits(Bytes cards) {
-    Shorts twos = (Shorts)cards - ((Shorts)cards >> 1 & 0x5555), fours = (twos & 0x3333) + (twos >> 2 & 0x3333);
-    return (Bytes)((fours + (fours >> 4)) & 0x0f0f);
-}
-
 // The set bit with this many below it.
 LANES_INLINE Bytes nth_bit(Bytes cards, Bytes nth) {
 #pragma GCC unroll 7
@@ -100,8 +95,8 @@ LANES_INLINE Bytes take_known_pairs(Games *games, const Layout *layout, const Mi
         Bytes spare = known & (Bytes)(odd * layout->whole), oldest = spare & mind->shelves[at].oldest;
         shelf->held = oldest | (spare & ~cells_of(layout, oldest));
         shelf->pool = shelf->strange = shelf->left & ~known;
-        pool += count_bits(shelf->pool);
-        held += count_bits((Bytes)odd);
+        pool += bytes_count_bits(shelf->pool);
+        held += bytes_count_bits((Bytes)odd);
         shelf->end = pool ^ bytes_all(BIAS);
     }
     games->pairs_left = (Bytes)((Shorts)(pool + held) >> 1);

@@ -126,6 +126,12 @@ LANES_INLINE Bytes bytes_lookup(Bytes table, Bytes indexes) {
 #endif
 }
 
+// The set bits of each byte. Bytes are shifted in twos, since not every instruction set can shift them singly.
+LANES_INLINE Bytes bytes_count_bits(Bytes bits) {
+    Shorts twos = (Shorts)bits - ((Shorts)bits >> 1 & 0x5555), fours = (twos & 0x3333) + (twos >> 2 & 0x3333);
+    return (Bytes)((fours + (fours >> 4)) & 0x0f0f);
+}
+
 // Adds up each eight bytes, read as unsigned.
 LANES_INLINE Longs bytes_sums(Bytes values) {
 #ifdef X86

@@ -66,11 +66,7 @@ static void draw_stones(const Position *position, uint64_t seed, uint64_t block,
     }
 }
 
-LANES_INLINE Longs count_bits(Longs bits) {
-    bits -= bits >> 1 & 0x5555555555555555;
-    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-    return bytes_sums((Bytes)((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f));
-}
+LANES_INLINE Longs count_bits(Longs bits) { return bytes_sums(bytes_count_bits((Bytes)bits)); }
 
 LANES_INLINE void count_row(const Position *position, int length, const Plane *planes, const Plane *counted, int row,
                             Totals *totals) {
