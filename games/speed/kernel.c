@@ -312,7 +312,7 @@ static Setup set_up(const Speed *game) {
     };
     for (Operation operation = ADD; operation < OPERATION_COUNT; operation++)
         setup.barred[operation] = bytes_all(game->sums.allows[operation] ? 0 : NO_RANK);
-    foresight_init(&setup.foresight, game);
+    if (game->looks_ahead[0] || game->looks_ahead[1]) foresight_init(&setup.foresight, game);
     return setup;
 }
 
