@@ -92,7 +92,7 @@ struct Game {
     // For scripts.
     const char *digest;          // of the text
     void *(*open)(Table *table); // once for many trials
-    void (*close)(void *referee);
+    void (*close)(void *instance);
 };
 
 // The built-in games. Ends with NULL.

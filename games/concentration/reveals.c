@@ -1,6 +1,6 @@
 #include "games/concentration/reveals.h"
 
-#include "games/core/catalog.h"
+#include "games/core/interner.h"
 
 // A state is a list of runs, by ascending unseen count. It starts with a header whose `unseen` is the number of unseen
 // mates of a first card that is face up, or 0.
@@ -9,17 +9,17 @@ typedef struct {
 } Run;
 
 typedef struct {
-    Catalog *states;
+    Interner *states;
     GArray *pairs; // the layer's
 } Frontier;
 
 static Frontier frontier_new(Layer *layer) {
     layer->pairs = g_array_new(false, false, sizeof(int));
-    return (Frontier){catalog_new(), layer->pairs};
+    return (Frontier){interner_new(), layer->pairs};
 }
 
 static int frontier_place(Frontier *frontier, const GArray *runs, int pairs) {
-    int place = catalog_number(frontier->states, runs->data, runs->len * sizeof(Run));
+    int place = interner_number(frontier->states, runs->data, runs->len * sizeof(Run));
     if (place == (int)frontier->pairs->len) g_array_append_val(frontier->pairs, pairs);
     return place;
 }
@@ -35,9 +35,9 @@ static void add_groups(GArray *runs, int unseen, int groups) {
     if (run->groups == 0) g_array_remove_index(runs, at);
 }
 
-static void expand(const Catalog *states, int from, Layer *layer, Frontier *next, GArray *scratch) {
+static void expand(const Interner *states, int from, Layer *layer, Frontier *next, GArray *scratch) {
     size_t size;
-    const Run *runs = catalog_bytes(states, from, &size);
+    const Run *runs = interner_bytes(states, from, &size);
     guint count = (guint)(size / sizeof *runs);
     int mates = runs[0].unseen, pairs = g_array_index(layer->pairs, int, from);
     for (guint at = 1; at < count; at++) {
@@ -75,10 +75,10 @@ Reveals *reveals_new(const Concentration *game, int64_t state_limit) {
         for (guint from = 0; from < frontier.pairs->len && states + next.pairs->len <= state_limit; from++)
             expand(frontier.states, (int)from, layer, &next, scratch);
         states += MAX(next.pairs->len, layer->reveals->len / REVEALS_IN_A_STATE);
-        catalog_free(frontier.states);
+        interner_free(frontier.states);
         frontier = next;
     }
-    catalog_free(frontier.states);
+    interner_free(frontier.states);
     return states <= state_limit ? g_steal_pointer(&reveals) : NULL;
 }
 

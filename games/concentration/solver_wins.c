@@ -2,7 +2,7 @@
 // so they are numbered among the ways to share out that many pairs.
 #include "games/concentration/solver.h"
 
-#include "games/core/catalog.h"
+#include "games/core/interner.h"
 
 typedef struct {
     int mover;
@@ -16,7 +16,7 @@ typedef struct {
 
 // The tags for one number of pairs taken.
 typedef struct {
-    Catalog *standings;
+    Interner *standings;
     Next *next;
 } Level;
 
@@ -32,13 +32,13 @@ typedef struct {
 static int width(const Tagging *tagging, int pairs) { return ((const Wins *)tagging)->widths[pairs]; }
 
 static int tag_of(Wins *wins, int pairs, const Standing *standing) {
-    return catalog_number(wins->levels[pairs].standings, standing, (1 + wins->game->players) * sizeof(int));
+    return interner_number(wins->levels[pairs].standings, standing, (1 + wins->game->players) * sizeof(int));
 }
 
 static Standing standing_of(const Wins *wins, int pairs, int tag) {
     Standing standing = {0};
     size_t size;
-    const void *bytes = catalog_bytes(wins->levels[pairs].standings, tag, &size);
+    const void *bytes = interner_bytes(wins->levels[pairs].standings, tag, &size);
     memcpy(&standing, bytes, size);
     return standing;
 }
@@ -76,7 +76,7 @@ static void count_wins(Wins *wins, const Reveals *reveals, mpz_srcptr orders, An
     int players = wins->game->players, pairs = wins->game->cards / 2;
     wins->levels = g_new(Level, pairs + 1);
     for (int taken = 0; taken <= pairs; taken++)
-        wins->levels[taken] = (Level){catalog_new(), g_new0(Next, wins->widths[taken])};
+        wins->levels[taken] = (Level){interner_new(), g_new0(Next, wins->widths[taken])};
     for (int seat = 0; seat < players; seat++) mpq_init(wins->wins[seat]);
     mpz_init(wins->ties);
     tag_of(wins, 0, &(Standing){0});
@@ -91,7 +91,7 @@ static void count_wins(Wins *wins, const Reveals *reveals, mpz_srcptr orders, An
     }
     mpz_clear(wins->ties);
     for (int taken = 0; taken <= pairs; taken++) {
-        catalog_free(wins->levels[taken].standings);
+        interner_free(wins->levels[taken].standings);
         g_free(wins->levels[taken].next);
     }
     g_free(wins->levels);

@@ -15,7 +15,7 @@
 #include <stdio.h>
 
 typedef struct {
-    Dealer base;
+    ChanceSource base;
     Table *table;
     const GArray *faces; // of int; NULL to ask for them
     int thrown;
@@ -40,8 +40,8 @@ static int ask_face(int nth, int sides) {
     }
 }
 
-static int pick(Dealer *dealer, int sides, const uint64_t *weights G_GNUC_UNUSED) {
-    Host *host = (Host *)dealer;
+static int pick(ChanceSource *source, int sides, const uint64_t *weights G_GNUC_UNUSED) {
+    Host *host = (Host *)source;
     int face = !host->faces                           ? ask_face(host->thrown + 1, sides)
                : host->thrown < (int)host->faces->len ? g_array_index(host->faces, int, host->thrown)
                                                       : 0;
@@ -53,8 +53,8 @@ static int pick(Dealer *dealer, int sides, const uint64_t *weights G_GNUC_UNUSED
     return face - 1;
 }
 
-static void add(Dealer *dealer, Key key, Ratio amount G_GNUC_UNUSED) {
-    if (key.series == WIN) ((Host *)dealer)->ticket = (int)key.item;
+static void add(ChanceSource *source, Key key, Ratio amount G_GNUC_UNUSED) {
+    if (key.series == WIN) ((Host *)source)->ticket = (int)key.item;
 }
 
 static GArray *read_faces(Invocation *call, const char *text, int sides) {
@@ -91,7 +91,7 @@ static int hold_draw(Invocation *call, const Plan *plan, const GPtrArray *names,
 
     g_autoptr(Table) table = table_new(plan);
     Host host = {{.pick = pick, .add = add}, table, faces};
-    table->dealer = &host.base;
+    table->source = &host.base;
     table->narrator = &terminal_narrator;
     if (!faces) terminal_open();
     if (!table_play(table, 0, 0)) {

@@ -36,8 +36,8 @@ static void describe_method(const Lottery *game) {
     printf("Divide by %d, and the remainder is the winning ticket.\n\n", game->people);
 }
 
-static void describe_bias(const Lottery *game, const Sheet *sheet, double spread) {
-    const Row *best = sheet_find(sheet, (Key){WIN, 0, NO_ITEM}), *worst = best;
+static void describe_bias(const Lottery *game, const ResultSet *results, double spread) {
+    const Row *best = results_find(results, (Key){WIN, 0, NO_ITEM}), *worst = best;
     int hopeless = 0;
     for (const Row *row = best, *end = row + game->people; row < end; row++) {
         if (row->value > best->value) best = row;
@@ -59,8 +59,8 @@ static void describe_fairness(const Plan *plan) {
     g_autofree bool *wanted = g_new0(bool, series_of(plan->game, SERIES_DIFFERENCE, 0));
     wanted[THROWS_USED] = wanted[SPREAD] = true;
     wanted[WIN] = !fair;
-    g_autoptr(Sheet) sheet = exact_solve(plan, wanted);
-    const Row *spread = sheet_find(sheet, (Key){SPREAD, NO_ITEM, NO_ITEM});
+    g_autoptr(ResultSet) results = exact_solve(plan, wanted);
+    const Row *spread = results_find(results, (Key){SPREAD, NO_ITEM, NO_ITEM});
     if (fair || (spread && strcmp(spread->fraction, "0") == 0))
         printf("This draw is exactly fair: every ticket has 1 chance in %s.\n", digits_grouped(game->people).text);
     else if (!spread)
@@ -68,10 +68,10 @@ static void describe_fairness(const Plan *plan) {
     else if (spread->value < 1e-5)
         puts("This draw is all but fair: the worst chance is within 0.001% of the best.");
     else
-        describe_bias(game, sheet, spread->value);
+        describe_bias(game, results, spread->value);
     if (fair)
         printf("On average, the number of throws is %.3g.\n",
-               sheet_find(sheet, (Key){THROWS_USED, NO_ITEM, NO_ITEM})->value);
+               results_find(results, (Key){THROWS_USED, NO_ITEM, NO_ITEM})->value);
     putchar('\n');
 }
 

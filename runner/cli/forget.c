@@ -1,8 +1,8 @@
 #include "runner/cli/cli.h"
 
 #include "runner/base/text.h"
-#include "runner/store/shelf.h"
-#include "runner/store/upkeep.h"
+#include "runner/store/forget.h"
+#include "runner/store/read_runs.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "runner/cli/running.h"
 
-#include "runner/store/shelf.h"
-#include "runner/store/upkeep.h"
+#include "runner/store/merge.h"
+#include "runner/store/read_runs.h"
 
 // Such as "2, 5 to 9".
 static char *list_missing(const ShardSet *set) {

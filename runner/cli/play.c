@@ -11,11 +11,11 @@
 
 static void tell_result(const Table *table, int seat) {
     Wide share = 0;
-    for (uint32_t at = 0; at < table->outcome.count; at++) {
-        const Score *score = &table->outcome.scores[at];
-        if (strcmp(table->plan->game->metrics[score->metric].name, "win") == 0 &&
-            outcome_key(&table->outcome, score).item == seat)
-            share = score->amount;
+    for (uint32_t at = 0; at < table->totals.count; at++) {
+        const Total *entry = &table->totals.entries[at];
+        if (strcmp(table->plan->game->metrics[entry->metric].name, "win") == 0 &&
+            totals_key(&table->totals, entry).item == seat)
+            share = entry->amount;
     }
     puts(share == FINE_PARTS ? "You win." : share ? "You share the win." : "You do not win this one.");
 }

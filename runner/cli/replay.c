@@ -34,18 +34,18 @@ static int pick_point(Invocation *call, const Experiment *experiment, const char
 
 static void print_metrics(const Table *table, const Experiment *experiment) {
     enum { MOST_WITH_ZEROS = 200 };
-    g_autoptr(Sheet) sheet = sheet_new(experiment->game);
-    simulation_list_trial(table, experiment->wanted, sheet);
+    g_autoptr(ResultSet) results = results_new(experiment->game);
+    simulation_list_trial(table, experiment->wanted, results);
     putchar('\n');
     Listing *listing = listing_new(FORMAT_TABLE, (const char *const[]){"metric", "value", NULL}, "");
-    for (guint at = 0; at < sheet->rows->len; at++) {
-        const Row *row = sheet_row(sheet, at);
-        if (row->value == 0 && sheet->rows->len > MOST_WITH_ZEROS) continue;
+    for (guint at = 0; at < results->rows->len; at++) {
+        const Row *row = results_row(results, at);
+        if (row->value == 0 && results->rows->len > MOST_WITH_ZEROS) continue;
         g_autofree char *name = key_name(experiment->game, row->key);
         listing_add(listing, (const Datum[]){datum_text(name), {DATUM_REAL, .real = row->value}});
     }
     listing_end(listing);
-    if (sheet->rows->len > MOST_WITH_ZEROS) puts("All others are 0.");
+    if (results->rows->len > MOST_WITH_ZEROS) puts("All others are 0.");
 }
 
 static void narrate(Invocation *call, const Point *point, int64_t trial) {

@@ -55,7 +55,7 @@ static void tell_reuse(const RunResult *result) {
 
 static void tell_findings(const Running *running, const RunResult *result) {
     static const char *const leads[] = {"note: ", "warning: ", "missed: ", ""};
-    const GArray *findings = result->ending.findings;
+    const GArray *findings = result->summary.findings;
     if (!running->quiet && !running->finishing_shards) tell_reuse(result);
     for (guint at = 0; findings && at < findings->len; at++) {
         const Finding *finding = &g_array_index(findings, Finding, at);
@@ -87,10 +87,10 @@ static int run_one(Invocation *call, const Running *running, Store *store, const
     }
     g_array_append_val(runs, result.id);
     tell_findings(running, &result);
-    if (result.ending.status == STATUS_PARTIAL && !running->quiet)
+    if (result.summary.status == STATUS_PARTIAL && !running->quiet)
         say("note: shard %d of %d is stored; `oddsmith merge` finishes the run once it has them all", shard.index,
             shard.count);
-    return result.ending.status == STATUS_FAILED ? ERROR_FAILED : result.ending.missed ? EXIT_MISSED : 0;
+    return result.summary.status == STATUS_FAILED ? ERROR_FAILED : result.summary.missed ? EXIT_MISSED : 0;
 }
 
 int run_experiments(Invocation *call, Running *running, Store *store, const GPtrArray *experiments) {

@@ -87,7 +87,7 @@ static void add_point(const Summary *summary, const Cursor *cursor, const Datum 
 static void print_query_for_rest(const Summary *summary, const char *view, const char *metric) {
     const RunResult *result = summary->result;
     g_autoptr(GString) sql = g_string_new("SELECT * FROM "), command = g_string_new("  ... more: oddsmith query");
-    if (view || result->ending.status != STATUS_FINISHED) {
+    if (view || result->summary.status != STATUS_FINISHED) {
         g_string_append_printf(sql, "%s WHERE run = %" G_GINT64_FORMAT "%s", view ? view : "all_results", result->id,
                                metric ? " AND" : "");
     } else {
@@ -206,19 +206,19 @@ static void print_heading(const Experiment *experiment, const RunResult *result,
         if (result->fewest_trials < result->most_trials) printf("%s to ", digits_grouped(result->fewest_trials).text);
         printf("%s trial%s, seed %" G_GINT64_FORMAT ", ", digits_grouped(result->most_trials).text,
                plural(result->most_trials), experiment->seed);
-        if (strcmp(result->ending.engine, "rules") == 0)
+        if (strcmp(result->summary.engine, "rules") == 0)
             fputs("rules", stdout);
         else
-            printf("%s kernel%s", isa_name(isa), strcmp(result->ending.engine, "mixed") == 0 ? " and rules" : "");
+            printf("%s kernel%s", isa_name(isa), strcmp(result->summary.engine, "mixed") == 0 ? " and rules" : "");
     }
-    printf(", %.2f s%s\n", result->ending.seconds, experiment_simulates(experiment) ? "; ± is a 95% interval" : "");
+    printf(", %.2f s%s\n", result->summary.seconds, experiment_simulates(experiment) ? "; ± is a 95% interval" : "");
 }
 
-static void print_checks(const Ending *ending) {
-    if (ending->passed + ending->missed + ending->unchecked == 0) return;
-    printf("\nchecks: %s passed", digits_grouped(ending->passed).text);
-    if (ending->missed) printf(", %s MISSED", digits_grouped(ending->missed).text);
-    if (ending->unchecked) printf(", %s unchecked", digits_grouped(ending->unchecked).text);
+static void print_checks(const RunSummary *summary) {
+    if (summary->passed + summary->missed + summary->unchecked == 0) return;
+    printf("\nchecks: %s passed", digits_grouped(summary->passed).text);
+    if (summary->missed) printf(", %s MISSED", digits_grouped(summary->missed).text);
+    if (summary->unchecked) printf(", %s unchecked", digits_grouped(summary->unchecked).text);
     putchar('\n');
 }
 
@@ -244,6 +244,6 @@ bool summary_print(const Experiment *experiment, const RunResult *result, Isa is
         if (!is_single_number(&summary, series) && !print_series(&summary, series)) return false;
     }
     if (experiment->tournament && !print_standings(&summary)) return false;
-    print_checks(&result->ending);
+    print_checks(&result->summary);
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include "runner/base/text.h"
 #include "runner/cli/cli.h"
-#include "runner/store/shelf.h"
+#include "runner/store/read_runs.h"
 
 void note_unfinished(Store *store, const char *text) {
     g_autoptr(Arena) arena = arena_new();

@@ -9,7 +9,7 @@ static Window window_of(const Shape *shape) {
 void grid_init(Grid *grid, const Plan *plan, bool with_differences) {
     int metrics = metric_count(plan->game->metrics);
     *grid =
-        (Grid){.metrics = metrics, .windows = g_new0(Window, (size_t)SERIES_KINDS * metrics), .others = catalog_new()};
+        (Grid){.metrics = metrics, .windows = g_new0(Window, (size_t)SERIES_KINDS * metrics), .others = interner_new()};
     for (int series = 0; series < SERIES_KINDS * metrics; series++) {
         int metric = series % metrics, kind = series / metrics;
         bool counted = kind == SERIES_METRIC || (kind == SERIES_DIFFERENCE && with_differences);
@@ -23,15 +23,15 @@ void grid_init(Grid *grid, const Plan *plan, bool with_differences) {
 
 void grid_clear(Grid *grid) {
     g_free(grid->windows);
-    catalog_free(grid->others);
+    interner_free(grid->others);
 }
 
-size_t grid_other_slot(Grid *grid, Key key) { return grid->expected + catalog_number(grid->others, &key, sizeof key); }
+size_t grid_other_slot(Grid *grid, Key key) { return grid->expected + interner_number(grid->others, &key, sizeof key); }
 
-size_t grid_size(const Grid *grid) { return grid->expected + catalog_count(grid->others); }
+size_t grid_size(const Grid *grid) { return grid->expected + interner_count(grid->others); }
 
 Key grid_key(const Grid *grid, size_t slot) {
-    if (slot >= grid->expected) return *(const Key *)catalog_bytes(grid->others, (int)(slot - grid->expected), NULL);
+    if (slot >= grid->expected) return *(const Key *)interner_bytes(grid->others, (int)(slot - grid->expected), NULL);
     const Window *window = grid->windows;
     while (slot >= window->start + window->count * window->count2) window++;
     uint64_t nth = slot - window->start;

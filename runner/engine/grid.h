@@ -1,7 +1,7 @@
 // Gives each series and item a slot. The items that a plan expects are found by arithmetic, and others by hashing.
 #pragma once
 
-#include "games/core/catalog.h"
+#include "games/core/interner.h"
 #include "games/game.h"
 
 // A series is a metric, or something counted beside it.
@@ -19,9 +19,9 @@ typedef struct {
 
 typedef struct {
     int metrics;
-    Window *windows; // by series
-    size_t expected; // slots in the windows; the others follow them
-    Catalog *others; // of Key
+    Window *windows;  // by series
+    size_t expected;  // slots in the windows; the others follow them
+    Interner *others; // of Key
 } Grid;
 
 // Grids of one plan give an expected item of a metric the same slot.

@@ -22,49 +22,49 @@ static Failure failure_of(const Table *table, bool in_baseline) {
     return (Failure){g_strdup(table->failure), table->trial, in_baseline};
 }
 
-static void count_value(Simulator *simulator, const Score *score) {
+static void count_value(Simulator *simulator, const Total *entry) {
     Table *table = simulator->table;
-    const Metric *metric = &table->plan->game->metrics[score->metric];
-    Key key = outcome_key(&table->outcome, score);
+    const Metric *metric = &table->plan->game->metrics[entry->metric];
+    Key key = totals_key(&table->totals, entry);
     int64_t parts = metric_parts(metric);
-    Wide value = parts == 1 ? score->amount : score->amount / parts;
-    if (value * parts != score->amount)
+    Wide value = parts == 1 ? entry->amount : entry->amount / parts;
+    if (value * parts != entry->amount)
         table_fail(table, "%s came to %.12g, but a distribution needs whole numbers", metric->name,
-                   (double)score->amount / (double)parts);
+                   (double)entry->amount / (double)parts);
     else if (key.item2 != NO_ITEM)
         table_fail(table, "%s has two items, which leaves no room for the values of its distribution", metric->name);
     else if (value)
         cell_add(tally_cell(simulator->tally,
-                            (Key){simulator->tally->grid.metrics + score->metric, key.item, (int64_t)value}),
+                            (Key){simulator->tally->grid.metrics + entry->metric, key.item, (int64_t)value}),
                  1);
 }
 
-static void count_outcome(Simulator *simulator) {
+static void count_totals(Simulator *simulator) {
     Tally *tally = simulator->tally;
-    const Outcome *outcome = &simulator->table->outcome;
-    const Score *score = outcome->scores;
-    for (size_t left = outcome->count, expected = outcome->grid.expected; left > 0; left--, score++)
-        cell_add(G_LIKELY(score->slot < expected) ? &tally->cells[score->slot]
-                                                  : tally_cell(tally, outcome_key(outcome, score)),
-                 score->amount);
+    const Totals *totals = &simulator->table->totals;
+    const Total *entry = totals->entries;
+    for (size_t left = totals->count, expected = totals->grid.expected; left > 0; left--, entry++)
+        cell_add(G_LIKELY(entry->slot < expected) ? &tally->cells[entry->slot]
+                                                  : tally_cell(tally, totals_key(totals, entry)),
+                 entry->amount);
 }
 
 static void count_values(Simulator *simulator, const bool *distributed) {
-    const Outcome *outcome = &simulator->table->outcome;
-    for (size_t at = 0; at < outcome->count; at++)
-        if (distributed[outcome->scores[at].metric]) count_value(simulator, &outcome->scores[at]);
+    const Totals *totals = &simulator->table->totals;
+    for (size_t at = 0; at < totals->count; at++)
+        if (distributed[totals->entries[at].metric]) count_value(simulator, &totals->entries[at]);
 }
 
-// Takes the baseline's outcome from the point's, which has been counted already.
+// Takes the baseline's totals from the point's, which have been counted already.
 static void count_differences(Simulator *simulator) {
-    Outcome *outcome = &simulator->table->outcome;
-    const Outcome *baseline = &simulator->baseline_table->outcome;
+    Totals *totals = &simulator->table->totals;
+    const Totals *baseline = &simulator->baseline_table->totals;
     for (size_t at = 0; at < baseline->count; at++)
-        outcome_add(outcome, outcome_key(baseline, &baseline->scores[at]), -baseline->scores[at].amount);
-    for (size_t at = 0; at < outcome->count; at++) {
-        Key key = outcome_key(outcome, &outcome->scores[at]);
-        key.series += (int64_t)SERIES_DIFFERENCE * outcome->grid.metrics;
-        cell_add(tally_cell(simulator->tally, key), outcome->scores[at].amount);
+        totals_add(totals, totals_key(baseline, &baseline->entries[at]), -baseline->entries[at].amount);
+    for (size_t at = 0; at < totals->count; at++) {
+        Key key = totals_key(totals, &totals->entries[at]);
+        key.series += (int64_t)SERIES_DIFFERENCE * totals->grid.metrics;
+        cell_add(tally_cell(simulator->tally, key), totals->entries[at].amount);
     }
 }
 
@@ -80,7 +80,7 @@ static Failure play_rules(Simulator *simulator, uint64_t first, uint64_t last) {
     bool any_distributed = memchr(distributed, true, (size_t)metrics);
     for (uint64_t trial = first; trial < last; trial++) {
         if (!table_play(table, simulation->seed, trial)) return failure_of(table, false);
-        count_outcome(simulator);
+        count_totals(simulator);
         if (any_distributed) count_values(simulator, distributed);
         if (simulator->tally->capacity > MAX_ROWS && grid_size(&simulator->tally->grid) > MAX_ROWS)
             table_fail(table, "%s", TOO_MANY_ROWS);
@@ -103,40 +103,40 @@ Failure simulator_play(Simulator *simulator, uint64_t first, uint64_t last) {
     return failure;
 }
 
-void simulation_list_trial(const Table *table, const bool *wanted, Sheet *sheet) {
+void simulation_list_trial(const Table *table, const bool *wanted, ResultSet *results) {
     const Plan *plan = table->plan;
     const Metric *metrics = plan->game->metrics;
     Row row = {.low = NAN, .high = NAN, .error = NAN, .trials = (int64_t)table->trial + 1};
-    guint first = sheet->rows->len;
+    guint first = results->rows->len;
     g_auto(Fraction) amount = fraction_of((Ratio){0, 1});
-    for (size_t at = 0; at < table->outcome.count; at++) {
-        const Score *score = &table->outcome.scores[at];
-        if (!wanted[score->metric]) continue;
-        exact_set_wide(mpq_numref(amount.q), score->amount);
-        exact_set_wide(mpq_denref(amount.q), metric_parts(&metrics[score->metric]));
-        row.key = outcome_key(&table->outcome, score);
+    for (size_t at = 0; at < table->totals.count; at++) {
+        const Total *entry = &table->totals.entries[at];
+        if (!wanted[entry->metric]) continue;
+        exact_set_wide(mpq_numref(amount.q), entry->amount);
+        exact_set_wide(mpq_denref(amount.q), metric_parts(&metrics[entry->metric]));
+        row.key = totals_key(&table->totals, entry);
         row.value = exact_real(amount.q);
-        g_array_append_val(sheet->rows, row);
+        g_array_append_val(results->rows, row);
     }
-    sheet_sort(sheet, first);
-    guint touched = sheet->rows->len;
+    results_sort(results, first);
+    guint touched = results->rows->len;
     row.value = 0;
     for (row.key.series = 0; metrics[row.key.series].name; row.key.series++)
         if (wanted[row.key.series] && metrics[row.key.series].kind != METRIC_FACT &&
             !plan->shapes[row.key.series].absent)
-            sheet_fill(sheet, first, touched, plan, row);
-    sheet_sort(sheet, first);
+            results_fill(results, first, touched, plan, row);
+    results_sort(results, first);
 }
 
-Sheet *simulation_keep(const Simulation *simulation, uint64_t trials, Failure *failure) {
+ResultSet *simulation_keep(const Simulation *simulation, uint64_t trials, Failure *failure) {
     g_autoptr(Table) table = table_new(simulation->plan);
-    g_autoptr(Sheet) sheet = sheet_new(simulation->plan->game);
+    g_autoptr(ResultSet) results = results_new(simulation->plan->game);
     for (uint64_t trial = 0; trial < trials; trial++) {
-        if (table_play(table, simulation->seed, trial)) simulation_list_trial(table, simulation->wanted, sheet);
-        if (sheet->rows->len > MAX_ROWS) table_fail(table, "%s", TOO_MANY_ROWS);
+        if (table_play(table, simulation->seed, trial)) simulation_list_trial(table, simulation->wanted, results);
+        if (results->rows->len > MAX_ROWS) table_fail(table, "%s", TOO_MANY_ROWS);
         if (!table->stopped) continue;
         *failure = failure_of(table, false);
         return NULL;
     }
-    return g_steal_pointer(&sheet);
+    return g_steal_pointer(&results);
 }

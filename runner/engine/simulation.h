@@ -1,7 +1,7 @@
 // Plays trials of one point into a tally, through a kernel or through the rules.
 #pragma once
 
-#include "runner/engine/sheet.h"
+#include "runner/engine/results.h"
 #include "runner/engine/table.h"
 #include "runner/engine/tally.h"
 
@@ -34,8 +34,8 @@ void simulator_clear(Simulator *simulator);
 // Plays the trials from `first` up to but not including `last`, and stops at the first that fails.
 Failure simulator_play(Simulator *simulator, uint64_t first, uint64_t last);
 
-// Adds a row to the sheet for each wanted value of the trial that the table has just played.
-void simulation_list_trial(const Table *table, const bool *wanted, Sheet *sheet);
+// Adds a row to the result set for each wanted value of the trial that the table has just played.
+void simulation_list_trial(const Table *table, const bool *wanted, ResultSet *results);
 
 // The kept trials, one by one. NULL on failure.
-Sheet *simulation_keep(const Simulation *simulation, uint64_t trials, Failure *failure);
+ResultSet *simulation_keep(const Simulation *simulation, uint64_t trials, Failure *failure);

@@ -65,35 +65,35 @@ static bool is_simulated(const Plan *plan, int metric) {
 }
 
 // Only values other than 0 are tallied, since a trial need not touch a metric; the other trials came to 0.
-static void add_zero_values(Sheet *sheet, Scratch *scratch, Key key, const Tally *tally, GHashTable *nonzero) {
+static void add_zero_values(ResultSet *results, Scratch *scratch, Key key, const Tally *tally, GHashTable *nonzero) {
     uint64_t zeros = tally->trials - GPOINTER_TO_SIZE(g_hash_table_lookup(nonzero, GSIZE_TO_POINTER(key.item)));
     if (zeros == 0) return;
     Row row = mean_row(scratch, key, &(Cell){.sum = zeros, .squares = zeros}, 1, tally->trials, true);
-    g_array_append_val(sheet->rows, row);
+    g_array_append_val(results->rows, row);
 }
 
-static void add_distribution(Sheet *sheet, Scratch *scratch, const Plan *plan, const Tally *tally, int metric) {
+static void add_distribution(ResultSet *results, Scratch *scratch, const Plan *plan, const Tally *tally, int metric) {
     int series = series_of(plan->game, SERIES_DISTRIBUTION, metric);
     g_autoptr(GHashTable) nonzero = g_hash_table_new(NULL, NULL); // by item: trials
     for (size_t slot = tally->grid.expected; slot < grid_size(&tally->grid); slot++) {
         Key key = grid_key(&tally->grid, slot);
         if (key.series != series) continue;
         Row row = mean_row(scratch, key, &tally->cells[slot], 1, tally->trials, true);
-        g_array_append_val(sheet->rows, row);
+        g_array_append_val(results->rows, row);
         gpointer item = GSIZE_TO_POINTER(key.item);
         gsize trials = GPOINTER_TO_SIZE(g_hash_table_lookup(nonzero, item)) + (gsize)tally->cells[slot].sum;
         g_hash_table_insert(nonzero, item, GSIZE_TO_POINTER(trials));
     }
-    for (guint at = 0, end = sheet->rows->len; at < end; at++)
-        if (sheet_row(sheet, at)->key.series == metric)
-            add_zero_values(sheet, scratch, (Key){series, sheet_row(sheet, at)->key.item, 0}, tally, nonzero);
+    for (guint at = 0, end = results->rows->len; at < end; at++)
+        if (results_row(results, at)->key.series == metric)
+            add_zero_values(results, scratch, (Key){series, results_row(results, at)->key.item, 0}, tally, nonzero);
 }
 
 // The rows of one kind of series, for the metrics that are marked.
-static Sheet *collect(const Plan *plan, const Tally *tally, SeriesKind kind, const bool *marked, Scratch *scratch) {
+static ResultSet *collect(const Plan *plan, const Tally *tally, SeriesKind kind, const bool *marked, Scratch *scratch) {
     const Metric *metrics = plan->game->metrics;
     int count = tally->grid.metrics;
-    Sheet *sheet = sheet_new(plan->game);
+    ResultSet *results = results_new(plan->game);
     for (size_t slot = 0; slot < grid_size(&tally->grid); slot++) {
         if (!tally->cells[slot].came_up) continue;
         Key key = grid_key(&tally->grid, slot);
@@ -102,52 +102,52 @@ static Sheet *collect(const Plan *plan, const Tally *tally, SeriesKind kind, con
         const Metric *metric = &metrics[key.series];
         Row row = mean_row(scratch, key, &tally->cells[slot], metric_parts(metric), tally->trials,
                            kind == SERIES_METRIC && metric_is_chance(metric));
-        g_array_append_val(sheet->rows, row);
+        g_array_append_val(results->rows, row);
     }
-    sheet_sort(sheet, 0);
-    guint came_up = sheet->rows->len;
+    results_sort(results, 0);
+    guint came_up = results->rows->len;
     for (int metric = 0; metric < count; metric++) {
         bool is_chance = kind == SERIES_METRIC && metric_is_chance(&metrics[metric]);
         if (marked[metric])
-            sheet_fill(sheet, 0, came_up, plan, statistics_zero((Key){.series = metric}, is_chance, tally->trials));
+            results_fill(results, 0, came_up, plan, statistics_zero((Key){.series = metric}, is_chance, tally->trials));
     }
-    return sheet;
+    return results;
 }
 
-Sheet *statistics_means(const Plan *plan, const Tally *tally, const bool *wanted) {
+ResultSet *statistics_means(const Plan *plan, const Tally *tally, const bool *wanted) {
     int count = tally->grid.metrics;
     g_auto(Scratch) scratch = scratch_new();
     g_autofree bool *marked = g_new(bool, count);
     for (int metric = 0; metric < count; metric++)
         marked[metric] = is_simulated(plan, metric) && (wanted[metric] || wanted[count + metric]);
-    Sheet *sheet = collect(plan, tally, SERIES_METRIC, marked, &scratch);
+    ResultSet *results = collect(plan, tally, SERIES_METRIC, marked, &scratch);
     for (int metric = 0; metric < count; metric++)
-        if (marked[metric] && wanted[count + metric]) add_distribution(sheet, &scratch, plan, tally, metric);
+        if (marked[metric] && wanted[count + metric]) add_distribution(results, &scratch, plan, tally, metric);
 
     guint kept = 0;
-    for (guint at = 0; at < sheet->rows->len; at++)
-        if (wanted[sheet_row(sheet, at)->key.series]) *sheet_row(sheet, kept++) = *sheet_row(sheet, at);
-    g_array_set_size(sheet->rows, kept);
-    sheet_sort(sheet, 0);
-    return sheet;
+    for (guint at = 0; at < results->rows->len; at++)
+        if (wanted[results_row(results, at)->key.series]) *results_row(results, kept++) = *results_row(results, at);
+    g_array_set_size(results->rows, kept);
+    results_sort(results, 0);
+    return results;
 }
 
-Sheet *statistics_differences(const Plan *plan, const Plan *baseline, const Tally *tally, const bool *wanted) {
+ResultSet *statistics_differences(const Plan *plan, const Plan *baseline, const Tally *tally, const bool *wanted) {
     int count = tally->grid.metrics;
     g_auto(Scratch) scratch = scratch_new();
     g_autofree bool *marked = g_new(bool, count);
     for (int metric = 0; metric < count; metric++)
         marked[metric] = wanted[metric] && is_simulated(plan, metric) && is_simulated(baseline, metric);
-    Sheet *sheet = collect(plan, tally, SERIES_DIFFERENCE, marked, &scratch);
+    ResultSet *results = collect(plan, tally, SERIES_DIFFERENCE, marked, &scratch);
 
     guint kept = 0;
-    for (guint at = 0; at < sheet->rows->len; at++) {
-        Key key = sheet_row(sheet, at)->key;
+    for (guint at = 0; at < results->rows->len; at++) {
+        Key key = results_row(results, at)->key;
         if (plan_has_item(plan, (int)key.series, key.item, key.item2) &&
             plan_has_item(baseline, (int)key.series, key.item, key.item2))
-            *sheet_row(sheet, kept++) = *sheet_row(sheet, at);
+            *results_row(results, kept++) = *results_row(results, at);
     }
-    g_array_set_size(sheet->rows, kept);
-    sheet_sort(sheet, 0);
-    return sheet;
+    g_array_set_size(results->rows, kept);
+    results_sort(results, 0);
+    return results;
 }

@@ -1,14 +1,14 @@
 // Tallies to rows: means with 95% intervals.
 #pragma once
 
-#include "runner/engine/sheet.h"
+#include "runner/engine/results.h"
 #include "runner/engine/tally.h"
 
 // `wanted` is by series, for metrics and distributions.
-Sheet *statistics_means(const Plan *plan, const Tally *tally, const bool *wanted);
+ResultSet *statistics_means(const Plan *plan, const Tally *tally, const bool *wanted);
 
 // Rows for the metrics and items that both plans have.
-Sheet *statistics_differences(const Plan *plan, const Plan *baseline, const Tally *tally, const bool *wanted);
+ResultSet *statistics_differences(const Plan *plan, const Plan *baseline, const Tally *tally, const bool *wanted);
 
 // The row of something that came to 0 in every trial.
 Row statistics_zero(Key key, bool is_chance, uint64_t trials);

@@ -11,16 +11,16 @@ Table *table_new(const Plan *plan) {
     Table *table = g_new0(Table, 1);
     table->plan = plan;
     table->overflow = g_ptr_array_new_with_free_func(g_free);
-    outcome_init(&table->outcome, plan);
+    totals_init(&table->totals, plan);
     seats_open(table);
-    if (plan->game->open) table->referee = plan->game->open(table);
+    if (plan->game->open) table->instance = plan->game->open(table);
     return table;
 }
 
 void table_free(Table *table) {
-    if (table->referee) table->plan->game->close(table->referee);
+    if (table->instance) table->plan->game->close(table->instance);
     seats_close(table);
-    outcome_clear(&table->outcome);
+    totals_clear(&table->totals);
     g_ptr_array_unref(table->overflow);
     g_free(table->memory);
     g_free(table->failure);
@@ -50,24 +50,23 @@ static void reset_memory(Table *table) {
 
 // The checks of simulated values rest on the ranges, so a value outside its own must not pass.
 int table_check_ranges(Table *table) {
-    const Outcome *outcome = &table->outcome;
-    for (size_t at = 0; outcome->strayed && at < outcome->count && !table->stopped; at++) {
-        const Score *score = &outcome->scores[at];
-        if (outcome_in_range(outcome, score->metric, score->amount)) continue;
-        const Shape *shape = &table->plan->shapes[score->metric];
+    const Totals *totals = &table->totals;
+    for (size_t at = 0; totals->strayed && at < totals->count && !table->stopped; at++) {
+        const Total *entry = &totals->entries[at];
+        if (totals_in_range(totals, entry->metric, entry->amount)) continue;
+        const Shape *shape = &table->plan->shapes[entry->metric];
         table_fail(table, "%s came to %.12g in one trial, outside its range of %.12g to %.12g",
-                   table->plan->game->metrics[score->metric].name,
-                   (double)score->amount / (double)outcome->gauges[score->metric].parts, MAX(shape->least, -MAX_AMOUNT),
+                   table->plan->game->metrics[entry->metric].name,
+                   (double)entry->amount / (double)totals->ranges[entry->metric].parts, MAX(shape->least, -MAX_AMOUNT),
                    MIN(shape->most, MAX_AMOUNT));
-        return score->metric;
+        return entry->metric;
     }
     return -1;
 }
 
 bool table_strays(Table *table, Key key) {
-    Outcome *outcome = &table->outcome;
-    return outcome->strayed && !table->stopped &&
-           !outcome_in_range(outcome, (int)key.series, outcome_total(outcome, key));
+    Totals *totals = &table->totals;
+    return totals->strayed && !table->stopped && !totals_in_range(totals, (int)key.series, totals_get(totals, key));
 }
 
 bool table_play(Table *table, uint64_t seed, uint64_t trial) {
@@ -77,8 +76,8 @@ bool table_play(Table *table, uint64_t seed, uint64_t trial) {
     table->seed = seed;
     table->trial = trial;
     table->steps_left = plan->limits.steps;
-    if (!table->dealer) table->chance = stream_open(seed, trial, STREAM_RULES);
-    outcome_reset(&table->outcome);
+    if (!table->source) table->chance = stream_open(seed, trial, STREAM_RULES);
+    totals_reset(&table->totals);
     reset_memory(table);
     seats_start(table);
     plan->game->play(plan->config, table);
@@ -89,14 +88,14 @@ bool table_play(Table *table, uint64_t seed, uint64_t trial) {
 bool table_going(const Table *table) { return !table->stopped; }
 
 bool table_at(Table *table, void *state, size_t size) {
-    if (G_UNLIKELY(table->dealer) && table->dealer->at && !table->stopped &&
-        !table->dealer->at(table->dealer, state, size))
+    if (G_UNLIKELY(table->source) && table->source->at && !table->stopped &&
+        !table->source->at(table->source, state, size))
         table_stop(table);
     return !table->stopped;
 }
 
 const void *table_resume(Table *table) {
-    return table_enumerating(table) ? table->dealer->resume(table->dealer) : NULL;
+    return table_enumerating(table) ? table->source->resume(table->source) : NULL;
 }
 
 void table_stop(Table *table) {
@@ -128,34 +127,34 @@ void table_overrun(Table *table) {
                digits_grouped(table->plan->limits.steps).text);
 }
 
-// Whether the outcome should take an amount; a dealer may have taken it instead.
-static inline bool outcome_takes(Table *table, Key key, Ratio amount) {
-    if (G_LIKELY(!table->dealer) || table->stopped || !table->dealer->add) return !table->stopped;
-    table->dealer->add(table->dealer, key, amount);
+// Whether the totals should take an amount; a source of chance may have taken it instead.
+static inline bool totals_takes(Table *table, Key key, Ratio amount) {
+    if (G_LIKELY(!table->source) || table->stopped || !table->source->add) return !table->stopped;
+    table->source->add(table->source, key, amount);
     return false;
 }
 
 G_GNUC_NO_INLINE static void add_whole(Table *table, int metric, int64_t item, int64_t amount) {
     Key key = {metric, item, NO_ITEM};
-    if (outcome_takes(table, key, (Ratio){amount, 1}))
-        outcome_add(&table->outcome, key, (Wide)amount * table->outcome.gauges[metric].parts);
+    if (totals_takes(table, key, (Ratio){amount, 1}))
+        totals_add(&table->totals, key, (Wide)amount * table->totals.ranges[metric].parts);
 }
 
-// Nobody reads the outcome of a table that has stopped.
+// Nobody reads the totals of a table that has stopped.
 void table_add(Table *table, int metric, int64_t item, int64_t amount) {
-    if (G_UNLIKELY(table->dealer || !outcome_add_quickly(&table->outcome, metric, item, amount)))
+    if (G_UNLIKELY(table->source || !totals_add_quickly(&table->totals, metric, item, amount)))
         add_whole(table, metric, item, amount);
 }
 
 void table_add_ratio(Table *table, int metric, int64_t item, int64_t item2, Ratio amount) {
     Key key = {metric, item, item2};
-    if (outcome_takes(table, key, amount)) outcome_add(&table->outcome, key, fine_parts(amount.num, amount.den));
+    if (totals_takes(table, key, amount)) totals_add(&table->totals, key, fine_parts(amount.num, amount.den));
 }
 
 void table_add_key_real(Table *table, Key key, double amount) {
     if (table_enumerating(table)) table_decline(table, "waiting times have no exact value");
     double parts = amount * (double)FINE_PARTS + (amount < 0 ? -0.5 : 0.5);
-    if (!table->stopped) outcome_add(&table->outcome, key, fabs(parts) < 0x1p62 ? (int64_t)parts : (Wide)parts);
+    if (!table->stopped) totals_add(&table->totals, key, fabs(parts) < 0x1p62 ? (int64_t)parts : (Wide)parts);
 }
 
 void table_add_real(Table *table, int metric, int64_t item, double amount) {

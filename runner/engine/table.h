@@ -2,20 +2,20 @@
 #pragma once
 
 #include "games/core/stream.h"
-#include "runner/engine/outcome.h"
+#include "runner/engine/totals.h"
 
 // Decides chance in place of the generator: the enumerator, or a person with real dice.
-typedef struct Dealer Dealer;
-struct Dealer {
+typedef struct ChanceSource ChanceSource;
+struct ChanceSource {
     // An index below the count. The weights are NULL where all are equally likely.
-    int (*pick)(Dealer *dealer, int count, const uint64_t *weights);
+    int (*pick)(ChanceSource *source, int count, const uint64_t *weights);
     // The rest are optional; the enumerator has them all.
-    void (*dice)(Dealer *dealer, int count, int sides, int *faces);
+    void (*dice)(ChanceSource *source, int count, int sides, int *faces);
     // As for table_resume and table_at.
-    const void *(*resume)(Dealer *dealer);
-    bool (*at)(Dealer *dealer, void *state, size_t size);
-    // Takes the amounts, exactly, in place of the outcome.
-    void (*add)(Dealer *dealer, Key key, Ratio amount);
+    const void *(*resume)(ChanceSource *source);
+    bool (*at)(ChanceSource *source, void *state, size_t size);
+    // Takes the amounts, exactly, in place of the totals.
+    void (*add)(ChanceSource *source, Key key, Ratio amount);
 };
 
 typedef struct Narrator Narrator;
@@ -39,13 +39,13 @@ typedef struct {
 
 struct Table {
     const Plan *plan;
-    Dealer *dealer;     // may be set after table_new
-    Narrator *narrator; // likewise
+    ChanceSource *source; // may be set after table_new
+    Narrator *narrator;   // likewise
     bool stopped;
     char *failure; // why it stopped, if that was a fault
     bool declined; // the fault is only that the game cannot be enumerated
-    Outcome outcome;
-    void *referee; // the game's own
+    Totals totals;
+    void *instance; // the game's own
 
     uint64_t seed, trial;
     Stream chance;
@@ -65,7 +65,7 @@ Table *table_new(const Plan *plan);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
-// Plays a trial, counted from 0, into the outcome. False if the table stopped, with `failure` set if by a fault.
+// Plays a trial, counted from 0, into the totals. False if the table stopped, with `failure` set if by a fault.
 bool table_play(Table *table, uint64_t seed, uint64_t trial);
 
 // Stops the table with no fault, as when a person quits.
@@ -88,7 +88,7 @@ bool table_strays(Table *table, Key key);
 
 void table_add_key_real(Table *table, Key key, double amount);
 
-static inline bool table_enumerating(const Table *table) { return table->dealer && table->dealer->resume; }
+static inline bool table_enumerating(const Table *table) { return table->source && table->source->resume; }
 
 // Stops an enumeration that cannot go on through no fault of the game.
 void table_decline(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);

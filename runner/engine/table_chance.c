@@ -1,25 +1,25 @@
-// Chance at the table: from the trial's stream, or from a dealer.
+// Chance at the table: from the trial's stream, or from a source of chance.
 #include "runner/engine/table.h"
 
 #include <stdlib.h>
 
 int table_below(Table *table, int count) {
-    if (G_LIKELY(!table->dealer)) return (int)stream_below(&table->chance, (uint64_t)count);
-    return table->stopped ? 0 : table->dealer->pick(table->dealer, count, NULL);
+    if (G_LIKELY(!table->source)) return (int)stream_below(&table->chance, (uint64_t)count);
+    return table->stopped ? 0 : table->source->pick(table->source, count, NULL);
 }
 
 int table_pick(Table *table, const uint64_t *weights, int count) {
-    if (G_UNLIKELY(table->dealer) && !table->stopped) return table->dealer->pick(table->dealer, count, weights);
+    if (G_UNLIKELY(table->source) && !table->stopped) return table->source->pick(table->source, count, weights);
     uint64_t total = 0;
     for (int at = 0; at < count; at++) total += weights[at];
-    uint64_t drawn = table->dealer ? 0 : stream_below(&table->chance, total);
+    uint64_t drawn = table->source ? 0 : stream_below(&table->chance, total);
     int picked = 0;
     for (; drawn >= weights[picked]; picked++) drawn -= weights[picked];
     return picked;
 }
 
 bool table_chance(Table *table, Ratio chance) {
-    if (G_LIKELY(!table->dealer)) return stream_below(&table->chance, (uint64_t)chance.den) < (uint64_t)chance.num;
+    if (G_LIKELY(!table->source)) return stream_below(&table->chance, (uint64_t)chance.den) < (uint64_t)chance.num;
     return table_pick(table, (const uint64_t[]){(uint64_t)chance.num, (uint64_t)(chance.den - chance.num)}, 2) == 0;
 }
 
@@ -28,7 +28,7 @@ static int compare_faces(const void *a, const void *b) { return *(const int *)b 
 void table_dice(Table *table, int count, int sides, int *faces) {
     enum { FEW = 16 };
     if (table_enumerating(table) && !table->stopped) {
-        table->dealer->dice(table->dealer, count, sides, faces);
+        table->source->dice(table->source, count, sides, faces);
         return;
     }
     for (int thrown = 0; thrown < count; thrown++) {
@@ -40,7 +40,7 @@ void table_dice(Table *table, int count, int sides, int *faces) {
 }
 
 double table_wait(Table *table, double mean) {
-    return table->dealer ? mean : mean * stream_exponential(&table->chance);
+    return table->source ? mean : mean * stream_exponential(&table->chance);
 }
 
 static void swap_cards(int *cards, size_t one, size_t other) {
@@ -56,7 +56,7 @@ G_GNUC_NO_INLINE static void shuffle(Stream *chance, int *cards, uint64_t left) 
 }
 
 Deck table_shuffle(Table *table, int *cards, int count, int detail_bits) {
-    if (table->dealer) return (Deck){cards, count, detail_bits, table_memory(table, count * sizeof(bool))};
+    if (table->source) return (Deck){cards, count, detail_bits, table_memory(table, count * sizeof(bool))};
     shuffle(&table->chance, cards, (uint64_t)count);
     return (Deck){cards, count, detail_bits, NULL};
 }

@@ -57,12 +57,12 @@ Stream *seat_stream(Seat *seat) {
 }
 
 int seat_below(Seat *seat, int count) {
-    if (G_UNLIKELY(seat->table->dealer)) return table_below(seat->table, count);
+    if (G_UNLIKELY(seat->table->source)) return table_below(seat->table, count);
     return (int)stream_below(seat_stream(seat), (uint64_t)count);
 }
 
 bool seat_chance(Seat *seat, Ratio chance) {
-    if (G_UNLIKELY(seat->table->dealer)) return table_chance(seat->table, chance);
+    if (G_UNLIKELY(seat->table->source)) return table_chance(seat->table, chance);
     return stream_below(seat_stream(seat), (uint64_t)chance.den) < (uint64_t)chance.num;
 }
 

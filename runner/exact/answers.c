@@ -4,15 +4,15 @@
 #include "runner/engine/plan.h"
 
 bool answers_want(const Answers *answers, int metric) {
-    return answers->wanted[metric] && !answers->plan->shapes[metric % (answers->sheet->series_count / 2)].absent;
+    return answers->wanted[metric] && !answers->plan->shapes[metric % (answers->results->series_count / 2)].absent;
 }
 
 void answers_cover(Answers *answers, int metric) { answers->answered[metric] = answers_want(answers, metric); }
 
 static void add_row(Answers *answers, Key key, double value, const char *fraction) {
     Row row = {
-        key, value, value, value, 0, 0, fraction ? g_string_chunk_insert(answers->sheet->fractions, fraction) : NULL};
-    g_array_append_val(answers->sheet->rows, row);
+        key, value, value, value, 0, 0, fraction ? g_string_chunk_insert(answers->results->fractions, fraction) : NULL};
+    g_array_append_val(answers->results->rows, row);
     answers->answered[key.series] = true;
 }
 
@@ -45,9 +45,9 @@ void answers_real(Answers *answers, int metric, int64_t item, int64_t item2, dou
 
 static void decline(Answers *answers, int from, int to, const char *reason) {
     for (int series = from; series < to; series++) {
-        Remark *remark = &answers->sheet->remarks[series];
-        if (answers_want(answers, series) && !answers->answered[series] && !remark->reason)
-            remark->reason = g_strdup(reason);
+        SeriesNote *note = &answers->results->notes[series];
+        if (answers_want(answers, series) && !answers->answered[series] && !note->reason)
+            note->reason = g_strdup(reason);
     }
 }
 
@@ -57,47 +57,47 @@ void answers_decline(Answers *answers, int metric, const char *format, ...) {
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     if (metric == EVERY_METRIC)
-        decline(answers, 0, answers->sheet->series_count / 2, reason);
+        decline(answers, 0, answers->results->series_count / 2, reason);
     else
         decline(answers, metric, metric + 1, reason);
 }
 
 static Answers answers_begin(const Plan *plan, const bool *wanted) {
-    Sheet *sheet = sheet_new(plan->game);
-    return (Answers){plan, wanted, g_new0(bool, sheet->series_count), sheet, g_string_new(NULL)};
+    ResultSet *results = results_new(plan->game);
+    return (Answers){plan, wanted, g_new0(bool, results->series_count), results, g_string_new(NULL)};
 }
 
 // Gives each wanted series a reason, or else a row for every item.
 static void complete(Answers *answers) {
-    Sheet *sheet = answers->sheet;
-    int metrics = sheet->series_count / 2;
+    ResultSet *results = answers->results;
+    int metrics = results->series_count / 2;
     decline(answers, 0, metrics, "the solver does not cover it");
     for (int metric = 0; metric < metrics; metric++) {
-        const char *reason = sheet->remarks[metric].reason;
+        const char *reason = results->notes[metric].reason;
         decline(answers, metrics + metric, metrics + metric + 1, reason ? reason : "the solver gives means only");
     }
-    sheet_sort(sheet, 0);
-    guint given = sheet->rows->len;
+    results_sort(results, 0);
+    guint given = results->rows->len;
     for (int metric = 0; metric < metrics; metric++)
         if (answers->answered[metric])
-            sheet_fill(sheet, 0, given, answers->plan, (Row){.key.series = metric, .fraction = "0"});
+            results_fill(results, 0, given, answers->plan, (Row){.key.series = metric, .fraction = "0"});
 }
 
-static Sheet *answers_end(Answers *answers) {
-    sheet_sort(answers->sheet, 0);
+static ResultSet *answers_end(Answers *answers) {
+    results_sort(answers->results, 0);
     g_free(answers->answered);
     g_string_free(answers->digits, true);
-    return answers->sheet;
+    return answers->results;
 }
 
-Sheet *exact_enumerate(const Plan *plan, const bool *wanted) {
+ResultSet *exact_enumerate(const Plan *plan, const bool *wanted) {
     Answers answers = answers_begin(plan, wanted);
     answers_enumerate(&answers);
     complete(&answers);
     return answers_end(&answers);
 }
 
-Sheet *exact_solve(const Plan *plan, const bool *wanted) {
+ResultSet *exact_solve(const Plan *plan, const bool *wanted) {
     if (!plan->game->solve) return exact_enumerate(plan, wanted);
     Answers answers = answers_begin(plan, wanted);
     plan->game->solve(plan, &answers);
@@ -121,17 +121,18 @@ static void answer_difference(Answers *answers, Key key, const Row *own, const R
     answers_fraction(answers, (int)key.series, key.item, key.item2, difference.q);
 }
 
-Sheet *exact_differences(const Plan *plan, const Sheet *sheet, const Plan *baseline_plan, const Sheet *baseline) {
-    g_autofree bool *shared = g_new0(bool, sheet->series_count);
-    for (int metric = 0; metric < sheet->series_count / 2; metric++)
-        shared[metric] = sheet_has_series(sheet, metric) && sheet_has_series(baseline, metric);
+ResultSet *exact_differences(const Plan *plan, const ResultSet *results, const Plan *baseline_plan,
+                             const ResultSet *baseline) {
+    g_autofree bool *shared = g_new0(bool, results->series_count);
+    for (int metric = 0; metric < results->series_count / 2; metric++)
+        shared[metric] = results_has_series(results, metric) && results_has_series(baseline, metric);
     Answers answers = answers_begin(plan, shared);
-    for (guint at = 0; at < sheet->rows->len + baseline->rows->len; at++) {
-        bool own = at < sheet->rows->len;
-        Key key = (own ? sheet_row(sheet, at) : sheet_row(baseline, at - sheet->rows->len))->key;
-        if (shared[key.series] && (own || !sheet_find(sheet, key)) &&
+    for (guint at = 0; at < results->rows->len + baseline->rows->len; at++) {
+        bool own = at < results->rows->len;
+        Key key = (own ? results_row(results, at) : results_row(baseline, at - results->rows->len))->key;
+        if (shared[key.series] && (own || !results_find(results, key)) &&
             plan_has_item(own ? baseline_plan : plan, (int)key.series, key.item, key.item2))
-            answer_difference(&answers, key, sheet_find(sheet, key), sheet_find(baseline, key));
+            answer_difference(&answers, key, results_find(results, key), results_find(baseline, key));
     }
     return answers_end(&answers);
 }

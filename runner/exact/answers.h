@@ -1,23 +1,24 @@
 // Exact values for one point.
 #pragma once
 
-#include "runner/engine/sheet.h"
+#include "runner/engine/results.h"
 
-// `wanted` is by series. A wanted series with no rows has a remark that says why.
-Sheet *exact_solve(const Plan *plan, const bool *wanted);
+// `wanted` is by series. A wanted series with no rows has a note that says why.
+ResultSet *exact_solve(const Plan *plan, const bool *wanted);
 
 // Likewise, but always by enumerating the rules.
-Sheet *exact_enumerate(const Plan *plan, const bool *wanted);
+ResultSet *exact_enumerate(const Plan *plan, const bool *wanted);
 
-// Each row of a sheet less the baseline's.
-Sheet *exact_differences(const Plan *plan, const Sheet *sheet, const Plan *baseline_plan, const Sheet *baseline);
+// Each row of a result set less the baseline's.
+ResultSet *exact_differences(const Plan *plan, const ResultSet *results, const Plan *baseline_plan,
+                             const ResultSet *baseline);
 
 // For the enumerator, whose "metrics" include distributions.
 struct Answers {
     const Plan *plan;
     const bool *wanted;
     bool *answered;
-    Sheet *sheet;
+    ResultSet *results;
     GString *digits;
 };
 

@@ -4,5 +4,5 @@
 #include "runner/exact/answers.h"
 #include "runner/exact/components.h"
 
-// Notes the ranges in the sheet's remarks. Returns a fault to free if the game can leave a declared range.
+// Puts the ranges in the result set's notes. Returns a fault to free if the game can leave a declared range.
 char *chain_bounds(const Chain *chain, const Components *components, Answers *answers);

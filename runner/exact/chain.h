@@ -1,7 +1,7 @@
-// A game as a Markov chain: its states, and the chance and the gains of each step between them.
+// A game as a Markov chain: its states, and the chance and the rewards of each step between them.
 #pragma once
 
-#include "games/core/catalog.h"
+#include "games/core/interner.h"
 #include "runner/base/exact.h"
 #include "runner/engine/grid.h"
 
@@ -10,19 +10,19 @@ enum { CHAIN_END = -1 };
 typedef struct {
     Key key;
     Ratio amount;
-} Gain;
+} Reward;
 
 typedef struct {
-    int to;     // a state, or CHAIN_END
-    int chance; // in the chain's chances
-    int gains;  // in the chain's gains
+    int to;      // a state, or CHAIN_END
+    int chance;  // in the chain's chances
+    int rewards; // in the chain's rewards
 } Edge;
 
 typedef struct {
-    GArray *starts;  // of guint, by state and one more: its first edge. The game begins in state 0.
-    GArray *edges;   // of Edge
-    GArray *chances; // of Fraction
-    Catalog *gains;  // lists of Gain
+    GArray *starts;    // of guint, by state and one more: its first edge. The game begins in state 0.
+    GArray *edges;     // of Edge
+    GArray *chances;   // of Fraction
+    Interner *rewards; // lists of Reward
 } Chain;
 
 // Plays every outcome from every state. NULL, with a reason to free, if there are too many; or if the rules fail,
@@ -38,8 +38,8 @@ static inline const Edge *chain_edges(const Chain *chain, int state) {
     return &g_array_index(chain->edges, Edge, g_array_index(chain->starts, guint, state));
 }
 
-static inline const Gain *chain_gains(const Chain *chain, int gains, size_t *count) {
-    const Gain *list = catalog_bytes(chain->gains, gains, count);
+static inline const Reward *chain_rewards(const Chain *chain, int rewards, size_t *count) {
+    const Reward *list = interner_bytes(chain->rewards, rewards, count);
     *count /= sizeof *list;
     return list;
 }

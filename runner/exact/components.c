@@ -60,14 +60,14 @@ void components_clear(Components *components) {
     g_free(components->places);
 }
 
-static bool has_edge(const Loop *loop, bool leaving) {
-    for (int member = 0; member < loop->size; member++) {
-        const Edge *end = chain_edges(loop->chain, loop->states[member] + 1);
-        for (const Edge *edge = chain_edges(loop->chain, loop->states[member]); edge < end; edge++)
-            if ((loop_member(loop, edge) == loop->size) == leaving) return true;
+static bool has_edge(const Component *component, bool leaving) {
+    for (int member = 0; member < component->size; member++) {
+        const Edge *end = chain_edges(component->chain, component->states[member] + 1);
+        for (const Edge *edge = chain_edges(component->chain, component->states[member]); edge < end; edge++)
+            if ((component_member(component, edge) == component->size) == leaving) return true;
     }
     return false;
 }
 
-bool loop_can_repeat(const Loop *loop) { return has_edge(loop, false); }
-bool loop_can_end(const Loop *loop) { return has_edge(loop, true); }
+bool component_is_loop(const Component *component) { return has_edge(component, false); }
+bool component_can_end(const Component *component) { return has_edge(component, true); }

@@ -20,17 +20,18 @@ typedef struct {
     const Components *components;
     const int *states;
     int first, size;
-} Loop;
+} Component;
 
-static inline Loop components_loop(const Components *components, const Chain *chain, int component) {
-    int first = components->starts[component];
-    return (Loop){chain, components, components->states + first, first, components->starts[component + 1] - first};
+static inline Component components_at(const Components *components, const Chain *chain, int nth) {
+    int first = components->starts[nth];
+    return (Component){chain, components, components->states + first, first, components->starts[nth + 1] - first};
 }
 
-// The member that an edge leads to, or the loop's size if the edge leaves it.
-static inline int loop_member(const Loop *loop, const Edge *edge) {
-    return edge->to == CHAIN_END ? loop->size : MIN(loop->components->places[edge->to] - loop->first, loop->size);
+// The member that an edge leads to, or the component's size if the edge leaves it.
+static inline int component_member(const Component *component, const Edge *edge) {
+    return edge->to == CHAIN_END ? component->size
+                                 : MIN(component->components->places[edge->to] - component->first, component->size);
 }
 
-bool loop_can_repeat(const Loop *loop);
-bool loop_can_end(const Loop *loop);
+bool component_is_loop(const Component *component);
+bool component_can_end(const Component *component);

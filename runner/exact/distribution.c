@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const Chain *chain;
     const Components *components;
-    const int64_t *gains; // by list
+    const int64_t *rewards; // by list
     Arithmetic *arithmetic;
     Number *chances;
     Spread *spreads; // by place among the components' states, and one more for the end
@@ -99,24 +99,25 @@ static void pass_on(Flow *flow, int place) {
     for (const Edge *edge = chain_edges(flow->chain, state); spread.count && edge < chain_edges(flow->chain, state + 1);
          edge++) {
         int to = edge->to == CHAIN_END ? chain_states(flow->chain) : flow->components->places[edge->to];
-        spread_add(flow, &flow->spreads[to], &spread, flow->gains[edge->gains], flow->chances[edge->chance]);
+        spread_add(flow, &flow->spreads[to], &spread, flow->rewards[edge->rewards], flow->chances[edge->chance]);
     }
     spread_clear(flow, &spread);
 }
 
-static double left_in(const Flow *flow, const Loop *loop) {
+static double left_in(const Flow *flow, const Component *component) {
     double left = 0;
-    for (int place = loop->first; place < loop->first + loop->size; place++)
+    for (int place = component->first; place < component->first + component->size; place++)
         for (int at = 0; at < flow->spreads[place].count; at++) left += flow->spreads[place].cells[at].chance.real;
     return left;
 }
 
 static bool follow(Flow *flow, int loops) {
-    for (int component = 0; component < flow->components->count && affordable(flow); component++) {
-        Loop loop = components_loop(flow->components, flow->chain, component);
+    for (int nth = 0; nth < flow->components->count && affordable(flow); nth++) {
+        Component component = components_at(flow->components, flow->chain, nth);
         do
-            for (int member = 0; member < loop.size && affordable(flow); member++) pass_on(flow, loop.first + member);
-        while (loops && affordable(flow) && left_in(flow, &loop) > LEFT_OVER / 2 / loops);
+            for (int member = 0; member < component.size && affordable(flow); member++)
+                pass_on(flow, component.first + member);
+        while (loops && affordable(flow) && left_in(flow, &component) > LEFT_OVER / 2 / loops);
     }
     return affordable(flow);
 }
@@ -145,57 +146,57 @@ static bool solve(Flow flow, Key key, int loops, Answers *answers) {
 }
 
 // False if some amount is not whole.
-static bool gather_gains(const Chain *chain, const Key *key, int64_t *gains) {
-    for (int list = 0; list < catalog_count(chain->gains); list++) {
+static bool gather_rewards(const Chain *chain, const Key *key, int64_t *rewards) {
+    for (int list = 0; list < interner_count(chain->rewards); list++) {
         size_t count;
-        gains[list] = 0;
-        for (const Gain *gain = chain_gains(chain, list, &count); count; count--, gain++) {
-            if (key_compare(&gain->key, key) != 0) continue;
-            if (gain->amount.num % gain->amount.den) return false;
-            gains[list] += gain->amount.num / gain->amount.den;
+        rewards[list] = 0;
+        for (const Reward *reward = chain_rewards(chain, list, &count); count; count--, reward++) {
+            if (key_compare(&reward->key, key) != 0) continue;
+            if (reward->amount.num % reward->amount.den) return false;
+            rewards[list] += reward->amount.num / reward->amount.den;
         }
     }
     return true;
 }
 
-static void gather_keys(const Chain *chain, const Plan *plan, int metric, Catalog *keys) {
+static void gather_keys(const Chain *chain, const Plan *plan, int metric, Interner *keys) {
     Key key = {metric};
     for (int64_t nth = 0; !plan->game->metrics[metric].open && nth < plan_rows(plan, metric); nth++) {
         plan_item(plan, metric, nth, &key.item, &key.item2);
-        catalog_number(keys, &key, sizeof key);
+        interner_number(keys, &key, sizeof key);
     }
-    for (int list = 0; list < catalog_count(chain->gains); list++) {
+    for (int list = 0; list < interner_count(chain->rewards); list++) {
         size_t count;
-        for (const Gain *gain = chain_gains(chain, list, &count); count; count--, gain++)
-            if (gain->key.series == metric) catalog_number(keys, &gain->key, sizeof key);
+        for (const Reward *reward = chain_rewards(chain, list, &count); count; count--, reward++)
+            if (reward->key.series == metric) interner_number(keys, &reward->key, sizeof key);
     }
-    if (catalog_count(keys) == 0) catalog_number(keys, &(Key){metric, NO_ITEM, NO_ITEM}, sizeof key);
+    if (interner_count(keys) == 0) interner_number(keys, &(Key){metric, NO_ITEM, NO_ITEM}, sizeof key);
 }
 
 char *chain_distribution(const Chain *chain, const Components *components, int metric, Answers *answers) {
     const Game *game = answers->plan->game;
     int series = series_of(game, SERIES_DISTRIBUTION, metric), loops = 0;
-    for (int component = 0; component < components->count; component++) {
-        Loop loop = components_loop(components, chain, component);
-        loops += loop_can_repeat(&loop);
+    for (int nth = 0; nth < components->count; nth++) {
+        Component component = components_at(components, chain, nth);
+        loops += component_is_loop(&component);
     }
-    g_autoptr(Catalog) keys = catalog_new();
+    g_autoptr(Interner) keys = interner_new();
     gather_keys(chain, answers->plan, metric, keys);
-    g_autofree int64_t *gains = g_new(int64_t, catalog_count(chain->gains));
+    g_autofree int64_t *rewards = g_new(int64_t, interner_count(chain->rewards));
     g_auto(Arithmetic) fractions = arithmetic_new(true, loops ? 0 : FRACTION_WORK),
                        reals = arithmetic_new(false, REAL_WORK);
-    guint rows_before = answers->sheet->rows->len;
-    for (int nth = 0; nth < catalog_count(keys); nth++) {
-        const Key *key = catalog_bytes(keys, nth, NULL);
-        if (key->item2 != NO_ITEM || !gather_gains(chain, key, gains))
+    guint rows_before = answers->results->rows->len;
+    for (int nth = 0; nth < interner_count(keys); nth++) {
+        const Key *key = interner_bytes(keys, nth, NULL);
+        if (key->item2 != NO_ITEM || !gather_rewards(chain, key, rewards))
             return g_strdup_printf("%s: the distribution of %s needs whole amounts and at most one item", game->name,
                                    game->metrics[metric].name);
         Key answered = {series, key->item};
         if ((fractions.work_left > 0 &&
-             solve((Flow){chain, components, gains, &fractions}, answered, loops, answers)) ||
-            solve((Flow){chain, components, gains, &reals}, answered, loops, answers))
+             solve((Flow){chain, components, rewards, &fractions}, answered, loops, answers)) ||
+            solve((Flow){chain, components, rewards, &reals}, answered, loops, answers))
             continue;
-        g_array_set_size(answers->sheet->rows, rows_before);
+        g_array_set_size(answers->results->rows, rows_before);
         answers->answered[series] = false;
         answers_decline(answers, series, "following every value of it is too much work");
         break;

@@ -7,9 +7,9 @@
 static char *solve_chain(const Chain *chain, Answers *answers) {
     const Game *game = answers->plan->game;
     g_auto(Components) components = components_find(chain);
-    for (int component = 0; component < components.count; component++) {
-        Loop loop = components_loop(&components, chain, component);
-        if (!loop_can_end(&loop))
+    for (int nth = 0; nth < components.count; nth++) {
+        Component component = components_at(&components, chain, nth);
+        if (!component_can_end(&component))
             return g_strdup_printf(
                 "%s: the game may never end: it can reach a state from which no outcome leads to the end", game->name);
     }
@@ -32,9 +32,9 @@ void answers_enumerate(Answers *answers) {
     bool is_fault;
     g_autoptr(Chain) chain = chain_explore(answers->plan, &reason, &is_fault);
     if (chain)
-        answers->sheet->fault = solve_chain(chain, answers);
+        answers->results->fault = solve_chain(chain, answers);
     else if (is_fault)
-        answers->sheet->fault = g_steal_pointer(&reason);
+        answers->results->fault = g_steal_pointer(&reason);
     else
         answers_decline(answers, EVERY_METRIC, "%s", reason);
 }

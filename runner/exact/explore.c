@@ -1,5 +1,5 @@
-// The dealer that tries every outcome. A step runs from one table_at to the next, and starts in a given state by
-// playing the rules as far as their first table_at and overwriting the state there.
+// The source of chance that tries every outcome. A step runs from one table_at to the next, and starts in a given state
+// by playing the rules as far as their first table_at and overwriting the state there.
 #include "runner/exact/chain.h"
 
 #include "runner/base/text.h"
@@ -10,27 +10,27 @@
 
 enum { MOST_FORKS_IN_A_STEP = 2000, EDGES_FOR_A_STATE = 8, BYTES_FOR_A_STATE = 160, SCOUT_AFTER = 50000 };
 
-enum { NO_GAINS = 0 }; // the empty list is entered first
+enum { NO_REWARDS = 0 }; // the empty list is entered first
 
 // The paths of a step that end alike. Their chances mostly share a denominator, and then add without a gcd.
 typedef struct {
-    int to, gains;
+    int to, rewards;
     Ratio quick;
     Fraction *rest;
-} Ending;
+} PendingEdge;
 
 typedef struct {
-    Dealer base;
+    ChanceSource base;
     Table *table;
     Chain *chain;
-    Catalog *states, *chances;
+    Interner *states, *chances;
     Paths paths;
 
     GArray *approach; // of int: picks that lead from the beginning to a table_at
     guint approached;
     bool resuming; // on the approach
     int from, to;
-    GArray *gains;
+    GArray *rewards;
 
     GArray *endings;
     GHashTable *ending_places; // by `to` and `gains`, plus 1
@@ -52,64 +52,64 @@ static void admit_fork(Explorer *explorer, double outcomes) {
     if (outcomes > (double)explorer->table->plan->limits.states) decline_outcomes(explorer->table);
 }
 
-static int pick(Dealer *dealer, int count, const uint64_t *weights) {
-    Explorer *explorer = (Explorer *)dealer;
+static int pick(ChanceSource *source, int count, const uint64_t *weights) {
+    Explorer *explorer = (Explorer *)source;
     if (explorer->resuming) return g_array_index(explorer->approach, int, explorer->approached++);
     admit_fork(explorer, weights ? 1 : count);
     return paths_pick(&explorer->paths, count, weights);
 }
 
-static void dice(Dealer *dealer, int count, int sides, int *faces) {
-    Explorer *explorer = (Explorer *)dealer;
+static void dice(ChanceSource *source, int count, int sides, int *faces) {
+    Explorer *explorer = (Explorer *)source;
     double multisets = 1;
     for (int die = 1; die <= count && explorer->paths.depth == explorer->paths.length; die++)
         multisets *= (double)(sides - 1 + (int64_t)die) / die;
     if (!explorer->resuming) admit_fork(explorer, multisets);
     if (!explorer->resuming) paths_dice(&explorer->paths, count, sides, faces);
-    for (int die = 0; explorer->resuming && die < count; die++) faces[die] = pick(dealer, sides, NULL);
+    for (int die = 0; explorer->resuming && die < count; die++) faces[die] = pick(source, sides, NULL);
 }
 
-static const void *resume(Dealer *dealer) {
-    Explorer *explorer = (Explorer *)dealer;
+static const void *resume(ChanceSource *source) {
+    Explorer *explorer = (Explorer *)source;
     explorer->resuming = false;
-    return explorer->from ? catalog_bytes(explorer->states, explorer->from - 1, NULL) : NULL;
+    return explorer->from ? interner_bytes(explorer->states, explorer->from - 1, NULL) : NULL;
 }
 
-static bool at(Dealer *dealer, void *state, size_t size) {
-    Explorer *explorer = (Explorer *)dealer;
+static bool at(ChanceSource *source, void *state, size_t size) {
+    Explorer *explorer = (Explorer *)source;
     if (explorer->resuming) {
-        memcpy(state, resume(dealer), size);
+        memcpy(state, resume(source), size);
         return true;
     }
-    for (int depth = 0; catalog_count(explorer->states) == 0 && depth < explorer->paths.depth; depth++) {
+    for (int depth = 0; interner_count(explorer->states) == 0 && depth < explorer->paths.depth; depth++) {
         const Fork *fork = &explorer->paths.forks[depth];
         g_array_append_vals(explorer->approach, fork->dice ? fork->faces : &fork->picked, (guint)MAX(fork->dice, 1));
     }
-    explorer->to = 1 + catalog_number(explorer->states, state, size);
+    explorer->to = 1 + interner_number(explorer->states, state, size);
     return false;
 }
 
-static void add(Dealer *dealer, Key key, Ratio amount) {
-    Explorer *explorer = (Explorer *)dealer;
-    if (!explorer->resuming) g_array_append_vals(explorer->gains, &(Gain){key, amount}, 1);
+static void add(ChanceSource *source, Key key, Ratio amount) {
+    Explorer *explorer = (Explorer *)source;
+    if (!explorer->resuming) g_array_append_vals(explorer->rewards, &(Reward){key, amount}, 1);
 }
 
-static Ending *find_ending(Explorer *explorer) {
-    size_t size = explorer->gains->len * sizeof(Gain);
-    int gains = size ? catalog_number(explorer->chain->gains, explorer->gains->data, size) : NO_GAINS;
-    gpointer key = GSIZE_TO_POINTER((gsize)gains << 32 | (guint)explorer->to);
+static PendingEdge *find_ending(Explorer *explorer) {
+    size_t size = explorer->rewards->len * sizeof(Reward);
+    int rewards = size ? interner_number(explorer->chain->rewards, explorer->rewards->data, size) : NO_REWARDS;
+    gpointer key = GSIZE_TO_POINTER((gsize)rewards << 32 | (guint)explorer->to);
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(explorer->ending_places, key));
     if (!place) {
-        place = g_array_append_vals(explorer->endings, &(Ending){explorer->to, gains, {0, 1}, NULL}, 1)->len;
+        place = g_array_append_vals(explorer->endings, &(PendingEdge){explorer->to, rewards, {0, 1}, NULL}, 1)->len;
         g_hash_table_insert(explorer->ending_places, key, GUINT_TO_POINTER(place));
     }
-    return &g_array_index(explorer->endings, Ending, place - 1);
+    return &g_array_index(explorer->endings, PendingEdge, place - 1);
 }
 
 static guint hash_ending(gconstpointer key) { return (guint)(GPOINTER_TO_SIZE(key) * 0x9e3779b97f4a7c15 >> 32); }
 
 static void note_path(Explorer *explorer) {
-    Ending *ending = find_ending(explorer);
+    PendingEdge *ending = find_ending(explorer);
     Ratio quick;
     if (paths_quick_chance(&explorer->paths, &quick) && (ending->quick.num == 0 || ending->quick.den == quick.den)) {
         ending->quick = (Ratio){ending->quick.num + quick.num, quick.den};
@@ -122,10 +122,10 @@ static void note_path(Explorer *explorer) {
 }
 
 // Most chains have few different chances, so the quick ones are shared. A negative denominator stands for any other.
-static int number_chance(Explorer *explorer, Ending *ending) {
+static int number_chance(Explorer *explorer, PendingEdge *ending) {
     GArray *chances = explorer->chain->chances;
     Ratio key = ending->rest ? (Ratio){chances->len, -1} : ending->quick;
-    int number = catalog_number(explorer->chances, &key, sizeof key);
+    int number = interner_number(explorer->chances, &key, sizeof key);
     if (number < (int)chances->len) return number;
     Fraction chance = fraction_of(ending->quick);
     if (ending->rest) {
@@ -140,8 +140,8 @@ static int number_chance(Explorer *explorer, Ending *ending) {
 static void add_edges(Explorer *explorer) {
     Chain *chain = explorer->chain;
     for (guint place = 0; place < explorer->endings->len; place++) {
-        Ending *ending = &g_array_index(explorer->endings, Ending, place);
-        g_array_append_vals(chain->edges, &(Edge){ending->to, number_chance(explorer, ending), ending->gains}, 1);
+        PendingEdge *ending = &g_array_index(explorer->endings, PendingEdge, place);
+        g_array_append_vals(chain->edges, &(Edge){ending->to, number_chance(explorer, ending), ending->rewards}, 1);
     }
     g_array_append_val(chain->starts, chain->edges->len);
     g_array_set_size(explorer->endings, 0);
@@ -149,9 +149,9 @@ static void add_edges(Explorer *explorer) {
 }
 
 static bool outgrown(const Explorer *explorer, int64_t limit) {
-    size_t memory = catalog_memory(explorer->states) + catalog_memory(explorer->chain->gains) +
-                    2 * catalog_memory(explorer->chances);
-    return catalog_count(explorer->states) > limit ||
+    size_t memory = interner_memory(explorer->states) + interner_memory(explorer->chain->rewards) +
+                    2 * interner_memory(explorer->chances);
+    return interner_count(explorer->states) > limit ||
            explorer->chain->edges->len > MIN(EDGES_FOR_A_STATE * limit, INT32_MAX) ||
            memory > (size_t)MAX(limit, 1000000) * BYTES_FOR_A_STATE;
 }
@@ -163,7 +163,7 @@ static bool play_path(Explorer *explorer, int64_t nth) {
     explorer->resuming = explorer->from > 0;
     explorer->approached = 0;
     explorer->to = CHAIN_END;
-    explorer->gains->len = 0;
+    explorer->rewards->len = 0;
     table_play(table, 0, 0);
     table->stopped = table->failure;
     if (nth > limit) decline_outcomes(table);
@@ -186,7 +186,7 @@ static bool expand(Explorer *explorer) {
 
 static size_t newest_size(const Explorer *explorer) {
     size_t size;
-    catalog_bytes(explorer->states, catalog_count(explorer->states) - 1, &size);
+    interner_bytes(explorer->states, interner_count(explorer->states) - 1, &size);
     return size;
 }
 
@@ -197,7 +197,7 @@ static bool scout(Explorer *explorer) {
     int from = explorer->from;
     size_t largest = 2 * newest_size(explorer) + 16;
     do {
-        explorer->from = catalog_count(explorer->states);
+        explorer->from = interner_count(explorer->states);
         for (int64_t nth = 1;
              play_path(explorer, nth) && explorer->to <= explorer->from && paths_advance(&explorer->paths);)
             nth++;
@@ -211,14 +211,14 @@ Chain *chain_explore(const Plan *plan, char **reason, bool *is_fault) {
     g_autoptr(Chain) chain = g_new(Chain, 1);
     *chain =
         (Chain){g_array_set_size(g_array_new(false, true, sizeof(guint)), 1), g_array_new(false, false, sizeof(Edge)),
-                g_array_new(false, false, sizeof(Fraction)), catalog_new()};
-    catalog_number(chain->gains, "", 0);
+                g_array_new(false, false, sizeof(Fraction)), interner_new()};
+    interner_number(chain->rewards, "", 0);
     g_array_set_clear_func(chain->chances, (GDestroyNotify)fraction_clear);
     g_autoptr(Table) table = table_new(plan);
-    g_autoptr(Catalog) states = catalog_new(), chances = catalog_new();
+    g_autoptr(Interner) states = interner_new(), chances = interner_new();
     g_autoptr(GArray) approach = g_array_new(false, false, sizeof(int)),
-                      gains = g_array_new(false, false, sizeof(Gain));
-    g_autoptr(GArray) endings = g_array_new(false, false, sizeof(Ending));
+                      rewards = g_array_new(false, false, sizeof(Reward));
+    g_autoptr(GArray) endings = g_array_new(false, false, sizeof(PendingEdge));
     g_autoptr(GHashTable) ending_places = g_hash_table_new(hash_ending, NULL);
     Explorer explorer = {{pick, dice, resume, at, add},
                          table,
@@ -226,12 +226,12 @@ Chain *chain_explore(const Plan *plan, char **reason, bool *is_fault) {
                          states,
                          chances,
                          .approach = approach,
-                         .gains = gains,
+                         .rewards = rewards,
                          .endings = endings,
                          .ending_places = ending_places};
-    table->dealer = &explorer.base;
+    table->source = &explorer.base;
 
-    while (explorer.from <= catalog_count(states) && (explorer.from != SCOUT_AFTER || scout(&explorer)) &&
+    while (explorer.from <= interner_count(states) && (explorer.from != SCOUT_AFTER || scout(&explorer)) &&
            expand(&explorer))
         explorer.from++;
     *reason = g_strdup(table->failure);
@@ -244,6 +244,6 @@ void chain_free(Chain *chain) {
     g_array_unref(chain->starts);
     g_array_unref(chain->edges);
     g_array_unref(chain->chances);
-    catalog_free(chain->gains);
+    interner_free(chain->rewards);
     g_free(chain);
 }

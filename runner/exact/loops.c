@@ -14,7 +14,7 @@ typedef struct {
 } Reduced;
 
 typedef struct {
-    const Loop *loop;
+    const Component *component;
     Arithmetic *arithmetic;
     GArray *terms;
     Reduced *rows;
@@ -32,7 +32,7 @@ static Number *entry(Elimination *elimination, int member) {
 }
 
 static int next_used(Elimination *elimination, int from) {
-    int word = from / 64, last_word = elimination->loop->size / 64;
+    int word = from / 64, last_word = elimination->component->size / 64;
     while (word <= last_word && !elimination->used[word]) word++;
     elimination->arithmetic->work_left -= (word - from / 64) / 16;
     if (word > last_word) return -1;
@@ -44,12 +44,13 @@ static int next_used(Elimination *elimination, int from) {
 // Nothing is subtracted: the chance of leaving is summed from where the row goes, so doubles keep their accuracy even
 // in a loop that is left once in 10^17 tries.
 static void reduce(Elimination *elimination, int member, const Number *chances) {
-    const Loop *loop = elimination->loop;
+    const Component *component = elimination->component;
     Arithmetic *arithmetic = elimination->arithmetic;
-    int lowest = loop->size, state = loop->states[member];
-    for (const Edge *edge = chain_edges(loop->chain, state); edge < chain_edges(loop->chain, state + 1); edge++) {
-        number_add(arithmetic, entry(elimination, loop_member(loop, edge)), chances[edge->chance]);
-        lowest = MIN(lowest, loop_member(loop, edge));
+    int lowest = component->size, state = component->states[member];
+    for (const Edge *edge = chain_edges(component->chain, state); edge < chain_edges(component->chain, state + 1);
+         edge++) {
+        number_add(arithmetic, entry(elimination, component_member(component, edge)), chances[edge->chance]);
+        lowest = MIN(lowest, component_member(component, edge));
     }
     Reduced *reduced = &elimination->rows[member];
     reduced->first = reduced->onward = elimination->terms->len;
@@ -78,53 +79,53 @@ static void reduce(Elimination *elimination, int member, const Number *chances) 
 
 static void spread(const Elimination *elimination, int member, guint from, guint to, Number *visits) {
     for (const Term *term = term_at(elimination, from); from < to; from++, term++)
-        if (term->member < elimination->loop->size)
+        if (term->member < elimination->component->size)
             number_add_product(elimination->arithmetic, &visits[term->member], visits[member], term->weight);
 }
 
-bool loop_eliminate(const Loop *loop, const Number *chances, Arithmetic *arithmetic, Number *visits) {
+bool loop_eliminate(const Component *component, const Number *chances, Arithmetic *arithmetic, Number *visits) {
     g_autoptr(GArray) terms = g_array_new(false, false, sizeof(Term));
-    g_autofree Reduced *rows = g_new0(Reduced, loop->size);
-    g_autofree Number *row = g_new0(Number, loop->size + 1);
-    g_autofree uint64_t *used = g_new0(uint64_t, loop->size / 64 + 1);
-    Elimination elimination = {loop, arithmetic, terms, rows, row, used};
+    g_autofree Reduced *rows = g_new0(Reduced, component->size);
+    g_autofree Number *row = g_new0(Number, component->size + 1);
+    g_autofree uint64_t *used = g_new0(uint64_t, component->size / 64 + 1);
+    Elimination elimination = {component, arithmetic, terms, rows, row, used};
     bool affordable = true;
-    for (int member = 0; member < loop->size && affordable; member++) {
+    for (int member = 0; member < component->size && affordable; member++) {
         reduce(&elimination, member, chances);
         affordable =
             arithmetic->work_left > 0 && terms->len <= MOST_TERMS && !number_is_zero(arithmetic, rows[member].leaving);
     }
-    for (int member = 0; affordable && member < loop->size; member++)
+    for (int member = 0; affordable && member < component->size; member++)
         spread(&elimination, member, rows[member].onward, rows[member].end, visits);
-    for (int member = loop->size - 1; affordable && member >= 0; member--) {
+    for (int member = component->size - 1; affordable && member >= 0; member--) {
         number_divide(arithmetic, &visits[member], rows[member].leaving);
         spread(&elimination, member, rows[member].first, rows[member].onward, visits);
     }
     for (guint at = 0; at < terms->len; at++) number_clear(arithmetic, &g_array_index(terms, Term, at).weight);
-    for (int member = 0; member < loop->size; member++) number_clear(arithmetic, &rows[member].leaving);
+    for (int member = 0; member < component->size; member++) number_clear(arithmetic, &rows[member].leaving);
     return affordable;
 }
 
 // Pushes the chance that is still inside the loop along its edges. What is left at the end is so little that even a
 // corner of the loop that holds it for 10^15 steps could not show in the answer.
-bool loop_iterate(const Loop *loop, const Number *chances, Arithmetic *arithmetic, Number *visits) {
-    g_autofree double *inside = g_new0(double, loop->size + 1), *passed = g_new0(double, loop->size);
+bool loop_iterate(const Component *component, const Number *chances, Arithmetic *arithmetic, Number *visits) {
+    g_autofree double *inside = g_new0(double, component->size + 1), *passed = g_new0(double, component->size);
     double entered = 0;
-    for (int member = 0; member < loop->size; member++) entered += inside[member] = visits[member].real;
+    for (int member = 0; member < component->size; member++) entered += inside[member] = visits[member].real;
     for (double left = entered; left > 1e-30 * entered;) {
         if (arithmetic->work_left <= 0) return false;
-        for (int member = 0; member < loop->size; member++) {
+        for (int member = 0; member < component->size; member++) {
             double moving = inside[member];
             inside[member] = 0;
             passed[member] += moving;
-            const Edge *edge = chain_edges(loop->chain, loop->states[member]);
-            const Edge *end = chain_edges(loop->chain, loop->states[member] + 1);
+            const Edge *edge = chain_edges(component->chain, component->states[member]);
+            const Edge *end = chain_edges(component->chain, component->states[member] + 1);
             arithmetic->work_left -= 1 + end - edge;
-            for (; edge < end; edge++) inside[loop_member(loop, edge)] += moving * chances[edge->chance].real;
+            for (; edge < end; edge++) inside[component_member(component, edge)] += moving * chances[edge->chance].real;
         }
         left = 0;
-        for (int member = 0; member < loop->size; member++) left += inside[member];
+        for (int member = 0; member < component->size; member++) left += inside[member];
     }
-    for (int member = 0; member < loop->size; member++) visits[member].real = passed[member];
+    for (int member = 0; member < component->size; member++) visits[member].real = passed[member];
     return true;
 }

@@ -6,7 +6,7 @@
 #include "runner/exact/components.h"
 
 // `chances` are the chain's, as numbers.
-bool loop_eliminate(const Loop *loop, const Number *chances, Arithmetic *arithmetic, Number *visits);
+bool loop_eliminate(const Component *component, const Number *chances, Arithmetic *arithmetic, Number *visits);
 
 // In doubles, for loops so tangled that elimination fills in too much.
-bool loop_iterate(const Loop *loop, const Number *chances, Arithmetic *arithmetic, Number *visits);
+bool loop_iterate(const Component *component, const Number *chances, Arithmetic *arithmetic, Number *visits);

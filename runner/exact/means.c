@@ -11,55 +11,55 @@ typedef struct {
     Arithmetic *arithmetic;
     Number *chances;
     Number *visits; // by place among the components' states
-    Number *uses;   // by list of gains: how often a step with it is taken
+    Number *uses;   // by list of rewards: how often a step with it is taken
     int64_t iteration_left;
 } Solution;
 
-static bool solve_loop(Solution *solution, const Loop *loop) {
+static bool solve_loop(Solution *solution, const Component *component) {
     Arithmetic *arithmetic = solution->arithmetic;
-    Number *visits = solution->visits + loop->first;
-    if (!arithmetic->exact) arithmetic->work_left = MAX(arithmetic->work_left, (int64_t)64 * loop->size + 1024);
-    if (loop_eliminate(loop, solution->chances, arithmetic, visits)) return true;
+    Number *visits = solution->visits + component->first;
+    if (!arithmetic->exact) arithmetic->work_left = MAX(arithmetic->work_left, (int64_t)64 * component->size + 1024);
+    if (loop_eliminate(component, solution->chances, arithmetic, visits)) return true;
     if (arithmetic->exact) return false;
     g_auto(Arithmetic) iteration = arithmetic_new(false, solution->iteration_left);
-    bool solved = loop_iterate(loop, solution->chances, &iteration, visits);
+    bool solved = loop_iterate(component, solution->chances, &iteration, visits);
     solution->iteration_left = iteration.work_left;
     return solved;
 }
 
-static void pass_on(Solution *solution, const Loop *loop) {
-    for (int member = 0; member < loop->size; member++) {
-        Number *visits = &solution->visits[loop->first + member];
-        const Edge *end = chain_edges(solution->chain, loop->states[member] + 1);
-        for (const Edge *edge = chain_edges(solution->chain, loop->states[member]); edge < end; edge++) {
+static void pass_on(Solution *solution, const Component *component) {
+    for (int member = 0; member < component->size; member++) {
+        Number *visits = &solution->visits[component->first + member];
+        const Edge *end = chain_edges(solution->chain, component->states[member] + 1);
+        for (const Edge *edge = chain_edges(solution->chain, component->states[member]); edge < end; edge++) {
             Number chance = solution->chances[edge->chance];
-            size_t gains;
-            chain_gains(solution->chain, edge->gains, &gains);
-            if (gains) number_add_product(solution->arithmetic, &solution->uses[edge->gains], *visits, chance);
-            if (edge->to != CHAIN_END && loop_member(loop, edge) == loop->size)
-                number_add_product(solution->arithmetic, &solution->visits[loop->components->places[edge->to]], *visits,
-                                   chance);
+            size_t rewards;
+            chain_rewards(solution->chain, edge->rewards, &rewards);
+            if (rewards) number_add_product(solution->arithmetic, &solution->uses[edge->rewards], *visits, chance);
+            if (edge->to != CHAIN_END && component_member(component, edge) == component->size)
+                number_add_product(solution->arithmetic, &solution->visits[component->components->places[edge->to]],
+                                   *visits, chance);
         }
         number_clear(solution->arithmetic, visits);
     }
 }
 
-static void answer_gains(const Solution *solution, Answers *answers) {
+static void answer_rewards(const Solution *solution, Answers *answers) {
     Arithmetic *arithmetic = solution->arithmetic;
-    g_autoptr(Catalog) keys = catalog_new();
+    g_autoptr(Interner) keys = interner_new();
     g_autoptr(GArray) totals = g_array_new(false, true, sizeof(Number));
-    for (int list = 0; list < catalog_count(solution->chain->gains); list++) {
+    for (int list = 0; list < interner_count(solution->chain->rewards); list++) {
         size_t count;
-        for (const Gain *gain = chain_gains(solution->chain, list, &count); count; count--, gain++) {
-            int number = catalog_number(keys, &gain->key, sizeof gain->key);
-            g_array_set_size(totals, (guint)catalog_count(keys));
-            Number amount = number_of_ratio(arithmetic, gain->amount);
+        for (const Reward *reward = chain_rewards(solution->chain, list, &count); count; count--, reward++) {
+            int number = interner_number(keys, &reward->key, sizeof reward->key);
+            g_array_set_size(totals, (guint)interner_count(keys));
+            Number amount = number_of_ratio(arithmetic, reward->amount);
             number_add_product(arithmetic, &g_array_index(totals, Number, number), solution->uses[list], amount);
             number_clear(arithmetic, &amount);
         }
     }
     for (guint number = 0; number < totals->len; number++) {
-        const Key *key = catalog_bytes(keys, (int)number, NULL);
+        const Key *key = interner_bytes(keys, (int)number, NULL);
         Number *total = &g_array_index(totals, Number, number);
         if (arithmetic->exact)
             answers_fraction(answers, (int)key->series, key->item, key->item2, total->exact->q);
@@ -71,7 +71,7 @@ static void answer_gains(const Solution *solution, Answers *answers) {
 
 static bool solve(const Chain *chain, const Components *components, bool exact, Answers *answers) {
     g_auto(Arithmetic) arithmetic = arithmetic_new(exact, exact ? FRACTION_WORK : ELIMINATION_WORK);
-    int lists = catalog_count(chain->gains);
+    int lists = interner_count(chain->rewards);
     Solution solution = {chain,
                          &arithmetic,
                          g_new(Number, chain->chances->len),
@@ -83,12 +83,13 @@ static bool solve(const Chain *chain, const Components *components, bool exact, 
     solution.visits[components->places[0]] = number_of_ratio(&arithmetic, (Ratio){1, 1});
 
     bool solved = true;
-    for (int component = 0; component < components->count && solved; component++) {
-        Loop loop = components_loop(components, chain, component);
-        solved = (!exact || arithmetic.work_left > 0) && (!loop_can_repeat(&loop) || solve_loop(&solution, &loop));
-        if (solved) pass_on(&solution, &loop);
+    for (int nth = 0; nth < components->count && solved; nth++) {
+        Component component = components_at(components, chain, nth);
+        solved = (!exact || arithmetic.work_left > 0) &&
+                 (!component_is_loop(&component) || solve_loop(&solution, &component));
+        if (solved) pass_on(&solution, &component);
     }
-    if (solved) answer_gains(&solution, answers);
+    if (solved) answer_rewards(&solution, answers);
     numbers_free(&arithmetic, solution.chances, chain->chances->len);
     numbers_free(&arithmetic, solution.visits, (size_t)chain_states(chain));
     numbers_free(&arithmetic, solution.uses, (size_t)lists);

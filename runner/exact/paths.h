@@ -20,7 +20,7 @@ typedef struct {
 
 void paths_clear(Paths *paths);
 
-// As for a dealer's pick: the next choice on the current path.
+// The next choice on the current path. The arguments are those of ChanceSource.pick.
 int paths_pick(Paths *paths, int count, const uint64_t *weights);
 
 // Likewise a throw of dice, highest first. Each multiset is one path.

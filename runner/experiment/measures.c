@@ -1,7 +1,7 @@
 #include "runner/experiment/reader.h"
 
 #include "runner/base/text.h"
-#include "runner/engine/sheet.h"
+#include "runner/engine/results.h"
 
 // A metric, or one of the distributions that the file asks for.
 static int find_series(Reading *reading, const Node *node) {

@@ -135,7 +135,7 @@ bool report_check(const GPtrArray *experiments, Store *store, GError **error) {
     g_autoptr(Store) scratch = store_scratch();
     for (guint at = 0; at < experiments->len; at++)
         store_end_run(scratch, store_start_run(scratch, experiments->pdata[at], (Shard){0}),
-                      &(Ending){STATUS_FINISHED});
+                      &(RunSummary){STATUS_FINISHED});
     if (store && check_sections(experiments, scratch, NULL)) return true;
     if (store) store_mimic(scratch, store);
     return check_sections(experiments, scratch, error);

@@ -3,7 +3,7 @@
 
 #include "runner/base/section.h"
 #include "runner/report/page.h"
-#include "runner/store/shelf.h"
+#include "runner/store/read_runs.h"
 
 // `number` counts from 1. Errors name the section.
 bool section_add(Page *page, Store *store, const Section *section, int number, GError **error);

@@ -1,9 +1,9 @@
 #include "runner/run/checks.h"
 
 #include "runner/base/text.h"
-#include "runner/engine/allowance.h"
 #include "runner/engine/plan.h"
 #include "runner/engine/statistics.h"
+#include "runner/engine/tolerance.h"
 #include "runner/run/findings.h"
 #include "runner/run/precision.h"
 
@@ -32,7 +32,7 @@ struct Checks {
 typedef struct {
     Checks *checks;
     const Point *point;
-    const Sheet *simulated, *exact;
+    const ResultSet *simulated, *exact;
     uint64_t trials;
     bool *noted; // by series: said to be unchecked
     int misses;
@@ -69,7 +69,7 @@ static Claim claim_of(const Inspection *inspection, int64_t series, double value
     Claim claim = {value, within, 0, 1, RISK / 2 / experiment->points / rows / looks};
     if (series >= metric_count(experiment->game->metrics)) return claim;
     const Shape *shape = &inspection->point->plan->shapes[series];
-    const Remark *found = inspection->exact ? &inspection->exact->remarks[series] : NULL;
+    const SeriesNote *found = inspection->exact ? &inspection->exact->notes[series] : NULL;
     claim.least = found ? fmax(shape->least, found->least) : shape->least;
     claim.most = found ? fmin(shape->most, found->most) : shape->most;
     // A trial that never adds to a script's metric counts as 0, whatever range the script declares.
@@ -94,7 +94,7 @@ static void record(Inspection *inspection, Verdict verdict, const Row *row, cons
 }
 
 static void judge(Inspection *inspection, const Row *row, Claim claim, const Node *source, const char *claimed) {
-    Verdict verdict = allowance_judge(row, claim);
+    Verdict verdict = tolerance_judge(row, claim);
     record(inspection, verdict, row, source, claimed, claim.value);
     if (verdict != VERDICT_UNCHECKED || inspection->noted[row->key.series]) return;
     inspection->noted[row->key.series] = true;
@@ -113,22 +113,22 @@ static bool is_simulated(const Inspection *inspection, int64_t series) {
 
 // An open item that one side lacks is 0 there.
 static void cross_check(Inspection *inspection) {
-    const Sheet *simulated = inspection->simulated, *exact = inspection->exact;
+    const ResultSet *simulated = inspection->simulated, *exact = inspection->exact;
     double rows = (double)exact->rows->len + 1;
     for (guint at = 0; at < exact->rows->len; at++) {
-        const Row *truth = sheet_row(exact, at);
+        const Row *truth = results_row(exact, at);
         if (!is_simulated(inspection, truth->key.series)) continue;
-        const Row *row = sheet_find(simulated, truth->key);
+        const Row *row = results_find(simulated, truth->key);
         Row zero = statistics_zero(truth->key, false, inspection->trials);
         Claim claim =
             claim_of(inspection, truth->key.series, truth->value, ROUNDING * fmax(1, fabs(truth->value)), rows);
         judge(inspection, row ? row : &zero, claim, NULL, "its exact value is");
     }
     for (guint at = 0; at < simulated->rows->len; at++) {
-        const Row *row = sheet_row(simulated, at);
-        if (exact->remarks[row->key.series].reason)
+        const Row *row = results_row(simulated, at);
+        if (exact->notes[row->key.series].reason)
             inspection->checks->counts[VERDICT_UNCHECKED]++;
-        else if (!sheet_find(exact, row->key))
+        else if (!results_find(exact, row->key))
             judge(inspection, row, claim_of(inspection, row->key.series, 0, ROUNDING, rows * simulated->rows->len),
                   NULL, "its exact value is");
     }
@@ -147,25 +147,26 @@ static void hold_against(Inspection *inspection, const Row *row, const Expectati
            expectation->value);
 }
 
-// Whether the sheet had anything to say.
-static bool expect_of(Inspection *inspection, const Sheet *sheet, const Expectation *expectation) {
+// Whether the result set had anything to say.
+static bool expect_of(Inspection *inspection, const ResultSet *results, const Expectation *expectation) {
     Key wanted = expectation->key, first = {wanted.series, wanted.item == ANY_ITEM ? NO_ITEM : wanted.item, NO_ITEM};
-    guint from = sheet_seek(sheet, first), to = from, rows = 0;
-    for (; to < sheet->rows->len && key_selects((Key){wanted.series, wanted.item, ANY_ITEM}, sheet_row(sheet, to)->key);
+    guint from = results_seek(results, first), to = from, rows = 0;
+    for (; to < results->rows->len &&
+           key_selects((Key){wanted.series, wanted.item, ANY_ITEM}, results_row(results, to)->key);
          to++)
-        rows += key_selects(wanted, sheet_row(sheet, to)->key);
+        rows += key_selects(wanted, results_row(results, to)->key);
     for (guint at = from; at < to; at++)
-        if (key_selects(wanted, sheet_row(sheet, at)->key))
-            hold_against(inspection, sheet_row(sheet, at), expectation, rows);
+        if (key_selects(wanted, results_row(results, at)->key))
+            hold_against(inspection, results_row(results, at), expectation, rows);
     if (rows) return true;
 
     const Game *game = inspection->checks->experiment->game;
     bool open = wanted.series >= metric_count(game->metrics) || game->metrics[wanted.series].open;
-    bool reported = sheet == inspection->simulated ? is_simulated(inspection, wanted.series)
-                                                   : sheet_has_series(sheet, (int)wanted.series);
+    bool reported = results == inspection->simulated ? is_simulated(inspection, wanted.series)
+                                                     : results_has_series(results, (int)wanted.series);
     if (!open || !reported) return false;
     Key absent = {wanted.series, first.item, wanted.item2 == ANY_ITEM ? NO_ITEM : wanted.item2};
-    Row zero = statistics_zero(absent, false, sheet == inspection->simulated ? inspection->trials : 0);
+    Row zero = statistics_zero(absent, false, results == inspection->simulated ? inspection->trials : 0);
     hold_against(inspection, &zero, expectation, 1);
     return true;
 }
@@ -178,14 +179,14 @@ static void note_first_decline(Checks *checks, const Point *point, const char *r
 }
 
 // Series that were declined for one reason are named together.
-static void note_declines(Checks *checks, const Point *point, const Sheet *exact) {
+static void note_declines(Checks *checks, const Point *point, const ResultSet *exact) {
     g_autofree bool *told = g_new0(bool, exact->series_count);
     for (int series = 0; series < exact->series_count; series++) {
-        const char *reason = exact->remarks[series].reason;
+        const char *reason = exact->notes[series].reason;
         if (!reason || told[series]) continue;
         g_autoptr(GString) names = g_string_new(NULL);
         for (int other = series; other < exact->series_count; other++) {
-            if (g_strcmp0(exact->remarks[other].reason, reason) != 0) continue;
+            if (g_strcmp0(exact->notes[other].reason, reason) != 0) continue;
             g_autofree char *name = series_name(checks->experiment->game, other);
             g_string_append_printf(names, "%s%s", names->len ? ", " : " for ", name);
             told[other] = true;
@@ -196,7 +197,7 @@ static void note_declines(Checks *checks, const Point *point, const Sheet *exact
     }
 }
 
-static void warn_of_cap(Checks *checks, const Point *point, const Sheet *simulated) {
+static void warn_of_cap(Checks *checks, const Point *point, const ResultSet *simulated) {
     const Experiment *experiment = checks->experiment;
     if (precision_reached(&experiment->precision, simulated)) return;
     const Row *still = precision_find_still(&experiment->precision, simulated);
@@ -209,10 +210,10 @@ static void warn_of_cap(Checks *checks, const Point *point, const Sheet *simulat
                       digits_grouped(experiment->trials).text, cause);
 }
 
-void checks_point(Checks *checks, const Point *point, const Sheet *simulated, const Sheet *exact) {
+void checks_point(Checks *checks, const Point *point, const ResultSet *simulated, const ResultSet *exact) {
     const Experiment *experiment = checks->experiment;
     uint64_t trials =
-        (uint64_t)(simulated && simulated->rows->len ? sheet_row(simulated, 0)->trials : experiment->trials);
+        (uint64_t)(simulated && simulated->rows->len ? results_row(simulated, 0)->trials : experiment->trials);
     g_autofree bool *noted = g_new0(bool, series_of(experiment->game, SERIES_DIFFERENCE, 0));
     Inspection inspection = {checks, point, simulated, exact, trials, noted};
     if (exact) note_declines(checks, point, exact);
@@ -243,7 +244,7 @@ bool checks_any_failure(const Checks *checks) { return checks->any_failure; }
 
 const char *checks_first_decline(const Checks *checks) { return checks->first_decline; }
 
-void checks_conclude(Checks *checks, bool complete, Ending *ending) {
+void checks_conclude(Checks *checks, bool complete, RunSummary *summary) {
     for (guint at = 0; complete && at < checks->experiment->expectations->len; at++) {
         if (checks->matched[at]) continue;
         const Expectation *expectation = expectation_at(checks, at);
@@ -253,8 +254,8 @@ void checks_conclude(Checks *checks, bool complete, Ending *ending) {
         findings_add(checks->findings, FINDING_MISS, NULL, "%s: this expectation of %s matches no point or row", place,
                      name);
     }
-    ending->passed = checks->counts[VERDICT_PASSED];
-    ending->missed = checks->counts[VERDICT_MISSED];
-    ending->unchecked = checks->counts[VERDICT_UNCHECKED];
-    ending->findings = findings_list(checks->findings, checks->experiment->points);
+    summary->passed = checks->counts[VERDICT_PASSED];
+    summary->missed = checks->counts[VERDICT_MISSED];
+    summary->unchecked = checks->counts[VERDICT_UNCHECKED];
+    summary->findings = findings_list(checks->findings, checks->experiment->points);
 }

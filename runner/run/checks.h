@@ -13,8 +13,8 @@ void checks_free(Checks *checks);
 // Whether checks_point would look at this point's simulated rows.
 bool checks_need_rows(const Checks *checks, const Point *point);
 
-// Points may come in any order. Either sheet may be NULL.
-void checks_point(Checks *checks, const Point *point, const Sheet *simulated, const Sheet *exact);
+// Points may come in any order. Either result set may be NULL.
+void checks_point(Checks *checks, const Point *point, const ResultSet *simulated, const ResultSet *exact);
 void checks_fail_point(Checks *checks, const Point *point, const Failure *failure);
 void checks_fail_solver(Checks *checks, const Point *point, const char *fault);
 bool checks_any_failure(const Checks *checks);
@@ -23,4 +23,4 @@ bool checks_any_failure(const Checks *checks);
 const char *checks_first_decline(const Checks *checks);
 
 // Fills in the counts and the findings, in the order of the points. `complete` says that every point has been seen.
-void checks_conclude(Checks *checks, bool complete, Ending *ending);
+void checks_conclude(Checks *checks, bool complete, RunSummary *summary);

@@ -3,14 +3,14 @@
 enum { SAVE_INTERVAL = G_USEC_PER_SEC, MOST_WAITING_ROWS = 200000, ROWS_LIKE_AN_ENTRY = 2, SPAN_BYTES_LIKE_A_ROW = 64 };
 
 typedef struct {
-    enum { ENTRY_SPAN, ENTRY_SHEET, ENTRY_POINT, ENTRY_LINK } kind;
+    enum { ENTRY_SPAN, ENTRY_RESULTS, ENTRY_POINT, ENTRY_LINK } kind;
     Hash hash;
     Span span;
     uint64_t outgrown;
     GBytes *tally;
-    Sheet *sheet;
+    ResultSet *results;
     int point;
-    SheetRole role;
+    ResultRole role;
     const char *label;
     char *params;
 } Entry;
@@ -28,7 +28,7 @@ struct Journal {
 static void entry_clear(gpointer data) {
     Entry *entry = data;
     g_clear_pointer(&entry->tally, g_bytes_unref);
-    g_clear_pointer(&entry->sheet, sheet_free);
+    g_clear_pointer(&entry->results, results_free);
     g_free(entry->params);
 }
 
@@ -55,15 +55,15 @@ void journal_span(Journal *journal, const Hash *work, Span span, uint64_t outgro
     add(journal, (Entry){ENTRY_SPAN, *work, span, outgrown, tally}, g_bytes_get_size(tally) / SPAN_BYTES_LIKE_A_ROW);
 }
 
-void journal_sheet(Journal *journal, const Hash *key, Sheet *sheet) {
-    add(journal, (Entry){ENTRY_SHEET, *key, .sheet = sheet_share(sheet)}, sheet->rows->len);
+void journal_results(Journal *journal, const Hash *key, ResultSet *results) {
+    add(journal, (Entry){ENTRY_RESULTS, *key, .results = results_share(results)}, results->rows->len);
 }
 
 void journal_point(Journal *journal, int point, const char *label, char *params, const Hash *work) {
     add(journal, (Entry){ENTRY_POINT, *work, .point = point, .label = label, .params = params}, 0);
 }
 
-void journal_link(Journal *journal, int point, SheetRole role, const Hash *key) {
+void journal_link(Journal *journal, int point, ResultRole role, const Hash *key) {
     add(journal, (Entry){ENTRY_LINK, *key, .point = point, .role = role}, 0);
 }
 
@@ -76,21 +76,21 @@ static void write_entry(const Journal *journal, const Entry *entry) {
     Store *store = journal->store;
     switch (entry->kind) {
     case ENTRY_SPAN: store_put_span(store, &entry->hash, entry->span, entry->outgrown, entry->tally); break;
-    case ENTRY_SHEET: store_put_sheet(store, &entry->hash, entry->sheet); break;
+    case ENTRY_RESULTS: store_put_results(store, &entry->hash, entry->results); break;
     case ENTRY_POINT: store_put_point(store, journal->run, entry->point, entry->label, entry->params); break;
-    case ENTRY_LINK: store_link_sheet(store, journal->run, entry->point, entry->role, &entry->hash); return;
+    case ENTRY_LINK: store_link_results(store, journal->run, entry->point, entry->role, &entry->hash); return;
     }
     if (*entry->hash.text) store_link_work(store, journal->run, &entry->hash);
 }
 
-bool journal_commit(Journal *journal, const Ending *ending, GError **error) {
+bool journal_commit(Journal *journal, const RunSummary *summary, GError **error) {
     if (g_get_monotonic_time() - journal->opened > SAVE_INTERVAL) store_make_durable(journal->store);
     int64_t run_before = journal->run;
     store_begin(journal->store);
     if (!journal->run) journal->run = store_start_run(journal->store, journal->experiment, journal->shard);
     for (guint at = 0; at < journal->entries->len; at++)
         write_entry(journal, &g_array_index(journal->entries, Entry, at));
-    if (ending) store_end_run(journal->store, journal->run, ending);
+    if (summary) store_end_run(journal->store, journal->run, summary);
     g_array_set_size(journal->entries, 0);
     journal->rows = 0;
     journal->saved = g_get_monotonic_time();

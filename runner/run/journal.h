@@ -11,15 +11,15 @@ void journal_free(Journal *journal);
 // Takes over the tally.
 void journal_span(Journal *journal, const Hash *work, Span span, uint64_t outgrown, GBytes *tally);
 
-// Shares the sheet until the next commit.
-void journal_sheet(Journal *journal, const Hash *key, Sheet *sheet);
+// Shares the result set until the next commit.
+void journal_results(Journal *journal, const Hash *key, ResultSet *results);
 
 // Takes over the params. The label must outlive the journal.
 void journal_point(Journal *journal, int point, const char *label, char *params, const Hash *work);
-void journal_link(Journal *journal, int point, SheetRole role, const Hash *key);
+void journal_link(Journal *journal, int point, ResultRole role, const Hash *key);
 
 bool journal_is_due(const Journal *journal);
 
-// The first commit starts the run in the store, and one with an ending ends it.
-bool journal_commit(Journal *journal, const Ending *ending, GError **error);
+// The first commit starts the run in the store, and one with a summary ends it.
+bool journal_commit(Journal *journal, const RunSummary *summary, GError **error);
 int64_t journal_run(const Journal *journal);

@@ -32,15 +32,15 @@ Hash work_key(const Point *point, const Point *baseline) {
     return hash_of(identity);
 }
 
-Hash sheet_key(const Point *point, const Point *baseline, SheetRole role) {
+Hash results_key(const Point *point, const Point *baseline, ResultRole role) {
     const Experiment *experiment = point->experiment;
     const Precision *precision = &experiment->precision;
-    bool exact = role == SHEET_EXACT || role == SHEET_EXACT_DIFFERENCE;
-    if (role == SHEET_EXACT || role == SHEET_KEPT) baseline = NULL;
+    bool exact = role == RESULTS_EXACT || role == RESULTS_EXACT_DIFFERENCE;
+    if (role == RESULTS_EXACT || role == RESULTS_KEPT) baseline = NULL;
     g_autoptr(GString) identity = exact ? identify_points(point, baseline) : identify_trials(point, baseline);
-    int64_t size = exact                ? experiment->limits.states
-                   : role == SHEET_KEPT ? MIN(experiment->keep, experiment->trials)
-                                        : experiment->trials;
+    int64_t size = exact                  ? experiment->limits.states
+                   : role == RESULTS_KEPT ? MIN(experiment->keep, experiment->trials)
+                                          : experiment->trials;
     g_string_append_printf(identity, "sheet %d of %" G_GINT64_FORMAT "\n", role, size);
     identify_wanted(identity, experiment, 0);
     if (precision->half_width > 0 && !exact)

@@ -22,18 +22,18 @@ static bool has_varied(const Precision *precision, const Row *row) {
            (!precision->is_chance || MIN(row->value, 1 - row->value) * (double)row->trials > FEWEST_EVENTS - 0.5);
 }
 
-const Row *precision_find_still(const Precision *precision, const Sheet *simulated) {
+const Row *precision_find_still(const Precision *precision, const ResultSet *simulated) {
     for (guint at = 0; at < simulated->rows->len; at++) {
-        const Row *row = sheet_row(simulated, at);
+        const Row *row = results_row(simulated, at);
         if (key_selects(precision->key, row->key) && !has_varied(precision, row)) return row;
     }
     return NULL;
 }
 
-bool precision_reached(const Precision *precision, const Sheet *simulated) {
+bool precision_reached(const Precision *precision, const ResultSet *simulated) {
     bool any = false;
     for (guint at = 0; at < simulated->rows->len; at++) {
-        const Row *row = sheet_row(simulated, at);
+        const Row *row = results_row(simulated, at);
         if (!key_selects(precision->key, row->key)) continue;
         if (!has_varied(precision, row) || (row->high - row->low) / 2 > precision->half_width) return false;
         any = true;

@@ -1,7 +1,7 @@
 // Stops a point once its intervals are narrow enough.
 #pragma once
 
-#include "runner/engine/sheet.h"
+#include "runner/engine/results.h"
 #include "runner/experiment/experiment.h"
 
 // More than there are rungs below MAX_TRIALS.
@@ -11,10 +11,10 @@ enum { MOST_RUNGS = 100 };
 // threads nor interruptions.
 uint64_t precision_next_rung(uint64_t trials);
 
-bool precision_reached(const Precision *precision, const Sheet *simulated);
+bool precision_reached(const Precision *precision, const ResultSet *simulated);
 
 // A row that has not varied enough to be judged, or NULL.
-const Row *precision_find_still(const Precision *precision, const Sheet *simulated);
+const Row *precision_find_still(const Precision *precision, const ResultSet *simulated);
 
 // Whether a row is one that a key with ANY_ITEM in it asks for.
 bool key_selects(Key pattern, Key key);

@@ -27,7 +27,8 @@ static bool may_store(const Run *run) {
 
 static void retire(Schedule *schedule, Task *task) {
     guint rows = 0;
-    for (SheetRole role = 0; role < SHEET_ROLES; role++) rows += task->sheets[role] ? task->sheets[role]->rows->len : 0;
+    for (ResultRole role = 0; role < RESULT_ROLES; role++)
+        rows += task->results[role] ? task->results[role]->rows->len : 0;
     schedule->small = rows < SMALL_ROWS;
     if (!schedule->run.stopping) task_finish(task);
     schedule->points_done++;
@@ -113,32 +114,32 @@ static bool work_through(Schedule *schedule, GError **error) {
     return true;
 }
 
-// Exact differences come last, from the stored sheets, since a baseline may be solved after its points.
+// Exact differences come last, from the stored result sets, since a baseline may be solved after its points.
 static bool subtract_exact(Run *run, int index, GError **error) {
     const Experiment *experiment = run->experiment;
     g_autoptr(Point) point = point_new(experiment, index, true, error);
     if (!point || point_baseline(point) == index) return point;
     g_autoptr(Point) baseline = point_new(experiment, point_baseline(point), true, error);
     if (!baseline) return false;
-    Hash own_key = sheet_key(point, NULL, SHEET_EXACT), baseline_key = sheet_key(baseline, NULL, SHEET_EXACT);
-    g_autoptr(Sheet) own = store_load_sheet(run->store, &own_key, experiment->game),
-                     less = store_load_sheet(run->store, &baseline_key, experiment->game);
+    Hash own_key = results_key(point, NULL, RESULTS_EXACT), baseline_key = results_key(baseline, NULL, RESULTS_EXACT);
+    g_autoptr(ResultSet) own = store_load_results(run->store, &own_key, experiment->game),
+                         less = store_load_results(run->store, &baseline_key, experiment->game);
     if (!own || !less) return true;
-    g_autoptr(Sheet) difference = exact_differences(point->plan, own, baseline->plan, less);
-    Hash key = sheet_key(point, baseline, SHEET_EXACT_DIFFERENCE);
-    journal_sheet(run->journal, &key, difference);
-    journal_link(run->journal, index, SHEET_EXACT_DIFFERENCE, &key);
+    g_autoptr(ResultSet) difference = exact_differences(point->plan, own, baseline->plan, less);
+    Hash key = results_key(point, baseline, RESULTS_EXACT_DIFFERENCE);
+    journal_results(run->journal, &key, difference);
+    journal_link(run->journal, index, RESULTS_EXACT_DIFFERENCE, &key);
     return !journal_is_due(run->journal) || journal_commit(run->journal, NULL, error);
 }
 
 static bool conclude(Schedule *schedule, GError **error) {
     Run *run = &schedule->run;
     const Experiment *experiment = run->experiment;
-    Ending *ending = &run->result->ending;
-    ending->status = run->stopping                     ? STATUS_INTERRUPTED
-                     : checks_any_failure(run->checks) ? STATUS_FAILED
-                     : run->options->shard.count       ? STATUS_PARTIAL
-                                                       : STATUS_FINISHED;
+    RunSummary *summary = &run->result->summary;
+    summary->status = run->stopping                     ? STATUS_INTERRUPTED
+                      : checks_any_failure(run->checks) ? STATUS_FAILED
+                      : run->options->shard.count       ? STATUS_PARTIAL
+                                                        : STATUS_FINISHED;
     if (!may_store(run) && run->stopping) return true;
     if (!may_store(run)) {
         const char *reason = checks_first_decline(run->checks);
@@ -146,15 +147,15 @@ static bool conclude(Schedule *schedule, GError **error) {
                          reason ? reason : "none of these metrics applies",
                          checks_any_failure(run->checks) ? "" : "; use `method: simulate`");
     }
-    if (ending->status == STATUS_FINISHED && experiment->comparison.on && experiment_solves(experiment)) {
+    if (summary->status == STATUS_FINISHED && experiment->comparison.on && experiment_solves(experiment)) {
         if (!journal_commit(run->journal, NULL, error)) return false;
         for (int index = 0; index < experiment->points; index++)
             if (!subtract_exact(run, index, error)) return false;
     }
-    checks_conclude(run->checks, ending->status == STATUS_FINISHED, ending);
-    ending->engine = run->used_kernel ? (run->used_rules ? "mixed" : "kernel") : run->used_rules ? "rules" : "solver";
-    ending->seconds = seconds_since(schedule->started);
-    return journal_commit(run->journal, ending, error);
+    checks_conclude(run->checks, summary->status == STATUS_FINISHED, summary);
+    summary->engine = run->used_kernel ? (run->used_rules ? "mixed" : "kernel") : run->used_rules ? "rules" : "solver";
+    summary->seconds = seconds_since(schedule->started);
+    return journal_commit(run->journal, summary, error);
 }
 
 bool run_experiment(const Experiment *experiment, Store *store, const RunOptions *options, RunResult *result,
@@ -174,7 +175,7 @@ bool run_experiment(const Experiment *experiment, Store *store, const RunOptions
     bool done = work_through(schedule, error) && conclude(schedule, error);
     result->id = journal_run(run->journal);
     if (!done && result->id)
-        journal_commit(run->journal, &(Ending){STATUS_INTERRUPTED, seconds_since(schedule->started)}, NULL);
+        journal_commit(run->journal, &(RunSummary){STATUS_INTERRUPTED, seconds_since(schedule->started)}, NULL);
     if (schedule->tasks->len) return done;
 
     pool_free(run->pool);
@@ -185,4 +186,4 @@ bool run_experiment(const Experiment *experiment, Store *store, const RunOptions
     return done;
 }
 
-void run_result_clear(RunResult *result) { g_clear_pointer(&result->ending.findings, g_array_unref); }
+void run_result_clear(RunResult *result) { g_clear_pointer(&result->summary.findings, g_array_unref); }

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     int64_t id; // 0 if it was stopped before anything was stored
-    Ending ending;
+    RunSummary summary;
     double trials_played, trials_reused;
     int answers_reused;
     int64_t fewest_trials, most_trials; // of a point

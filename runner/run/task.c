@@ -9,13 +9,13 @@ bool task_owns_point(const Task *task) {
 
 static void solve(void *owner) {
     Task *task = owner;
-    task->sheets[SHEET_EXACT] = exact_solve(task->point->plan, task->run->experiment->wanted);
+    task->results[RESULTS_EXACT] = exact_solve(task->point->plan, task->run->experiment->wanted);
 }
 
 static void keep(void *owner) {
     Task *task = owner;
     const Experiment *experiment = task->run->experiment;
-    task->sheets[SHEET_KEPT] =
+    task->results[RESULTS_KEPT] =
         simulation_keep(&task->simulation, (uint64_t)MIN(experiment->keep, experiment->trials), &task->keep_failure);
 }
 
@@ -26,20 +26,20 @@ static void submit(Task *task, Job *job, void (*work)(void *owner)) {
 }
 
 static void start_exact(Task *task) {
-    Hash key = sheet_key(task->point, NULL, SHEET_EXACT);
-    task->sheets[SHEET_EXACT] = store_load_sheet(task->run->store, &key, task->run->experiment->game);
-    if (!task->sheets[SHEET_EXACT]) {
+    Hash key = results_key(task->point, NULL, RESULTS_EXACT);
+    task->results[RESULTS_EXACT] = store_load_results(task->run->store, &key, task->run->experiment->game);
+    if (!task->results[RESULTS_EXACT]) {
         submit(task, &task->exact_job, solve);
         return;
     }
-    task->keys[SHEET_EXACT] = key;
-    task->run->result->answers_reused += task->sheets[SHEET_EXACT]->rows->len > 0;
+    task->keys[RESULTS_EXACT] = key;
+    task->run->result->answers_reused += task->results[RESULTS_EXACT]->rows->len > 0;
 }
 
 static void start_kept(Task *task) {
-    Hash key = sheet_key(task->point, NULL, SHEET_KEPT);
-    if (store_has_sheet(task->run->store, &key))
-        task->keys[SHEET_KEPT] = key;
+    Hash key = results_key(task->point, NULL, RESULTS_KEPT);
+    if (store_has_results(task->run->store, &key))
+        task->keys[RESULTS_KEPT] = key;
     else
         submit(task, &task->keep_job, keep);
 }
@@ -75,10 +75,10 @@ Task *task_start(Run *run, int index, GError **error) {
 bool task_collect(Task *task, Job *job, GError **error) {
     task->jobs_out--;
     if (job == &task->trials_job) return trials_collect(task, error);
-    SheetRole role = job == &task->exact_job ? SHEET_EXACT : SHEET_KEPT;
-    if (!task->sheets[role] || task->sheets[role]->fault) return true;
-    task->keys[role] = sheet_key(task->point, NULL, role);
-    journal_sheet(task->run->journal, &task->keys[role], task->sheets[role]);
+    ResultRole role = job == &task->exact_job ? RESULTS_EXACT : RESULTS_KEPT;
+    if (!task->results[role] || task->results[role]->fault) return true;
+    task->keys[role] = results_key(task->point, NULL, role);
+    journal_results(task->run->journal, &task->keys[role], task->results[role]);
     return true;
 }
 
@@ -89,22 +89,22 @@ void task_finish(Task *task) {
         checks_fail_point(run->checks, failure->in_baseline ? task->baseline : task->point, failure);
         return;
     }
-    const Sheet *exact = task->sheets[SHEET_EXACT];
+    const ResultSet *exact = task->results[RESULTS_EXACT];
     if (exact && exact->fault) {
         checks_fail_solver(run->checks, task->point, exact->fault);
         return;
     }
     run->has_rows = run->has_rows || (exact && exact->rows->len);
-    if (run->options->shard.count == 0) checks_point(run->checks, task->point, task->sheets[SHEET_SIMULATED], exact);
+    if (run->options->shard.count == 0) checks_point(run->checks, task->point, task->results[RESULTS_SIMULATED], exact);
     journal_point(run->journal, task->point->index, task->point->label, point_json(task->point), &task->work);
-    for (SheetRole role = 0; role < SHEET_ROLES; role++)
+    for (ResultRole role = 0; role < RESULT_ROLES; role++)
         if (*task->keys[role].text) journal_link(run->journal, task->point->index, role, &task->keys[role]);
 }
 
 void task_free(Task *task) {
-    for (SheetRole role = 0; role < SHEET_ROLES; role++) g_clear_pointer(&task->sheets[role], sheet_free);
+    for (ResultRole role = 0; role < RESULT_ROLES; role++) g_clear_pointer(&task->results[role], results_free);
     g_clear_pointer(&task->tally, tally_free);
-    g_clear_pointer(&task->fresh, tally_free);
+    g_clear_pointer(&task->missing_tally, tally_free);
     g_clear_pointer(&task->point, point_free);
     g_clear_pointer(&task->baseline, point_free);
     g_free(task->failure.message);

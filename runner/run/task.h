@@ -1,4 +1,4 @@
-// One point of a run, from looking in the store to its finished sheets. Only the run's own thread calls these.
+// One point of a run, from looking in the store to its finished result sets. Only the run's own thread calls these.
 #pragma once
 
 #include "runner/engine/pool.h"
@@ -24,18 +24,20 @@ typedef struct {
 typedef struct {
     Run *run;
     Point *point, *baseline;
-    Hash keys[SHEET_ROLES];     // of the sheets that are done
-    Sheet *sheets[SHEET_ROLES]; // those of them that were computed, or that the checks need
+    Hash keys[RESULT_ROLES];          // of the result sets that are done
+    ResultSet *results[RESULT_ROLES]; // those of them that were computed, or that the checks need
     int jobs_out;
     Failure failure;
 
     Simulation simulation;
     Hash work;
-    Span share;    // the trials that fall to this run
-    uint64_t at;   // those before it are in `tally` or `fresh`
-    uint64_t goal; // the end of the share, or the next count at which precision is judged
-    Span gap;      // what the store lacks and `fresh` is filling
-    Tally *tally, *fresh;
+    // Say that the run is to play trials 0 to 5,000 and judges its precision next at 3,000. The store has 0 to 1,000
+    // and 2,000 to 2,500, and the workers have come to 1,400. Then `share` is 0 to 5,000, `next_goal` is 3,000,
+    // `missing` is 1,000 to 2,000 and `reached` is 1,400. `tally` holds 0 to 1,000, and `missing_tally` the next 400.
+    Span share;
+    uint64_t next_goal, reached;
+    Span missing;
+    Tally *tally, *missing_tally;
     Job trials_job, exact_job, keep_job;
     Failure keep_failure;
 } Task;
@@ -48,8 +50,8 @@ bool task_collect(Task *task, Job *job, GError **error);
 void task_finish(Task *task);
 void task_free(Task *task);
 
-// The key of one of a point's sheets. `baseline` is NULL unless the point is compared with another.
-Hash sheet_key(const Point *point, const Point *baseline, SheetRole role);
+// The key of one of a point's result sets. `baseline` is NULL unless the point is compared with another.
+Hash results_key(const Point *point, const Point *baseline, ResultRole role);
 Hash work_key(const Point *point, const Point *baseline);
 
 // trials.c

@@ -23,14 +23,14 @@ static bool is_precise(const Task *task) {
     const Experiment *experiment = task->run->experiment;
     g_autofree bool *only = g_new0(bool, series_of(experiment->game, SERIES_DIFFERENCE, 0));
     only[experiment->precision.key.series] = true;
-    g_autoptr(Sheet) sheet = statistics_means(task->point->plan, task->tally, only);
-    return precision_reached(&experiment->precision, sheet);
+    g_autoptr(ResultSet) results = statistics_means(task->point->plan, task->tally, only);
+    return precision_reached(&experiment->precision, results);
 }
 
-static void add_sheet(Task *task, SheetRole role, Sheet *sheet) {
-    task->sheets[role] = sheet;
-    task->keys[role] = sheet_key(task->point, task->baseline, role);
-    journal_sheet(task->run->journal, &task->keys[role], sheet);
+static void add_results(Task *task, ResultRole role, ResultSet *results) {
+    task->results[role] = results;
+    task->keys[role] = results_key(task->point, task->baseline, role);
+    journal_results(task->run->journal, &task->keys[role], results);
 }
 
 static void note_trials(Task *task, uint64_t trials) {
@@ -40,38 +40,39 @@ static void note_trials(Task *task, uint64_t trials) {
     task->run->trials_spared += (double)(task->share.last - trials);
 }
 
-static void make_sheets(Task *task) {
+static void make_results(Task *task) {
     const bool *wanted = task->run->experiment->wanted;
-    note_trials(task, task->at);
-    add_sheet(task, SHEET_SIMULATED, statistics_means(task->point->plan, task->tally, wanted));
+    note_trials(task, task->reached);
+    add_results(task, RESULTS_SIMULATED, statistics_means(task->point->plan, task->tally, wanted));
     if (task->baseline)
-        add_sheet(task, SHEET_SIMULATED_DIFFERENCE,
-                  statistics_differences(task->point->plan, task->baseline->plan, task->tally, wanted));
+        add_results(task, RESULTS_SIMULATED_DIFFERENCE,
+                    statistics_differences(task->point->plan, task->baseline->plan, task->tally, wanted));
     g_clear_pointer(&task->tally, tally_free);
 }
 
 static void submit(Task *task) {
     if (task->run->stopping) return;
-    task->trials_job = (Job){.owner = task, .simulation = &task->simulation, .first = task->at, .last = task->gap.last};
+    task->trials_job =
+        (Job){.owner = task, .simulation = &task->simulation, .first = task->reached, .last = task->missing.last};
     task->jobs_out++;
     pool_submit(task->run->pool, &task->trials_job);
 }
 
 // Kept trials are all counted, so precision is not judged before them.
-static uint64_t next_goal(const Task *task) {
+static uint64_t goal_after(const Task *task) {
     if (!has_precision(task)) return task->share.last;
     uint64_t keep = (uint64_t)task->run->experiment->keep;
-    return MIN(precision_next_rung(MAX(task->at, keep - (keep > 0))), task->share.last);
+    return MIN(precision_next_rung(MAX(task->reached, keep - (keep > 0))), task->share.last);
 }
 
 static bool advance(Task *task, GError **error) {
     Run *run = task->run;
-    while (task->at < task->goal || (task->at < task->share.last && !is_precise(task))) {
-        if (task->at == task->goal) task->goal = next_goal(task);
+    while (task->reached < task->next_goal || (task->reached < task->share.last && !is_precise(task))) {
+        if (task->reached == task->next_goal) task->next_goal = goal_after(task);
         g_autoptr(GBytes) packed = NULL;
-        Span stored = store_find_span(run->store, &task->work, (Span){task->at, task->goal}, &packed);
+        Span stored = store_find_span(run->store, &task->work, (Span){task->reached, task->next_goal}, &packed);
         if (!packed) {
-            task->gap = (Span){task->at, stored.first};
+            task->missing = (Span){task->reached, stored.first};
             submit(task);
             return true;
         }
@@ -80,26 +81,26 @@ static bool advance(Task *task, GError **error) {
             return fail(error, ERROR_FAILED,
                         "the store holds damaged work; `oddsmith forget` the experiment and run it again");
         run->result->trials_reused += (double)(stored.last - stored.first);
-        task->at = stored.last;
+        task->reached = stored.last;
     }
-    if (is_whole(task)) make_sheets(task);
+    if (is_whole(task)) make_results(task);
     return true;
 }
 
-static bool reuse_sheets(Task *task) {
+static bool reuse_results(Task *task) {
     Run *run = task->run;
-    Hash key = sheet_key(task->point, task->baseline, SHEET_SIMULATED);
-    if (!store_has_sheet(run->store, &key)) return false;
+    Hash key = results_key(task->point, task->baseline, RESULTS_SIMULATED);
+    if (!store_has_results(run->store, &key)) return false;
     if (task->baseline) {
-        Hash difference = sheet_key(task->point, task->baseline, SHEET_SIMULATED_DIFFERENCE);
-        if (!store_has_sheet(run->store, &difference)) return false;
-        task->keys[SHEET_SIMULATED_DIFFERENCE] = difference;
+        Hash difference = results_key(task->point, task->baseline, RESULTS_SIMULATED_DIFFERENCE);
+        if (!store_has_results(run->store, &difference)) return false;
+        task->keys[RESULTS_SIMULATED_DIFFERENCE] = difference;
     }
-    task->keys[SHEET_SIMULATED] = key;
+    task->keys[RESULTS_SIMULATED] = key;
     if (checks_need_rows(run->checks, task->point))
-        task->sheets[SHEET_SIMULATED] = store_load_sheet(run->store, &key, run->experiment->game);
-    const Sheet *sheet = task->sheets[SHEET_SIMULATED];
-    uint64_t trials = sheet && sheet->rows->len ? (uint64_t)sheet_row(sheet, 0)->trials : task->share.last;
+        task->results[RESULTS_SIMULATED] = store_load_results(run->store, &key, run->experiment->game);
+    const ResultSet *results = task->results[RESULTS_SIMULATED];
+    uint64_t trials = results && results->rows->len ? (uint64_t)results_row(results, 0)->trials : task->share.last;
     run->result->trials_reused += (double)trials;
     note_trials(task, trials);
     return true;
@@ -111,9 +112,9 @@ bool trials_start(Task *task, GError **error) {
         true;
     task->work = work_key(task->point, task->baseline);
     task->share = share_of(task);
-    task->at = task->share.first;
-    task->goal = next_goal(task);
-    if (task->share.first == task->share.last || (task->run->options->shard.count == 0 && reuse_sheets(task)))
+    task->reached = task->share.first;
+    task->next_goal = goal_after(task);
+    if (task->share.first == task->share.last || (task->run->options->shard.count == 0 && reuse_results(task)))
         return true;
     return advance(task, error);
 }
@@ -133,15 +134,16 @@ bool trials_collect(Task *task, GError **error) {
     if (job->failure.message) g_clear_pointer(&job->tally, tally_free);
     if (!job->tally) return true;
 
-    uint64_t outgrown = task->fresh ? task->at : 0;
+    uint64_t outgrown = task->missing_tally ? task->reached : 0;
     task->run->result->trials_played += (double)(job->last - job->first);
-    task->at = job->last;
+    task->reached = job->last;
     Tally *part = job->tally;
     // The workers get the rest before this thread turns to saving.
-    if (task->at < task->gap.last) submit(task);
-    merge_into(&task->fresh, part);
-    journal_span(task->run->journal, &task->work, (Span){task->gap.first, task->at}, outgrown, tally_pack(task->fresh));
-    if (task->at < task->gap.last) return true;
-    merge_into(&task->tally, g_steal_pointer(&task->fresh));
+    if (task->reached < task->missing.last) submit(task);
+    merge_into(&task->missing_tally, part);
+    journal_span(task->run->journal, &task->work, (Span){task->missing.first, task->reached}, outgrown,
+                 tally_pack(task->missing_tally));
+    if (task->reached < task->missing.last) return true;
+    merge_into(&task->tally, g_steal_pointer(&task->missing_tally));
     return advance(task, error);
 }

@@ -1,4 +1,4 @@
-// A script as a bot. Each seat has a machine of its own, and the script runs afresh for every game.
+// A script as a bot. Each seat has a sandbox of its own, and the script runs afresh for every game.
 #include "runner/engine/table.h"
 #include "runner/script/declare.h"
 #include "runner/script/messages.h"
@@ -26,7 +26,7 @@ static void push_field(lua_State *lua, const Field *field, const void *owner) {
     switch (field->type) {
     case FIELD_INT: lua_pushinteger(lua, *(const int *)place); break;
     case FIELD_REAL: lua_pushnumber(lua, *(const double *)place); break;
-    case FIELD_INTS: machine_push_ints(lua, ints->at, ints->count); break;
+    case FIELD_INTS: sandbox_push_ints(lua, ints->at, ints->count); break;
     case FIELD_REALS:
     case FIELD_SQUARE:
         lua_createtable(lua, ints->count, 0);
@@ -34,7 +34,7 @@ static void push_field(lua_State *lua, const Field *field, const void *owner) {
             if (field->type == FIELD_REALS)
                 lua_pushnumber(lua, reals->at[at]);
             else
-                machine_push_ints(lua, ints->at + (size_t)at * ints->count, ints->count);
+                sandbox_push_ints(lua, ints->at + (size_t)at * ints->count, ints->count);
             lua_rawseti(lua, -2, at + 1);
         }
         break;
@@ -68,7 +68,7 @@ static int start_script(lua_State *lua) {
     // What the last game's script held is garbage before this one starts, so it cannot count against the limit.
     lua_pushnil(lua);
     registry_set(lua, &BOT);
-    machine_run_script(lua, "bot");
+    sandbox_run_script(lua, "bot");
     registry_set(lua, &BOT);
     lua_pushliteral(lua, "see");
     registry_set(lua, &SEE);
@@ -80,7 +80,7 @@ static int start_script(lua_State *lua) {
     lua_setfield(lua, -2, "params");
     push_values(lua, seat->bot->options, seat->options);
     lua_setfield(lua, -2, "options");
-    machine_renew_budget(lua);
+    sandbox_renew_budget(lua);
     lua_call(lua, 1, 0);
     return 0;
 }
@@ -102,13 +102,13 @@ static int show_event(lua_State *lua) {
 
 static int refuse_action(lua_State *lua, int choose, Ints legal) {
     enum { MOST_LISTED = 12 };
-    const char *given = machine_describe(lua, -1);
+    const char *given = sandbox_describe(lua, -1);
     luaL_checkstack(lua, MOST_LISTED + 4, NULL);
     int listed = MIN(legal.count, MOST_LISTED);
     for (int at = 0; at < listed; at++) lua_pushfstring(lua, "%s%d", at ? ", " : "", legal.at[at]);
     lua_pushstring(lua, listed < legal.count ? ", ..." : "");
     lua_concat(lua, listed + 1);
-    return machine_fail_at(lua, machine_function_line(lua, choose),
+    return sandbox_fail_at(lua, sandbox_function_line(lua, choose),
                            "choose returned %s, an illegal action; view.legal is {%s}", given, lua_tostring(lua, -1));
 }
 
@@ -126,12 +126,12 @@ static int ask_action(lua_State *lua) {
         set_text(lua, "ask", game->asks[view->ask].name);
     }
     Ints legal = seat_legal(call->seat, view);
-    machine_push_ints(lua, legal.at, legal.count);
+    sandbox_push_ints(lua, legal.at, legal.count);
     lua_setfield(lua, -2, "legal");
     lua_call(lua, 1, 1);
 
     lua_Integer action;
-    bool is_whole = machine_read_whole(lua, -1, &action);
+    bool is_whole = sandbox_read_whole(lua, -1, &action);
     for (int at = 0; is_whole && at < legal.count; at++)
         if (legal.at[at] == action) {
             call->action = legal.at[at];
@@ -141,15 +141,15 @@ static int ask_action(lua_State *lua) {
 }
 
 static void open_seat(Seat *seat) {
-    Machine *machine = seat->memory = machine_new(((const ScriptBot *)seat->bot)->script, seat->plan->limits);
-    machine->table = seat->table;
+    Sandbox *sandbox = seat->memory = sandbox_new(((const ScriptBot *)seat->bot)->script, seat->plan->limits);
+    sandbox->table = seat->table;
 }
 
-static void close_seat(Seat *seat) { machine_free(seat->memory); }
+static void close_seat(Seat *seat) { sandbox_free(seat->memory); }
 
 static int run(Seat *seat, lua_CFunction body, const void *subject) {
     Call call = {seat, subject, 0};
-    g_autofree char *error = machine_call(seat->memory, body, &call);
+    g_autofree char *error = sandbox_call(seat->memory, body, &call);
     if (!error) return call.action;
     table_fail(seat->table, "%s (seat %d)", error, seat->number);
     close_seat(seat);
@@ -158,13 +158,13 @@ static int run(Seat *seat, lua_CFunction body, const void *subject) {
 }
 
 static void start(Seat *seat) {
-    ((Machine *)seat->memory)->random = seat_stream(seat);
+    ((Sandbox *)seat->memory)->random = seat_stream(seat);
     run(seat, start_script, NULL);
 }
 
 // Raw reads cannot fail, so a bot that does not listen is spared the cost of a call.
 static void see(Seat *seat, const Event *event) {
-    lua_State *lua = ((Machine *)seat->memory)->thread;
+    lua_State *lua = ((Sandbox *)seat->memory)->thread;
     registry_get(lua, &BOT);
     registry_get(lua, &SEE);
     bool listens = lua_rawget(lua, 1) != LUA_TNIL || lua_getmetatable(lua, 1);
@@ -183,14 +183,14 @@ typedef struct {
 static int inspect(lua_State *lua) {
     static const Member optional[] = {{"start", LUA_TFUNCTION}, {"see", LUA_TFUNCTION}, {"options", LUA_TTABLE}, {0}};
     Inspection *inspection = lua_touserdata(lua, 1);
-    machine_run_script(lua, "bot");
+    sandbox_run_script(lua, "bot");
     for (const char *const *hook = (const char *const[]){"choose", "start", "see", NULL}; *hook;
          hook++, lua_pop(lua, 1)) {
         int type = lua_getfield(lua, -1, *hook);
         if (type == LUA_TNIL && strcmp(*hook, "choose") == 0)
-            machine_fail_at(lua, 1, "the bot needs a function choose(view)");
+            sandbox_fail_at(lua, 1, "the bot needs a function choose(view)");
         if (type != LUA_TNIL && type != LUA_TFUNCTION)
-            declared_fail(lua, *hook, "%s must be a function, not %s", *hook, machine_describe(lua, -1));
+            declared_fail(lua, *hook, "%s must be a function, not %s", *hook, sandbox_describe(lua, -1));
     }
     lua_Debug about;
     lua_getfield(lua, -1, "choose");
@@ -198,7 +198,7 @@ static int inspect(lua_State *lua) {
     lua_getinfo(lua, ">uS", &about);
     const char *first = about.nparams > 1 ? lua_getlocal(lua, NULL, 1) : NULL;
     if (first && strcmp(first, "self") == 0)
-        machine_fail_at(lua, about.linedefined, "define a bot's functions with a dot, as in function bot.choose(view)");
+        sandbox_fail_at(lua, about.linedefined, "define a bot's functions with a dot, as in function bot.choose(view)");
     lua_pop(lua, 1);
     declared_note_slips(lua, inspection->arena, optional, inspection->notes);
     inspection->bot->options = declared_params(lua, inspection->arena, "options");
@@ -210,9 +210,9 @@ const Bot *script_load_bot(Arena *arena, const Script *script, Limits limits, GA
     *loaded = (ScriptBot){{script->name, "A script.", NULL, start, see, choose, .open = open_seat, .close = close_seat,
                            .digest = script_digest(arena, script)},
                           script};
-    g_autoptr(Machine) machine = machine_new(script, limits);
+    g_autoptr(Sandbox) sandbox = sandbox_new(script, limits);
     Stream random = stream_open(0, 0, 0);
-    machine->random = &random;
-    g_autofree char *fault = machine_call(machine, inspect, &(Inspection){arena, &loaded->bot, notes});
+    sandbox->random = &random;
+    g_autofree char *fault = sandbox_call(sandbox, inspect, &(Inspection){arena, &loaded->bot, notes});
     return !fault || fail(error, ERROR_INPUT, "%s", fault) ? &loaded->bot : NULL;
 }

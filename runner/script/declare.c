@@ -36,7 +36,7 @@ static gint compare_declarations(gconstpointer a, gconstpointer b, gpointer text
 const char *const *declared_names(lua_State *lua, Arena *arena, const char *what) {
     GArray *names = arena_array(arena, sizeof(char *));
     if (lua_isnil(lua, -1)) return (const char *const *)(void *)names->data;
-    if (!lua_istable(lua, -1)) declared_fail(lua, what, "%s must be a table, not %s", what, machine_describe(lua, -1));
+    if (!lua_istable(lua, -1)) declared_fail(lua, what, "%s must be a table, not %s", what, sandbox_describe(lua, -1));
     lua_Integer count = library_sorted_keys(lua, -1);
     if (count > MOST_NAMES) declared_fail(lua, what, "%s has more than the limit of %d names", what, MOST_NAMES);
     for (lua_Integer at = 1; at <= count; at++) {
@@ -44,7 +44,7 @@ const char *const *declared_names(lua_State *lua, Arena *arena, const char *what
         bool valid = *name && *name != '_' && g_utf8_validate(name, -1, NULL) && !strpbrk(name, ".\"\\\n=");
         if (!valid)
             declared_fail(lua, what, "%s needs plain names as its keys, as in {goal = ...}, not %s", what,
-                          machine_describe(lua, -1));
+                          sandbox_describe(lua, -1));
         for (guint other = 0; other < names->len; other++)
             if (text_same(name, g_array_index(names, char *, other)))
                 declared_fail(lua, name, "%s has both %s and %s, and names ignore letter case", what,
@@ -54,7 +54,7 @@ const char *const *declared_names(lua_State *lua, Arena *arena, const char *what
         lua_pop(lua, 1);
     }
     lua_pop(lua, 1);
-    const char *text = machine_of(lua)->script->text, *own = find_declaration(text, what);
+    const char *text = sandbox_of(lua)->script->text, *own = find_declaration(text, what);
     g_array_sort_with_data(names, compare_declarations, (gpointer)(*own ? own : text));
     return (const char *const *)(void *)names->data;
 }
@@ -67,7 +67,7 @@ void declared_check_keys(lua_State *lua, Arena *arena, const char *name, const c
 }
 
 void declared_note_slips(lua_State *lua, Arena *arena, const Member *members, GArray *notes) {
-    const Script *script = machine_of(lua)->script;
+    const Script *script = sandbox_of(lua)->script;
     int table = lua_gettop(lua);
     for (lua_Integer at = 1, count = library_sorted_keys(lua, table); at <= count; at++, lua_settop(lua, table + 1)) {
         if (lua_rawgeti(lua, table + 1, at) != LUA_TSTRING) continue;
@@ -77,7 +77,7 @@ void declared_note_slips(lua_State *lua, Arena *arena, const Member *members, GA
             if (type != member->type || !text_is_slip(name, member->name) ||
                 lua_getfield(lua, table, member->name) != LUA_TNIL)
                 continue;
-            int line = type == LUA_TFUNCTION ? machine_function_line(lua, table + 3) : declared_line(script, name);
+            int line = type == LUA_TFUNCTION ? sandbox_function_line(lua, table + 3) : declared_line(script, name);
             g_autofree char *shown = text_excerpt(name);
             const char *note = arena_format(arena, "%s:%d: oddsmith ignores the field '%s'; did you mean '%s'?",
                                             script->path, MAX(line, 1), shown, member->name);
@@ -91,7 +91,7 @@ static bool push_field(lua_State *lua, const char *name, const char *field, int 
     int found = lua_getfield(lua, -1, field);
     if (found != type && found != LUA_TNIL)
         declared_fail(lua, name, "%s of %s must be a %s, not %s", field, name, lua_typename(lua, type),
-                      machine_describe(lua, -1));
+                      sandbox_describe(lua, -1));
     return found == type;
 }
 
@@ -125,7 +125,7 @@ static ParamKind append_scalar(lua_State *lua, GString *yaml, const char *name) 
     if (!lua_isboolean(lua, -1) && !(lua_isnumber(lua, -1) && isfinite(lua_tonumber(lua, -1))))
         declared_fail(lua, name,
                       "the default of %s must be a finite number, text, a boolean or a list of one of those, not %s",
-                      name, machine_describe(lua, -1));
+                      name, sandbox_describe(lua, -1));
     g_string_append(yaml, luaL_tolstring(lua, -1, NULL));
     lua_pop(lua, 1);
     return lua_isboolean(lua, -1) ? PARAM_FLAG : PARAM_NUMBER;

@@ -1,7 +1,7 @@
 // What scripts declare about themselves, and the values that they are given for it.
 #pragma once
 
-#include "runner/script/machine.h"
+#include "runner/script/sandbox.h"
 
 // The names in the table at the top, in the order in which the script's text has them. Ends with NULL.
 const char *const *declared_names(lua_State *lua, Arena *arena, const char *what);
@@ -10,7 +10,7 @@ const char *const *declared_names(lua_State *lua, Arena *arena, const char *what
 int declared_line(const Script *script, const char *name);
 
 // Raises an error at that line.
-#define declared_fail(lua, name, ...) machine_fail_at(lua, declared_line(machine_of(lua)->script, name), __VA_ARGS__)
+#define declared_fail(lua, name, ...) sandbox_fail_at(lua, declared_line(sandbox_of(lua)->script, name), __VA_ARGS__)
 
 // Refuses a table at the top that has a key outside these, which end with NULL.
 void declared_check_keys(lua_State *lua, Arena *arena, const char *name, const char *const *keys);

@@ -62,7 +62,7 @@ static int refuse_write(lua_State *lua) {
     const char *table = lua_tostring(lua, lua_upvalueindex(1));
     const char *message = lua_pushfstring(lua, "this changes %s%s, " OUTSIDE "%s", *table ? "" : "the global ",
                                           push_entry_name(lua, table, 2), *table ? "" : " (is `local` missing?)");
-    return machine_abort(lua, g_intern_string(message));
+    return sandbox_abort(lua, g_intern_string(message));
 }
 
 static int frozen_length(lua_State *lua) {
@@ -81,7 +81,7 @@ static bool is_iterator(lua_State *lua, int value) {
 
 static void enqueue(lua_State *lua, int queue, int value, const char *name) {
     if (is_iterator(lua, value))
-        machine_fail_at(lua, 0, "each call of the iterator %s would change it, " OUTSIDE, name);
+        sandbox_fail_at(lua, 0, "each call of the iterator %s would change it, " OUTSIDE, name);
     if (!lua_istable(lua, value) && !(lua_isfunction(lua, value) && !lua_iscfunction(lua, value))) return;
     lua_Integer length = (lua_Integer)lua_rawlen(lua, queue);
     lua_pushvalue(lua, value);
@@ -199,7 +199,7 @@ void freeze(lua_State *lua, int index, const char *name) {
     for (lua_Integer at = 1; lua_rawgeti(lua, queue, at) != LUA_TNIL; at += 2, lua_settop(lua, queue)) {
         lua_pushvalue(lua, -1);
         if (seen_before(lua)) continue;
-        machine_renew_budget(lua);
+        sandbox_renew_budget(lua);
         lua_rawgeti(lua, queue, at + 1);
         if (lua_istable(lua, queue + 1))
             freeze_table(lua, queue + 1, lua_tostring(lua, -1), queue);
@@ -230,8 +230,8 @@ void freeze_check_locals(lua_State *lua, int locals) {
         lua_rawgeti(lua, top + 1, LOCAL_VALUE);
         const char *name = lua_getupvalue(lua, top + 2, (int)lua_tointeger(lua, top + 3));
         if (lua_rawequal(lua, -1, -2)) continue;
-        int line = line_that_assigns(machine_of(lua)->script, name);
-        machine_fail_at(lua, line ? line : machine_function_line(lua, top + 2), "this changes the local %s, " OUTSIDE,
+        int line = line_that_assigns(sandbox_of(lua)->script, name);
+        sandbox_fail_at(lua, line ? line : sandbox_function_line(lua, top + 2), "this changes the local %s, " OUTSIDE,
                         name);
     }
 }

@@ -2,7 +2,7 @@
 // outside the state is made read-only, and every outer local is noted so that a change to it is seen.
 #pragma once
 
-#include "runner/script/machine.h"
+#include "runner/script/sandbox.h"
 
 // Freezes all that can be reached from a value, which errors call by this name.
 void freeze(lua_State *lua, int index, const char *name);
@@ -18,6 +18,6 @@ bool freeze_is_frozen(lua_State *lua, int index);
 // Replaces a frozen table on the stack with the one that holds its entries.
 void freeze_look_through(lua_State *lua, int index);
 
-// Frozen tables are numbered from 1, the same in every machine of a point. 0 for any other value.
+// Frozen tables are numbered from 1, the same in every sandbox of a point. 0 for any other value.
 lua_Integer freeze_number(lua_State *lua, int index);
 void freeze_push_numbered(lua_State *lua, lua_Integer number);

@@ -101,9 +101,9 @@ static int inspect(lua_State *lua) {
                                       {"players", LUA_TNUMBER}, {"description", LUA_TSTRING}, {0}};
     Inspection *inspection = lua_touserdata(lua, 1);
     Game *game = &inspection->loaded->game;
-    machine_run_script(lua, "game");
+    sandbox_run_script(lua, "game");
     if (lua_getfield(lua, -1, "step") != LUA_TFUNCTION)
-        machine_fail_at(lua, 1, "the game needs a function step(state, t)");
+        sandbox_fail_at(lua, 1, "the game needs a function step(state, t)");
     if (lua_getfield(lua, -2, "start") != LUA_TFUNCTION && !lua_isnil(lua, -1))
         declared_fail(lua, "start", "start must be a function");
     lua_pop(lua, 2);
@@ -128,8 +128,8 @@ const Game *script_load_game(Arena *arena, const Script *script, Limits limits, 
                             .open = script_game_open,
                             .close = script_game_close},
                            script};
-    g_autoptr(Machine) machine = machine_new(script, limits);
-    g_autofree char *fault = machine_call(machine, inspect, &(Inspection){arena, loaded, notes});
+    g_autoptr(Sandbox) sandbox = sandbox_new(script, limits);
+    g_autofree char *fault = sandbox_call(sandbox, inspect, &(Inspection){arena, loaded, notes});
     if (loaded->win >= 0) loaded->game.bots = bots;
     return !fault || fail(error, ERROR_INPUT, "%s", fault) ? &loaded->game : NULL;
 }

@@ -19,7 +19,7 @@ enum { MOST_ACTIONS = 100000, REMEMBERED_DECIMALS = 16 };
 typedef struct {
     const ScriptGame *game;
     Table *table;
-    Machine *machine;
+    Sandbox *sandbox;
     GBytes *first_state; // NULL until the script has been started
     int step_line;
     Packer packer;
@@ -31,9 +31,9 @@ typedef struct {
         double real;
         Ratio exact;
     } decimals[REMEMBERED_DECIMALS];
-} Referee;
+} GameInstance;
 
-static inline Referee *referee_of(lua_State *lua) { return machine_of(lua)->owner; }
+static inline GameInstance *instance_of(lua_State *lua) { return sandbox_of(lua)->owner; }
 
 // game_play.c
 void *script_game_open(Table *table);
@@ -59,7 +59,7 @@ int check_seat(lua_State *lua, int argument);
 lua_Integer push_list(lua_State *lua, int argument, const char *what);
 
 // A number as the decimal that it prints as, or as the fraction that a parameter of that value was given as.
-bool exact_decimal(Referee *referee, double real, Ratio *exact);
+bool exact_decimal(GameInstance *instance, double real, Ratio *exact);
 
 extern const Ask script_asks[];
 extern const Screen script_screen;

@@ -12,7 +12,7 @@ static int refuse_slip(lua_State *lua) {
     enum { SHORTEST = 3 };
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
     if (strlen(name) < SHORTEST || strpbrk(name, "0123456789")) return 0;
-    for (const Param *param = referee_of(lua)->game->game.params; param->name; param++)
+    for (const Param *param = instance_of(lua)->game->game.params; param->name; param++)
         if (strcmp(name, param->name) != 0 && text_is_slip(name, param->name))
             return luaL_error(lua, "there is no parameter '%s'; did you mean '%s'?", name, param->name);
     return 0;

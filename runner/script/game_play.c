@@ -12,32 +12,32 @@ enum { CHECKED_TRIALS = 32, CHECKED_STEPS = 1000 };
 static const char STEP_FUNCTION, HANDLE; // in the registry
 
 void *script_game_open(Table *table) {
-    Referee *referee = g_new(Referee, 1);
+    GameInstance *instance = g_new(GameInstance, 1);
     const ScriptGame *game = table->plan->config;
-    *referee = (Referee){game,
-                         table,
-                         .numbers = g_array_new(false, false, sizeof(uint64_t)),
-                         .picture = g_string_new(NULL),
-                         .labels = g_ptr_array_new_with_free_func(g_free),
-                         .add_lines = g_new0(int, metric_count(game->game.metrics))};
-    packer_init(&referee->packer);
-    return referee;
+    *instance = (GameInstance){game,
+                               table,
+                               .numbers = g_array_new(false, false, sizeof(uint64_t)),
+                               .picture = g_string_new(NULL),
+                               .labels = g_ptr_array_new_with_free_func(g_free),
+                               .add_lines = g_new0(int, metric_count(game->game.metrics))};
+    packer_init(&instance->packer);
+    return instance;
 }
 
-static void stop_machine(Referee *referee) {
-    g_clear_pointer(&referee->machine, machine_free);
-    g_clear_pointer(&referee->first_state, g_bytes_unref);
+static void stop_sandbox(GameInstance *instance) {
+    g_clear_pointer(&instance->sandbox, sandbox_free);
+    g_clear_pointer(&instance->first_state, g_bytes_unref);
 }
 
 void script_game_close(void *opened) {
-    Referee *referee = opened;
-    stop_machine(referee);
-    packer_clear(&referee->packer);
-    g_array_unref(referee->numbers);
-    g_string_free(referee->picture, true);
-    g_ptr_array_unref(referee->labels);
-    g_free(referee->add_lines);
-    g_free(referee);
+    GameInstance *instance = opened;
+    stop_sandbox(instance);
+    packer_clear(&instance->packer);
+    g_array_unref(instance->numbers);
+    g_string_free(instance->picture, true);
+    g_ptr_array_unref(instance->labels);
+    g_free(instance->add_lines);
+    g_free(instance);
 }
 
 void check_receiver(lua_State *lua) {
@@ -51,7 +51,7 @@ void check_call(lua_State *lua, int most_arguments, const char *usage) {
 
 lua_Integer push_list(lua_State *lua, int argument, const char *what) {
     if (!lua_istable(lua, argument))
-        luaL_error(lua, "%s must be a list, not %s", what, machine_describe(lua, argument));
+        luaL_error(lua, "%s must be a list, not %s", what, sandbox_describe(lua, argument));
     lua_pushvalue(lua, argument);
     freeze_look_through(lua, -1);
     lua_Integer count = library_list_length(lua);
@@ -60,7 +60,7 @@ lua_Integer push_list(lua_State *lua, int argument, const char *what) {
 }
 
 void check_going(lua_State *lua) {
-    if (!table_going(referee_of(lua)->table)) machine_abort(lua, "the game was stopped");
+    if (!table_going(instance_of(lua)->table)) sandbox_abort(lua, "the game was stopped");
 }
 
 static int refuse_write(lua_State *lua) {
@@ -75,7 +75,7 @@ static void make_handle(lua_State *lua) {
     lua_newtable(lua);
     luaL_setfuncs(lua, chance_methods, 0);
     luaL_setfuncs(lua, player_methods, 0);
-    const Metric *metrics = referee_of(lua)->game->game.metrics;
+    const Metric *metrics = instance_of(lua)->game->game.metrics;
     lua_newtable(lua);
     for (int metric = 0; metrics[metric].name; metric++) {
         lua_pushinteger(lua, metric);
@@ -97,32 +97,32 @@ static void make_handle(lua_State *lua) {
 // `start` has no chance, so it runs once, and each trial gets a copy of its state.
 static int start_script(lua_State *lua) {
     enum { GAME = 2, PARAMS, STATE };
-    Referee *referee = referee_of(lua);
-    const Plan *plan = referee->table->plan;
-    machine_run_script(lua, "game");
+    GameInstance *instance = instance_of(lua);
+    const Plan *plan = instance->table->plan;
+    sandbox_run_script(lua, "game");
     params_replace_defaults(lua, GAME, plan);
     push_values(lua, plan->game->params, plan->params);
     int start_line = 0;
     if (lua_getfield(lua, GAME, "start") == LUA_TFUNCTION) {
-        start_line = machine_function_line(lua, -1);
+        start_line = sandbox_function_line(lua, -1);
         lua_pushvalue(lua, PARAMS);
-        machine_renew_budget(lua);
+        sandbox_renew_budget(lua);
         params_guard(lua, PARAMS);
         lua_call(lua, 1, 1);
         params_unguard(lua, PARAMS);
         if (!lua_istable(lua, STATE))
-            machine_fail_at(lua, start_line, "start must return the first state as a table, not %s",
-                            machine_describe(lua, STATE));
+            sandbox_fail_at(lua, start_line, "start must return the first state as a table, not %s",
+                            sandbox_describe(lua, STATE));
     } else {
         lua_newtable(lua);
         lua_replace(lua, STATE);
     }
     lua_getfield(lua, GAME, "step");
-    referee->step_line = machine_function_line(lua, -1);
+    instance->step_line = sandbox_function_line(lua, -1);
     freeze(lua, -1, "step");
     registry_set(lua, &STEP_FUNCTION);
-    pack(lua, STATE, &referee->packer, PACK_STATE, "state", start_line);
-    referee->first_state = g_bytes_new(referee->packer.bytes->str, referee->packer.bytes->len);
+    pack(lua, STATE, &instance->packer, PACK_STATE, "state", start_line);
+    instance->first_state = g_bytes_new(instance->packer.bytes->str, instance->packer.bytes->len);
     // Only now, so that a state made of the parameters is a copy of them.
     lua_pushvalue(lua, PARAMS);
     freeze(lua, -1, "t.params");
@@ -133,59 +133,60 @@ static int start_script(lua_State *lua) {
 
 static int play_steps(lua_State *lua) {
     enum { STEP = 2, T, LOCALS, STATE };
-    Referee *referee = referee_of(lua);
-    Table *table = referee->table;
-    Machine *machine = referee->machine;
+    GameInstance *instance = instance_of(lua);
+    Table *table = instance->table;
+    Sandbox *sandbox = instance->sandbox;
     const void *resumed = table_resume(table);
     registry_get(lua, &STEP_FUNCTION);
     registry_get(lua, &HANDLE);
     freeze_push_locals(lua);
-    unpack(lua, resumed ? resumed : g_bytes_get_data(referee->first_state, NULL));
+    unpack(lua, resumed ? resumed : g_bytes_get_data(instance->first_state, NULL));
     bool enumerating = table_enumerating(table), watching = lua_rawlen(lua, LOCALS) > 0;
     for (int64_t steps = 0; table_step(table); steps++) {
-        if (steps) machine_renew_budget(lua);
-        machine->objects_before = machine->heap.objects;
+        if (steps) sandbox_renew_budget(lua);
+        sandbox->objects_before = sandbox->heap.objects;
         lua_pushvalue(lua, STEP);
         lua_pushvalue(lua, STATE);
         lua_pushvalue(lua, T);
         lua_call(lua, 2, 1);
         if (lua_type(lua, -1) > LUA_TBOOLEAN)
-            machine_fail_at(lua, referee->step_line,
+            sandbox_fail_at(lua, instance->step_line,
                             "step must return true when the game is over, and else false or nothing; it returned %s",
-                            machine_describe(lua, -1));
+                            sandbox_describe(lua, -1));
         bool over = lua_toboolean(lua, -1);
         lua_pop(lua, 1);
         if (watching) freeze_check_locals(lua, LOCALS);
         if (enumerating ? !over : table->trial < CHECKED_TRIALS && steps < CHECKED_STEPS)
-            pack(lua, STATE, &referee->packer, PACK_STATE, "state", referee->step_line);
-        if (over || !table_at(table, referee->packer.bytes->str, referee->packer.bytes->len)) break;
+            pack(lua, STATE, &instance->packer, PACK_STATE, "state", instance->step_line);
+        if (over || !table_at(table, instance->packer.bytes->str, instance->packer.bytes->len)) break;
     }
     return 0;
 }
 
 // The table finds some faults itself, and knows nothing of scripts.
-static void place_failure(Referee *referee, int line) {
-    Table *table = referee->table;
+static void place_failure(GameInstance *instance, int line) {
+    Table *table = instance->table;
     g_autofree char *plain = table->failure;
-    table->failure = g_strdup_printf("%s:%d: %s", referee->game->script->path, line ? line : referee->step_line, plain);
+    table->failure =
+        g_strdup_printf("%s:%d: %s", instance->game->script->path, line ? line : instance->step_line, plain);
 }
 
 void script_game_play(const void *config, Table *table) {
-    Referee *referee = table->referee;
+    GameInstance *instance = table->instance;
     g_autofree char *error = NULL;
     if (!table_going(table)) return;
-    if (!referee->machine) {
-        referee->machine = machine_new(((const ScriptGame *)config)->script, table->plan->limits);
-        referee->machine->owner = referee;
-        error = machine_call(referee->machine, start_script, NULL);
-        referee->machine->table = table;
+    if (!instance->sandbox) {
+        instance->sandbox = sandbox_new(((const ScriptGame *)config)->script, table->plan->limits);
+        instance->sandbox->owner = instance;
+        error = sandbox_call(instance->sandbox, start_script, NULL);
+        instance->sandbox->table = table;
     }
-    if (!error) error = machine_call(referee->machine, play_steps, NULL);
+    if (!error) error = sandbox_call(instance->sandbox, play_steps, NULL);
     if (error) {
         table_fail(table, "%s", error);
-        stop_machine(referee);
+        stop_sandbox(instance);
         return;
     }
     int stray = table_check_ranges(table);
-    if (table->failure) place_failure(referee, stray < 0 ? 0 : referee->add_lines[stray]);
+    if (table->failure) place_failure(instance, stray < 0 ? 0 : instance->add_lines[stray]);
 }

@@ -86,27 +86,27 @@ static char *find_label(lua_State *lua, int action, int count) {
 }
 
 static void draw_for_person(lua_State *lua, ScriptView *view) {
-    Referee *referee = referee_of(lua);
-    GString *picture = g_string_truncate(referee->picture, 0);
+    GameInstance *instance = instance_of(lua);
+    GString *picture = g_string_truncate(instance->picture, 0);
     lua_pushvalue(lua, FIELDS);
     append_data(lua, picture, true);
     g_string_append(picture, picture->len ? "\n" : "");
     append_printable(picture, lua_getfield(lua, FIELDS, "ask") == LUA_TSTRING ? lua_tostring(lua, -1) : "Your action");
     lua_settop(lua, FIELDS);
     lua_getfield(lua, FIELDS, "labels");
-    g_ptr_array_set_size(referee->labels, 0);
+    g_ptr_array_set_size(instance->labels, 0);
     for (int at = 0; at < view->legal.count; at++) {
         char *label = find_label(lua, view->legal.at[at], view->legal.count);
-        g_ptr_array_add(referee->labels, label);
+        g_ptr_array_add(instance->labels, label);
         g_string_append_printf(picture, "%s%d%s%s", at ? ", " : " (", view->legal.at[at], label ? " " : "",
                                label ? label : "");
     }
     view->picture = g_string_append(picture, "): ")->str;
-    view->labels = (const char *const *)referee->labels->pdata;
+    view->labels = (const char *const *)instance->labels->pdata;
 }
 
 int check_seat(lua_State *lua, int argument) {
-    int players = referee_of(lua)->table->plan->players;
+    int players = instance_of(lua)->table->plan->players;
     if (!players) luaL_error(lua, "the game needs `players`, as a parameter or a field, before it can ask or show");
     lua_Integer seat = luaL_checkinteger(lua, argument);
     if (seat < 1 || seat > players) luaL_error(lua, "there is no seat %I among %d players", seat, players);
@@ -114,7 +114,7 @@ int check_seat(lua_State *lua, int argument) {
 }
 
 static Ints check_legal(lua_State *lua) {
-    GArray *numbers = referee_of(lua)->numbers;
+    GArray *numbers = instance_of(lua)->numbers;
     lua_Integer count = push_list(lua, LEGAL, "the legal actions");
     if (count < 1 || count > MOST_ACTIONS) luaL_error(lua, "t:ask needs a list of 1 to %d legal actions", MOST_ACTIONS);
     if (numbers->len < count) g_array_set_size(numbers, (guint)count);
@@ -123,8 +123,8 @@ static Ints check_legal(lua_State *lua) {
     for (int at = 0; at < count; at++, lua_pop(lua, 1)) {
         lua_Integer action;
         lua_rawgeti(lua, -1, at + 1);
-        if (!machine_read_whole(lua, -1, &action) || action != (int)action)
-            luaL_error(lua, "an action must be a whole number, not %s", machine_describe(lua, -1));
+        if (!sandbox_read_whole(lua, -1, &action) || action != (int)action)
+            luaL_error(lua, "an action must be a whole number, not %s", sandbox_describe(lua, -1));
         actions[at] = (int)action;
         ascending = ascending && (at == 0 || actions[at - 1] < actions[at]);
     }
@@ -137,15 +137,15 @@ static Ints check_legal(lua_State *lua) {
 
 // A bot's time is its own.
 static void resume_after_bots(lua_State *lua) {
-    machine_of(lua)->watched_since = machine_of(lua)->processor_time = 0;
+    sandbox_of(lua)->watched_since = sandbox_of(lua)->processor_time = 0;
     check_going(lua);
 }
 
 static int ask(lua_State *lua) {
     check_call(lua, 3, "t:ask takes a seat, the legal actions and one table of fields");
-    Referee *referee = referee_of(lua);
+    GameInstance *instance = instance_of(lua);
     int seat = check_seat(lua, SEAT);
-    if (table_enumerating(referee->table)) table_decline(referee->table, "a game that asks bots is simulated only");
+    if (table_enumerating(instance->table)) table_decline(instance->table, "a game that asks bots is simulated only");
     lua_settop(lua, FIELDS);
     if (lua_isnil(lua, FIELDS)) {
         lua_newtable(lua);
@@ -153,38 +153,38 @@ static int ask(lua_State *lua) {
     }
     luaL_checktype(lua, FIELDS, LUA_TTABLE);
     ScriptView view = {.legal = check_legal(lua)};
-    pack(lua, FIELDS, &referee->packer, PACK_MESSAGE, "the view", 0);
-    view.fields = referee->packer.bytes->str;
-    if (table_is_person(referee->table, seat)) draw_for_person(lua, &view);
-    lua_pushinteger(lua, table_ask(referee->table, seat, &view.base));
+    pack(lua, FIELDS, &instance->packer, PACK_MESSAGE, "the view", 0);
+    view.fields = instance->packer.bytes->str;
+    if (table_is_person(instance->table, seat)) draw_for_person(lua, &view);
+    lua_pushinteger(lua, table_ask(instance->table, seat, &view.base));
     resume_after_bots(lua);
     return 1;
 }
 
 static int show(lua_State *lua) {
     check_call(lua, 2, "t:show takes an event and at most one seat");
-    Referee *referee = referee_of(lua);
+    GameInstance *instance = instance_of(lua);
     luaL_checktype(lua, 2, LUA_TTABLE);
     int seat = lua_isnoneornil(lua, 3) ? EVERY_SEAT : check_seat(lua, 3);
-    pack(lua, 2, &referee->packer, PACK_MESSAGE, "the event", 0);
-    if (table_enumerating(referee->table)) return 0;
-    table_show(referee->table, seat, &(ScriptEvent){.fields = referee->packer.bytes->str}.base);
+    pack(lua, 2, &instance->packer, PACK_MESSAGE, "the event", 0);
+    if (table_enumerating(instance->table)) return 0;
+    table_show(instance->table, seat, &(ScriptEvent){.fields = instance->packer.bytes->str}.base);
     resume_after_bots(lua);
 
     bool person_sees = false;
-    for (int other = 1; other <= referee->table->plan->players && table_narrating(referee->table); other++)
-        person_sees = person_sees || ((seat == EVERY_SEAT || seat == other) && table_is_person(referee->table, other));
+    for (int other = 1; other <= instance->table->plan->players && table_narrating(instance->table); other++)
+        person_sees = person_sees || ((seat == EVERY_SEAT || seat == other) && table_is_person(instance->table, other));
     if (!person_sees) return 0;
     lua_pushvalue(lua, 2);
-    append_data(lua, g_string_truncate(referee->picture, 0), true);
-    table_say(referee->table, "You see %s", referee->picture->str);
+    append_data(lua, g_string_truncate(instance->picture, 0), true);
+    table_say(instance->table, "You see %s", instance->picture->str);
     return 0;
 }
 
 static int say(lua_State *lua) {
     check_receiver(lua);
     luaL_checkany(lua, 2);
-    table_say(referee_of(lua)->table, "%s", library_tostring(lua, 2));
+    table_say(instance_of(lua)->table, "%s", library_tostring(lua, 2));
     return 0;
 }
 

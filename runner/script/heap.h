@@ -21,5 +21,5 @@ void *heap_allocate(void *owner, void *block, size_t old_size, size_t size);
 void heap_clear(Heap *heap);
 
 // The number of a table or a closure, by the address from lua_topointer. That is the start of its block in Lua 5.4.
-// The manual does not promise it, but offers no other way from an object to its block, so machine_new checks.
+// The manual does not promise it, but offers no other way from an object to its block, so sandbox_new checks.
 uint64_t heap_object_number(const void *object);

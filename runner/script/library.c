@@ -23,7 +23,7 @@ const char *library_tostring(lua_State *lua, int index) {
         lua_pop(lua, 1);
         return luaL_tolstring(lua, index, NULL);
     }
-    uint64_t number = machine_object_number(lua, index), before = machine_of(lua)->objects_before;
+    uint64_t number = sandbox_object_number(lua, index), before = sandbox_of(lua)->objects_before;
     return lua_pushfstring(lua, "%s: %I", luaL_typename(lua, index),
                            (lua_Integer)(number > before ? number - before : 0));
 }
@@ -35,7 +35,7 @@ static int tostring(lua_State *lua) {
 }
 
 static int print(lua_State *lua) {
-    Table *table = machine_of(lua)->table;
+    Table *table = sandbox_of(lua)->table;
     int count = lua_gettop(lua);
     luaL_checkstack(lua, 2 * count + 1, NULL);
     // The text is made even when nobody listens, since __tostring could change the game.
@@ -44,7 +44,7 @@ static int print(lua_State *lua) {
         library_tostring(lua, at);
     }
     lua_concat(lua, 2 * count);
-    machine_charge(lua, (double)lua_rawlen(lua, -1));
+    sandbox_charge(lua, (double)lua_rawlen(lua, -1));
     if (table) table_say(table, "%s", lua_tostring(lua, -1));
     return 0;
 }
@@ -52,7 +52,7 @@ static int print(lua_State *lua) {
 // Leaves true and the results, or false and the error. A blown budget is passed on.
 static bool call_protected(lua_State *lua) {
     int status = lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0);
-    if (status == LUA_ERRMEM || machine_of(lua)->doom) machine_abort(lua, OUT_OF_MEMORY);
+    if (status == LUA_ERRMEM || sandbox_of(lua)->abort_reason) sandbox_abort(lua, OUT_OF_MEMORY);
     luaL_checkstack(lua, 2, NULL);
     lua_pushboolean(lua, status == LUA_OK);
     lua_insert(lua, 1);
@@ -105,7 +105,7 @@ static int rawset(lua_State *lua) {
 }
 
 static int draw_random(lua_State *lua) {
-    Stream *stream = machine_of(lua)->random;
+    Stream *stream = sandbox_of(lua)->random;
     if (!stream)
         return luaL_error(
             lua, "a game takes its chance from t, as in t:roll(6), so that it can be solved; not from math.random");

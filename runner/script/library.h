@@ -2,9 +2,9 @@
 // unseen by the budget is left out or replaced.
 #pragma once
 
-#include "runner/script/machine.h"
+#include "runner/script/sandbox.h"
 
-extern const char OUT_OF_MEMORY[]; // a machine's doom
+extern const char OUT_OF_MEMORY[]; // a sandbox's reason to abort
 
 extern const char ORIGINAL_FIND; // in the registry: Lua's own string.find
 

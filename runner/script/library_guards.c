@@ -9,7 +9,7 @@ static const double ENTRY_COST = 0.125;
 
 // Moves the entries from `first` to `last` of the first argument one place up or down.
 static void shift(lua_State *lua, lua_Integer first, lua_Integer last, int by) {
-    machine_charge(lua, ((double)last - (double)first) * ENTRY_COST);
+    sandbox_charge(lua, ((double)last - (double)first) * ENTRY_COST);
     for (lua_Integer done = 0; done <= last - first; done++) {
         lua_Integer at = by > 0 ? last - done : first + done;
         lua_geti(lua, 1, at);
@@ -45,13 +45,13 @@ static int remove_entry(lua_State *lua) {
 }
 
 static int move(lua_State *lua) {
-    machine_charge(lua, ((double)luaL_checkinteger(lua, 3) - (double)luaL_checkinteger(lua, 2)) * ENTRY_COST);
+    sandbox_charge(lua, ((double)luaL_checkinteger(lua, 3) - (double)luaL_checkinteger(lua, 2)) * ENTRY_COST);
     return library_call_original(lua);
 }
 
 static int concat(lua_State *lua) {
     lua_Integer last = lua_isnoneornil(lua, 4) ? length_of_list(lua) : luaL_checkinteger(lua, 4);
-    machine_charge(lua, ((double)last - (double)luaL_optinteger(lua, 3, 1)) * ENTRY_COST);
+    sandbox_charge(lua, ((double)last - (double)luaL_optinteger(lua, 3, 1)) * ENTRY_COST);
     lua_settop(lua, 3);
     lua_pushinteger(lua, last);
     return library_call_original(lua);
@@ -65,9 +65,9 @@ static int repeat(lua_State *lua) {
     luaL_checklstring(lua, 1, &length);
     luaL_optlstring(lua, 3, "", &separator);
     double count = (double)luaL_checkinteger(lua, 2);
-    if (count * (double)(length + separator) > (double)(machine_of(lua)->limits.memory << 20))
-        machine_abort(lua, OUT_OF_MEMORY);
-    machine_charge(lua, count * ENTRY_COST);
+    if (count * (double)(length + separator) > (double)(sandbox_of(lua)->limits.memory << 20))
+        sandbox_abort(lua, OUT_OF_MEMORY);
+    sandbox_charge(lua, count * ENTRY_COST);
     return library_call_original(lua);
 }
 
@@ -96,7 +96,7 @@ static double longest_run(lua_State *lua, const char *item, size_t length) {
         lua_call(lua, 3, 2);
         from = lua_isnil(lua, -2) ? 0 : lua_tointeger(lua, -1) + 1;
         if (from) longest = MAX(longest, from - lua_tointeger(lua, -2));
-        machine_charge(lua, 1);
+        sandbox_charge(lua, 1);
     }
     lua_pop(lua, 1);
     return (double)longest;
@@ -135,13 +135,13 @@ static void admit_pattern(lua_State *lua, Search search) {
     size_t text_length, length;
     luaL_checklstring(lua, 1, &text_length);
     luaL_checklstring(lua, 2, &length);
-    double most = (double)machine_of(lua)->limits.instructions * STEPS_FOR_AN_INSTRUCTION;
+    double most = (double)sandbox_of(lua)->limits.instructions * STEPS_FOR_AN_INSTRUCTION;
     double steps = plain ? (double)text_length * (double)(length + 16) / 16 : worst_steps(lua, search, false);
     if (steps > most && (plain || worst_steps(lua, search, true) > most))
-        machine_abort(
+        sandbox_abort(
             lua,
             "this pattern could take too long on text of this length; simplify it, or raise `limits: instructions`");
-    machine_charge(lua, steps > WATCHED_STEPS ? WATCHED_COST : 0);
+    sandbox_charge(lua, steps > WATCHED_STEPS ? WATCHED_COST : 0);
 }
 
 static int find(lua_State *lua) {

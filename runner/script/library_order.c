@@ -16,7 +16,7 @@ static bool key_before(lua_State *lua) {
     } else if (type == LUA_TBOOLEAN) {
         before = lua_toboolean(lua, -2) < lua_toboolean(lua, -1);
     } else {
-        uint64_t one = machine_object_number(lua, -2), other = machine_object_number(lua, -1);
+        uint64_t one = sandbox_object_number(lua, -2), other = sandbox_object_number(lua, -1);
         before = one != other ? one < other : (uintptr_t)lua_topointer(lua, -2) < (uintptr_t)lua_topointer(lua, -1);
     }
     lua_pop(lua, 2);
@@ -68,7 +68,7 @@ static int sort(lua_State *lua) {
     lua_Integer count = luaL_len(lua, 1);
     luaL_argcheck(lua, count < INT_MAX, 1, "array too big");
     if (count < 2) return 0;
-    machine_charge(lua, (double)count * g_bit_storage((gulong)count) / 2);
+    sandbox_charge(lua, (double)count * g_bit_storage((gulong)count) / 2);
     lua_createtable(lua, (int)count, 0);
     for (lua_Integer at = 1; at <= count; at++) {
         lua_geti(lua, 1, at);
@@ -93,7 +93,7 @@ lua_Integer library_sorted_keys(lua_State *lua, int index) {
         lua_rawseti(lua, -3, ++count);
         sorted = sorted && (count == 1 || entry_before(lua, lua_gettop(lua) - 1, count - 1, count, key_before));
     }
-    machine_charge(lua, (double)count);
+    sandbox_charge(lua, (double)count);
     if (!sorted) sort_list(lua, count, key_before);
     return count;
 }
@@ -154,7 +154,7 @@ static int next(lua_State *lua) {
             (lua_isnil(lua, BEST) || slot_before(lua, KEY, BEST)))
             lua_copy(lua, KEY, BEST);
     }
-    machine_charge(lua, seen / 4);
+    sandbox_charge(lua, seen / 4);
     if (lua_isnil(lua, BEST)) return 1;
     lua_pushvalue(lua, BEST);
     lua_rawget(lua, TABLE);

@@ -62,7 +62,7 @@ static const char *push_trail(const Packing *packing, const Trail *trail) {
 }
 
 static void refuse(const Packing *packing, const Trail *trail, const char *fault) {
-    machine_fail_at(packing->lua, packing->line,
+    sandbox_fail_at(packing->lua, packing->line,
                     "%s %s; %s must be plain data: numbers, text, booleans, and tables of those",
                     push_trail(packing, trail), fault, packing->name);
 }
@@ -167,7 +167,7 @@ static void pack_table(const Packing *packing, const Trail *trail) {
     for (const Trail *outer = trail; outer; outer = outer->outer)
         if (outer->table == inner.table) refuse(packing, trail, "makes a cycle");
     if (inner.depth > MAX_DEPTH) refuse(packing, trail, "is nested too deeply");
-    if (packer->bytes->len > (size_t)machine_of(lua)->limits.memory << 20) refuse(packing, NULL, "is too large");
+    if (packer->bytes->len > (size_t)sandbox_of(lua)->limits.memory << 20) refuse(packing, NULL, "is too large");
     g_ptr_array_add(packer->tables, (gpointer)inner.table);
     luaL_checkstack(lua, TABLE_SLOTS, NULL);
 

@@ -1,8 +1,8 @@
 // Plain Lua data as bytes. Equal data gives equal bytes, which is how the solver merges states, and bytes are how a
-// game's views and events cross to a bot's machine.
+// game's views and events cross to a bot's sandbox.
 #pragma once
 
-#include "runner/script/machine.h"
+#include "runner/script/sandbox.h"
 
 typedef struct {
     GString *bytes;
@@ -14,7 +14,7 @@ void packer_init(Packer *packer);
 void packer_clear(Packer *packer);
 
 typedef enum {
-    PACK_STATE,   // for a machine of the same point: frozen tables go by number, and no other table may occur twice
+    PACK_STATE,   // for a sandbox of the same point: frozen tables go by number, and no other table may occur twice
     PACK_MESSAGE, // everything goes by value
 } PackKind;
 

@@ -15,12 +15,12 @@ static void series_info_clear(gpointer data) {
 GArray *store_series(Store *store, int64_t run, bool differences) {
     GArray *list = g_array_new(false, false, sizeof(SeriesInfo));
     g_array_set_clear_func(list, series_info_clear);
-    int role = differences ? SHEET_SIMULATED_DIFFERENCE : SHEET_SIMULATED;
+    int role = differences ? RESULTS_SIMULATED_DIFFERENCE : RESULTS_SIMULATED;
     if (!sql_number(
             store,
             sql_bind(store, "SELECT 1 FROM _point_sheets WHERE run = ? AND role IN (?2, ?2 + 1)", "li", run, role), 0))
         return list;
-    // Rows are in order of their items, none first, so the last row of a sheet shows whether a series has any.
+    // Rows are in order of their items, none first, so the last row of a result set shows whether a series has any.
     sqlite3_stmt *series = sql_bind(
         store,
         "SELECT s.series, metric, iif(count(v.item), s.item, NULL), iif(count(v.item2), s.item2, NULL), description,"
@@ -50,7 +50,7 @@ char *store_baseline(Store *store, int64_t run) {
         " CROSS JOIN _points AS p WHERE run = ?1"
         " AND NOT EXISTS (SELECT 1 FROM _point_sheets WHERE run = ?1 AND point = p.point AND role IN (?2, ?3)))"
         " GROUP BY swept HAVING min(value) = max(value) ORDER BY swept",
-        "lii", run, SHEET_SIMULATED_DIFFERENCE, SHEET_EXACT_DIFFERENCE);
+        "lii", run, RESULTS_SIMULATED_DIFFERENCE, RESULTS_EXACT_DIFFERENCE);
     GString *text = g_string_new(NULL);
     while (sql_row(store, choices))
         g_string_append_printf(text, "%s%s = %s", text->len ? ", " : "", sql_text(choices, 0), sql_text(choices, 1));
@@ -65,7 +65,7 @@ static void append_swept(GString *sql, Store *store, int64_t run, const char *ex
 }
 
 Cursor *store_preview(Store *store, int64_t run, int series, bool differences, int limit, GError **error) {
-    int simulated = differences ? SHEET_SIMULATED_DIFFERENCE : SHEET_SIMULATED;
+    int simulated = differences ? RESULTS_SIMULATED_DIFFERENCE : RESULTS_SIMULATED;
     g_autoptr(GString) sql = g_string_new(
         "SELECT item, item2, max(iif(method = 'simulate', value, NULL)), max(iif(method = 'simulate', ci_low, NULL)),"
         " max(iif(method = 'simulate', ci_high, NULL)), max(iif(method = 'exact', value, NULL)), max(fraction), label");

@@ -96,7 +96,7 @@ void store_put_point(Store *store, int64_t run, int point, const char *label, co
     sql_run(store, "INSERT INTO _points VALUES (?, ?, ?, ?)", "liss", run, point, label, params);
 }
 
-void store_link_sheet(Store *store, int64_t run, int point, SheetRole role, const Hash *key) {
+void store_link_results(Store *store, int64_t run, int point, ResultRole role, const Hash *key) {
     sql_run(store, "INSERT INTO _point_sheets VALUES (?, ?, ?, (SELECT sheet FROM _sheets WHERE key = ?))", "liis", run,
             point, role, key->text);
 }
@@ -105,7 +105,7 @@ void store_link_work(Store *store, int64_t run, const Hash *work) {
     sql_run(store, "INSERT OR IGNORE INTO _run_works VALUES (?, ?)", "ls", run, work->text);
 }
 
-void store_end_run(Store *store, int64_t run, const Ending *ending) {
+void store_end_run(Store *store, int64_t run, const RunSummary *summary) {
     static const char *const statuses[] = {"running", "interrupted", "partial", "failed", "finished"};
     // A run that was killed could not say so. If it is in fact still going, it sets its own status when it ends.
     sql_run(
@@ -115,12 +115,12 @@ void store_end_run(Store *store, int64_t run, const Ending *ending) {
         "l", run);
     sql_run(store,
             "UPDATE _runs SET status = ?, seconds = ?, engine = ?, passed = ?, missed = ?, unchecked = ? WHERE run = ?",
-            "sdsllll", statuses[ending->status], ending->seconds, ending->engine, ending->passed, ending->missed,
-            ending->unchecked, run);
-    for (int at = 0; ending->findings && at < (int)ending->findings->len; at++) {
-        const Finding *finding = &g_array_index(ending->findings, Finding, at);
+            "sdsllll", statuses[summary->status], summary->seconds, summary->engine, summary->passed, summary->missed,
+            summary->unchecked, run);
+    for (int at = 0; summary->findings && at < (int)summary->findings->len; at++) {
+        const Finding *finding = &g_array_index(summary->findings, Finding, at);
         sql_run(store, "INSERT INTO _findings VALUES (?, ?, ?, ?)", "liss", run, at, finding_kinds[finding->kind],
                 finding->text);
     }
-    if (ending->status == STATUS_FINISHED) store_make_view(store, run);
+    if (summary->status == STATUS_FINISHED) store_make_view(store, run);
 }

@@ -6,13 +6,13 @@
 
 // Numbered as in the schema.
 typedef enum {
-    SHEET_SIMULATED,
-    SHEET_EXACT,
-    SHEET_SIMULATED_DIFFERENCE,
-    SHEET_EXACT_DIFFERENCE,
-    SHEET_KEPT,
-    SHEET_ROLES
-} SheetRole;
+    RESULTS_SIMULATED,
+    RESULTS_EXACT,
+    RESULTS_SIMULATED_DIFFERENCE,
+    RESULTS_EXACT_DIFFERENCE,
+    RESULTS_KEPT,
+    RESULT_ROLES
+} ResultRole;
 
 typedef enum { STATUS_RUNNING, STATUS_INTERRUPTED, STATUS_PARTIAL, STATUS_FAILED, STATUS_FINISHED } Status;
 
@@ -36,15 +36,15 @@ typedef struct {
     const char *engine;
     int64_t passed, missed, unchecked;
     GArray *findings;
-} Ending;
+} RunSummary;
 
 // Fails if the store gives this name, in any letter case, to something else.
 bool store_accepts_name(Store *store, const char *name, const char *origin, GError **error);
 
 int64_t store_start_run(Store *store, const Experiment *experiment, Shard shard);
 void store_put_point(Store *store, int64_t run, int point, const char *label, const char *params);
-void store_link_sheet(Store *store, int64_t run, int point, SheetRole role, const Hash *key);
+void store_link_results(Store *store, int64_t run, int point, ResultRole role, const Hash *key);
 void store_link_work(Store *store, int64_t run, const Hash *work);
 
 // A finished run becomes the one that the views show.
-void store_end_run(Store *store, int64_t run, const Ending *ending);
+void store_end_run(Store *store, int64_t run, const RunSummary *summary);

@@ -11,61 +11,61 @@ Hash hash_of(const GString *identity) {
     return hash;
 }
 
-static int64_t find_sheet(Store *store, const Hash *key) {
+static int64_t find_results(Store *store, const Hash *key) {
     return sql_number(store, sql_bind(store, "SELECT sheet FROM _sheets WHERE key = ?", "s", key->text), 0);
 }
 
-bool store_has_sheet(Store *store, const Hash *key) { return find_sheet(store, key); }
+bool store_has_results(Store *store, const Hash *key) { return find_results(store, key); }
 
-static Row read_row(sqlite3_stmt *rows, Sheet *sheet) {
+static Row read_row(sqlite3_stmt *rows, ResultSet *results) {
     Row row = {{sqlite3_column_int64(rows, 0), sql_item(rows, 1), sql_item(rows, 2)},
                sqlite3_column_double(rows, 3),
                sql_real(rows, 4),
                sql_real(rows, 5),
                sql_real(rows, 6),
                sqlite3_column_int64(rows, 7)};
-    if (sql_text(rows, 8)) row.fraction = g_string_chunk_insert(sheet->fractions, sql_text(rows, 8));
+    if (sql_text(rows, 8)) row.fraction = g_string_chunk_insert(results->fractions, sql_text(rows, 8));
     return row;
 }
 
-Sheet *store_load_sheet(Store *store, const Hash *key, const Game *game) {
-    int64_t id = find_sheet(store, key);
+ResultSet *store_load_results(Store *store, const Hash *key, const Game *game) {
+    int64_t id = find_results(store, key);
     if (!id) return NULL;
-    Sheet *sheet = sheet_new(game);
+    ResultSet *results = results_new(game);
     sqlite3_stmt *rows =
         sql_bind(store,
                  "SELECT series, item, item2, value, ci_low, ci_high, stderr, trials, fraction FROM _rows"
                  " WHERE sheet = ? AND series >= 0 AND series < ? ORDER BY series, position",
-                 "li", id, sheet->series_count);
+                 "li", id, results->series_count);
     while (sql_row(store, rows)) {
-        Row row = read_row(rows, sheet);
-        g_array_append_val(sheet->rows, row);
+        Row row = read_row(rows, results);
+        g_array_append_val(results->rows, row);
     }
-    sqlite3_stmt *remarks = sql_bind(
+    sqlite3_stmt *notes = sql_bind(
         store, "SELECT series, reason, least, most FROM _remarks WHERE sheet = ? AND series >= 0 AND series < ?", "li",
-        id, sheet->series_count);
-    while (sql_row(store, remarks))
-        sheet->remarks[sqlite3_column_int(remarks, 0)] =
-            (Remark){g_strdup(sql_text(remarks, 1)), sql_real(remarks, 2), sql_real(remarks, 3)};
-    return sheet;
+        id, results->series_count);
+    while (sql_row(store, notes))
+        results->notes[sqlite3_column_int(notes, 0)] =
+            (SeriesNote){g_strdup(sql_text(notes, 1)), sql_real(notes, 2), sql_real(notes, 3)};
+    return results;
 }
 
-void store_put_sheet(Store *store, const Hash *key, const Sheet *sheet) {
+void store_put_results(Store *store, const Hash *key, const ResultSet *results) {
     sql_run(store, "INSERT OR IGNORE INTO _sheets (key) VALUES (?)", "s", key->text);
     if (store->fault || sqlite3_changes(store->db) == 0) return;
     int64_t id = sqlite3_last_insert_rowid(store->db);
-    for (guint at = 0; at < sheet->rows->len && !store->fault; at++) {
-        const Row *row = sheet_row(sheet, at);
+    for (guint at = 0; at < results->rows->len && !store->fault; at++) {
+        const Row *row = results_row(results, at);
         bool exact = row->trials == 0;
         sql_run(store, "INSERT INTO _rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "llinnddddns", id, row->key.series,
                 (int)at, row->key.item, row->key.item2, row->value, exact ? NAN : row->low, exact ? NAN : row->high,
                 exact ? NAN : row->error, exact ? NO_ITEM : row->trials, row->fraction);
     }
-    for (int series = 0; series < sheet->series_count; series++) {
-        const Remark *remark = &sheet->remarks[series];
-        if (remark->reason || isfinite(remark->most))
-            sql_run(store, "INSERT INTO _remarks VALUES (?, ?, ?, ?, ?)", "lisdd", id, series, remark->reason,
-                    remark->least, remark->most);
+    for (int series = 0; series < results->series_count; series++) {
+        const SeriesNote *note = &results->notes[series];
+        if (note->reason || isfinite(note->most))
+            sql_run(store, "INSERT INTO _remarks VALUES (?, ?, ?, ?, ?)", "lisdd", id, series, note->reason,
+                    note->least, note->most);
     }
 }
 

@@ -1,7 +1,7 @@
-// Work that runs share: sheets of rows, and spans of trials. Both are found by a hash of what they depend on.
+// Work that runs share: result sets of rows, and spans of trials. Both are found by a hash of what they depend on.
 #pragma once
 
-#include "runner/engine/sheet.h"
+#include "runner/engine/results.h"
 #include "runner/store/store.h"
 
 typedef struct {
@@ -10,9 +10,9 @@ typedef struct {
 
 Hash hash_of(const GString *identity);
 
-bool store_has_sheet(Store *store, const Hash *key);
-Sheet *store_load_sheet(Store *store, const Hash *key, const Game *game); // or NULL
-void store_put_sheet(Store *store, const Hash *key, const Sheet *sheet);
+bool store_has_results(Store *store, const Hash *key);
+ResultSet *store_load_results(Store *store, const Hash *key, const Game *game); // or NULL
+void store_put_results(Store *store, const Hash *key, const ResultSet *results);
 
 // The trials from `first` up to but not including `last`.
 typedef struct {

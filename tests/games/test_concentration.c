@@ -60,10 +60,10 @@ TEST(the_largest_deck_is_played_out) {
 static void assert_kernel_follows_rules(const char *params, uint64_t trials) {
     const Point *point = load_point(&concentration_game, params);
     assert_non_null(point->plan->kernel);
-    const Sheet *rules = sample(point, NULL, ISA_PORTABLE, (const uint64_t[]){trials, 0});
-    const Sheet *kernel = sample(point, point->plan->kernel, ISA_PORTABLE, (const uint64_t[]){3 * trials, 0});
+    const ResultSet *rules = sample(point, NULL, ISA_PORTABLE, (const uint64_t[]){trials, 0});
+    const ResultSet *kernel = sample(point, point->plan->kernel, ISA_PORTABLE, (const uint64_t[]){3 * trials, 0});
     for (guint at = 0; at < rules->rows->len; at++) {
-        const Row *row = sheet_row(rules, at), *other = sheet_find(kernel, row->key);
+        const Row *row = results_row(rules, at), *other = results_find(kernel, row->key);
         if (fabs(row->value) < 10 * row->error) continue;
         assert_non_null(other);
         assert_near(other->value, row->value, 5 * hypot(row->error, other->error) + 1e-9);

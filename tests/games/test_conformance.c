@@ -1,8 +1,8 @@
 // What every registered game is tested for, without asking.
-#include "runner/engine/allowance.h"
 #include "runner/engine/isa.h"
 #include "runner/engine/plan.h"
 #include "runner/engine/statistics.h"
+#include "runner/engine/tolerance.h"
 #include "runner/exact/answers.h"
 #include "tests/support/sampling.h"
 
@@ -61,34 +61,35 @@ static const char *describe(const Point *point, Key key) {
 TEST(solver_equals_the_enumerated_rules) {
     for (const char *const *params = game->small_points; *params; params++) {
         const Point *point = load_point(game, *params);
-        const Sheet *sheets[] = {solve(point), keep_sheet(exact_enumerate(point->plan, point->experiment->wanted))};
+        const ResultSet *results[] = {solve(point),
+                                      keep_results(exact_enumerate(point->plan, point->experiment->wanted))};
         int compared = 0;
         for (int side = 0; side < 2; side++)
-            for (guint at = 0; at < sheets[side]->rows->len; at++) {
-                const Row *row = sheet_row(sheets[side], at), *other = sheet_find(sheets[!side], row->key);
-                if (sheets[!side]->remarks[row->key.series].reason) continue;
+            for (guint at = 0; at < results[side]->rows->len; at++) {
+                const Row *row = results_row(results[side], at), *other = results_find(results[!side], row->key);
+                if (results[!side]->notes[row->key.series].reason) continue;
                 if (!other || !row->fraction || g_strcmp0(row->fraction, other->fraction) != 0)
                     fail_msg("%s against %s for %s", row->fraction, other ? other->fraction : "nothing",
                              describe(point, row->key));
                 compared++;
             }
-        if (!compared) fail_msg("nothing to compare at %s: %s", *params, sheets[1]->remarks[0].reason);
+        if (!compared) fail_msg("nothing to compare at %s: %s", *params, results[1]->notes[0].reason);
     }
 }
 
 // The reference may be simulated too, and then gets six standard errors and the play of its own rarest events.
-static void assert_agree(const Point *point, const Sheet *sampled, const Sheet *reference) {
+static void assert_agree(const Point *point, const ResultSet *sampled, const ResultSet *reference) {
     for (guint at = 0; at < sampled->rows->len + reference->rows->len; at++) {
         Key key =
-            (at < sampled->rows->len ? sheet_row(sampled, at) : sheet_row(reference, at - sampled->rows->len))->key;
-        if (reference->remarks[key.series].reason || game->metrics[key.series].kind == METRIC_FACT) continue;
-        const Row *row = sheet_find(sampled, key), *truth = sheet_find(reference, key);
-        Row zero = statistics_zero(key, false, (uint64_t)sheet_row(sampled, 0)->trials);
+            (at < sampled->rows->len ? results_row(sampled, at) : results_row(reference, at - sampled->rows->len))->key;
+        if (reference->notes[key.series].reason || game->metrics[key.series].kind == METRIC_FACT) continue;
+        const Row *row = results_find(sampled, key), *truth = results_find(reference, key);
+        Row zero = statistics_zero(key, false, (uint64_t)results_row(sampled, 0)->trials);
         const Shape *shape = &point->plan->shapes[key.series];
         if (!isfinite(shape->most - shape->least)) fail_msg("no range for %s", describe(point, key));
-        double trials = (double)sheet_row(reference, 0)->trials, value = truth ? truth->value : 0;
+        double trials = (double)results_row(reference, 0)->trials, value = truth ? truth->value : 0;
         double within = trials > 0 ? 6 * (truth ? truth->error : 0) + 20 / trials : 1e-9 * fmax(1, fabs(value));
-        if (allowance_judge(row ? row : &zero, (Claim){value, within, shape->least, shape->most, 1e-9}) !=
+        if (tolerance_judge(row ? row : &zero, (Claim){value, within, shape->least, shape->most, 1e-9}) !=
             VERDICT_PASSED)
             fail_msg("%g against %g for %s", row ? row->value : 0, value, describe(point, key));
 
@@ -104,11 +105,12 @@ static void assert_agree(const Point *point, const Sheet *sampled, const Sheet *
 }
 
 static void hold_against_each_other(const Point *point) {
-    const Sheet *exact = solve(point), *rules = sample(point, NULL, ISA_PORTABLE, (const uint64_t[]){RULES_TRIALS, 0});
+    const ResultSet *exact = solve(point),
+                    *rules = sample(point, NULL, ISA_PORTABLE, (const uint64_t[]){RULES_TRIALS, 0});
     if (exact->rows->len) assert_agree(point, rules, exact);
     const Kernel *kernel = point->plan->kernel;
     if (!kernel) return;
-    const Sheet *whole = sample(point, kernel, ISA_PORTABLE, (const uint64_t[]){KERNEL_TRIALS, 0});
+    const ResultSet *whole = sample(point, kernel, ISA_PORTABLE, (const uint64_t[]){KERNEL_TRIALS, 0});
     if (exact->rows->len) assert_agree(point, whole, exact);
     assert_agree(point, rules, whole);
     for (Isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa++)

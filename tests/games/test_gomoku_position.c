@@ -22,8 +22,8 @@ static const char *scatter(GRand *random, int size, int stones, const char *cons
     return text("size: %d, moves: [%s]", size, moves);
 }
 
-static const Row *row_of(const Sheet *sheet, int metric) {
-    const Row *row = sheet_find(sheet, (Key){metric, NO_ITEM, NO_ITEM});
+static const Row *row_of(const ResultSet *results, int metric) {
+    const Row *row = results_find(results, (Key){metric, NO_ITEM, NO_ITEM});
     assert_non_null(row);
     return row;
 }
@@ -66,7 +66,7 @@ TEST(the_solver_equals_the_enumerated_rules_on_random_boards) {
     for (int board = 0; board < EFFORT(80, 10); board++) {
         const char *stones = scatter(random, 4, g_rand_int_range(random, 8, 13), chances, G_N_ELEMENTS(chances));
         const Point *point = load_point(&gomoku_position_game, text("{line: %d, %s}", 2 + board % 3, stones));
-        assert_same_rows(solve(point), keep_sheet(exact_enumerate(point->plan, point->experiment->wanted)));
+        assert_same_rows(solve(point), keep_results(exact_enumerate(point->plan, point->experiment->wanted)));
     }
 }
 

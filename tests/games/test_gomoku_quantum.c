@@ -12,7 +12,7 @@ static void write_bot(const char *path, const char *cells, int observes_from) {
 }
 
 // Gives win(1), win(2), tie, moves, observed(1) and observed(2).
-static const char *outcome_of(const char *params) {
+static const char *totals_of(const char *params) {
     run_yaml(text("game: quantum_gomoku\ntrials: 3\nparams: {seats: [one.lua, two.lua], %s}\n", params), "");
     return sql("SELECT group_concat(printf('%%g', value), ' ') FROM (SELECT value FROM e "
                "ORDER BY instr('win tie moves observed', metric), item)");
@@ -21,30 +21,30 @@ static const char *outcome_of(const char *params) {
 TEST(the_observer_wins_when_both_have_a_line) {
     write_bot("one.lua", "0, 1, 2, 8", 4);
     write_bot("two.lua", "3, 4, 5", 9);
-    assert_string_equal(outcome_of("size: 3, line: 3, stones: [1, 0]"), "1 0 0 7 1 0");
+    assert_string_equal(totals_of("size: 3, line: 3, stones: [1, 0]"), "1 0 0 7 1 0");
     write_bot("two.lua", "3, 4, 5", 3);
-    assert_string_equal(outcome_of("size: 3, line: 3, stones: [1, 0]"), "0 1 0 6 0 1");
+    assert_string_equal(totals_of("size: 3, line: 3, stones: [1, 0]"), "0 1 0 6 0 1");
 }
 
 TEST(observing_the_other_colours_line_loses) {
     write_bot("one.lua", "0, 1, 2", 9);
     write_bot("two.lua", "3, 4, 8", 1);
-    assert_string_equal(outcome_of("size: 3, line: 3, stones: [1, 0]"), "1 0 0 6 0 3");
+    assert_string_equal(totals_of("size: 3, line: 3, stones: [1, 0]"), "1 0 0 6 0 3");
 }
 
 TEST(it_is_a_draw_once_the_observations_are_spent) {
     write_bot("one.lua", "0, 1, 2, 3", 1);
     write_bot("two.lua", "20, 21, 22, 23", 3);
-    assert_string_equal(outcome_of("observations: 2"), "0.5 0.5 1 8 2 2");
-    assert_string_equal(outcome_of("observations: 0"), "0.5 0.5 1 0 0 0");
+    assert_string_equal(totals_of("observations: 2"), "0.5 0.5 1 8 2 2");
+    assert_string_equal(totals_of("observations: 0"), "0.5 0.5 1 0 0 0");
 }
 
 TEST(the_last_stone_of_a_full_board_may_be_observed) {
     write_bot("one.lua", "0, 1", 9);
     write_bot("two.lua", "2, 3", 2);
-    assert_string_equal(outcome_of("size: 2, line: 2, stones: [1, 0]"), "0 1 0 4 0 1");
+    assert_string_equal(totals_of("size: 2, line: 2, stones: [1, 0]"), "0 1 0 4 0 1");
     write_bot("two.lua", "2, 3", 9);
-    assert_string_equal(outcome_of("size: 2, line: 2, stones: [1, 0]"), "0.5 0.5 1 4 0 0");
+    assert_string_equal(totals_of("size: 2, line: 2, stones: [1, 0]"), "0.5 0.5 1 4 0 0");
 }
 
 // Observing after moves 2 and 3 finds nothing with the chances 1/2 and 0, whatever the first observation showed.

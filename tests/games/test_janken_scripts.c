@@ -21,8 +21,8 @@ TEST(second_guessing_wins_900_in_1000_against_simple_patterns) {
 // With six hands, three lose a third of their throws to the equilibrium, so staying level takes skill.
 TEST(second_guessing_is_level_with_the_equilibrium) {
     for (int hands = 3; hands <= 6; hands += 3) {
-        double score = score_of("second_guess", "equilibrium", text("hands: %d", hands), EFFORT(40, 8));
-        assert_near(score, 0, 4 * sql_value("SELECT stderr FROM e WHERE metric = 'score' AND item = 1"));
+        double entry = score_of("second_guess", "equilibrium", text("hands: %d", hands), EFFORT(40, 8));
+        assert_near(entry, 0, 4 * sql_value("SELECT stderr FROM e WHERE metric = 'score' AND item = 1"));
     }
 }
 

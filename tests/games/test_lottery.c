@@ -11,8 +11,8 @@ static const char *lottery(const char *params, const char *rest) {
 
 static const Point *point_at(const char *params) { return load_point(&dice_lottery_game, text("{%s}", params)); }
 
-static const Row *row_of(const Sheet *sheet, int metric, int64_t item) {
-    const Row *row = sheet_find(sheet, (Key){metric, item, NO_ITEM});
+static const Row *row_of(const ResultSet *results, int metric, int64_t item) {
+    const Row *row = results_find(results, (Key){metric, item, NO_ITEM});
     assert_non_null(row);
     return row;
 }
@@ -43,43 +43,44 @@ TEST(ways_equal_a_count_of_written_numbers) {
                 digits[die] = (char)((base == 6 ? '0' : '1') + rest % 6);
             ways[g_ascii_strtoll(digits, NULL, base) % CROWD][sequence % 6]++;
         }
-        const Sheet *sheet = solve(point_at(text("throws: %d, encoding: %s", DICE, base == 6 ? "base" : "decimal")));
+        const ResultSet *results =
+            solve(point_at(text("throws: %d, encoding: %s", DICE, base == 6 ? "base" : "decimal")));
         for (int ticket = 0; ticket < CROWD; ticket++) {
             int total = 0;
             for (int face = 0; face < 6; total += ways[ticket][face++])
-                assert_near(sheet_find(sheet, (Key){WAYS_BY_LAST_FACE, ticket, face + 1})->value, ways[ticket][face],
-                            0);
-            assert_near(row_of(sheet, WAYS, ticket)->value, total, 0);
+                assert_near(results_find(results, (Key){WAYS_BY_LAST_FACE, ticket, face + 1})->value,
+                            ways[ticket][face], 0);
+            assert_near(row_of(results, WAYS, ticket)->value, total, 0);
         }
     }
 }
 
 TEST(a_hundred_throws_are_counted_to_the_last_digit) {
-    const Sheet *sheet = solve(point_at("people: 10000, throws: 100, encoding: base"));
+    const ResultSet *results = solve(point_at("people: 10000, throws: 100, encoding: base"));
     mpz_t ways;
     mpz_init(ways);
     mpz_ui_pow_ui(ways, 6, 100);
     int64_t luckier = (int64_t)mpz_fdiv_q_ui(ways, ways, 10000);
     char digits[100];
-    assert_string_equal(row_of(sheet, WAYS, luckier)->fraction, mpz_get_str(digits, 10, ways));
+    assert_string_equal(row_of(results, WAYS, luckier)->fraction, mpz_get_str(digits, 10, ways));
     mpz_add_ui(ways, ways, 1);
-    assert_string_equal(row_of(sheet, WAYS, luckier - 1)->fraction, mpz_get_str(digits, 10, ways));
-    assert_string_equal(row_of(sheet, SPREAD, NO_ITEM)->fraction, text("1/%s", digits));
+    assert_string_equal(row_of(results, WAYS, luckier - 1)->fraction, mpz_get_str(digits, 10, ways));
+    assert_string_equal(row_of(results, SPREAD, NO_ITEM)->fraction, text("1/%s", digits));
     mpz_clear(ways);
 
     // In decimal only the last four faces matter.
-    sheet = solve(point_at("people: 10000, throws: 100"));
-    assert_string_equal(row_of(sheet, WIN, 1661)->fraction, "1/1296");
-    assert_string_equal(row_of(sheet, WIN, 1671)->fraction, "0");
+    results = solve(point_at("people: 10000, throws: 100"));
+    assert_string_equal(row_of(results, WIN, 1661)->fraction, "1/1296");
+    assert_string_equal(row_of(results, WIN, 1671)->fraction, "0");
 }
 
 TEST(auto_takes_the_fewest_throws_under_the_tolerance) {
     for (int people = 2; people < EFFORT(300, 40); people += 7) {
         const char *crowd = text("people: %d, sides: %d, encoding: base, tolerance: 2%%", people, 2 + people % 11);
-        const Sheet *sheet = solve(point_at(text("%s, throws: auto", crowd)));
-        int needed = (int)row_of(sheet, THROWS_NEEDED, NO_ITEM)->value;
-        assert_near(row_of(sheet, THROWS_USED, NO_ITEM)->value, needed, 0);
-        assert_true(row_of(sheet, SPREAD, NO_ITEM)->value < 0.02);
+        const ResultSet *results = solve(point_at(text("%s, throws: auto", crowd)));
+        int needed = (int)row_of(results, THROWS_NEEDED, NO_ITEM)->value;
+        assert_near(row_of(results, THROWS_USED, NO_ITEM)->value, needed, 0);
+        assert_true(row_of(results, SPREAD, NO_ITEM)->value < 0.02);
         if (needed > 1)
             assert_true(row_of(solve(point_at(text("%s, throws: %d", crowd, needed - 1))), SPREAD, NO_ITEM)->value >=
                         0.02);
@@ -107,13 +108,13 @@ TEST(the_solver_declines_what_is_too_large) {
     assert_ends(shell("oddsmith run e.yaml"), 2, "`limits: states`");
 
     assert_true(isfinite(row_of(solve(point_at("people: 1, throws: 395")), WAYS, 0)->value));
-    const Sheet *sheet = solve(point_at("people: 5, throws: 396"));
-    assert_contains(sheet->remarks[WAYS].reason, "more outcomes than a stored number");
-    assert_string_equal(row_of(sheet, WIN, 1)->fraction, "1/3");
+    const ResultSet *results = solve(point_at("people: 5, throws: 396"));
+    assert_contains(results->notes[WAYS].reason, "more outcomes than a stored number");
+    assert_string_equal(row_of(results, WIN, 1)->fraction, "1/3");
 }
 
 // Each ticket alone wins too seldom to show a bias, so this adds up Pearson's statistic over them all.
-static void assert_fits(const Sheet *sampled, const Sheet *exact, int people, double trials) {
+static void assert_fits(const ResultSet *sampled, const ResultSet *exact, int people, double trials) {
     double statistic = 0, freedom = -1;
     for (int ticket = 0; ticket < people; ticket++) {
         double expected = trials * row_of(exact, WIN, ticket)->value,
@@ -133,7 +134,7 @@ TEST(the_kernel_fits_the_solver_over_all_tickets) {
     for (size_t at = 0; at < EFFORT(G_N_ELEMENTS(points), 2); at++) {
         const Point *point = point_at(points[at]);
         const Kernel *kernel = point->plan->kernel;
-        const Sheet *whole = sample(point, kernel, ISA_PORTABLE, (const uint64_t[]){TRIALS, 0});
+        const ResultSet *whole = sample(point, kernel, ISA_PORTABLE, (const uint64_t[]){TRIALS, 0});
         assert_fits(whole, solve(point), ((const Lottery *)point->plan->config)->people, TRIALS);
         for (Isa isa = ISA_AVX2; isa < ISA_COUNT; isa++)
             if (isa_supported(isa))
@@ -148,8 +149,8 @@ TEST(a_million_tickets_are_reached_evenly) {
     for (size_t at = 0; at < EFFORT(G_N_ELEMENTS(points), 1); at++) {
         const Point *point = point_at(points[at]);
         assert_true(point->plan->kernel->block >= MAX_PEOPLE);
-        const Sheet *sheet = sample(point, point->plan->kernel, ISA_PORTABLE, (const uint64_t[]){TRIALS, 0});
-        const Row *wins = row_of(sheet, WIN, 0);
+        const ResultSet *results = sample(point, point->plan->kernel, ISA_PORTABLE, (const uint64_t[]){TRIALS, 0});
+        const Row *wins = row_of(results, WIN, 0);
         double by_first_digit[10] = {0}, by_last_digit[10] = {0};
         for (int ticket = 0; ticket < MAX_PEOPLE; ticket++) {
             by_first_digit[ticket / TENTH] += wins[ticket].value;

@@ -1,8 +1,8 @@
 // Reading, tallying and printing numbers.
 #include "runner/base/estimate.h"
 #include "runner/base/text.h"
-#include "runner/engine/allowance.h"
 #include "runner/engine/statistics.h"
+#include "runner/engine/tolerance.h"
 #include "runner/experiment/number.h"
 #include "tests/support/sampling.h"
 
@@ -68,8 +68,8 @@ static const Plan *real_metric_plan(void) {
     return ((Point *)keep_until_end(point_new(experiment, 0, false, NULL), (GDestroyNotify)point_free))->plan;
 }
 
-static const Sheet *means_of(const Plan *plan, const Tally *tally) {
-    return keep_sheet(statistics_means(plan, tally, (const bool[]){true, false}));
+static const ResultSet *means_of(const Plan *plan, const Tally *tally) {
+    return keep_results(statistics_means(plan, tally, (const bool[]){true, false}));
 }
 
 TEST(tallies_merge_exactly_in_any_order_and_through_the_store) {
@@ -100,7 +100,7 @@ TEST(the_largest_tally_does_not_overflow) {
     g_autoptr(Tally) tally = tally_new(plan, false);
     tally->trials = 1000000000000000;
     tally_repeat(tally, 0, NO_ITEM, fine_parts(1000000000000, 1), tally->trials / 2);
-    const Row *row = sheet_row(means_of(plan, tally), 0);
+    const Row *row = results_row(means_of(plan, tally), 0);
     assert_near(row->value, 5e11, 0);
     assert_near(row->error, 5e11 / sqrt(1e15), 1e-6);
 }
@@ -125,7 +125,7 @@ TEST(a_true_chance_is_missed_less_often_than_the_risk) {
             for (int hits = 0; hits <= trials; hits++) {
                 double mean = (double)hits / trials;
                 Row row = {.value = mean, .error = sqrt(mean * (1 - mean) / (trials - 1)), .trials = trials};
-                if (allowance_judge(&row, (Claim){*chance, 0, 0, 1, 1e-6}) == VERDICT_MISSED)
+                if (tolerance_judge(&row, (Claim){*chance, 0, 0, 1, 1e-6}) == VERDICT_MISSED)
                     missed += exp(lgamma(trials + 1) - lgamma(hits + 1) - lgamma(trials - hits + 1) +
                                   hits * log(*chance) + (trials - hits) * log1p(-*chance));
             }
@@ -135,10 +135,10 @@ TEST(a_true_chance_is_missed_less_often_than_the_risk) {
 
 TEST(a_false_claim_is_missed_or_else_unchecked) {
     Row row = {.value = 17, .error = 0.001, .trials = 10000000};
-    assert_int_equal(allowance_judge(&row, (Claim){17.005, 0, 1, 54, 1e-6}), VERDICT_PASSED);
-    assert_int_equal(allowance_judge(&row, (Claim){17.007, 0, 1, 54, 1e-6}), VERDICT_MISSED);
-    assert_int_equal(allowance_judge(&row, (Claim){17.007, 0.002, 1, 54, 1e-6}), VERDICT_PASSED);
-    assert_int_equal(allowance_judge(&row, (Claim){17.007, 0, 1, INFINITY, 1e-6}), VERDICT_UNCHECKED);
+    assert_int_equal(tolerance_judge(&row, (Claim){17.005, 0, 1, 54, 1e-6}), VERDICT_PASSED);
+    assert_int_equal(tolerance_judge(&row, (Claim){17.007, 0, 1, 54, 1e-6}), VERDICT_MISSED);
+    assert_int_equal(tolerance_judge(&row, (Claim){17.007, 0.002, 1, 54, 1e-6}), VERDICT_PASSED);
+    assert_int_equal(tolerance_judge(&row, (Claim){17.007, 0, 1, INFINITY, 1e-6}), VERDICT_UNCHECKED);
 }
 
 TEST(digits_follow_the_interval) {

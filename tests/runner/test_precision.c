@@ -37,9 +37,9 @@ static double coverage(const char *params, double chance, double half_width, int
         simulator_init(&simulator, &simulation);
         for (bool precise = false; !precise;) {
             simulator_play(&simulator, simulator.tally->trials, precision_next_rung(simulator.tally->trials));
-            g_autoptr(Sheet) sheet = statistics_means(point->plan, simulator.tally, simulation.wanted);
-            precise = precision_reached(&precision, sheet);
-            covered += precise && sheet_row(sheet, 0)->low <= chance && chance <= sheet_row(sheet, 0)->high;
+            g_autoptr(ResultSet) results = statistics_means(point->plan, simulator.tally, simulation.wanted);
+            precise = precision_reached(&precision, results);
+            covered += precise && results_row(results, 0)->low <= chance && chance <= results_row(results, 0)->high;
         }
         simulator_clear(&simulator);
     }

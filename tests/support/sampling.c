@@ -19,9 +19,9 @@ const Point *load_point(const Game *game, const char *params) {
     return point;
 }
 
-Sheet *keep_sheet(Sheet *sheet) { return keep_until_end(sheet, (GDestroyNotify)sheet_free); }
+ResultSet *keep_results(ResultSet *results) { return keep_until_end(results, (GDestroyNotify)results_free); }
 
-const Sheet *sample(const Point *point, const Kernel *kernel, Isa isa, const uint64_t *cuts) {
+const ResultSet *sample(const Point *point, const Kernel *kernel, Isa isa, const uint64_t *cuts) {
     Simulation simulation = {point->plan, .wanted = point->experiment->wanted, .seed = 1, .kernel = kernel, .isa = isa};
     Simulator simulator;
     simulator_init(&simulator, &simulation);
@@ -29,17 +29,17 @@ const Sheet *sample(const Point *point, const Kernel *kernel, Isa isa, const uin
         Failure failure = simulator_play(&simulator, first, *cuts);
         if (failure.message) fail_msg("%s: %s", point->experiment->source, failure.message);
     }
-    Sheet *sheet = statistics_means(point->plan, simulator.tally, simulation.wanted);
+    ResultSet *results = statistics_means(point->plan, simulator.tally, simulation.wanted);
     simulator_clear(&simulator);
-    return keep_sheet(sheet);
+    return keep_results(results);
 }
 
-const Sheet *solve(const Point *point) { return keep_sheet(exact_solve(point->plan, point->experiment->wanted)); }
+const ResultSet *solve(const Point *point) { return keep_results(exact_solve(point->plan, point->experiment->wanted)); }
 
-void assert_same_rows(const Sheet *sheet, const Sheet *other) {
-    assert_int_equal(sheet->rows->len, other->rows->len);
-    for (guint at = 0; at < sheet->rows->len; at++) {
-        const Row *row = sheet_row(sheet, at), *twin = sheet_row(other, at);
+void assert_same_rows(const ResultSet *results, const ResultSet *other) {
+    assert_int_equal(results->rows->len, other->rows->len);
+    for (guint at = 0; at < results->rows->len; at++) {
+        const Row *row = results_row(results, at), *twin = results_row(other, at);
         assert_int_equal(key_compare(&row->key, &twin->key), 0);
         assert_near(row->value, twin->value, 0);
         assert_near(row->error, twin->error, 0);

@@ -9,11 +9,11 @@
 const Point *try_point(const Game *game, const char *params);
 const Point *load_point(const Game *game, const char *params);
 
-Sheet *keep_sheet(Sheet *sheet);
+ResultSet *keep_results(ResultSet *results);
 
 // Means over the trials up to the last of the cuts, played in batches that end at each. The cuts end with 0.
-const Sheet *sample(const Point *point, const Kernel *kernel, Isa isa, const uint64_t *cuts);
+const ResultSet *sample(const Point *point, const Kernel *kernel, Isa isa, const uint64_t *cuts);
 
-const Sheet *solve(const Point *point);
+const ResultSet *solve(const Point *point);
 
-void assert_same_rows(const Sheet *sheet, const Sheet *other);
+void assert_same_rows(const ResultSet *results, const ResultSet *other);

@@ -1,4 +1,4 @@
-#include "runner/engine/allowance.h"
+#include "runner/engine/tolerance.h"
 
 #include <math.h>
 
@@ -10,7 +10,7 @@ static double divergence(double x, double p) {
 
 // Two bounds that hold for any distribution within the range share the risk. Chernoff's is tight for a chance, however
 // rare. The empirical Bernstein bound of Maurer and Pontil is tight where values use little of their range.
-Verdict allowance_judge(const Row *simulated, Claim claim) {
+Verdict tolerance_judge(const Row *simulated, Claim claim) {
     double mean = simulated->value, trials = (double)simulated->trials;
     double nearest = CLAMP(mean, claim.value - claim.within, claim.value + claim.within);
     double range = claim.most - claim.least;

@@ -21,56 +21,56 @@ typedef struct {
     Heap heap;
     int64_t instructions_left;
     int64_t watched_since, processor_time; // in microseconds; 0 until a call has run for a while
-    const char *doom;                      // why the call must end, whatever pcall says
+    const char *abort_reason;              // why the call must end, whatever pcall says
     bool deep;                             // memory is running short amid deep recursion
     uint64_t objects_before;               // those that the heap had made before this game
-} Machine;
+} Sandbox;
 
-Machine *machine_new(const Script *script, Limits limits);
-void machine_free(Machine *machine);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
+Sandbox *sandbox_new(const Script *script, Limits limits);
+void sandbox_free(Sandbox *sandbox);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
 
-static inline Machine *machine_of(lua_State *lua) { return *(Machine **)lua_getextraspace(lua); }
+static inline Sandbox *sandbox_of(lua_State *lua) { return *(Sandbox **)lua_getextraspace(lua); }
 
 // Runs a function that may use Lua freely; it finds `context` as its one argument. Returns NULL, or an error to free
-// that starts with the script's path and line. Nothing jumps past this call. After an error the machine can only be
+// that starts with the script's path and line. Nothing jumps past this call. After an error the sandbox can only be
 // freed.
-char *machine_call(Machine *machine, lua_CFunction body, void *context);
+char *sandbox_call(Sandbox *sandbox, lua_CFunction body, void *context);
 
-// The rest are for use inside machine_call.
+// The rest are for use inside sandbox_call.
 
 // Runs the script from the top with globals of its own, and pushes the table that it returns.
-void machine_run_script(lua_State *lua, const char *example);
+void sandbox_run_script(lua_State *lua, const char *example);
 
 // Gives the next call of the script a full budget.
-void machine_renew_budget(lua_State *lua);
+void sandbox_renew_budget(lua_State *lua);
 
 // Counts work done in C against the budget.
-void machine_charge(lua_State *lua, double instructions);
+void sandbox_charge(lua_State *lua, double instructions);
 
 // Raises an error that pcall cannot swallow. The reason must outlast the call.
-int machine_abort(lua_State *lua, const char *reason);
+int sandbox_abort(lua_State *lua, const char *reason);
 
 // Raises an error at a line of the script, for a fault that is found after the line has run.
-int machine_fail_at(lua_State *lua, int line, const char *format, ...); // the format is lua_pushfstring's
+int sandbox_fail_at(lua_State *lua, int line, const char *format, ...); // the format is lua_pushfstring's
 
-int machine_current_line(lua_State *lua);             // of the script's innermost function; 0 if none is running
-int machine_function_line(lua_State *lua, int index); // where a function starts
+int sandbox_current_line(lua_State *lua);             // of the script's innermost function; 0 if none is running
+int sandbox_function_line(lua_State *lua, int index); // where a function starts
 
 // The number of a table or function, in the order in which they were made. Addresses differ from run to run.
-uint64_t machine_object_number(lua_State *lua, int index);
+uint64_t sandbox_object_number(lua_State *lua, int index);
 
 // A value for an error message, such as 'a string ("x")'. It is left on the stack.
-const char *machine_describe(lua_State *lua, int index);
+const char *sandbox_describe(lua_State *lua, int index);
 
 // Reads a number that is whole, such as 3 or 3.0. Unlike lua_tointegerx it takes no text.
-static inline bool machine_read_whole(lua_State *lua, int index, lua_Integer *whole) {
+static inline bool sandbox_read_whole(lua_State *lua, int index, lua_Integer *whole) {
     int is_whole = 0;
     *whole = lua_type(lua, index) == LUA_TNUMBER ? lua_tointegerx(lua, index, &is_whole) : 0;
     return is_whole;
 }
 
-static inline void machine_push_ints(lua_State *lua, const int *numbers, int count) {
+static inline void sandbox_push_ints(lua_State *lua, const int *numbers, int count) {
     lua_createtable(lua, count, 0);
     for (int at = 0; at < count; at++) {
         lua_pushinteger(lua, numbers[at]);

@@ -1,7 +1,7 @@
 // Whether a simulated mean is too far from a claimed one to be chance. docs/numbers.md gives the method.
 #pragma once
 
-#include "runner/engine/sheet.h"
+#include "runner/engine/results.h"
 
 typedef enum { VERDICT_PASSED, VERDICT_MISSED, VERDICT_UNCHECKED } Verdict;
 
@@ -11,4 +11,4 @@ typedef struct {
     double risk;          // the most that a true claim may be missed
 } Claim;
 
-Verdict allowance_judge(const Row *simulated, Claim claim);
+Verdict tolerance_judge(const Row *simulated, Claim claim);

@@ -1,4 +1,4 @@
-#include "runner/store/shelf.h"
+#include "runner/store/read_runs.h"
 
 #include "runner/base/section.h"
 #include "runner/base/text.h"

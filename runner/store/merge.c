@@ -1,4 +1,4 @@
-#include "runner/store/upkeep.h"
+#include "runner/store/merge.h"
 
 #include "runner/store/runs.h"
 #include "runner/store/sql.h"
@@ -22,14 +22,14 @@ static void copy_rows(Store *store, const char *insert, int64_t own, Store *othe
     }
 }
 
-static void copy_sheets(Store *store, Store *other) {
-    sqlite3_stmt *sheets = sql_bind(other, "SELECT sheet, key FROM _sheets", "");
-    while (sql_row(other, sheets)) {
-        int64_t theirs = sqlite3_column_int64(sheets, 0);
-        int64_t own = sql_number(
-            store,
-            sql_bind(store, "INSERT OR IGNORE INTO _sheets (key) VALUES (?) RETURNING sheet", "s", sql_text(sheets, 1)),
-            0);
+static void copy_results(Store *store, Store *other) {
+    sqlite3_stmt *results = sql_bind(other, "SELECT sheet, key FROM _sheets", "");
+    while (sql_row(other, results)) {
+        int64_t theirs = sqlite3_column_int64(results, 0);
+        int64_t own = sql_number(store,
+                                 sql_bind(store, "INSERT OR IGNORE INTO _sheets (key) VALUES (?) RETURNING sheet", "s",
+                                          sql_text(results, 1)),
+                                 0);
         if (!own) continue;
         copy_rows(store, "INSERT INTO _rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", own, other,
                   sql_bind(other, "SELECT * FROM _rows WHERE sheet = ?", "l", theirs));
@@ -80,7 +80,7 @@ bool store_absorb(Store *store, Store *other, GError **error) {
     if (!store_can_absorb(store, other, &clash)) store->fault = g_steal_pointer(&clash);
     copy_rows(store, "INSERT OR IGNORE INTO _spans SELECT ?2, ?3, ?4, ?5 WHERE ?1", 1, other,
               sql_bind(other, "SELECT 0, * FROM _spans", ""));
-    copy_sheets(store, other);
+    copy_results(store, other);
     copy_runs(store, other);
     if (!store->fault) store_check(other, &store->fault);
     return store_commit(store, error);
@@ -107,26 +107,4 @@ GArray *store_open_shard_sets(Store *store, Arena *arena) {
         g_array_append_val(sets, set);
     }
     return sets;
-}
-
-int64_t store_forget(Store *store, const char *experiment, GError **error) {
-    store_begin(store);
-    int64_t runs =
-        sql_number(store, sql_bind(store, "SELECT count(*) FROM _runs WHERE experiment = ?", "s", experiment), 0);
-    bool has_view = sql_number(
-        store, sql_bind(store, "SELECT 1 FROM _runs WHERE experiment = ? AND status = 'finished'", "s", experiment), 0);
-    sql_run(store, "DELETE FROM _runs WHERE experiment = ?", "s", experiment);
-    g_autoptr(GString) sql = g_string_new(NULL);
-    if (has_view) sql_append(sql, "DROP VIEW IF EXISTS \"%w\";", experiment);
-    // Shrinking inside the transaction needs no second copy of the store, as VACUUM would, and waits for no reader.
-    g_string_append(
-        sql,
-        "DELETE FROM _spans WHERE work NOT IN (SELECT work FROM _run_works);"
-        "CREATE TEMP TABLE unused AS SELECT sheet FROM _sheets WHERE sheet NOT IN (SELECT sheet FROM _point_sheets)"
-        " AND key NOT IN (SELECT work FROM _run_works);"
-        "DELETE FROM _rows WHERE sheet IN temp.unused; DELETE FROM _sheets WHERE sheet IN temp.unused;"
-        "DROP TABLE temp.unused; PRAGMA incremental_vacuum");
-    sql_script(store, sql->str);
-    store_commit(store, error);
-    return runs;
 }

@@ -1,4 +1,4 @@
-// Merging stores, and forgetting experiments.
+// Copies one store into another, as for the shards of a run.
 #pragma once
 
 #include "runner/base/arena.h"
@@ -20,6 +20,3 @@ typedef struct {
 
 // Of ShardSet: those that no whole run has followed.
 GArray *store_open_shard_sets(Store *store, Arena *arena);
-
-// Removes an experiment's runs and the work that no other run shares, and shrinks the file. Returns how many runs.
-int64_t store_forget(Store *store, const char *experiment, GError **error);

@@ -15,34 +15,34 @@ typedef struct {
 typedef struct {
     char *reason;       // why it has no exact value
     double least, most; // a range for one trial's value, where the solver found one
-} Remark;
+} SeriesNote;
 
 typedef struct {
     GArray *rows; // by ascending key; kept rows first by trial
     GStringChunk *fractions;
     int series_count;
-    Remark *remarks;
+    SeriesNote *notes;
     char *fault; // the solver found the game itself to be broken
-} Sheet;
+} ResultSet;
 
-Sheet *sheet_new(const Game *game);
-Sheet *sheet_share(Sheet *sheet); // it lasts until each holder has freed it
-void sheet_free(Sheet *sheet);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
+ResultSet *results_new(const Game *game);
+ResultSet *results_share(ResultSet *results); // it lasts until each holder has freed it
+void results_free(ResultSet *results);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultSet, results_free)
 
-static inline Row *sheet_row(const Sheet *sheet, guint at) { return &g_array_index(sheet->rows, Row, at); }
+static inline Row *results_row(const ResultSet *results, guint at) { return &g_array_index(results->rows, Row, at); }
 
 // Sorts the rows from this one on.
-void sheet_sort(Sheet *sheet, guint from);
+void results_sort(ResultSet *results, guint from);
 
 // The place of the first row whose key is not below this one.
-guint sheet_seek(const Sheet *sheet, Key key);
-const Row *sheet_find(const Sheet *sheet, Key key); // or NULL
-bool sheet_has_series(const Sheet *sheet, int series);
+guint results_seek(const ResultSet *results, Key key);
+const Row *results_find(const ResultSet *results, Key key); // or NULL
+bool results_has_series(const ResultSet *results, int series);
 
 // Adds a copy of the row for each item of the metric that has none among the sorted rows from `from` to `to`. An open
 // metric has no such items, but one that takes no items and never came up gets its one row.
-void sheet_fill(Sheet *sheet, guint from, guint to, const Plan *plan, Row zero);
+void results_fill(ResultSet *results, guint from, guint to, const Plan *plan, Row zero);
 
 // Such as "win" or "turns.distribution", and with its items "win(2)".
 char *series_name(const Game *game, int series);

@@ -1,0 +1,17 @@
+// Numbers byte strings in the order in which they first come up. Solvers use it to merge equal states.
+#pragma once
+
+#include <glib.h>
+
+typedef struct Interner Interner;
+
+Interner *interner_new(void);
+void interner_free(Interner *interner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Interner, interner_free)
+
+int interner_number(Interner *interner, const void *bytes, size_t size); // from 0; adds the string if it is new
+int interner_count(const Interner *interner);
+size_t interner_memory(const Interner *interner); // roughly, in bytes
+
+// Aligned for 64-bit values, and good until the interner is freed. The size may be NULL.
+const void *interner_bytes(const Interner *interner, int number, size_t *size);

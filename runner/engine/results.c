@@ -1,0 +1,98 @@
+#include "runner/engine/results.h"
+
+#include "runner/engine/plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+ResultSet *results_new(const Game *game) {
+    ResultSet *results = g_rc_box_new(ResultSet);
+    int series_count = series_of(game, SERIES_DIFFERENCE, 0);
+    *results = (ResultSet){g_array_new(false, false, sizeof(Row)), g_string_chunk_new(1024), series_count,
+                           g_new(SeriesNote, series_count), NULL};
+    for (int series = 0; series < series_count; series++)
+        results->notes[series] = (SeriesNote){NULL, -INFINITY, INFINITY};
+    return results;
+}
+
+static void results_clear(gpointer data) {
+    ResultSet *results = data;
+    for (int series = 0; series < results->series_count; series++) g_free(results->notes[series].reason);
+    g_free(results->notes);
+    g_free(results->fault);
+    g_array_unref(results->rows);
+    g_string_chunk_free(results->fractions);
+}
+
+ResultSet *results_share(ResultSet *results) { return g_rc_box_acquire(results); }
+
+void results_free(ResultSet *results) { g_rc_box_release_full(results, results_clear); }
+
+static int compare_rows(const void *a, const void *b) {
+    return key_compare(&((const Row *)a)->key, &((const Row *)b)->key);
+}
+
+void results_sort(ResultSet *results, guint from) {
+    for (guint at = from + 1; at < results->rows->len; at++)
+        if (compare_rows(results_row(results, at - 1), results_row(results, at)) > 0) {
+            qsort(results_row(results, from), results->rows->len - from, sizeof(Row), compare_rows);
+            return;
+        }
+}
+
+static guint seek_between(const ResultSet *results, guint from, guint to, Key key) {
+    while (from < to) {
+        guint middle = from + (to - from) / 2;
+        if (key_compare(&results_row(results, middle)->key, &key) < 0)
+            from = middle + 1;
+        else
+            to = middle;
+    }
+    return from;
+}
+
+guint results_seek(const ResultSet *results, Key key) { return seek_between(results, 0, results->rows->len, key); }
+
+const Row *results_find(const ResultSet *results, Key key) {
+    guint at = results_seek(results, key);
+    return at < results->rows->len && key_compare(&results_row(results, at)->key, &key) == 0 ? results_row(results, at)
+                                                                                             : NULL;
+}
+
+bool results_has_series(const ResultSet *results, int series) {
+    guint at = results_seek(results, (Key){series, NO_ITEM, NO_ITEM});
+    return at < results->rows->len && results_row(results, at)->key.series == series;
+}
+
+void results_fill(ResultSet *results, guint from, guint to, const Plan *plan, Row zero) {
+    int metric = (int)zero.key.series;
+    const Metric *about = &plan->game->metrics[metric];
+    zero.key.item = zero.key.item2 = NO_ITEM;
+    guint at = seek_between(results, from, to, zero.key);
+    if (about->open) {
+        bool came_up = at < to && results_row(results, at)->key.series == metric;
+        if (!came_up && plan->shapes[metric].items.count == 0) g_array_append_val(results->rows, zero);
+        return;
+    }
+    for (int64_t nth = 0, rows = plan_rows(plan, metric); nth < rows; nth++) {
+        plan_item(plan, metric, nth, &zero.key.item, &zero.key.item2);
+        if (at < to && key_compare(&results_row(results, at)->key, &zero.key) == 0)
+            at++;
+        else
+            g_array_append_val(results->rows, zero);
+    }
+}
+
+char *series_name(const Game *game, int series) {
+    int metrics = metric_count(game->metrics);
+    return g_strconcat(game->metrics[series % metrics].name, series >= metrics ? ".distribution" : "", NULL);
+}
+
+char *key_name(const Game *game, Key key) {
+    GString *name = g_string_new(NULL);
+    g_autofree char *series = series_name(game, (int)key.series);
+    if (key.item != NO_ITEM) g_string_append_printf(name, "%" G_GINT64_FORMAT, key.item);
+    if (key.item2 != NO_ITEM) g_string_append_printf(name, "%s%" G_GINT64_FORMAT, name->len ? ", " : "", key.item2);
+    if (name->len) g_string_append_c(g_string_prepend_c(name, '('), ')');
+    return g_string_free(g_string_prepend(name, series), false);
+}
