@@ -63,7 +63,10 @@ typedef struct {
     bool (*read)(const Seat *seat, const View *view, const char *line, int *action, GString *reply);
 } Screen;
 
+typedef enum { GAME_NATIVE, GAME_SCRIPT } GameKind;
+
 struct Game {
+    GameKind kind;
     const char *name;
     const char *help;
     int revision; // raised whenever a trial or an exact value changes, so that stored work is not reused

@@ -69,6 +69,8 @@ typedef struct {
     void *memory;         // the bot's own: from table_memory in `start`, or from `open`
 } Seat;
 
+typedef enum { BOT_NATIVE, BOT_SCRIPT, BOT_PERSON } BotKind;
+
 struct Bot {
     const char *name;
     const char *help;
@@ -79,6 +81,7 @@ struct Bot {
     // What it remembers depends only on what everyone is shown, so one memory serves all of its seats.
     bool shares_memory;
 
+    BotKind kind;
     // For scripts and people.
     void (*open)(Seat *seat); // once for many games
     void (*close)(Seat *seat);

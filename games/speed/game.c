@@ -46,7 +46,7 @@ static void read_players(const Plan *plan, Speed *game) {
 
 static void shape_metrics(Plan *plan, const Speed *game) {
     // A game has at most 100 waits, which pass 250 times their mean with a chance below 1e-25. People take their time.
-    bool person = plan->seats[0].bot->race || plan->seats[1].bot->race;
+    bool person = plan->seats[0].bot->kind == BOT_PERSON || plan->seats[1].bot->kind == BOT_PERSON;
     plan->shapes[WIN].items = (Items){1, SEATS};
     plan->shapes[SECONDS] = (Shape){.most = person ? INFINITY : 250 * MAX(game->reaction[0], game->reaction[1])};
     plan->shapes[PLAYS] = (Shape){.most = CARDS - SEATS - 1};

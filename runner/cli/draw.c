@@ -90,7 +90,7 @@ static int hold_draw(Invocation *call, const Plan *plan, const GPtrArray *names,
     terms_announce(plan, names);
 
     g_autoptr(Table) table = table_new(plan);
-    Host host = {{.pick = pick, .add = add}, table, faces};
+    Host host = {{SOURCE_REAL_DICE, pick, add}, table, faces};
     table->source = &host.base;
     table->narrator = &terminal_narrator;
     if (!faces) terminal_open();

@@ -66,4 +66,5 @@ static int race(Seat *seat, const View *view, double limit, double *seconds) {
     return ask(seat, view, limit, true, seconds);
 }
 
-const Bot person_bot = {.name = "you", .help = "A person at the terminal.", .choose = choose, .race = race};
+const Bot person_bot = {
+    .name = "you", .help = "A person at the terminal.", .choose = choose, .kind = BOT_PERSON, .race = race};

@@ -29,7 +29,8 @@ static void add_fields(Reference *reference, EntryKind kind, const char *owner, 
 
 static void add_metric(Reference *reference, const Game *game, const Metric *metric) {
     // A script's metrics do not say what their items are.
-    g_autofree char *items = metric->item && !game->digest ? g_strjoin(", ", metric->item, metric->item2, NULL) : NULL;
+    g_autofree char *items =
+        metric->item && game->kind == GAME_NATIVE ? g_strjoin(", ", metric->item, metric->item2, NULL) : NULL;
     const char *name = items ? keep(reference, g_strdup_printf("%s(%s)", metric->name, items)) : metric->name;
     add(reference, (Entry){ENTRY_METRIC, name, metric->kind == METRIC_FACT ? "exact only" : NULL, NULL, metric->help});
 }

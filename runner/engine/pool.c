@@ -89,9 +89,9 @@ static void *work(void *argument) {
             continue;
         }
         job->workers++;
-        if (job->task) {
+        if (job->kind == JOB_CALL) {
             pthread_mutex_unlock(&pool->lock);
-            job->task(job->owner);
+            job->call(job->owner);
             pthread_mutex_lock(&pool->lock);
         } else {
             play_chunks(pool, job);
@@ -136,7 +136,7 @@ void pool_free(Pool *pool) {
 
 void pool_submit(Pool *pool, Job *job) {
     job->next = job->first;
-    job->chunk = job->task ? 0 : block_of(job);
+    job->chunk = job->kind == JOB_CALL ? 0 : block_of(job);
     pthread_mutex_lock(&pool->lock);
     g_ptr_array_add(pool->jobs, job);
     pthread_cond_signal(&pool->work_waiting);

@@ -3,13 +3,16 @@
 
 #include "runner/engine/simulation.h"
 
+typedef enum { JOB_CALL, JOB_TRIALS } JobKind;
+
 typedef struct {
+    JobKind kind;
     void *owner;
 
-    // Either a task, for one worker...
-    void (*task)(void *owner);
+    // A call goes to one worker.
+    void (*call)(void *owner);
 
-    // ...or trials, which idle workers share. A job comes back after a few seconds at most, so that its work can be
+    // Trials are shared by idle workers. Such a job comes back after a few seconds at most, so that its work can be
     // saved; `last` then says how far it got.
     const Simulation *simulation;
     uint64_t first, last;

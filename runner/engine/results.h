@@ -3,11 +3,21 @@
 
 #include "runner/engine/grid.h"
 
+typedef enum {
+    ROW_EXACT,
+    ROW_SIMULATED,
+    ROW_KEPT, // one trial's value
+} RowKind;
+
 typedef struct {
+    RowKind kind;
     Key key; // its series is a metric or a distribution
     double value;
     double low, high, error; // NAN where one trial says nothing of the spread
-    int64_t trials;          // 0 in an exact row; in a kept row, the trial's number
+    union {
+        int64_t trials; // of a simulated row
+        int64_t trial;  // of a kept row, from 1
+    };
     const char *fraction;
 } Row;
 

@@ -106,7 +106,7 @@ Failure simulator_play(Simulator *simulator, uint64_t first, uint64_t last) {
 void simulation_list_trial(const Table *table, const bool *wanted, ResultSet *results) {
     const Plan *plan = table->plan;
     const Metric *metrics = plan->game->metrics;
-    Row row = {.low = NAN, .high = NAN, .error = NAN, .trials = (int64_t)table->trial + 1};
+    Row row = {.kind = ROW_KEPT, .low = NAN, .high = NAN, .error = NAN, .trial = (int64_t)table->trial + 1};
     guint first = results->rows->len;
     g_auto(Fraction) amount = fraction_of((Ratio){0, 1});
     for (size_t at = 0; at < table->totals.count; at++) {

@@ -37,14 +37,14 @@ static void set_interval(Row *row, bool is_chance) {
 }
 
 Row statistics_zero(Key key, bool is_chance, uint64_t trials) {
-    Row row = {.key = key, .error = trials > 1 ? 0 : NAN, .trials = (int64_t)trials};
+    Row row = {.kind = ROW_SIMULATED, .key = key, .error = trials > 1 ? 0 : NAN, .trials = (int64_t)trials};
     set_interval(&row, is_chance);
     return row;
 }
 
 // The variance is worked out in whole numbers, where nothing cancels.
 static Row mean_row(Scratch *scratch, Key key, const Cell *cell, int64_t parts, uint64_t trials, bool is_chance) {
-    Row row = {.key = key, .error = NAN, .trials = (int64_t)trials};
+    Row row = {.kind = ROW_SIMULATED, .key = key, .error = NAN, .trials = (int64_t)trials};
     exact_set_wide(scratch->sum, cell->sum);
     exact_set_wide(scratch->scaled_trials, (Wide)trials * parts);
     row.value = exact_quotient(scratch->sum, scratch->scaled_trials);

@@ -88,8 +88,7 @@ bool table_play(Table *table, uint64_t seed, uint64_t trial) {
 bool table_going(const Table *table) { return !table->stopped; }
 
 bool table_at(Table *table, void *state, size_t size) {
-    if (G_UNLIKELY(table->source) && table->source->at && !table->stopped &&
-        !table->source->at(table->source, state, size))
+    if (G_UNLIKELY(table_enumerating(table)) && !table->stopped && !table->source->at(table->source, state, size))
         table_stop(table);
     return !table->stopped;
 }
@@ -129,7 +128,7 @@ void table_overrun(Table *table) {
 
 // Whether the totals should take an amount; a source of chance may have taken it instead.
 static inline bool totals_takes(Table *table, Key key, Ratio amount) {
-    if (G_LIKELY(!table->source) || table->stopped || !table->source->add) return !table->stopped;
+    if (G_LIKELY(!table->source) || table->stopped) return !table->stopped;
     table->source->add(table->source, key, amount);
     return false;
 }

@@ -4,18 +4,25 @@
 #include "games/core/stream.h"
 #include "runner/engine/totals.h"
 
-// Decides chance in place of the generator: the enumerator, or a person with real dice.
+typedef enum {
+    SOURCE_REAL_DICE,  // a person throws them
+    SOURCE_ENUMERATOR, // every outcome in turn
+} SourceKind;
+
+// Decides chance in place of the generator.
 typedef struct ChanceSource ChanceSource;
 struct ChanceSource {
+    SourceKind kind;
     // An index below the count. The weights are NULL where all are equally likely.
     int (*pick)(ChanceSource *source, int count, const uint64_t *weights);
-    // The rest are optional; the enumerator has them all.
+    // Takes the amounts, exactly, in place of the totals.
+    void (*add)(ChanceSource *source, Key key, Ratio amount);
+
+    // Only the enumerator has the rest.
     void (*dice)(ChanceSource *source, int count, int sides, int *faces);
     // As for table_resume and table_at.
     const void *(*resume)(ChanceSource *source);
     bool (*at)(ChanceSource *source, void *state, size_t size);
-    // Takes the amounts, exactly, in place of the totals.
-    void (*add)(ChanceSource *source, Key key, Ratio amount);
 };
 
 typedef struct Narrator Narrator;
@@ -88,7 +95,9 @@ bool table_strays(Table *table, Key key);
 
 void table_add_key_real(Table *table, Key key, double amount);
 
-static inline bool table_enumerating(const Table *table) { return table->source && table->source->resume; }
+static inline bool table_enumerating(const Table *table) {
+    return table->source && table->source->kind == SOURCE_ENUMERATOR;
+}
 
 // Stops an enumeration that cannot go on through no fault of the game.
 void table_decline(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -89,7 +89,9 @@ void table_show(Table *table, int seat_number, const Event *event) {
     if (G_LIKELY(listener.see && !table->stopped)) listener.see(listener.seat, event);
 }
 
-bool table_is_person(const Table *table, int seat_number) { return table->chairs[seat_number - 1].seat.bot->race; }
+bool table_is_person(const Table *table, int seat_number) {
+    return table->chairs[seat_number - 1].seat.bot->kind == BOT_PERSON;
+}
 
 int table_race(Table *table, int seat_number, const View *view, double limit, double *seconds) {
     Seat *seat = &table->chairs[seat_number - 1].seat;

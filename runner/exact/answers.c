@@ -10,8 +10,9 @@ bool answers_want(const Answers *answers, int metric) {
 void answers_cover(Answers *answers, int metric) { answers->answered[metric] = answers_want(answers, metric); }
 
 static void add_row(Answers *answers, Key key, double value, const char *fraction) {
-    Row row = {
-        key, value, value, value, 0, 0, fraction ? g_string_chunk_insert(answers->results->fractions, fraction) : NULL};
+    Row row = {ROW_EXACT, key,
+               value,     value,
+               value,     .fraction = fraction ? g_string_chunk_insert(answers->results->fractions, fraction) : NULL};
     g_array_append_val(answers->results->rows, row);
     answers->answered[key.series] = true;
 }
@@ -80,7 +81,7 @@ static void complete(Answers *answers) {
     guint given = results->rows->len;
     for (int metric = 0; metric < metrics; metric++)
         if (answers->answered[metric])
-            results_fill(results, 0, given, answers->plan, (Row){.key.series = metric, .fraction = "0"});
+            results_fill(results, 0, given, answers->plan, (Row){ROW_EXACT, .key.series = metric, .fraction = "0"});
 }
 
 static ResultSet *answers_end(Answers *answers) {

@@ -220,7 +220,7 @@ Chain *chain_explore(const Plan *plan, char **reason, bool *is_fault) {
                       rewards = g_array_new(false, false, sizeof(Reward));
     g_autoptr(GArray) endings = g_array_new(false, false, sizeof(PendingEdge));
     g_autoptr(GHashTable) ending_places = g_hash_table_new(hash_ending, NULL);
-    Explorer explorer = {{pick, dice, resume, at, add},
+    Explorer explorer = {{SOURCE_ENUMERATOR, pick, add, dice, resume, at},
                          table,
                          chain,
                          states,

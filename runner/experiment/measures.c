@@ -29,7 +29,7 @@ static bool read_distributions(Reading *reading, const Node *list) {
         if (series < 0) return false;
         const Metric *metric = metric_of(experiment->game, series);
         // A script's metrics are not declared whole, so they are checked as it plays.
-        if (metric->kind != METRIC_COUNT && metric->kind != METRIC_CHANCE && !experiment->game->digest)
+        if (metric->kind != METRIC_COUNT && metric->kind != METRIC_CHANCE && experiment->game->kind == GAME_NATIVE)
             return node_fail(node_entry(list, at), reading->error,
                              "%s is not a whole number in each trial, so it has no distribution", metric->name);
         experiment

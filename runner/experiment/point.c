@@ -143,13 +143,13 @@ static void identify_values(GString *out, const Param *table, const Value *value
 
 static void identify_plan(GString *out, const Plan *plan) {
     const Game *game = plan->game;
-    g_string_append_printf(out, "game %s %d", game->digest ? game->digest : game->name, game->revision);
+    g_string_append_printf(out, "game %s %d", game->kind == GAME_SCRIPT ? game->digest : game->name, game->revision);
     identify_values(out, game->params, plan->params);
     for (const Metric *metric = game->metrics; metric->name; metric++)
         g_string_append_c(g_string_append(out, metric->name), ' ');
     for (int seat = 0; seat < plan->players; seat++) {
         const Bot *bot = plan->seats[seat].bot;
-        g_string_append_printf(out, "seat %s", bot->digest ? bot->digest : bot->name);
+        g_string_append_printf(out, "seat %s", bot->kind == BOT_SCRIPT ? bot->digest : bot->name);
         identify_values(out, bot->options, plan->seats[seat].options);
     }
     g_string_append_printf(out, "limits %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\n",

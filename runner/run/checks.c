@@ -73,8 +73,8 @@ static Claim claim_of(const Inspection *inspection, int64_t series, double value
     claim.least = found ? fmax(shape->least, found->least) : shape->least;
     claim.most = found ? fmin(shape->most, found->most) : shape->most;
     // A trial that never adds to a script's metric counts as 0, whatever range the script declares.
-    if (experiment->game->digest) claim.least = fmin(claim.least, 0);
-    if (experiment->game->digest) claim.most = fmax(claim.most, 0);
+    if (experiment->game->kind == GAME_SCRIPT) claim.least = fmin(claim.least, 0);
+    if (experiment->game->kind == GAME_SCRIPT) claim.most = fmax(claim.most, 0);
     return claim;
 }
 
@@ -87,8 +87,9 @@ static void record(Inspection *inspection, Verdict verdict, const Row *row, cons
     g_autofree char *name = key_name(checks->experiment->game, row->key), *where = point_describe(inspection->point);
     g_autofree char *place = source ? node_place(source) : g_strdup(checks->experiment->file);
     g_autofree char *found =
-        row->trials ? g_strdup_printf("simulated as %.8g (95%% interval %.8g to %.8g)", row->value, row->low, row->high)
-                    : g_strdup_printf("exactly %.12g", row->value);
+        row->kind == ROW_SIMULATED
+            ? g_strdup_printf("simulated as %.8g (95%% interval %.8g to %.8g)", row->value, row->low, row->high)
+            : g_strdup_printf("exactly %.12g", row->value);
     findings_add(checks->findings, FINDING_MISS, inspection->point, "%s: %s%s%s is %s, but %s %.12g", place, name,
                  *where ? " at " : "", where, found, claimed, value);
 }
@@ -135,7 +136,7 @@ static void cross_check(Inspection *inspection) {
 }
 
 static void hold_against(Inspection *inspection, const Row *row, const Expectation *expectation, double rows) {
-    if (row->trials) {
+    if (row->kind == ROW_SIMULATED) {
         Claim claim = claim_of(inspection, row->key.series, expectation->value, expectation->within,
                                rows * inspection->checks->experiment->expectations->len);
         judge(inspection, row, claim, expectation->node, "the file expects");
@@ -166,7 +167,8 @@ static bool expect_of(Inspection *inspection, const ResultSet *results, const Ex
                                                      : results_has_series(results, (int)wanted.series);
     if (!open || !reported) return false;
     Key absent = {wanted.series, first.item, wanted.item2 == ANY_ITEM ? NO_ITEM : wanted.item2};
-    Row zero = statistics_zero(absent, false, results == inspection->simulated ? inspection->trials : 0);
+    Row zero = results == inspection->simulated ? statistics_zero(absent, false, inspection->trials)
+                                                : (Row){ROW_EXACT, absent};
     hold_against(inspection, &zero, expectation, 1);
     return true;
 }

@@ -20,7 +20,7 @@ static void keep(void *owner) {
 }
 
 static void submit(Task *task, Job *job, void (*work)(void *owner)) {
-    *job = (Job){.owner = task, .task = work};
+    *job = (Job){JOB_CALL, task, work};
     task->jobs_out++;
     pool_submit(task->run->pool, job);
 }

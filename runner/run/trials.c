@@ -53,7 +53,7 @@ static void make_results(Task *task) {
 static void submit(Task *task) {
     if (task->run->stopping) return;
     task->trials_job =
-        (Job){.owner = task, .simulation = &task->simulation, .first = task->reached, .last = task->missing.last};
+        (Job){JOB_TRIALS, task, .simulation = &task->simulation, .first = task->reached, .last = task->missing.last};
     task->jobs_out++;
     pool_submit(task->run->pool, &task->trials_job);
 }

@@ -90,7 +90,7 @@ static int show_event(lua_State *lua) {
     const Game *game = call->seat->plan->game;
     const Event *event = call->subject;
     if (!push_hook(lua, "see")) return 0;
-    if (game->digest) {
+    if (game->kind == GAME_SCRIPT) {
         unpack(lua, ((const ScriptEvent *)event)->fields);
     } else {
         push_fields(lua, game->events[event->kind].fields, event, 1);
@@ -119,7 +119,7 @@ static int ask_action(lua_State *lua) {
     push_hook(lua, "choose");
     int choose = lua_gettop(lua);
     lua_pushvalue(lua, choose);
-    if (game->digest) {
+    if (game->kind == GAME_SCRIPT) {
         unpack(lua, ((const ScriptView *)view)->fields);
     } else {
         push_fields(lua, game->asks[view->ask].fields, view, 2);
@@ -207,8 +207,8 @@ static int inspect(lua_State *lua) {
 
 const Bot *script_load_bot(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error) {
     ScriptBot *loaded = arena_zeros(arena, ScriptBot, 1);
-    *loaded = (ScriptBot){{script->name, "A script.", NULL, start, see, choose, .open = open_seat, .close = close_seat,
-                           .digest = script_digest(arena, script)},
+    *loaded = (ScriptBot){{script->name, "A script.", NULL, start, see, choose, .kind = BOT_SCRIPT, .open = open_seat,
+                           .close = close_seat, .digest = script_digest(arena, script)},
                           script};
     g_autoptr(Sandbox) sandbox = sandbox_new(script, limits);
     Stream random = stream_open(0, 0, 0);

@@ -118,7 +118,8 @@ static int inspect(lua_State *lua) {
 const Game *script_load_game(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error) {
     static const Bot *const bots[] = {&random_bot, NULL};
     ScriptGame *loaded = arena_zeros(arena, ScriptGame, 1);
-    *loaded = (ScriptGame){{.name = script->name,
+    *loaded = (ScriptGame){{.kind = GAME_SCRIPT,
+                            .name = script->name,
                             .revision = 1,
                             .prepare = prepare,
                             .play = script_game_play,

@@ -18,12 +18,13 @@ static int64_t find_results(Store *store, const Hash *key) {
 bool store_has_results(Store *store, const Hash *key) { return find_results(store, key); }
 
 static Row read_row(sqlite3_stmt *rows, ResultSet *results) {
-    Row row = {{sqlite3_column_int64(rows, 0), sql_item(rows, 1), sql_item(rows, 2)},
+    Row row = {sqlite3_column_type(rows, 7) == SQLITE_NULL ? ROW_EXACT : ROW_SIMULATED,
+               {sqlite3_column_int64(rows, 0), sql_item(rows, 1), sql_item(rows, 2)},
                sqlite3_column_double(rows, 3),
                sql_real(rows, 4),
                sql_real(rows, 5),
                sql_real(rows, 6),
-               sqlite3_column_int64(rows, 7)};
+               {sqlite3_column_int64(rows, 7)}};
     if (sql_text(rows, 8)) row.fraction = g_string_chunk_insert(results->fractions, sql_text(rows, 8));
     return row;
 }
@@ -56,7 +57,7 @@ void store_put_results(Store *store, const Hash *key, const ResultSet *results) 
     int64_t id = sqlite3_last_insert_rowid(store->db);
     for (guint at = 0; at < results->rows->len && !store->fault; at++) {
         const Row *row = results_row(results, at);
-        bool exact = row->trials == 0;
+        bool exact = row->kind == ROW_EXACT;
         sql_run(store, "INSERT INTO _rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "llinnddddns", id, row->key.series,
                 (int)at, row->key.item, row->key.item2, row->value, exact ? NAN : row->low, exact ? NAN : row->high,
                 exact ? NAN : row->error, exact ? NO_ITEM : row->trials, row->fraction);
