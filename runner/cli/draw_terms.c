@@ -56,7 +56,7 @@ static void describe_bias(const Lottery *game, const ResultSet *results, double 
 static void describe_fairness(const Plan *plan) {
     const Lottery *game = plan->config;
     bool fair = game->encoding == ENCODING_FAIR;
-    g_autofree bool *wanted = g_new0(bool, series_of(plan->game, SERIES_DIFFERENCE, 0));
+    g_autofree bool *wanted = g_new0(bool, series_reported(plan->game));
     wanted[THROWS_USED] = wanted[SPREAD] = true;
     wanted[WIN] = !fair;
     g_autoptr(ResultSet) results = exact_solve(plan, wanted);

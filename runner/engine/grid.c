@@ -10,12 +10,11 @@ void grid_init(Grid *grid, const Plan *plan, bool with_differences) {
     int metrics = metric_count(plan->game->metrics);
     *grid =
         (Grid){.metrics = metrics, .windows = g_new0(Window, (size_t)SERIES_KINDS * metrics), .others = interner_new()};
-    for (int series = 0; series < SERIES_KINDS * metrics; series++) {
-        int metric = series % metrics, kind = series / metrics;
-        bool counted = kind == SERIES_METRIC || (kind == SERIES_DIFFERENCE && with_differences);
-        Window *window = &grid->windows[series];
-        if (counted && !plan->shapes[metric].absent && plan->game->metrics[metric].kind != METRIC_FACT)
-            *window = window_of(&plan->shapes[metric]);
+    for (int number = 0; number < SERIES_KINDS * metrics; number++) {
+        Series series = series_at(plan->game, number);
+        bool counted = series.kind == SERIES_METRIC || (series.kind == SERIES_DIFFERENCE && with_differences);
+        Window *window = &grid->windows[number];
+        if (counted && series_is_simulated(plan, number)) *window = window_of(&plan->shapes[series.metric]);
         window->start = grid->expected;
         grid->expected += window->count * window->count2;
     }

@@ -2,13 +2,10 @@
 #pragma once
 
 #include "games/core/interner.h"
-#include "games/game.h"
-
-// A series is a metric, or something counted beside it.
-typedef enum { SERIES_METRIC, SERIES_DISTRIBUTION, SERIES_DIFFERENCE, SERIES_KINDS } SeriesKind;
+#include "runner/engine/series.h"
 
 typedef struct {
-    int64_t series; // kind × the game's metrics + metric
+    int64_t series;
     int64_t item, item2;
 } Key;
 
@@ -39,9 +36,5 @@ static inline size_t grid_slot(Grid *grid, Key key) {
 
 size_t grid_size(const Grid *grid);
 Key grid_key(const Grid *grid, size_t slot);
-
-static inline int series_of(const Game *game, SeriesKind kind, int metric) {
-    return (int)kind * metric_count(game->metrics) + metric;
-}
 
 int key_compare(const Key *a, const Key *b);

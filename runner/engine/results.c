@@ -7,7 +7,7 @@
 
 ResultSet *results_new(const Game *game) {
     ResultSet *results = g_rc_box_new(ResultSet);
-    int series_count = series_of(game, SERIES_DIFFERENCE, 0);
+    int series_count = series_reported(game);
     *results = (ResultSet){g_array_new(false, false, sizeof(Row)), g_string_chunk_new(1024), series_count,
                            g_new(SeriesNote, series_count), NULL};
     for (int series = 0; series < series_count; series++)
@@ -83,14 +83,9 @@ void results_fill(ResultSet *results, guint from, guint to, const Plan *plan, Ro
     }
 }
 
-char *series_name(const Game *game, int series) {
-    int metrics = metric_count(game->metrics);
-    return g_strconcat(game->metrics[series % metrics].name, series >= metrics ? ".distribution" : "", NULL);
-}
-
 char *key_name(const Game *game, Key key) {
     GString *name = g_string_new(NULL);
-    g_autofree char *series = series_name(game, (int)key.series);
+    g_autofree char *series = series_name(game, key.series);
     if (key.item != NO_ITEM) g_string_append_printf(name, "%" G_GINT64_FORMAT, key.item);
     if (key.item2 != NO_ITEM) g_string_append_printf(name, "%s%" G_GINT64_FORMAT, name->len ? ", " : "", key.item2);
     if (name->len) g_string_append_c(g_string_prepend_c(name, '('), ')');

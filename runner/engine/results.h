@@ -54,6 +54,5 @@ bool results_has_series(const ResultSet *results, int series);
 // metric has no such items, but one that takes no items and never came up gets its one row.
 void results_fill(ResultSet *results, guint from, guint to, const Plan *plan, Row zero);
 
-// Such as "win" or "turns.distribution", and with its items "win(2)".
-char *series_name(const Game *game, int series);
+// A series with its items, such as "win(2)".
 char *key_name(const Game *game, Key key);

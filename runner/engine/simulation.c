@@ -33,10 +33,10 @@ static void count_value(Simulator *simulator, const Total *entry) {
                    (double)entry->amount / (double)parts);
     else if (key.item2 != NO_ITEM)
         table_fail(table, "%s has two items, which leaves no room for the values of its distribution", metric->name);
-    else if (value)
-        cell_add(tally_cell(simulator->tally,
-                            (Key){simulator->tally->grid.metrics + entry->metric, key.item, (int64_t)value}),
-                 1);
+    else if (value) {
+        int series = series_among(simulator->tally->grid.metrics, SERIES_DISTRIBUTION, entry->metric);
+        cell_add(tally_cell(simulator->tally, (Key){series, key.item, (int64_t)value}), 1);
+    }
 }
 
 static void count_totals(Simulator *simulator) {
@@ -63,7 +63,7 @@ static void count_differences(Simulator *simulator) {
         totals_add(totals, totals_key(baseline, &baseline->entries[at]), -baseline->entries[at].amount);
     for (size_t at = 0; at < totals->count; at++) {
         Key key = totals_key(totals, &totals->entries[at]);
-        key.series += (int64_t)SERIES_DIFFERENCE * totals->grid.metrics;
+        key.series = series_among(totals->grid.metrics, SERIES_DIFFERENCE, (int)key.series);
         cell_add(tally_cell(simulator->tally, key), totals->entries[at].amount);
     }
 }
@@ -75,9 +75,9 @@ static Failure play_rules(Simulator *simulator, uint64_t first, uint64_t last) {
         if (simulation->baseline) simulator->baseline_table = table_new(simulation->baseline);
     }
     Table *table = simulator->table, *baseline = simulator->baseline_table;
-    int metrics = simulator->tally->grid.metrics;
-    const bool *distributed = simulation->wanted + metrics;
-    bool any_distributed = memchr(distributed, true, (size_t)metrics);
+    const Game *game = simulation->plan->game;
+    const bool *distributed = &simulation->wanted[series_of(game, SERIES_DISTRIBUTION, 0)];
+    bool any_distributed = series_any_marked(game, simulation->wanted, SERIES_DISTRIBUTION);
     for (uint64_t trial = first; trial < last; trial++) {
         if (!table_play(table, simulation->seed, trial)) return failure_of(table, false);
         count_totals(simulator);
@@ -122,8 +122,7 @@ void simulation_list_trial(const Table *table, const bool *wanted, ResultSet *re
     guint touched = results->rows->len;
     row.value = 0;
     for (row.key.series = 0; metrics[row.key.series].name; row.key.series++)
-        if (wanted[row.key.series] && metrics[row.key.series].kind != METRIC_FACT &&
-            !plan->shapes[row.key.series].absent)
+        if (wanted[row.key.series] && series_is_simulated(plan, row.key.series))
             results_fill(results, first, touched, plan, row);
     results_sort(results, first);
 }

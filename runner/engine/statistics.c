@@ -60,10 +60,6 @@ static Row mean_row(Scratch *scratch, Key key, const Cell *cell, int64_t parts, 
     return row;
 }
 
-static bool is_simulated(const Plan *plan, int metric) {
-    return plan->game->metrics[metric].kind != METRIC_FACT && !plan->shapes[metric].absent;
-}
-
 // Only values other than 0 are tallied, since a trial need not touch a metric; the other trials came to 0.
 static void add_zero_values(ResultSet *results, Scratch *scratch, Key key, const Tally *tally, GHashTable *nonzero) {
     uint64_t zeros = tally->trials - GPOINTER_TO_SIZE(g_hash_table_lookup(nonzero, GSIZE_TO_POINTER(key.item)));
@@ -91,23 +87,22 @@ static void add_distribution(ResultSet *results, Scratch *scratch, const Plan *p
 
 // The rows of one kind of series, for the metrics that are marked.
 static ResultSet *collect(const Plan *plan, const Tally *tally, SeriesKind kind, const bool *marked, Scratch *scratch) {
-    const Metric *metrics = plan->game->metrics;
-    int count = tally->grid.metrics;
-    ResultSet *results = results_new(plan->game);
+    const Game *game = plan->game;
+    ResultSet *results = results_new(game);
     for (size_t slot = 0; slot < grid_size(&tally->grid); slot++) {
         if (!tally->cells[slot].came_up) continue;
         Key key = grid_key(&tally->grid, slot);
-        key.series -= (int64_t)kind * count;
-        if (key.series < 0 || key.series >= count || !marked[key.series]) continue;
-        const Metric *metric = &metrics[key.series];
-        Row row = mean_row(scratch, key, &tally->cells[slot], metric_parts(metric), tally->trials,
-                           kind == SERIES_METRIC && metric_is_chance(metric));
+        Series series = series_at(game, key.series);
+        if (series.kind != kind || !marked[series.metric]) continue;
+        key.series = series.metric;
+        Row row =
+            mean_row(scratch, key, &tally->cells[slot], metric_parts(series.about), tally->trials, series.is_chance);
         g_array_append_val(results->rows, row);
     }
     results_sort(results, 0);
     guint came_up = results->rows->len;
-    for (int metric = 0; metric < count; metric++) {
-        bool is_chance = kind == SERIES_METRIC && metric_is_chance(&metrics[metric]);
+    for (int metric = 0; game->metrics[metric].name; metric++) {
+        bool is_chance = series_at(game, series_of(game, kind, metric)).is_chance;
         if (marked[metric])
             results_fill(results, 0, came_up, plan, statistics_zero((Key){.series = metric}, is_chance, tally->trials));
     }
@@ -118,11 +113,12 @@ ResultSet *statistics_means(const Plan *plan, const Tally *tally, const bool *wa
     int count = tally->grid.metrics;
     g_auto(Scratch) scratch = scratch_new();
     g_autofree bool *marked = g_new(bool, count);
+    const bool *distributed = &wanted[series_of(plan->game, SERIES_DISTRIBUTION, 0)];
     for (int metric = 0; metric < count; metric++)
-        marked[metric] = is_simulated(plan, metric) && (wanted[metric] || wanted[count + metric]);
+        marked[metric] = series_is_simulated(plan, metric) && (wanted[metric] || distributed[metric]);
     ResultSet *results = collect(plan, tally, SERIES_METRIC, marked, &scratch);
     for (int metric = 0; metric < count; metric++)
-        if (marked[metric] && wanted[count + metric]) add_distribution(results, &scratch, plan, tally, metric);
+        if (marked[metric] && distributed[metric]) add_distribution(results, &scratch, plan, tally, metric);
 
     guint kept = 0;
     for (guint at = 0; at < results->rows->len; at++)
@@ -137,7 +133,7 @@ ResultSet *statistics_differences(const Plan *plan, const Plan *baseline, const 
     g_auto(Scratch) scratch = scratch_new();
     g_autofree bool *marked = g_new(bool, count);
     for (int metric = 0; metric < count; metric++)
-        marked[metric] = wanted[metric] && is_simulated(plan, metric) && is_simulated(baseline, metric);
+        marked[metric] = wanted[metric] && series_is_simulated(plan, metric) && series_is_simulated(baseline, metric);
     ResultSet *results = collect(plan, tally, SERIES_DIFFERENCE, marked, &scratch);
 
     guint kept = 0;

@@ -4,7 +4,7 @@
 #include "runner/engine/plan.h"
 
 bool answers_want(const Answers *answers, int metric) {
-    return answers->wanted[metric] && !answers->plan->shapes[metric % (answers->results->series_count / 2)].absent;
+    return answers->wanted[metric] && !answers->plan->shapes[series_at(answers->plan->game, metric).metric].absent;
 }
 
 void answers_cover(Answers *answers, int metric) { answers->answered[metric] = answers_want(answers, metric); }
@@ -58,7 +58,7 @@ void answers_decline(Answers *answers, int metric, const char *format, ...) {
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     if (metric == EVERY_METRIC)
-        decline(answers, 0, answers->results->series_count / 2, reason);
+        decline(answers, 0, metric_count(answers->plan->game->metrics), reason);
     else
         decline(answers, metric, metric + 1, reason);
 }
@@ -71,11 +71,13 @@ static Answers answers_begin(const Plan *plan, const bool *wanted) {
 // Gives each wanted series a reason, or else a row for every item.
 static void complete(Answers *answers) {
     ResultSet *results = answers->results;
-    int metrics = results->series_count / 2;
+    const Game *game = answers->plan->game;
+    int metrics = metric_count(game->metrics);
     decline(answers, 0, metrics, "the solver does not cover it");
     for (int metric = 0; metric < metrics; metric++) {
         const char *reason = results->notes[metric].reason;
-        decline(answers, metrics + metric, metrics + metric + 1, reason ? reason : "the solver gives means only");
+        int distribution = series_of(game, SERIES_DISTRIBUTION, metric);
+        decline(answers, distribution, distribution + 1, reason ? reason : "the solver gives means only");
     }
     results_sort(results, 0);
     guint given = results->rows->len;
@@ -125,7 +127,7 @@ static void answer_difference(Answers *answers, Key key, const Row *own, const R
 ResultSet *exact_differences(const Plan *plan, const ResultSet *results, const Plan *baseline_plan,
                              const ResultSet *baseline) {
     g_autofree bool *shared = g_new0(bool, results->series_count);
-    for (int metric = 0; metric < results->series_count / 2; metric++)
+    for (int metric = 0; plan->game->metrics[metric].name; metric++)
         shared[metric] = results_has_series(results, metric) && results_has_series(baseline, metric);
     Answers answers = answers_begin(plan, shared);
     for (guint at = 0; at < results->rows->len + baseline->rows->len; at++) {

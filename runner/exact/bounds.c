@@ -119,7 +119,7 @@ char *chain_bounds(const Chain *chain, const Components *components, Answers *an
         lengths[nth] = loop_length(&component, chances, &work_left);
     }
     ResultSet *results = answers->results;
-    for (int metric = 0; metric < results->series_count / 2; metric++) {
+    for (int metric = 0; answers->plan->game->metrics[metric].name; metric++) {
         if (!answers_want(answers, metric)) continue;
         set_rewards(&survey, metric, NULL, -1);
         results->notes[metric].least = -most_earned(&survey, true);

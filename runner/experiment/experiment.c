@@ -147,7 +147,7 @@ static void note_unseated(Reading *reading, const bool *seated) {
 static bool check_precision(Reading *reading, const Point *point) {
     const Precision *precision = &reading->experiment->precision;
     if (!precision->node) return true;
-    int metric = (int)precision->key.series % metric_count(point->plan->game->metrics);
+    int metric = series_at(point->plan->game, precision->key.series).metric;
     int64_t item, item2;
     plan_item(point->plan, metric, 0, &item, &item2);
     return plan_has_item(point->plan, metric, precision->key.item == ANY_ITEM ? item : precision->key.item, item2) ||
@@ -238,7 +238,6 @@ Experiment *experiment_load(const Source *source, GError **error) {
 void experiment_free(Experiment *experiment) { arena_free(experiment->arena); }
 
 bool experiment_allows_kernel(const Experiment *experiment) {
-    int metrics = metric_count(experiment->game->metrics);
     return !experiment->rules_only && !experiment->comparison.on &&
-           !memchr(experiment->wanted + metrics, true, (size_t)metrics);
+           !series_any_marked(experiment->game, experiment->wanted, SERIES_DISTRIBUTION);
 }

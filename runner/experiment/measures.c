@@ -6,11 +6,11 @@
 // A metric, or one of the distributions that the file asks for.
 static int find_series(Reading *reading, const Node *node) {
     const Experiment *experiment = reading->experiment;
-    int metrics = metric_count(experiment->game->metrics), count = 0;
-    g_auto(GStrv) names = g_new0(char *, 2 * metrics + 1);
-    g_autofree int *series_named = g_new(int, 2 * (size_t)metrics);
-    for (int series = 0; series < 2 * metrics; series++) {
-        if (series >= metrics && !experiment->wanted[series]) continue;
+    int reported = series_reported(experiment->game), count = 0;
+    g_auto(GStrv) names = g_new0(char *, reported + 1);
+    g_autofree int *series_named = g_new(int, reported);
+    for (int series = 0; series < reported; series++) {
+        if (series_at(experiment->game, series).kind != SERIES_METRIC && !experiment->wanted[series]) continue;
         series_named[count] = series;
         names[count++] = series_name(experiment->game, series);
     }
@@ -18,23 +18,18 @@ static int find_series(Reading *reading, const Node *node) {
     return chosen < 0 ? -1 : series_named[chosen];
 }
 
-static const Metric *metric_of(const Game *game, int64_t series) {
-    return &game->metrics[series % metric_count(game->metrics)];
-}
-
 static bool read_distributions(Reading *reading, const Node *list) {
     Experiment *experiment = reading->experiment;
     for (int at = 0; at < node_entry_count(list); at++) {
         int series = find_series(reading, node_entry(list, at));
         if (series < 0) return false;
-        const Metric *metric = metric_of(experiment->game, series);
+        Series chosen = series_at(experiment->game, series);
+        const Metric *metric = chosen.about;
         // A script's metrics are not declared whole, so they are checked as it plays.
         if (metric->kind != METRIC_COUNT && metric->kind != METRIC_CHANCE && experiment->game->kind == GAME_NATIVE)
             return node_fail(node_entry(list, at), reading->error,
                              "%s is not a whole number in each trial, so it has no distribution", metric->name);
-        experiment
-            ->wanted[series_of(experiment->game, SERIES_DISTRIBUTION, (int)(metric - experiment->game->metrics))] =
-            true;
+        experiment->wanted[series_of(experiment->game, SERIES_DISTRIBUTION, chosen.metric)] = true;
     }
     return true;
 }
@@ -42,7 +37,7 @@ static bool read_distributions(Reading *reading, const Node *list) {
 bool read_metrics(Reading *reading, const Node *metrics, const Node *distribution) {
     Experiment *experiment = reading->experiment;
     int count = metric_count(experiment->game->metrics);
-    experiment->wanted = arena_zeros(reading->arena, bool, 2 * (size_t)count);
+    experiment->wanted = arena_zeros(reading->arena, bool, series_reported(experiment->game));
     if (!node_is_empty(distribution) && !read_distributions(reading, distribution)) return false;
     for (int metric = 0; !metrics && metric < count; metric++) experiment->wanted[metric] = true;
     if (!metrics) return true;
@@ -53,7 +48,7 @@ bool read_metrics(Reading *reading, const Node *metrics, const Node *distributio
         int series = find_series(reading, node_entry(metrics, at));
         if (series < 0) return false;
         experiment->wanted[series] = true;
-        if (metric_of(experiment->game, series)->kind == METRIC_FACT)
+        if (series_at(experiment->game, series).about->kind == METRIC_FACT)
             fact = node_entry(metrics, at);
         else
             any_simulated = true;
@@ -84,12 +79,11 @@ static bool read_key(Reading *reading, const Node *entry, const Node *const *fie
     const Game *game = reading->experiment->game;
     if (!fields[METRIC]) return node_fail(entry, reading->error, "this needs a `metric`");
     if ((key->series = find_series(reading, fields[METRIC])) < 0) return false;
-    const Metric *metric = metric_of(game, key->series);
+    Series series = series_at(game, key->series);
     if (!reading->experiment->wanted[key->series])
-        return node_fail(fields[METRIC], reading->error, "`metrics` leaves out %s; add it there", metric->name);
-    return read_item(reading, fields[ITEM], "item", metric->item, &key->item) &&
-           read_item(reading, fields[ITEM2], "item2", metric->item2 || key->series >= metric_count(game->metrics),
-                     &key->item2);
+        return node_fail(fields[METRIC], reading->error, "`metrics` leaves out %s; add it there", series.about->name);
+    return read_item(reading, fields[ITEM], "item", series.about->item, &key->item) &&
+           read_item(reading, fields[ITEM2], "item2", series.item2, &key->item2);
 }
 
 bool read_precision(Reading *reading, const Node *node) {
@@ -100,11 +94,10 @@ bool read_precision(Reading *reading, const Node *node) {
     if (!node_fields(node, "precision", keys, fields, reading->error) ||
         !read_key(reading, node, fields, &precision->key))
         return false;
-    const Game *game = reading->experiment->game;
+    Series series = series_at(reading->experiment->game, precision->key.series);
     precision->node = node;
-    precision->is_chance = precision->key.series >= metric_count(game->metrics) ||
-                           metric_is_chance(metric_of(game, precision->key.series));
-    if (metric_of(game, precision->key.series)->kind == METRIC_FACT)
+    precision->is_chance = series.is_chance;
+    if (series.about->kind == METRIC_FACT)
         return node_fail(fields[METRIC], reading->error, "only the solver reports %s, so trials cannot sharpen it",
                          fields[METRIC]->text);
     if (!fields[HALF_WIDTH]) return node_fail(node, reading->error, "precision needs a `half_width`");

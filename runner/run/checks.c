@@ -67,7 +67,7 @@ static Claim claim_of(const Inspection *inspection, int64_t series, double value
     const Experiment *experiment = inspection->checks->experiment;
     double looks = experiment->precision.half_width > 0 ? MOST_RUNGS : 1;
     Claim claim = {value, within, 0, 1, RISK / 2 / experiment->points / rows / looks};
-    if (series >= metric_count(experiment->game->metrics)) return claim;
+    if (series_at(experiment->game, series).kind != SERIES_METRIC) return claim;
     const Shape *shape = &inspection->point->plan->shapes[series];
     const SeriesNote *found = inspection->exact ? &inspection->exact->notes[series] : NULL;
     claim.least = found ? fmax(shape->least, found->least) : shape->least;
@@ -99,17 +99,14 @@ static void judge(Inspection *inspection, const Row *row, Claim claim, const Nod
     record(inspection, verdict, row, source, claimed, claim.value);
     if (verdict != VERDICT_UNCHECKED || inspection->noted[row->key.series]) return;
     inspection->noted[row->key.series] = true;
-    g_autofree char *name = series_name(inspection->checks->experiment->game, (int)row->key.series);
+    g_autofree char *name = series_name(inspection->checks->experiment->game, row->key.series);
     findings_add_once(inspection->checks->findings, source ? FINDING_WARNING : FINDING_NOTE, inspection->point,
                       "%s has no known range, so its simulated value is unchecked; declare its min and max%s", name,
                       inspection->exact ? "" : ", or use `method: both`");
 }
 
 static bool is_simulated(const Inspection *inspection, int64_t series) {
-    const Game *game = inspection->checks->experiment->game;
-    int metric = (int)series % metric_count(game->metrics);
-    return inspection->simulated && game->metrics[metric].kind != METRIC_FACT &&
-           !inspection->point->plan->shapes[metric].absent;
+    return inspection->simulated && series_is_simulated(inspection->point->plan, series);
 }
 
 // An open item that one side lacks is 0 there.
@@ -161,8 +158,7 @@ static bool expect_of(Inspection *inspection, const ResultSet *results, const Ex
             hold_against(inspection, results_row(results, at), expectation, rows);
     if (rows) return true;
 
-    const Game *game = inspection->checks->experiment->game;
-    bool open = wanted.series >= metric_count(game->metrics) || game->metrics[wanted.series].open;
+    bool open = series_at(inspection->checks->experiment->game, wanted.series).open;
     bool reported = results == inspection->simulated ? is_simulated(inspection, wanted.series)
                                                      : results_has_series(results, (int)wanted.series);
     if (!open || !reported) return false;
@@ -216,7 +212,7 @@ void checks_point(Checks *checks, const Point *point, const ResultSet *simulated
     const Experiment *experiment = checks->experiment;
     uint64_t trials =
         (uint64_t)(simulated && simulated->rows->len ? results_row(simulated, 0)->trials : experiment->trials);
-    g_autofree bool *noted = g_new0(bool, series_of(experiment->game, SERIES_DIFFERENCE, 0));
+    g_autofree bool *noted = g_new0(bool, series_reported(experiment->game));
     Inspection inspection = {checks, point, simulated, exact, trials, noted};
     if (exact) note_declines(checks, point, exact);
     if (simulated && exact) cross_check(&inspection);
@@ -251,7 +247,7 @@ void checks_conclude(Checks *checks, bool complete, RunSummary *summary) {
         if (checks->matched[at]) continue;
         const Expectation *expectation = expectation_at(checks, at);
         g_autofree char *place = node_place(expectation->node),
-                        *name = series_name(checks->experiment->game, (int)expectation->key.series);
+                        *name = series_name(checks->experiment->game, expectation->key.series);
         checks->counts[VERDICT_MISSED]++;
         findings_add(checks->findings, FINDING_MISS, NULL, "%s: this expectation of %s matches no point or row", place,
                      name);

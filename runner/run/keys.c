@@ -4,7 +4,7 @@
 #include "runner/base/text.h"
 
 static void identify_wanted(GString *identity, const Experiment *experiment, int from_series) {
-    for (int series = from_series; series < series_of(experiment->game, SERIES_DIFFERENCE, 0); series++)
+    for (int series = from_series; series < series_reported(experiment->game); series++)
         g_string_append_c(identity, experiment->wanted[series] ? '1' : '0');
     g_string_append_c(identity, '\n');
 }

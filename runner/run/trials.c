@@ -21,7 +21,7 @@ static Span share_of(const Task *task) {
 
 static bool is_precise(const Task *task) {
     const Experiment *experiment = task->run->experiment;
-    g_autofree bool *only = g_new0(bool, series_of(experiment->game, SERIES_DIFFERENCE, 0));
+    g_autofree bool *only = g_new0(bool, series_reported(experiment->game));
     only[experiment->precision.key.series] = true;
     g_autoptr(ResultSet) results = statistics_means(task->point->plan, task->tally, only);
     return precision_reached(&experiment->precision, results);

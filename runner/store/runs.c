@@ -33,14 +33,11 @@ static Hash fingerprint_of(const Experiment *experiment, const char *arguments) 
     return hash_of(identity);
 }
 
-static void put_series(Store *store, int64_t run, const Game *game, int series) {
-    int metrics = metric_count(game->metrics);
-    const Metric *metric = &game->metrics[series % metrics];
-    g_autofree char *name = series_name(game, series);
-    g_autofree char *help =
-        series < metrics ? g_strdup(metric->help) : g_strdup_printf("Chance of each value of %s", metric->name);
-    sql_run(store, "INSERT INTO _series VALUES (?, ?, ?, ?, ?, ?)", "lissss", run, series, name, metric->item,
-            series < metrics ? metric->item2 : metric->name, help);
+static void put_series(Store *store, int64_t run, const Game *game, int number) {
+    Series series = series_at(game, number);
+    g_autofree char *name = series_name(game, number), *help = series_help(game, number);
+    sql_run(store, "INSERT INTO _series VALUES (?, ?, ?, ?, ?, ?)", "lissss", run, number, name, series.about->item,
+            series.item2, help);
 }
 
 static void put_parts(Store *store, int64_t run, const Experiment *experiment) {
@@ -53,9 +50,9 @@ static void put_parts(Store *store, int64_t run, const Experiment *experiment) {
         sql_run(store, "INSERT INTO _settings VALUES (?, ?, ?, ?)", "lisi", run, at, setting->name,
                 setting->sweep_place);
     }
-    int metrics = metric_count(experiment->game->metrics);
-    for (int series = 0; series < 2 * metrics; series++)
-        if (series < metrics || experiment->wanted[series]) put_series(store, run, experiment->game, series);
+    for (int series = 0; series < series_reported(experiment->game); series++)
+        if (series_at(experiment->game, series).kind == SERIES_METRIC || experiment->wanted[series])
+            put_series(store, run, experiment->game, series);
     for (int at = 0; at < (int)experiment->sections->len; at++) {
         const Section *section = &g_array_index(experiment->sections, Section, at);
         const char *const *columns = section->columns;
