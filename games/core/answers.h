@@ -13,6 +13,9 @@ enum { EVERY_METRIC = -1 };
 // Answers that nobody wants are dropped, so this only saves work.
 bool answers_want(const Answers *answers, int metric);
 
+// False once the run has been cancelled. A solver that can take long asks now and then, and then just returns.
+bool answers_going(const Answers *answers);
+
 // Each metric and item is given at most once, in any order.
 void answers_fraction(Answers *answers, int metric, int64_t item, int64_t item2, mpq_srcptr value);
 void answers_quotient(Answers *answers, int metric, int64_t item, int64_t item2, mpz_srcptr num, mpz_srcptr den);

@@ -59,7 +59,7 @@ static void describe_fairness(const Plan *plan) {
     g_autofree bool *wanted = g_new0(bool, series_reported(plan->game));
     wanted[THROWS_USED] = wanted[SPREAD] = true;
     wanted[WIN] = !fair;
-    g_autoptr(ResultSet) results = exact_solve(plan, wanted);
+    g_autoptr(ResultSet) results = exact_solve(plan, wanted, NULL);
     const Row *spread = results_find(results, (Key){SPREAD, NO_ITEM, NO_ITEM});
     if (fair || (spread && strcmp(spread->fraction, "0") == 0))
         printf("This draw is exactly fair: every ticket has 1 chance in %s.\n", digits_grouped(game->people).text);

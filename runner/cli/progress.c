@@ -43,6 +43,8 @@ void progress_show(const Progress *progress) {
         g_string_append_printf(line, "  %s %s/s  %s%s left", amount_text(rate).text,
                                progress->counts_trials ? "trials" : "points", progress->total_is_cap ? "at most " : "",
                                duration_text((progress->total - progress->done) / rate).text);
+    if (progress->positions)
+        g_string_append_printf(line, "  %s positions", amount_text((double)progress->positions).text);
     fputs(g_string_append(line, "\033[K")->str, stderr);
     showing = true;
 }

@@ -7,6 +7,8 @@ bool answers_want(const Answers *answers, int metric) {
     return answers->wanted[metric] && !answers->plan->shapes[series_at(answers->plan->game, metric).metric].absent;
 }
 
+bool answers_going(const Answers *answers) { return monitor_going(answers->monitor); }
+
 void answers_cover(Answers *answers, int metric) { answers->answered[metric] = answers_want(answers, metric); }
 
 static void add_row(Answers *answers, Key key, double value, const char *fraction) {
@@ -93,19 +95,26 @@ static ResultSet *answers_end(Answers *answers) {
     return answers->results;
 }
 
-ResultSet *exact_enumerate(const Plan *plan, const bool *wanted) {
+typedef void Solver(const Plan *plan, Answers *answers);
+
+static ResultSet *run_solver(Solver *solver, const Plan *plan, const bool *wanted, Monitor *monitor) {
+    Monitor unwatched = {0};
     Answers answers = answers_begin(plan, wanted);
-    answers_enumerate(&answers);
+    answers.monitor = monitor ? monitor : &unwatched;
+    solver(plan, &answers);
     complete(&answers);
-    return answers_end(&answers);
+    g_autoptr(ResultSet) results = answers_end(&answers);
+    return answers_going(&answers) ? g_steal_pointer(&results) : NULL;
 }
 
-ResultSet *exact_solve(const Plan *plan, const bool *wanted) {
-    if (!plan->game->solve) return exact_enumerate(plan, wanted);
-    Answers answers = answers_begin(plan, wanted);
-    plan->game->solve(plan, &answers);
-    complete(&answers);
-    return answers_end(&answers);
+static void enumerate(const Plan *plan G_GNUC_UNUSED, Answers *answers) { answers_enumerate(answers); }
+
+ResultSet *exact_enumerate(const Plan *plan, const bool *wanted, Monitor *monitor) {
+    return run_solver(enumerate, plan, wanted, monitor);
+}
+
+ResultSet *exact_solve(const Plan *plan, const bool *wanted, Monitor *monitor) {
+    return run_solver(plan->game->solve ? plan->game->solve : enumerate, plan, wanted, monitor);
 }
 
 // A missing row is an open item that never comes up.

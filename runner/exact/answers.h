@@ -2,12 +2,14 @@
 #pragma once
 
 #include "runner/engine/results.h"
+#include "runner/exact/monitor.h"
 
-// `wanted` is by series. A wanted series with no rows has a note that says why.
-ResultSet *exact_solve(const Plan *plan, const bool *wanted);
+// `wanted` is by series. A wanted series with no rows has a note that says why. NULL if the monitor, which is
+// optional, was cancelled.
+ResultSet *exact_solve(const Plan *plan, const bool *wanted, Monitor *monitor);
 
 // Likewise, but always by enumerating the rules.
-ResultSet *exact_enumerate(const Plan *plan, const bool *wanted);
+ResultSet *exact_enumerate(const Plan *plan, const bool *wanted, Monitor *monitor);
 
 // Each row of a result set less the baseline's.
 ResultSet *exact_differences(const Plan *plan, const ResultSet *results, const Plan *baseline_plan,
@@ -20,6 +22,7 @@ struct Answers {
     bool *answered;
     ResultSet *results;
     GString *digits;
+    Monitor *monitor;
 };
 
 // Marks a metric as solved even if it has no rows yet, so that its items are 0.

@@ -1,6 +1,8 @@
 #include "runner/exact/arithmetic.h"
 
-Arithmetic arithmetic_new(bool exact, int64_t work) { return (Arithmetic){exact, work, fraction_of((Ratio){0, 1})}; }
+Arithmetic arithmetic_new(bool exact, int64_t work, const Monitor *monitor) {
+    return (Arithmetic){exact, work, monitor, fraction_of((Ratio){0, 1})};
+}
 
 void arithmetic_clear(Arithmetic *arithmetic) { fraction_clear(&arithmetic->product); }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runner/base/exact.h"
+#include "runner/exact/monitor.h"
 
 // All zeros is the number 0.
 typedef union {
@@ -13,12 +14,18 @@ typedef union {
 typedef struct {
     bool exact;
     int64_t work_left;
+    const Monitor *monitor;
     Fraction product;
 } Arithmetic;
 
-Arithmetic arithmetic_new(bool exact, int64_t work);
+Arithmetic arithmetic_new(bool exact, int64_t work, const Monitor *monitor);
 void arithmetic_clear(Arithmetic *arithmetic);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arithmetic, arithmetic_clear)
+
+// False once the work is spent, or the solver has been cancelled.
+static inline bool arithmetic_going(const Arithmetic *arithmetic) {
+    return arithmetic->work_left > 0 && monitor_going(arithmetic->monitor);
+}
 
 Number number_of(const Arithmetic *arithmetic, mpq_srcptr value);
 Number number_of_ratio(const Arithmetic *arithmetic, Ratio value);

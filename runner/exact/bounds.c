@@ -18,12 +18,13 @@ typedef struct {
 
 // If the loop is left within N steps at least half the time, wherever it is entered, it lasts k × N with a chance
 // below 2^-k.
-static double loop_length(const Component *component, const double *chances, int64_t *work_left) {
+static double loop_length(const Component *component, const double *chances, const Answers *answers,
+                          int64_t *work_left) {
     if (!component_is_loop(component)) return 0;
     g_autofree double *both = g_new0(double, 2 * ((size_t)component->size + 1));
     double *stays = both, *next = both + component->size + 1;
     for (int member = 0; member < component->size; member++) stays[member] = 1;
-    for (int64_t steps = 1; *work_left > 0; steps++) {
+    for (int64_t steps = 1; *work_left > 0 && answers_going(answers); steps++) {
         double worst = 0;
         for (int member = 0; member < component->size; member++) {
             const Edge *edge = chain_edges(component->chain, component->states[member]),
@@ -116,7 +117,7 @@ char *chain_bounds(const Chain *chain, const Components *components, Answers *an
     int64_t work_left = LENGTH_WORK;
     for (int nth = 0; nth < components->count; nth++) {
         Component component = components_at(components, chain, nth);
-        lengths[nth] = loop_length(&component, chances, &work_left);
+        lengths[nth] = loop_length(&component, chances, answers, &work_left);
     }
     ResultSet *results = answers->results;
     for (int metric = 0; answers->plan->game->metrics[metric].name; metric++) {
@@ -128,7 +129,7 @@ char *chain_bounds(const Chain *chain, const Components *components, Answers *an
     }
     char *fault = NULL;
     work_left = ITEM_WORK;
-    for (guint at = 0; at < results->rows->len && !fault && work_left > 0; at++) {
+    for (guint at = 0; at < results->rows->len && !fault && work_left > 0 && answers_going(answers); at++) {
         const Key *key = &results_row(results, at)->key;
         const Shape *declared = &answers->plan->shapes[key->series];
         if (results->notes[key->series].least >= declared->least && results->notes[key->series].most <= declared->most)

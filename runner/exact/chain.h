@@ -2,15 +2,9 @@
 #pragma once
 
 #include "games/core/interner.h"
-#include "runner/base/exact.h"
-#include "runner/engine/grid.h"
+#include "runner/exact/stepper.h"
 
 enum { CHAIN_END = -1 };
-
-typedef struct {
-    Key key;
-    Ratio amount;
-} Reward;
 
 typedef struct {
     int to;      // a state, or CHAIN_END
@@ -25,9 +19,6 @@ typedef struct {
     Interner *rewards; // lists of Reward
 } Chain;
 
-// Plays every outcome from every state. NULL, with a reason to free, if there are too many; or if the rules fail,
-// which is a fault.
-Chain *chain_explore(const Plan *plan, char **reason, bool *is_fault);
 void chain_free(Chain *chain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chain, chain_free)
 

@@ -33,7 +33,7 @@ typedef struct {
     int64_t cells;
 } Flow;
 
-static bool affordable(const Flow *flow) { return flow->arithmetic->work_left > 0 && flow->cells < MOST_CELLS; }
+static bool affordable(const Flow *flow) { return arithmetic_going(flow->arithmetic) && flow->cells < MOST_CELLS; }
 
 static void spread_clear(Flow *flow, Spread *spread) {
     for (int at = 0; at < spread->count; at++) number_clear(flow->arithmetic, &spread->cells[at].chance);
@@ -183,8 +183,8 @@ char *chain_distribution(const Chain *chain, const Components *components, int m
     g_autoptr(Interner) keys = interner_new();
     gather_keys(chain, answers->plan, metric, keys);
     g_autofree int64_t *rewards = g_new(int64_t, interner_count(chain->rewards));
-    g_auto(Arithmetic) fractions = arithmetic_new(true, loops ? 0 : FRACTION_WORK),
-                       reals = arithmetic_new(false, REAL_WORK);
+    g_auto(Arithmetic) fractions = arithmetic_new(true, loops ? 0 : FRACTION_WORK, answers->monitor),
+                       reals = arithmetic_new(false, REAL_WORK, answers->monitor);
     guint rows_before = answers->results->rows->len;
     for (int nth = 0; nth < interner_count(keys); nth++) {
         const Key *key = interner_bytes(keys, nth, NULL);

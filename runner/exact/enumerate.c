@@ -1,6 +1,7 @@
 // Exact answers from the rules alone.
 #include "runner/exact/bounds.h"
 #include "runner/exact/distribution.h"
+#include "runner/exact/explore.h"
 #include "runner/exact/means.h"
 
 // Returns a fault in the game, or NULL.
@@ -28,13 +29,10 @@ static char *solve_chain(const Chain *chain, Answers *answers) {
 }
 
 void answers_enumerate(Answers *answers) {
-    g_autofree char *reason = NULL;
-    bool is_fault;
-    g_autoptr(Chain) chain = chain_explore(answers->plan, &reason, &is_fault);
-    if (chain)
-        answers->results->fault = solve_chain(chain, answers);
-    else if (is_fault)
-        answers->results->fault = g_steal_pointer(&reason);
-    else
-        answers_decline(answers, EVERY_METRIC, "%s", reason);
+    g_auto(Halt) halt = {0};
+    g_autoptr(Stepper) stepper = rules_stepper_new(answers->plan);
+    g_autoptr(Chain) chain = chain_explore(stepper, answers->plan->limits.states, answers->monitor, &halt);
+    if (chain) answers->results->fault = solve_chain(chain, answers);
+    if (halt.kind == HALT_FAULT) answers->results->fault = g_steal_pointer(&halt.message);
+    if (halt.kind == HALT_DECLINED) answers_decline(answers, EVERY_METRIC, "%s", halt.message);
 }

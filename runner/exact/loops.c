@@ -92,8 +92,8 @@ bool loop_eliminate(const Component *component, const Number *chances, Arithmeti
     bool affordable = true;
     for (int member = 0; member < component->size && affordable; member++) {
         reduce(&elimination, member, chances);
-        affordable =
-            arithmetic->work_left > 0 && terms->len <= MOST_TERMS && !number_is_zero(arithmetic, rows[member].leaving);
+        affordable = arithmetic_going(arithmetic) && terms->len <= MOST_TERMS &&
+                     !number_is_zero(arithmetic, rows[member].leaving);
     }
     for (int member = 0; affordable && member < component->size; member++)
         spread(&elimination, member, rows[member].onward, rows[member].end, visits);
@@ -113,7 +113,7 @@ bool loop_iterate(const Component *component, const Number *chances, Arithmetic 
     double entered = 0;
     for (int member = 0; member < component->size; member++) entered += inside[member] = visits[member].real;
     for (double left = entered; left > 1e-30 * entered;) {
-        if (arithmetic->work_left <= 0) return false;
+        if (!arithmetic_going(arithmetic)) return false;
         for (int member = 0; member < component->size; member++) {
             double moving = inside[member];
             inside[member] = 0;

@@ -21,7 +21,7 @@ static bool solve_loop(Solution *solution, const Component *component) {
     if (!arithmetic->exact) arithmetic->work_left = MAX(arithmetic->work_left, (int64_t)64 * component->size + 1024);
     if (loop_eliminate(component, solution->chances, arithmetic, visits)) return true;
     if (arithmetic->exact) return false;
-    g_auto(Arithmetic) iteration = arithmetic_new(false, solution->iteration_left);
+    g_auto(Arithmetic) iteration = arithmetic_new(false, solution->iteration_left, arithmetic->monitor);
     bool solved = loop_iterate(component, solution->chances, &iteration, visits);
     solution->iteration_left = iteration.work_left;
     return solved;
@@ -70,7 +70,7 @@ static void answer_rewards(const Solution *solution, Answers *answers) {
 }
 
 static bool solve(const Chain *chain, const Components *components, bool exact, Answers *answers) {
-    g_auto(Arithmetic) arithmetic = arithmetic_new(exact, exact ? FRACTION_WORK : ELIMINATION_WORK);
+    g_auto(Arithmetic) arithmetic = arithmetic_new(exact, exact ? FRACTION_WORK : ELIMINATION_WORK, answers->monitor);
     int lists = interner_count(chain->rewards);
     Solution solution = {chain,
                          &arithmetic,
@@ -85,7 +85,7 @@ static bool solve(const Chain *chain, const Components *components, bool exact, 
     bool solved = true;
     for (int nth = 0; nth < components->count && solved; nth++) {
         Component component = components_at(components, chain, nth);
-        solved = (!exact || arithmetic.work_left > 0) &&
+        solved = (exact ? arithmetic_going(&arithmetic) : answers_going(answers)) &&
                  (!component_is_loop(&component) || solve_loop(&solution, &component));
         if (solved) pass_on(&solution, &component);
     }

@@ -282,9 +282,9 @@ const char *draw_chart(Drawing *drawing, const Plot *plot) {
     // gnuplot 5.4 blanks this box out behind error bars too, which its manual does not say, and `unset` leaves it.
     drawing_set(drawing, "set pointintervalbox 0.001");
     set_x_axis(&chart);
-    const char *note = set_y_axis(&chart);
+    const char *remark = set_y_axis(&chart);
     set_key(&chart);
     for (int series = 0; series < category_count(&plot->series); series++) draw_series(&chart, series);
     draw_over(&chart);
-    return note;
+    return remark;
 }

@@ -108,7 +108,7 @@ static void add_numbers(Page *page, const Plot *plot) {
     page_add(page, (Block){BLOCK_TABLE, .folded = label, .table = table});
 }
 
-static void add_caption(Page *page, const Plot *plot, const char *note) {
+static void add_caption(Page *page, const Plot *plot, const char *remark) {
     g_autoptr(GString) caption = g_string_new(NULL);
     ChartKind chart = plot->section->chart;
     if (plot->any_interval && chart != CHART_HEATMAP)
@@ -129,7 +129,7 @@ static void add_caption(Page *page, const Plot *plot, const char *note) {
     if (plot->blank)
         g_string_append_printf(caption, "Rows with no finite value are left out: %s of them. ",
                                count_of(page, plot->blank));
-    if (note) g_string_append_printf(caption, "%s ", note);
+    if (remark) g_string_append_printf(caption, "%s ", remark);
     if (plot->left_out || plot->rows_unread)
         g_string_append_printf(caption, "The chart has room for %s of %s rows; the rest are left out. ",
                                count_of(page, plot->rows - plot->left_out), count_of(page, plot->rows));
@@ -145,17 +145,17 @@ static bool add_chart(Page *page, const Section *section, Cursor *cursor, int nu
         add_note(page, plot->rows ? "The query gave no values to draw." : "The query gave no rows.");
     if (!plot || plot->marks->len == 0) return plot;
     Drawing *drawing = drawing_new(page->arena);
-    const char *note = NULL;
+    const char *remark = NULL;
     if (section->chart == CHART_HEATMAP)
         draw_heatmap(drawing, plot);
     else
-        note = draw_chart(drawing, plot);
+        remark = draw_chart(drawing, plot);
     const char *svg = drawing_render(drawing, number, error), *series = section->columns[ROLE_SERIES];
     if (!svg) return false;
     const char *summary = arena_format(page->arena, "%s by %s%s%s", section->columns[ROLE_Y], section->columns[ROLE_X],
                                        series ? " and " : "", series ? series : "");
     page_add(page, (Block){BLOCK_CHART, summary, .svg = svg, .width = drawing->width});
-    add_caption(page, plot, note);
+    add_caption(page, plot, remark);
     add_numbers(page, plot);
     return true;
 }

@@ -88,13 +88,16 @@ static void show_progress(const Schedule *schedule) {
         progress.counts_trials = true;
         progress.total_is_cap = experiment->precision.half_width > 0;
     }
+    for (guint at = 0; at < schedule->tasks->len; at++)
+        progress.positions += ((const Task *)schedule->tasks->pdata[at])->monitor.positions;
     run->options->show(&progress);
 }
 
-// Jobs of trials come back at once with what they have. A solver has nothing to save, and is not waited for long.
+// Jobs of trials come back at once with what they have. A solver has nothing to save, so it is cancelled.
 static bool wind_down(Schedule *schedule, GError **error) {
     schedule->run.stopping = true;
     pool_hurry(schedule->run.pool);
+    for (guint at = 0; at < schedule->tasks->len; at++) ((Task *)schedule->tasks->pdata[at])->monitor.cancelled = true;
     for (int64_t until = g_get_monotonic_time() + GRACE_TIME; schedule->tasks->len && g_get_monotonic_time() < until;)
         if (!step(schedule, error)) return false;
     return true;

@@ -11,6 +11,7 @@ typedef struct {
     bool counts_trials;
     bool total_is_cap;
     double seconds;
+    int64_t positions; // that the solvers now at work have found
 } Progress;
 
 typedef struct {

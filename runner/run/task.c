@@ -9,7 +9,7 @@ bool task_owns_point(const Task *task) {
 
 static void solve(void *owner) {
     Task *task = owner;
-    task->results[RESULTS_EXACT] = exact_solve(task->point->plan, task->run->experiment->wanted);
+    task->results[RESULTS_EXACT] = exact_solve(task->point->plan, task->run->experiment->wanted, &task->monitor);
 }
 
 static void keep(void *owner) {

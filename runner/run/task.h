@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/engine/pool.h"
+#include "runner/exact/monitor.h"
 #include "runner/experiment/point.h"
 #include "runner/run/checks.h"
 #include "runner/run/journal.h"
@@ -40,6 +41,7 @@ typedef struct {
     Tally *tally, *missing_tally;
     Job trials_job, exact_job, keep_job;
     Failure keep_failure;
+    Monitor monitor; // of the exact job
 } Task;
 
 // Each of these may submit jobs. The task is done once none are out.

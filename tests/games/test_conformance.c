@@ -62,7 +62,7 @@ TEST(solver_equals_the_enumerated_rules) {
     for (const char *const *params = game->small_points; *params; params++) {
         const Point *point = load_point(game, *params);
         const ResultSet *results[] = {solve(point),
-                                      keep_results(exact_enumerate(point->plan, point->experiment->wanted))};
+                                      keep_results(exact_enumerate(point->plan, point->experiment->wanted, NULL))};
         int compared = 0;
         for (int side = 0; side < 2; side++)
             for (guint at = 0; at < results[side]->rows->len; at++) {

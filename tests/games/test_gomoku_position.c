@@ -66,7 +66,7 @@ TEST(the_solver_equals_the_enumerated_rules_on_random_boards) {
     for (int board = 0; board < EFFORT(80, 10); board++) {
         const char *stones = scatter(random, 4, g_rand_int_range(random, 8, 13), chances, G_N_ELEMENTS(chances));
         const Point *point = load_point(&gomoku_position_game, text("{line: %d, %s}", 2 + board % 3, stones));
-        assert_same_rows(solve(point), keep_results(exact_enumerate(point->plan, point->experiment->wanted)));
+        assert_same_rows(solve(point), keep_results(exact_enumerate(point->plan, point->experiment->wanted, NULL)));
     }
 }
 

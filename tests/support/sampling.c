@@ -34,7 +34,9 @@ const ResultSet *sample(const Point *point, const Kernel *kernel, Isa isa, const
     return keep_results(results);
 }
 
-const ResultSet *solve(const Point *point) { return keep_results(exact_solve(point->plan, point->experiment->wanted)); }
+const ResultSet *solve(const Point *point) {
+    return keep_results(exact_solve(point->plan, point->experiment->wanted, NULL));
+}
 
 void assert_same_rows(const ResultSet *results, const ResultSet *other) {
     assert_int_equal(results->rows->len, other->rows->len);

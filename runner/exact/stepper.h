@@ -1,0 +1,61 @@
+// A game as solvers see it: positions, and the transitions that lead on from each.
+//
+// A position is a string of bytes that holds all that the game's future depends on. So positions can be copied, and
+// two with equal bytes may be merged. Only the stepper that made the bytes can read them.
+#pragma once
+
+#include "runner/base/exact.h"
+#include "runner/engine/grid.h"
+
+typedef struct {
+    const void *bytes;
+    size_t size;
+} Position;
+
+// An amount that is added to a metric.
+typedef struct {
+    Key key;
+    Ratio amount;
+} Reward;
+
+// What it points to is good until the stepper is next called.
+typedef struct {
+    bool ends_game;
+    Position to; // unless it ends the game
+    // The chance is `small_chance`, which need not be in lowest terms, unless it is too large for 64 bits.
+    enum { CHANCE_SMALL, CHANCE_LARGE } chance_size;
+    Ratio small_chance;
+    mpq_srcptr large_chance;
+    const Reward *rewards;
+    size_t reward_count;
+} Transition;
+
+// Why a game could not be explored to its end.
+typedef struct {
+    enum {
+        HALT_NONE,
+        HALT_FAULT,    // the game is broken
+        HALT_DECLINED, // it is sound, but cannot be solved
+        HALT_CANCELLED,
+    } kind;
+    char *message;
+} Halt;
+
+static inline void halt_clear(Halt *halt) { g_clear_pointer(&halt->message, g_free); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Halt, halt_clear)
+
+typedef struct Stepper Stepper;
+struct Stepper {
+    // Turns to a position, or to the game's start for NULL. The bytes are aligned for 64-bit values, and stay good
+    // until the next call. Transitions of the last position that were not asked for are dropped.
+    void (*enter)(Stepper *stepper, const Position *position);
+    // Gives the position's transitions one by one, in a fixed order. False after the last, or with `halt` set.
+    bool (*next)(Stepper *stepper, Transition *transition, Halt *halt);
+    void (*free)(Stepper *stepper);
+};
+
+static inline void stepper_free(Stepper *stepper) { stepper->free(stepper); }
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stepper, stepper_free)
+
+// Steps through a plan's rules, from one call of table_at to the next.
+Stepper *rules_stepper_new(const Plan *plan);
