@@ -21,6 +21,7 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.74 gmp sqlite3>
 # Scripts call into Lua for every field, and linking it statically makes them a fifth quicker.
 pkg_check_modules(LUA REQUIRED lua5.4)
 find_library(LUA_LIBRARY NAMES liblua5.4.a lua5.4 HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_path(RANDOM123 Random123/philox.h REQUIRED)
 
 add_library(settings INTERFACE)
@@ -33,7 +34,7 @@ target_compile_options(settings INTERFACE -ffp-contract=off
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Wundef
     -Wwrite-strings -Wno-sign-conversion -Wno-missing-field-initializers -Wno-overlength-strings
     $<$<BOOL:${ODDSMITH_WERROR}>:-Werror>)
-target_link_libraries(settings INTERFACE PkgConfig::LIBRARIES ${LUA_LIBRARY} Threads::Threads m)
+target_link_libraries(settings INTERFACE PkgConfig::LIBRARIES ${LUA_LIBRARY} ${CSV_LIBRARY} Threads::Threads m)
 if(ODDSMITH_SANITIZE)
     target_compile_options(settings INTERFACE -O1 -g1 -fsanitize=${ODDSMITH_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(settings INTERFACE -fsanitize=${ODDSMITH_SANITIZE})

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 // g_file_get_contents has no limit, and a pipe or a device has no size to check beforehand.
 GBytes *file_read(const char *path, size_t limit, GError **error) {
@@ -18,4 +20,9 @@ GBytes *file_read(const char *path, size_t limit, GError **error) {
     else
         return g_bytes_new(bytes, size);
     return NULL;
+}
+
+bool file_lies_within(const char *path, const char *folder) {
+    g_autofree char *file = realpath(path, NULL), *root = realpath(folder, NULL);
+    return file && root && g_str_has_prefix(file, root) && (strcmp(root, "/") == 0 || file[strlen(root)] == '/');
 }

@@ -1,5 +1,7 @@
 #include "runner/engine/grid.h"
 
+#include "runner/base/items.h"
+
 static Window window_of(const Shape *shape) {
     Items items = shape->items.count ? shape->items : (Items){NO_ITEM, 1};
     Items items2 = shape->items2.count ? shape->items2 : (Items){NO_ITEM, 1};
@@ -40,6 +42,5 @@ Key grid_key(const Grid *grid, size_t slot) {
 
 int key_compare(const Key *a, const Key *b) {
     if (a->series != b->series) return a->series < b->series ? -1 : 1;
-    if (a->item != b->item) return a->item < b->item ? -1 : 1;
-    return (a->item2 > b->item2) - (a->item2 < b->item2);
+    return a->item != b->item ? item_compare(a->item, b->item) : item_compare(a->item2, b->item2);
 }

@@ -1,5 +1,6 @@
 #include "runner/engine/results.h"
 
+#include "runner/base/items.h"
 #include "runner/engine/plan.h"
 
 #include <math.h>
@@ -86,8 +87,8 @@ void results_fill(ResultSet *results, guint from, guint to, const Plan *plan, Ro
 char *key_name(const Game *game, Key key) {
     GString *name = g_string_new(NULL);
     g_autofree char *series = series_name(game, key.series);
-    if (key.item != NO_ITEM) g_string_append_printf(name, "%" G_GINT64_FORMAT, key.item);
-    if (key.item2 != NO_ITEM) g_string_append_printf(name, "%s%" G_GINT64_FORMAT, name->len ? ", " : "", key.item2);
+    if (key.item != NO_ITEM) item_append(name, key.item);
+    if (key.item2 != NO_ITEM) item_append(g_string_append(name, name->len ? ", " : ""), key.item2);
     if (name->len) g_string_append_c(g_string_prepend_c(name, '('), ')');
     return g_string_free(g_string_prepend(name, series), false);
 }

@@ -24,6 +24,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
 
 Cell *tally_cell(Tally *tally, Key key); // good until the next call
 
+static inline WideUnsigned upper_squares(const Cell *cell) {
+    return (WideUnsigned)cell->high_carries << 64 | cell->carries;
+}
+
+static inline void cell_merge(Cell *cell, Wide sum, WideUnsigned squares, WideUnsigned upper) {
+    cell->sum += sum;
+    cell->came_up = true;
+    upper += upper_squares(cell) + __builtin_add_overflow(cell->squares, squares, &cell->squares);
+    cell->carries = (uint64_t)upper;
+    cell->high_carries = (uint32_t)(upper >> 64);
+}
+
 void cell_add_many(Cell *cell, Wide amount, uint64_t times);
 
 // Counts one trial's amount.
@@ -42,10 +54,6 @@ static inline void cell_add(Cell *cell, Wide amount) {
 
 // Both are of the same plan.
 void tally_merge(Tally *into, const Tally *from);
-
-// For the store. The bytes are the same on every machine. Unpacking adds to the tally, and fails on damage.
-GBytes *tally_pack(const Tally *tally);
-bool tally_unpack(Tally *into, GBytes *packed);
 
 // How many parts of 1 a metric counts in.
 static inline int64_t metric_parts(const Metric *metric) {

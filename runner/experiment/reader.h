@@ -21,6 +21,11 @@ void add_note(Reading *reading, const Node *node, const char *format, ...) G_GNU
 bool names_script(const char *text);
 const Script *read_script(Reading *reading, const Node *node);
 
+// Scripts, modules and card lists are attached to the experiment: they are stored with its run, and `merge` reads them
+// from there. find_attached gives the text of one that is attached or stored under this name, or NULL.
+const char *find_attached(const Reading *reading, const char *name);
+const Script *attach(Reading *reading, const char *name, const char *path, const char *text); // copies all three
+
 // roster.c: the game, and the bots that play it.
 bool read_game(Reading *reading, const Node *node);
 bool read_bots(Reading *reading, const Node *bots);

@@ -43,14 +43,24 @@ static const char *read_text(Reading *reading, const Node *node, const char *pat
     return NULL;
 }
 
-const Script *read_script(Reading *reading, const Node *node) {
-    GArray *scripts = reading->experiment->scripts;
-    const Script *known = find_among(scripts, node->text), *stored = find_among(reading->source->scripts, node->text);
-    Script *script = arena_zeros(reading->arena, Script, 1);
-    if (known) return memcpy(script, known, sizeof *script);
-    *script = (Script){node->text, arena_keep(reading->arena, locate(reading, node), g_free)};
-    script->text = stored ? arena_text(reading->arena, stored->text) : read_text(reading, node, script->path);
-    if (!script->text) return NULL;
-    g_array_append_val(scripts, *script);
+const char *find_attached(const Reading *reading, const char *name) {
+    const Script *found = find_among(reading->experiment->scripts, name);
+    if (!found) found = find_among(reading->source->scripts, name);
+    return found ? found->text : NULL;
+}
+
+const Script *attach(Reading *reading, const char *name, const char *path, const char *text) {
+    Arena *arena = reading->arena;
+    Script *script = arena_zeros(arena, Script, 1);
+    const Script *known = find_among(reading->experiment->scripts, name);
+    *script = known ? *known : (Script){arena_text(arena, name), arena_text(arena, path), arena_text(arena, text)};
+    if (!known) g_array_append_val(reading->experiment->scripts, *script);
     return script;
+}
+
+const Script *read_script(Reading *reading, const Node *node) {
+    g_autofree char *path = locate(reading, node);
+    const char *text = find_attached(reading, node->text);
+    if (!text) text = read_text(reading, node, path);
+    return text ? attach(reading, node->text, path, text) : NULL;
 }

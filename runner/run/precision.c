@@ -1,5 +1,7 @@
 #include "runner/run/precision.h"
 
+#include "runner/engine/statistics.h"
+
 // 1,000, 1,500, 2,000, 3,000, 5,000, 7,000, 10,000, ...
 uint64_t precision_next_rung(uint64_t trials) {
     static const uint64_t steps[] = {10, 15, 20, 30, 50, 70};
@@ -39,4 +41,11 @@ bool precision_reached(const Precision *precision, const ResultSet *simulated) {
         any = true;
     }
     return any;
+}
+
+bool precision_reached_by_tally(const Precision *precision, const Plan *plan, const Tally *tally) {
+    g_autofree bool *only = g_new0(bool, series_reported(plan->game));
+    only[precision->key.series] = true;
+    g_autoptr(ResultSet) results = statistics_means(plan, tally, only);
+    return precision_reached(precision, results);
 }

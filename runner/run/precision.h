@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/engine/results.h"
+#include "runner/engine/tally.h"
 #include "runner/experiment/experiment.h"
 
 // More than there are rungs below MAX_TRIALS.
@@ -12,6 +13,7 @@ enum { MOST_RUNGS = 100 };
 uint64_t precision_next_rung(uint64_t trials);
 
 bool precision_reached(const Precision *precision, const ResultSet *simulated);
+bool precision_reached_by_tally(const Precision *precision, const Plan *plan, const Tally *tally);
 
 // A row that has not varied enough to be judged, or NULL.
 const Row *precision_find_still(const Precision *precision, const ResultSet *simulated);

@@ -2,6 +2,7 @@
 #include "runner/engine/statistics.h"
 #include "runner/run/precision.h"
 #include "runner/run/task.h"
+#include "runner/store/packed_tally.h"
 
 static bool has_precision(const Task *task) { return task->run->experiment->precision.half_width > 0; }
 
@@ -20,11 +21,7 @@ static Span share_of(const Task *task) {
 }
 
 static bool is_precise(const Task *task) {
-    const Experiment *experiment = task->run->experiment;
-    g_autofree bool *only = g_new0(bool, series_reported(experiment->game));
-    only[experiment->precision.key.series] = true;
-    g_autoptr(ResultSet) results = statistics_means(task->point->plan, task->tally, only);
-    return precision_reached(&experiment->precision, results);
+    return precision_reached_by_tally(&task->run->experiment->precision, task->point->plan, task->tally);
 }
 
 static void add_results(Task *task, ResultRole role, ResultSet *results) {

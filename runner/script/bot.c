@@ -3,6 +3,7 @@
 #include "runner/script/declare.h"
 #include "runner/script/messages.h"
 #include "runner/script/pack.h"
+#include "runner/script/params.h"
 
 #include <string.h>
 

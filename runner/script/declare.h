@@ -1,4 +1,4 @@
-// What scripts declare about themselves, and the values that they are given for it.
+// What scripts declare about themselves.
 #pragma once
 
 #include "runner/script/sandbox.h"
@@ -26,14 +26,9 @@ typedef struct {
 void declared_note_slips(lua_State *lua, Arena *arena, const Member *members, GArray *notes);
 
 // Optional fields of the table at the top, which is declared under this name.
+bool declared_field(lua_State *lua, const char *name, const char *field, int type); // pushes it, or nil
 const char *declared_text(lua_State *lua, Arena *arena, const char *name, const char *field, const char *otherwise);
 double declared_number(lua_State *lua, const char *name, const char *field, double otherwise);
 bool declared_flag(lua_State *lua, const char *field);
-
-// Reads a field such as `params = {goal = 30}` of the table at the top.
-const Param *declared_params(lua_State *lua, Arena *arena, const char *field);
-
-// Pushes a table of values by name.
-void push_values(lua_State *lua, const Param *table, const Value *values);
 
 const char *script_digest(Arena *arena, const Script *script);

@@ -4,6 +4,7 @@
 #include "runner/base/limits.h"
 #include "runner/base/text.h"
 #include "runner/script/declare.h"
+#include "runner/script/params.h"
 
 #include <math.h>
 

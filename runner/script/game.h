@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/engine/table.h"
+#include "runner/script/numbers.h"
 #include "runner/script/pack.h"
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     int win;             // the metric, or -1 in a game without players
 } ScriptGame;
 
-enum { MOST_ACTIONS = 100000, REMEMBERED_DECIMALS = 16 };
+enum { MOST_ACTIONS = 100000 };
 
 // What one table keeps to play a script.
 typedef struct {
@@ -27,10 +28,7 @@ typedef struct {
     GString *picture;
     GPtrArray *labels;
     int *add_lines; // by metric with a declared range: where it was last added to
-    struct {
-        double real;
-        Ratio exact;
-    } decimals[REMEMBERED_DECIMALS];
+    NumberReader reader;
 } GameInstance;
 
 static inline GameInstance *instance_of(lua_State *lua) { return sandbox_of(lua)->owner; }
@@ -57,9 +55,6 @@ int check_seat(lua_State *lua, int argument);
 
 // Pushes an argument's entries for raw reads, and gives library_list_length, or else raises an error.
 lua_Integer push_list(lua_State *lua, int argument, const char *what);
-
-// A number as the decimal that it prints as, or as the fraction that a parameter of that value was given as.
-bool exact_decimal(GameInstance *instance, double real, Ratio *exact);
 
 extern const Ask script_asks[];
 extern const Screen script_screen;

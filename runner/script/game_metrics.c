@@ -51,7 +51,7 @@ static int add(lua_State *lua) {
     if ((double)amount.num != real && !table_enumerating(table)) {
         table_add_key_real(table, key, real);
     } else {
-        if ((double)amount.num != real && !exact_decimal(instance, real, &amount))
+        if ((double)amount.num != real && !exact_decimal(&instance->reader, table->plan, real, &amount))
             return luaL_error(lua, "the amount %f has too many decimal places to be kept exactly", real);
         table_add_ratio(table, metric, key.item, key.item2, amount);
     }

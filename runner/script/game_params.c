@@ -2,8 +2,8 @@
 #include "runner/script/game.h"
 
 #include "runner/base/text.h"
-#include "runner/script/declare.h"
 #include "runner/script/freeze.h"
+#include "runner/script/params.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // Plays a Lua game: whole trials when sampling, and one step from a given state when enumerating.
 #include "runner/script/game.h"
 
-#include "runner/script/declare.h"
 #include "runner/script/freeze.h"
 #include "runner/script/library.h"
+#include "runner/script/params.h"
 
 // Packing after every step would halve the speed, and sampling is right without it. So only these first trials are
 // checked for a state that the solver could not keep, and only this many steps of each.

@@ -4,6 +4,7 @@
 #include "runner/engine/statistics.h"
 #include "runner/engine/tolerance.h"
 #include "runner/experiment/number.h"
+#include "runner/store/packed_tally.h"
 #include "tests/support/sampling.h"
 
 #include <math.h>
