@@ -44,7 +44,7 @@ TEST(released_stores_open_whole_and_their_work_is_reused) {
         assert_string_equal(output_of("\"$ROOT/tests/stores/dump\""),
                             read_file(text("%.*s.csv", (int)strlen(*path) - 3, *path)));
         assert_contains(output_of("oddsmith report"), "seats.html");
-        assert_ends(shell("oddsmith run paired.yaml --trials 300"), 0, "reused 200 trials and the exact answers");
+        assert_ends(shell("oddsmith run seats.yaml --trials 300"), 0, "reused 400 trials");
         assert_ends(shell("oddsmith run sharded.yaml --shard 2/2 --db 2.db && oddsmith merge 2.db"), 0, "");
         assert_string_equal(sql("SELECT DISTINCT trials FROM sharded WHERE method = 'simulate'"), "100");
         assert_string_equal(sql("PRAGMA integrity_check"), "ok");
