@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 
 static Arena *arena;
-static const char *folder;
+static const char *folder, *caches;
 
 void *keep_until_end(void *object, GDestroyNotify destroy) { return arena_keep(arena, object, destroy); }
 
@@ -32,6 +32,9 @@ int enter_folder(void **state) {
     if (!g_str_has_prefix(g_getenv("PATH"), text("%s:", programs)))
         g_setenv("PATH", text("%s:%s", programs, g_getenv("PATH")), true);
     g_setenv("ROOT", PROJECT_ROOT, true);
+    // Compiled scripts go neither to the user's cache nor among the files that a test looks at.
+    caches = keep_until_end(g_dir_make_tmp("oddsmith-test-cache-XXXXXX", NULL), g_free);
+    g_setenv("XDG_CACHE_HOME", caches, true);
     return g_chdir(folder);
 }
 
@@ -40,9 +43,11 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
+static int remove_folder(const char *path) { return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
+
 int leave_folder(void **state) {
     (void)state;
-    int status = g_chdir("/") || nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    int status = g_chdir("/") || remove_folder(folder) || remove_folder(caches);
     arena_free(arena);
     return status;
 }

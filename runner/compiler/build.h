@@ -1,0 +1,31 @@
+// From C source to a loaded shared object, by way of the cache or of the system's compiler in the background.
+#pragma once
+
+typedef struct Build Build;
+
+typedef enum {
+    BUILD_PENDING,
+    BUILD_READY,
+    BUILD_DISABLED, // by ODDSMITH_CC=none
+    BUILD_FAILED,
+} BuildState;
+
+// Never waits for the compiler. A source that is in the cache is ready on return; any other joins a queue, which is
+// served oldest first. The source is copied, and may call whatever the program exports.
+Build *build_start(const char *source);
+
+// One atomic read, for any thread. Only BUILD_PENDING ever changes.
+BuildState build_state(Build *build);
+
+// Returns once the build is no longer pending.
+void build_wait(Build *build);
+
+// What a ready build exports under this name, or else NULL. Names are hidden unless the source gives them
+// __attribute__((visibility("default"))).
+const void *build_symbol(Build *build, const char *name);
+
+// Why a build failed, as a clause for a note. NULL in any other state.
+const char *build_failure(Build *build);
+
+// Unloads the code, or ends the compiler that is still at work on it. Takes NULL too.
+void build_free(Build *build);
