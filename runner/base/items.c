@@ -2,27 +2,46 @@
 
 #include "runner/base/text.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
-static GMutex lock;
-static GHashTable *numbers; // by name: its place in `names`, from 1
-// An entry is set before its item is handed out and never changes, so reading takes no lock.
+// Names are found through a hash table with linear probing, which is never half full. A slot holds a place in `names`,
+// from 1, or 0 while it is free. Both are written once, under the lock and the name first, so reading takes no lock.
+enum { SLOT_BITS = 21 };
+static _Atomic uint32_t slots[1 << SLOT_BITS];
 static const char *names[MOST_NAMES_IN_A_RUN];
+static uint32_t name_count;
+static GMutex lock;
+
+// Gives the name's place from 1 and its slot, or else 0 and the free slot where it belongs.
+static uint32_t find_name(const char *text, size_t length, size_t *slot) {
+    uint64_t hash = length;
+    for (size_t at = 0; at < length; at++) hash = (hash ^ (uint8_t)text[at]) * 0x9e3779b97f4a7c15;
+    for (*slot = hash >> (64 - SLOT_BITS);; *slot = (*slot + 1) % G_N_ELEMENTS(slots)) {
+        uint32_t place = atomic_load_explicit(&slots[*slot], memory_order_acquire);
+        if (!place || (strlen(names[place - 1]) == length && memcmp(names[place - 1], text, length) == 0)) return place;
+    }
+}
+
+// Gives its place from 1, or 0 if there is no room. Another thread may have entered it meanwhile.
+static uint32_t enter_name(const char *text, size_t length) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    size_t slot;
+    uint32_t place = find_name(text, length, &slot);
+    if (place || name_count == MOST_NAMES_IN_A_RUN) return place;
+    names[name_count++] = g_strndup(text, length);
+    atomic_store_explicit(&slots[slot], name_count, memory_order_release);
+    return name_count;
+}
 
 const char *item_of_name(const char *text, size_t length, int64_t *item) {
     if (length > LONGEST_NAME) return "is longer than the limit of 200 bytes";
-    if (!g_utf8_validate_len(text, length, NULL)) return "is not UTF-8 text";
-    g_autofree char *name = g_strndup(text, length);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    if (!numbers) numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, name));
-    if (!number) {
-        number = g_hash_table_size(numbers) + 1;
-        if (number > MOST_NAMES_IN_A_RUN) return "is past the limit of 1,000,000 different names";
-        names[number - 1] = name;
-        g_hash_table_insert(numbers, g_steal_pointer(&name), GUINT_TO_POINTER(number));
-    }
-    *item = FIRST_NAME_ITEM + number - 1;
+    size_t slot;
+    uint32_t place = find_name(text, length, &slot);
+    if (!place && !g_utf8_validate_len(text, length, NULL)) return "is not UTF-8 text";
+    if (!place) place = enter_name(text, length);
+    if (!place) return "is past the limit of 1,000,000 different names";
+    *item = FIRST_NAME_ITEM + place - 1;
     return NULL;
 }
 

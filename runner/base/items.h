@@ -16,8 +16,13 @@ static inline bool item_is_name(int64_t item) {
     return (uint64_t)item - (uint64_t)FIRST_NAME_ITEM < MOST_NAMES_IN_A_RUN;
 }
 
+// The two ends of the range stand for no item and for any item.
+static inline bool item_can_be_number(int64_t number) {
+    return number != INT64_MIN && number != INT64_MAX && !item_is_name(number);
+}
+
 // Gives NULL and sets the item, or says why the text cannot be a name, as in "is longer than ...". Any thread may call
-// it, but it takes a lock, so the path of every trial keeps the items that it has been given.
+// it, and it takes a lock only for a name that is new, so it is fit for the path of every trial.
 const char *item_of_name(const char *text, size_t length, int64_t *item);
 
 // Of an item that is a name. The text is valid UTF-8, and lasts as long as the process.

@@ -1,6 +1,7 @@
 // What each piece of work depends on. Equal keys must mean equal results, in this release and every later one.
 #include "runner/run/task.h"
 
+#include "runner/base/items.h"
 #include "runner/base/text.h"
 
 static void identify_wanted(GString *identity, const Experiment *experiment, int from_series) {
@@ -27,6 +28,22 @@ static GString *identify_trials(const Point *point, const Point *baseline) {
     return identity;
 }
 
+static void identify_item(GString *identity, int64_t item) {
+    if (item_is_name(item))
+        text_append_json(g_string_append_c(identity, ' '), item_name(item));
+    else
+        g_string_append_printf(identity, " %" G_GINT64_FORMAT, item);
+}
+
+static void identify_precision(GString *identity, const Experiment *experiment) {
+    const Precision *precision = &experiment->precision;
+    g_string_append_printf(identity, "precision %" G_GINT64_FORMAT, precision->key.series);
+    identify_item(identity, precision->key.item);
+    identify_item(identity, precision->key.item2);
+    g_string_append_printf(identity, " %s after %" G_GINT64_FORMAT, digits_shortest(precision->half_width).text,
+                           experiment->keep);
+}
+
 Hash work_key(const Point *point, const Point *baseline) {
     g_autoptr(GString) identity = identify_trials(point, baseline);
     return hash_of(identity);
@@ -34,7 +51,6 @@ Hash work_key(const Point *point, const Point *baseline) {
 
 Hash results_key(const Point *point, const Point *baseline, ResultRole role) {
     const Experiment *experiment = point->experiment;
-    const Precision *precision = &experiment->precision;
     bool exact = role == RESULTS_EXACT || role == RESULTS_EXACT_DIFFERENCE;
     if (role == RESULTS_EXACT || role == RESULTS_KEPT) baseline = NULL;
     g_autoptr(GString) identity = exact ? identify_points(point, baseline) : identify_trials(point, baseline);
@@ -43,11 +59,6 @@ Hash results_key(const Point *point, const Point *baseline, ResultRole role) {
                                           : experiment->trials;
     g_string_append_printf(identity, "sheet %d of %" G_GINT64_FORMAT "\n", role, size);
     identify_wanted(identity, experiment, 0);
-    if (precision->half_width > 0 && !exact)
-        g_string_append_printf(identity,
-                               "precision %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT
-                               " %s after %" G_GINT64_FORMAT,
-                               precision->key.series, precision->key.item, precision->key.item2,
-                               digits_shortest(precision->half_width).text, experiment->keep);
+    if (experiment->precision.half_width > 0 && !exact) identify_precision(identity, experiment);
     return hash_of(identity);
 }

@@ -1,6 +1,7 @@
 // t:add and t:win. Their upvalue maps the metrics' names to their numbers.
 #include "runner/script/game.h"
 
+#include "runner/base/items.h"
 #include "runner/base/limits.h"
 #include "runner/base/text.h"
 #include "runner/engine/plan.h"
@@ -22,11 +23,22 @@ static int refuse_metric(lua_State *lua) {
     return luaL_error(lua, "%s", instance->picture->str);
 }
 
+static int64_t check_name(lua_State *lua, int argument) {
+    size_t length;
+    const char *name = lua_tolstring(lua, argument, &length);
+    int64_t item = NO_ITEM;
+    const char *fault = length ? item_of_name(name, length, &item) : "is empty";
+    if (fault) luaL_error(lua, "this item's name %s: %s", fault, sandbox_describe(lua, argument));
+    return item;
+}
+
 static int64_t check_item(lua_State *lua, int argument) {
     if (lua_isnoneornil(lua, argument)) return NO_ITEM;
+    if (lua_type(lua, argument) == LUA_TSTRING) return check_name(lua, argument);
     lua_Integer item;
-    if (!sandbox_read_whole(lua, argument, &item) || item == NO_ITEM || item == INT64_MAX)
-        luaL_error(lua, "an item must be a whole number, not %s", sandbox_describe(lua, argument));
+    if (!sandbox_read_whole(lua, argument, &item))
+        luaL_error(lua, "an item must be a whole number or text, not %s", sandbox_describe(lua, argument));
+    if (!item_can_be_number(item)) luaL_error(lua, "the number %I is reserved, and cannot be an item", item);
     return item;
 }
 
