@@ -58,22 +58,27 @@ bool text_is_slip(const char *text, const char *name) {
     return distance(folded, name) <= 1;
 }
 
-char *text_suggest(const char *wrong, const char *const *names) {
-    enum { MOST_LISTED = 24, SHORTEST_PART = 3 };
+int text_nearest(const char *wrong, const char *const *names) {
+    enum { SHORTEST_PART = 3 };
     g_autofree char *folded = text_fold(wrong);
-    const char *nearest = NULL;
-    int fewest = 2 + (int)strnlen(folded, LONGEST_NAME) / 4, count = 0;
-    for (; names[count]; count++) {
-        g_autofree char *name = text_fold(names[count]);
+    int fewest = 2 + (int)strnlen(folded, LONGEST_NAME) / 4, nearest = -1;
+    for (int at = 0; names[at]; at++) {
+        g_autofree char *name = text_fold(names[at]);
         int edits = distance(folded, name);
         bool part =
             MIN(strlen(folded), strlen(name)) >= SHORTEST_PART && (strstr(name, folded) || strstr(folded, name));
-        if (part && !nearest) edits = MIN(edits, fewest - 1);
+        if (part && nearest < 0) edits = MIN(edits, fewest - 1);
         if (edits >= fewest) continue;
         fewest = edits;
-        nearest = names[count];
+        nearest = at;
     }
-    if (nearest) return g_strdup_printf("did you mean '%s'?", nearest);
+    return nearest;
+}
+
+char *text_suggest(const char *wrong, const char *const *names) {
+    enum { MOST_LISTED = 24 };
+    int nearest = text_nearest(wrong, names), count = (int)g_strv_length((char **)names);
+    if (nearest >= 0) return g_strdup_printf("did you mean '%s'?", names[nearest]);
     if (count == 0) return g_strdup("there are none");
 
     GString *list = g_string_new(count == 1 ? "the only one is " : "choose from ");

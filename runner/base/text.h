@@ -16,6 +16,9 @@ int text_find(const char *name, const char *const *names);
 // forms it leaves superscripts alone, which would turn 10⁶ into 106.
 char *text_narrow(const char *text);
 
+// The index of the name that a wrong one was most likely meant to be; or -1 if none is near. The names end with NULL.
+int text_nearest(const char *wrong, const char *const *names);
+
 // Help with a wrong name: "did you mean 'players'?", or else the choices. The names end with NULL.
 char *text_suggest(const char *wrong, const char *const *names);
 

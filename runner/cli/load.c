@@ -33,10 +33,10 @@ Experiment *load_game(Invocation *call, const char *game, const Overrides *overr
     text_append_json(text, valid);
     Experiment *experiment = load_experiment(call, ORIGIN, text->str, overrides);
     // The user wrote no file, so a line and column would mean nothing to them.
-    char *message = experiment ? NULL : call->error->message;
-    if (message && g_str_has_prefix(message, "oddsmith:1:")) {
-        const char *rest = strstr(message, ": ");
-        memmove(message + strlen(ORIGIN), rest, strlen(rest) + 1);
+    if (!experiment) {
+        g_autoptr(GRegex) place = g_regex_new("^(oddsmith):1:[0-9]+", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+        g_autofree char *message = call->error->message;
+        call->error->message = g_regex_replace(place, message, -1, 0, "\\1", 0, NULL);
     }
     return experiment;
 }
@@ -50,21 +50,36 @@ static bool check_not_a_game(Invocation *call, const char *file) {
                             "%s: this is not an experiment file; for a game, `oddsmith new %s` prints one", file, file);
 }
 
+// `files` has the file of each name so far, folded.
+static bool check_name_is_new(Invocation *call, const Experiment *experiment, GHashTable *files) {
+    g_autofree char *name = text_fold(experiment->name), *shown = text_excerpt(experiment->name);
+    const char *other = g_hash_table_lookup(files, name);
+    if (!other) g_hash_table_insert(files, g_steal_pointer(&name), (gpointer)experiment->file);
+    return !other ||
+           fail(&call->error, ERROR_INPUT, "%s:1:1: the name '%s' is also that of %s; give one another `name:`",
+                experiment->file, shown, other);
+}
+
+// A mistake in a script or an option that several files share is told once. `told` has the lines so far.
+static void append_new_lines(GString *out, const char *message, GHashTable *told) {
+    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (g_hash_table_add(told, g_strdup(*line))) g_string_append_printf(out, "%s%s", out->len ? "\n" : "", *line);
+}
+
 GPtrArray *load_experiments(Invocation *call, const Overrides *overrides) {
     g_autoptr(GPtrArray) experiments = g_ptr_array_new_with_free_func((GDestroyNotify)experiment_free);
-    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL); // by folded name
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                          told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) mistakes = g_string_new(NULL);
     for (char **file = call->operands; *file; file++) {
         Experiment *experiment = check_not_a_game(call, *file) ? load_experiment(call, *file, NULL, overrides) : NULL;
-        if (!experiment) return NULL;
-        g_ptr_array_add(experiments, experiment);
-        g_autofree char *name = text_fold(experiment->name), *shown = text_excerpt(experiment->name);
-        const char *other = g_hash_table_lookup(files, name);
-        if (other) {
-            fail(&call->error, ERROR_INPUT, "%s:1:1: the name '%s' is also that of %s; give one another `name:`", *file,
-                 shown, other);
-            return NULL;
-        }
-        g_hash_table_insert(files, g_steal_pointer(&name), *file);
+        if (experiment) g_ptr_array_add(experiments, experiment);
+        if (experiment && check_name_is_new(call, experiment, files)) continue;
+        append_new_lines(mistakes, call->error->message, told);
+        g_clear_error(&call->error);
     }
-    return g_steal_pointer(&experiments);
+    if (mistakes->len == 0) return g_steal_pointer(&experiments);
+    fail(&call->error, ERROR_INPUT, "%s", mistakes->str);
+    return NULL;
 }

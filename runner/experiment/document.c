@@ -14,7 +14,8 @@ typedef struct {
     yaml_event_t event;
     size_t plain_end; // where the event before this one ended, if it was a plain scalar
     GHashTable *anchors;
-    GError **error;
+    Mistakes *mistakes;
+    GError **error; // their latest
 } Reader;
 
 static Node place_of(const Reader *reader, size_t line, size_t column) {
@@ -74,13 +75,16 @@ static Node here(const Reader *reader) {
 
 static bool is_merge_key(const Node *key) { return key->plain && strcmp(key->text, "<<") == 0; }
 
-static bool check_key(Reader *reader, const Node *key, GHashTable *seen) {
+static bool check_key(Reader *reader, const Node *key) {
     int column;
     if (key->kind != NODE_SCALAR) return node_fail(key, reader->error, "a key must be a name, not a list or a mapping");
     if (key->after_comma && g_ascii_isdigit(*key->text))
         return node_fail(key, reader->error, "inside { } a comma ends the value; write a number as 1000 or 0.5");
     const char *typo = key->plain ? typo_in_indent(key->text, &column) : NULL;
-    if (typo) return node_fail(key, reader->error, "%s", typo);
+    return !typo || node_fail(key, reader->error, "%s", typo);
+}
+
+static bool check_unique(Reader *reader, const Node *key, GHashTable *seen) {
     g_autofree char *folded = text_fold(key->text), *shown = text_excerpt(key->text);
     const Node *earlier = g_hash_table_lookup(seen, folded);
     if (earlier)
@@ -103,11 +107,15 @@ static bool merge_into(Reader *reader, GPtrArray *pairs, const Node *sources, GH
     return true;
 }
 
-static bool settle_map(Reader *reader, const GPtrArray *children, GPtrArray *pairs) {
+static bool settle_map(Reader *reader, GPtrArray *children, GPtrArray *pairs) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint at = 0; at < children->len; at += 2)
-        if (!check_key(reader, children->pdata[at], seen)) return false;
     for (guint at = 0; at < children->len; at += 2) {
+        const Node *key = children->pdata[at];
+        if (!check_key(reader, key)) return false;
+        if (!attempt(reader->mistakes, check_unique(reader, key, seen))) children->pdata[at] = NULL;
+    }
+    for (guint at = 0; at < children->len; at += 2) {
+        if (!children->pdata[at]) continue;
         if (is_merge_key(children->pdata[at])) {
             if (!merge_into(reader, pairs, children->pdata[at + 1], seen)) return false;
             continue;
@@ -115,7 +123,7 @@ static bool settle_map(Reader *reader, const GPtrArray *children, GPtrArray *pai
         g_ptr_array_add(pairs, children->pdata[at]);
         g_ptr_array_add(pairs, children->pdata[at + 1]);
     }
-    return true;
+    return !mistakes_overflow(reader->mistakes);
 }
 
 static const Node *read_node(Reader *reader, int depth);
@@ -247,7 +255,7 @@ static yaml_encoding_t encoding_of(const unsigned char *bytes, size_t size) {
     return encoding;
 }
 
-const Node *document_read(Arena *arena, const char *file, GBytes *bytes, const char **text, GError **error) {
+const Node *document_read(Arena *arena, const char *file, GBytes *bytes, const char **text, Mistakes *mistakes) {
     gsize size = g_bytes_get_size(bytes);
     const char *data = size ? g_bytes_get_data(bytes, NULL) : "";
     // The store keeps the file's text, so it is wanted as UTF-8 even though libyaml could read it as it is.
@@ -256,16 +264,18 @@ const Node *document_read(Arena *arena, const char *file, GBytes *bytes, const c
                      ? g_convert(data, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL)
                      : g_string_free(g_string_new_len(data, (gssize)size), false);
     if (!arena_keep(arena, utf8, g_free)) {
-        fail(error, ERROR_INPUT, "%s:1:1: the file starts as UTF-16 but does not go on so; save it as UTF-8", file);
+        fail(&mistakes->latest, ERROR_INPUT,
+             "%s:1:1: the file starts as UTF-16 but does not go on so; save it as UTF-8", file);
         return NULL;
     }
     size_t mark = g_str_has_prefix(utf8, "\xef\xbb\xbf") ? 3 : 0;
-    Reader reader = {arena, file, *text = utf8 + mark, .has_lines = true, .error = error};
+    Reader reader = {
+        arena, file, *text = utf8 + mark, .has_lines = true, .mistakes = mistakes, .error = &mistakes->latest};
     return read_text(&reader, size - mark);
 }
 
-const Node *document_read_value(Arena *arena, const char *origin, const char *text, GError **error) {
-    Reader reader = {arena, arena_text(arena, origin), text, .error = error};
+const Node *document_read_value(Arena *arena, const char *origin, const char *text, Mistakes *mistakes) {
+    Reader reader = {arena, arena_text(arena, origin), text, .mistakes = mistakes, .error = &mistakes->latest};
     return read_text(&reader, strlen(text));
 }
 

@@ -84,6 +84,19 @@ static bool read_name(Reading *reading, const Node *node, const Node *root) {
            node_fail(node ? node : root, reading->error, "the name '%s' %s; choose another with `name:`", shown, fault);
 }
 
+static bool read_description(Reading *reading, const Node *node) {
+    if (node_is_empty(node)) return true;
+    if (node->kind != NODE_SCALAR) return node_expect_text(node, "description", reading->error);
+    reading->experiment->description = g_strstrip(arena_text(reading->arena, node->text));
+    return true;
+}
+
+// Leaves the count as it is where the node is missing or wrong.
+static bool read_optional_count(Reading *reading, const Node *node, const char *name, int64_t least, int64_t most,
+                                int64_t *count) {
+    return !node || attempt(reading->mistakes, read_count(node, name, least, most, count, reading->error));
+}
+
 static bool read_limits(Reading *reading, const Node *node) {
     static const char *const names[] = {"steps", "instructions", "memory", "states", NULL};
     static const int64_t most[] = {MAX_TRIALS, MAX_TRIALS, 1 << 20, 2000000000};
@@ -91,30 +104,37 @@ static bool read_limits(Reading *reading, const Node *node) {
     int64_t *values[] = {&limits->steps, &limits->instructions, &limits->memory, &limits->states};
     const Node *fields[G_N_ELEMENTS(values)] = {0};
     *limits = DEFAULT_LIMITS;
-    if (node && !node_fields(node, "limits", names, fields, reading->error)) return false;
+    bool read = !node || node_fields(node, "limits", names, fields, reading->mistakes);
     for (size_t at = 0; at < G_N_ELEMENTS(values); at++)
-        if (fields[at] && !read_count(fields[at], names[at], 1, most[at], values[at], reading->error)) return false;
-    return true;
+        read &= read_optional_count(reading, fields[at], names[at], 1, most[at], values[at]);
+    return read;
+}
+
+static bool read_method(Reading *reading, const Node *node) {
+    int chosen = node ? node_choose(node, "method", method_names, reading->error) : METHOD_SIMULATE;
+    // In place of a wrong method stands the one that rules no metric out.
+    reading->experiment->method = chosen < 0 ? METHOD_BOTH : (Method)chosen;
+    return chosen >= 0;
+}
+
+static bool read_engine(Reading *reading, const Node *node) {
+    int chosen = node ? node_choose(node, "engine", (const char *const[]){"kernel", "rules", NULL}, reading->error) : 0;
+    reading->experiment->rules_only = chosen > 0;
+    return chosen >= 0;
 }
 
 static bool read_effort(Reading *reading, const Node *const *fields) {
-    static const char *const engines[] = {"kernel", "rules", NULL};
     Experiment *experiment = reading->experiment;
     const Node *trials = overridden(reading, "trials", fields[TRIALS]),
                *seed = overridden(reading, "seed", fields[SEED]);
-    const Node *method = overridden(reading, "method", fields[METHOD]), *engine = overridden(reading, "engine", NULL);
     experiment->trials = fields[PRECISION] ? 1000000000 : 100000;
     experiment->seed = 1;
-    int chosen_method = METHOD_SIMULATE, chosen_engine = 0;
-    if ((trials && !read_count(trials, "trials", 1, MAX_TRIALS, &experiment->trials, reading->error)) ||
-        (seed && !read_count(seed, "seed", 0, INT64_MAX, &experiment->seed, reading->error)) ||
-        (fields[KEEP] && !read_count(fields[KEEP], "keep", 0, MAX_TRIALS, &experiment->keep, reading->error)) ||
-        (method && (chosen_method = node_choose(method, "method", method_names, reading->error)) < 0) ||
-        (engine && (chosen_engine = node_choose(engine, "engine", engines, reading->error)) < 0))
-        return false;
-    experiment->method = (Method)chosen_method;
-    experiment->rules_only = chosen_engine;
-    return true;
+    bool read = read_optional_count(reading, trials, "trials", 1, MAX_TRIALS, &experiment->trials);
+    read &= read_optional_count(reading, seed, "seed", 0, INT64_MAX, &experiment->seed);
+    read &= read_optional_count(reading, fields[KEEP], "keep", 0, MAX_TRIALS, &experiment->keep);
+    read &= attempt(reading->mistakes, read_method(reading, overridden(reading, "method", fields[METHOD])));
+    read &= attempt(reading->mistakes, read_engine(reading, overridden(reading, "engine", NULL)));
+    return read;
 }
 
 static int64_t count_rows(const Point *point) {
@@ -155,9 +175,11 @@ static bool check_precision(Reading *reading, const Point *point) {
                      "some point has no such metric or item, so it could never reach this precision");
 }
 
+// Stops at the first point that is refused, since the others would mostly be refused for the same cause.
 static bool check_points(Reading *reading) {
     Experiment *experiment = reading->experiment;
     g_autofree bool *seated = g_new0(bool, experiment->entrants->len);
+    bool rows_are_known = reading->mistakes->failures == 0;
     int64_t rows = 0;
     for (int index = 0; index < experiment->points; index++) {
         g_autoptr(Point) point = point_new(experiment, index, true, reading->error);
@@ -165,7 +187,7 @@ static bool check_points(Reading *reading) {
         if (experiment->tournament && point->plan->players < 2)
             return node_fail(experiment->game_node, reading->error,
                              "a tournament needs at least 2 players at every point");
-        if ((rows += count_rows(point)) > MAX_ROWS)
+        if (rows_are_known && (rows += count_rows(point)) > MAX_ROWS)
             return node_fail(experiment->game_node, reading->error,
                              "the run would store more than the limit of 10,000,000 rows; list fewer `metrics`, or "
                              "sweep or `keep` less");
@@ -177,37 +199,56 @@ static bool check_points(Reading *reading) {
 }
 
 // A parameter at the top of the file is a common slip, which deserves more than "unknown key".
-static bool read_fields(Reading *reading, const Node *root, const Node **fields) {
-    for (int pair = 0; root->kind == NODE_MAP && pair < root->count; pair++) {
-        const Node *key = node_key(root, pair);
-        bool is_param = text_same(key->text, "seats");
-        for (const Game *const *game = registered_games; *game; game++)
-            for (const Param *param = (*game)->params; param->name; param++)
-                is_param = is_param || g_ascii_strcasecmp(key->text, param->name) == 0;
-        if (is_param)
-            return node_fail(key, reading->error,
-                             "unknown key '%s'; a parameter is indented under `params:` or `sweep:`", key->text);
-    }
-    if (!node_fields(root, "an experiment", keys, fields, reading->error)) return false;
-    return fields[GAME] ||
-           node_fail(root, reading->error, "the experiment needs a `game:`; `oddsmith games` lists them");
+static bool check_not_a_param(Reading *reading, const Node *key) {
+    bool is_param = text_same(key->text, "seats");
+    for (const Game *const *game = registered_games; *game; game++)
+        for (const Param *param = (*game)->params; param->name; param++)
+            is_param = is_param || g_ascii_strcasecmp(key->text, param->name) == 0;
+    reading->lacks_settings |= is_param;
+    return !is_param || node_fail(key, reading->error,
+                                  "unknown key '%s'; a parameter is indented under `params:` or `sweep:`", key->text);
 }
 
-static bool read_experiment(Reading *reading, const Node *root) {
-    const Node *fields[FIELDS] = {0};
-    if (!read_fields(reading, root, fields)) return false;
-    if (fields[DESCRIPTION] && !node_is_empty(fields[DESCRIPTION])) {
-        if (fields[DESCRIPTION]->kind != NODE_SCALAR)
-            return node_expect_text(fields[DESCRIPTION], "description", reading->error);
-        reading->experiment->description = g_strstrip(arena_text(reading->arena, fields[DESCRIPTION]->text));
+static bool read_fields(Reading *reading, const Node *root, const Node **fields) {
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new();
+    for (int pair = 0; root->kind == NODE_MAP && pair < root->count; pair++) {
+        if (!attempt(reading->mistakes, check_not_a_param(reading, node_key(root, pair)))) continue;
+        g_ptr_array_add(pairs, (gpointer)node_key(root, pair));
+        g_ptr_array_add(pairs, (gpointer)node_value(root, pair));
     }
-    return read_limits(reading, fields[LIMITS]) && read_game(reading, fields[GAME]) &&
-           read_name(reading, fields[NAME], root) && read_effort(reading, fields) && read_bots(reading, fields[BOTS]) &&
-           read_settings(reading, fields[PARAMS], fields[SWEEP], fields[CASES], fields[TOURNAMENT]) &&
-           read_comparison(reading, fields[COMPARE]) && read_metrics(reading, fields[METRICS], fields[DISTRIBUTION]) &&
-           (!fields[PRECISION] || read_precision(reading, fields[PRECISION])) &&
-           read_expectations(reading, fields[EXPECT]) && read_sections(reading, fields[REPORT]) &&
-           check_points(reading);
+    Node rest = *root;
+    rest.count = (int)pairs->len / 2;
+    rest.children = (const Node **)pairs->pdata;
+    return node_fields(&rest, "an experiment", keys, fields, reading->mistakes);
+}
+
+// All that can be judged only once the game is known.
+static void read_questions(Reading *reading, const Node *const *fields) {
+    Mistakes *mistakes = reading->mistakes;
+    bool has_points = attempt(mistakes, read_bots(reading, fields[BOTS]));
+    has_points &=
+        attempt(mistakes, read_settings(reading, fields[PARAMS], fields[SWEEP], fields[CASES], fields[TOURNAMENT]));
+    reading->lacks_settings |= !has_points;
+    (void)attempt(mistakes, read_comparison(reading, fields[COMPARE]));
+    (void)attempt(mistakes, read_metrics(reading, fields[METRICS], fields[DISTRIBUTION]));
+    (void)attempt(mistakes, read_precision(reading, fields[PRECISION]));
+    (void)attempt(mistakes, read_expectations(reading, fields[EXPECT]));
+    (void)attempt(mistakes, !reading->lacks_settings && check_points(reading));
+}
+
+static void read_experiment(Reading *reading, const Node *root) {
+    Mistakes *mistakes = reading->mistakes;
+    const Node *fields[FIELDS] = {0};
+    if (!read_fields(reading, root, fields)) return;
+    (void)attempt(mistakes, read_name(reading, fields[NAME], root));
+    (void)attempt(mistakes, read_description(reading, fields[DESCRIPTION]));
+    (void)attempt(mistakes, read_limits(reading, fields[LIMITS]));
+    (void)attempt(mistakes, read_effort(reading, fields));
+    (void)attempt(mistakes, read_sections(reading, fields[REPORT]));
+    if (!fields[GAME])
+        node_fail(root, reading->error, "the experiment needs a `game:`; `oddsmith games` lists them");
+    else if (attempt(mistakes, read_game(reading, fields[GAME])))
+        read_questions(reading, fields);
 }
 
 Experiment *experiment_load(const Source *source, GError **error) {
@@ -230,9 +271,11 @@ Experiment *experiment_load(const Source *source, GError **error) {
         .expectations = arena_array(arena, sizeof(Expectation)),
         .sections = arena_array(arena, sizeof(Section)),
     };
-    const Node *root = document_read(arena, experiment->file, bytes, &experiment->source, error);
-    Reading reading = {experiment, arena, source, error};
-    return root && read_experiment(&reading, root) ? g_steal_pointer(&experiment) : NULL;
+    Mistakes mistakes = {0};
+    g_autoptr(GHashTable) faulty_bots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const Node *root = document_read(arena, experiment->file, bytes, &experiment->source, &mistakes);
+    if (root) read_experiment(&(Reading){experiment, arena, source, &mistakes, &mistakes.latest, faulty_bots}, root);
+    return mistakes_report(&mistakes, experiment->file, error) ? g_steal_pointer(&experiment) : NULL;
 }
 
 void experiment_free(Experiment *experiment) { arena_free(experiment->arena); }

@@ -18,41 +18,40 @@ static int find_series(Reading *reading, const Node *node) {
     return chosen < 0 ? -1 : series_named[chosen];
 }
 
-static bool read_distributions(Reading *reading, const Node *list) {
+static bool want_distribution(Reading *reading, const Node *node) {
     Experiment *experiment = reading->experiment;
-    for (int at = 0; at < node_entry_count(list); at++) {
-        int series = find_series(reading, node_entry(list, at));
-        if (series < 0) return false;
-        Series chosen = series_at(experiment->game, series);
-        const Metric *metric = chosen.about;
-        // A script's metrics are not declared whole, so they are checked as it plays.
-        if (metric->kind != METRIC_COUNT && metric->kind != METRIC_CHANCE && experiment->game->kind == GAME_NATIVE)
-            return node_fail(node_entry(list, at), reading->error,
-                             "%s is not a whole number in each trial, so it has no distribution", metric->name);
-        experiment->wanted[series_of(experiment->game, SERIES_DISTRIBUTION, chosen.metric)] = true;
-    }
+    int series = find_series(reading, node);
+    if (series < 0) return false;
+    Series chosen = series_at(experiment->game, series);
+    const Metric *metric = chosen.about;
+    // A script's metrics are not declared whole, so they are checked as it plays.
+    if (metric->kind != METRIC_COUNT && metric->kind != METRIC_CHANCE && experiment->game->kind == GAME_NATIVE)
+        return node_fail(node, reading->error, "%s is not a whole number in each trial, so it has no distribution",
+                         metric->name);
+    experiment->wanted[series_of(experiment->game, SERIES_DISTRIBUTION, chosen.metric)] = true;
     return true;
 }
 
-bool read_metrics(Reading *reading, const Node *metrics, const Node *distribution) {
-    Experiment *experiment = reading->experiment;
-    int count = metric_count(experiment->game->metrics);
-    experiment->wanted = arena_zeros(reading->arena, bool, series_reported(experiment->game));
-    if (!node_is_empty(distribution) && !read_distributions(reading, distribution)) return false;
-    for (int metric = 0; !metrics && metric < count; metric++) experiment->wanted[metric] = true;
-    if (!metrics) return true;
+static void want_all(Experiment *experiment, SeriesKind kind) {
+    for (int metric = 0; experiment->game->metrics[metric].name; metric++)
+        experiment->wanted[series_of(experiment->game, kind, metric)] = true;
+}
 
+static bool want_metrics(Reading *reading, const Node *metrics) {
+    Experiment *experiment = reading->experiment;
     const Node *fact = NULL;
-    bool any_simulated = false;
+    bool read = true, any_simulated = false;
     for (int at = 0; at < node_entry_count(metrics); at++) {
-        int series = find_series(reading, node_entry(metrics, at));
-        if (series < 0) return false;
+        int series = -1;
+        read &= attempt(reading->mistakes, (series = find_series(reading, node_entry(metrics, at))) >= 0);
+        if (series < 0) continue;
         experiment->wanted[series] = true;
         if (series_at(experiment->game, series).about->kind == METRIC_FACT)
             fact = node_entry(metrics, at);
         else
             any_simulated = true;
     }
+    if (!read) return false;
     if (!fact && !any_simulated)
         return node_fail(metrics, reading->error, "`metrics` is empty; fill it in or remove it");
     if (fact && !experiment_solves(experiment)) {
@@ -60,10 +59,23 @@ bool read_metrics(Reading *reading, const Node *metrics, const Node *distributio
             return node_fail(fact, reading->error, "only the solver reports %s; use `method: exact`", fact->text);
         add_note(reading, fact, "only the solver reports %s; use `method: both`", fact->text);
     }
-    for (int metric = 0; experiment->tournament && metric < count; metric++)
+    for (int metric = 0; experiment->tournament && experiment->game->metrics[metric].name; metric++)
         if (strcmp(experiment->game->metrics[metric].name, "win") == 0 && !experiment->wanted[metric])
             return node_fail(metrics, reading->error, "a tournament is scored by win; add it to `metrics`");
     return true;
+}
+
+// A list with a mistake in it counts as naming everything, so that no later key is blamed for what it leaves out.
+bool read_metrics(Reading *reading, const Node *metrics, const Node *distribution) {
+    Experiment *experiment = reading->experiment;
+    experiment->wanted = arena_zeros(reading->arena, bool, series_reported(experiment->game));
+    bool distributions_read = true;
+    for (int at = 0; !node_is_empty(distribution) && at < node_entry_count(distribution); at++)
+        distributions_read &= attempt(reading->mistakes, want_distribution(reading, node_entry(distribution, at)));
+    if (!distributions_read) want_all(experiment, SERIES_DISTRIBUTION);
+    bool metrics_read = !metrics || want_metrics(reading, metrics);
+    if (!metrics || !metrics_read) want_all(experiment, SERIES_METRIC);
+    return distributions_read && metrics_read;
 }
 
 static bool read_item(Reading *reading, const Node *node, const char *name, bool exists, int64_t *item) {
@@ -86,60 +98,79 @@ static bool read_key(Reading *reading, const Node *entry, const Node *const *fie
            read_item(reading, fields[ITEM2], "item2", series.item2, &key->item2);
 }
 
+static bool read_precision_key(Reading *reading, const Node *node, const Node *const *fields) {
+    Precision *precision = &reading->experiment->precision;
+    if (!read_key(reading, node, fields, &precision->key)) return false;
+    Series series = series_at(reading->experiment->game, precision->key.series);
+    if (series.about->kind == METRIC_FACT)
+        return node_fail(fields[METRIC], reading->error, "only the solver reports %s, so trials cannot sharpen it",
+                         fields[METRIC]->text);
+    precision->node = node;
+    precision->is_chance = series.is_chance;
+    return true;
+}
+
+static bool read_half_width(Reading *reading, const Node *precision, const Node *node) {
+    double *half_width = &reading->experiment->precision.half_width;
+    if (!node) return node_fail(precision, reading->error, "precision needs a `half_width`");
+    return read_real(node, "half_width", half_width, reading->error) &&
+           (*half_width > 0 || node_fail(node, reading->error, "half_width must be above 0"));
+}
+
 bool read_precision(Reading *reading, const Node *node) {
     enum { HALF_WIDTH = ITEM2 + 1, FIELDS };
     static const char *const keys[] = {"metric", "item", "item2", "half_width", NULL};
     const Node *fields[FIELDS] = {0};
-    Precision *precision = &reading->experiment->precision;
-    if (!node_fields(node, "precision", keys, fields, reading->error) ||
-        !read_key(reading, node, fields, &precision->key))
-        return false;
-    Series series = series_at(reading->experiment->game, precision->key.series);
-    precision->node = node;
-    precision->is_chance = series.is_chance;
-    if (series.about->kind == METRIC_FACT)
-        return node_fail(fields[METRIC], reading->error, "only the solver reports %s, so trials cannot sharpen it",
-                         fields[METRIC]->text);
-    if (!fields[HALF_WIDTH]) return node_fail(node, reading->error, "precision needs a `half_width`");
-    return read_real(fields[HALF_WIDTH], "half_width", &precision->half_width, reading->error) &&
-           (precision->half_width > 0 || node_fail(fields[HALF_WIDTH], reading->error, "half_width must be above 0"));
+    if (!node) return true;
+    if (!node_fields(node, "precision", keys, fields, reading->mistakes)) return false;
+    bool read = attempt(reading->mistakes, read_precision_key(reading, node, fields));
+    return read_half_width(reading, node, fields[HALF_WIDTH]) && read;
+}
+
+static bool read_condition(Reading *reading, const Node *key, const Node *value, Expectation *expectation) {
+    if (text_same(key->text, "label")) {
+        expectation->label = value->text;
+        return node_expect_text(value, "label", reading->error);
+    }
+    Assignment assignment = {find_setting(reading, key)};
+    if (assignment.setting < 0 || !read_choice_of(reading, assignment.setting, value, &assignment.choice)) return false;
+    g_array_append_val(expectation->where, assignment);
+    return true;
 }
 
 static bool read_where(Reading *reading, const Node *where, Expectation *expectation) {
     if (!node_expect_map(where, "where", reading->error)) return false;
-    for (int pair = 0; where && pair < where->count; pair++) {
-        const Node *key = node_key(where, pair), *value = node_value(where, pair);
-        if (text_same(key->text, "label")) {
-            if (!node_expect_text(value, "label", reading->error)) return false;
-            expectation->label = value->text;
-            continue;
-        }
-        Assignment assignment = {find_setting(reading, key)};
-        if (assignment.setting < 0 || !read_choice_of(reading, assignment.setting, value, &assignment.choice))
-            return false;
-        g_array_append_val(expectation->where, assignment);
-    }
-    return true;
+    bool read = true;
+    for (int pair = 0; where && pair < where->count; pair++)
+        read &= attempt(reading->mistakes,
+                        read_condition(reading, node_key(where, pair), node_value(where, pair), expectation));
+    return read;
+}
+
+static bool read_within(Reading *reading, const Node *node, double *within) {
+    return !node || (read_real(node, "within", within, reading->error) &&
+                     (*within >= 0 || node_fail(node, reading->error, "within cannot be negative")));
 }
 
 static bool read_expectation(Reading *reading, const Node *node) {
     enum { WHERE = ITEM2 + 1, VALUE, WITHIN, FIELDS };
     static const char *const keys[] = {"metric", "item", "item2", "where", "value", "within", NULL};
     const Node *fields[FIELDS] = {0};
+    Mistakes *mistakes = reading->mistakes;
     Expectation expectation = {node, .where = arena_array(reading->arena, sizeof(Assignment)), .within = 1e-9};
-    if (!node_fields(node, "an expectation", keys, fields, reading->error) ||
-        !read_key(reading, node, fields, &expectation.key) || !read_where(reading, fields[WHERE], &expectation))
-        return false;
-    if (!fields[VALUE]) return node_fail(node, reading->error, "an expectation needs a `value`");
-    if (!read_real(fields[VALUE], "value", &expectation.value, reading->error) ||
-        (fields[WITHIN] && !read_real(fields[WITHIN], "within", &expectation.within, reading->error)))
-        return false;
+    if (!node_fields(node, "an expectation", keys, fields, mistakes)) return false;
+    bool read = attempt(mistakes, read_key(reading, node, fields, &expectation.key));
+    read &= attempt(mistakes, read_where(reading, fields[WHERE], &expectation));
+    read &= attempt(mistakes, fields[VALUE] ? read_real(fields[VALUE], "value", &expectation.value, reading->error)
+                                            : node_fail(node, reading->error, "an expectation needs a `value`"));
+    read &= attempt(mistakes, read_within(reading, fields[WITHIN], &expectation.within));
     g_array_append_val(reading->experiment->expectations, expectation);
-    return expectation.within >= 0 || node_fail(fields[WITHIN], reading->error, "within cannot be negative");
+    return read;
 }
 
 bool read_expectations(Reading *reading, const Node *node) {
+    bool read = true;
     for (int at = 0; !node_is_empty(node) && at < node_entry_count(node); at++)
-        if (!read_expectation(reading, node_entry(node, at))) return false;
-    return true;
+        read &= attempt(reading->mistakes, read_expectation(reading, node_entry(node, at)));
+    return read;
 }

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+const Node faulty_node = {NODE_FAULTY, "", .text = "", .size = 1};
+
 bool node_is_empty(const Node *node) {
     return !node || (node->kind == NODE_SCALAR && node->plain && (!*node->text || strcmp(node->text, "~") == 0));
 }
@@ -14,6 +16,7 @@ char *node_place(const Node *node) {
 }
 
 bool node_fail(const Node *node, GError **error, const char *format, ...) {
+    if (node->kind == NODE_FAULTY) return false;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments), *place = node_place(node);
@@ -51,12 +54,16 @@ bool node_expect_map(const Node *node, const char *name, GError **error) {
                      typo ? typo : "");
 }
 
-bool node_fields(const Node *map, const char *name, const char *const *keys, const Node **fields, GError **error) {
-    if (!node_expect_map(map, name, error)) return false;
-    for (int pair = 0; pair < map->count; pair++) {
-        int field = node_choose(node_key(map, pair), "key", keys, error);
-        if (field < 0) return false;
-        fields[field] = node_value(map, pair);
+bool node_fields(const Node *map, const char *name, const char *const *keys, const Node **fields, Mistakes *mistakes) {
+    if (!node_expect_map(map, name, &mistakes->latest)) return false;
+    for (int pair = 0; pair < map->count && !mistakes_overflow(mistakes); pair++) {
+        int field = node_choose(node_key(map, pair), "key", keys, &mistakes->latest);
+        if (mistakes_keep(mistakes, field >= 0)) {
+            fields[field] = node_value(map, pair);
+            continue;
+        }
+        int meant = text_nearest(node_key(map, pair)->text, keys);
+        if (meant >= 0 && !fields[meant]) fields[meant] = &faulty_node;
     }
     return true;
 }

@@ -2,9 +2,14 @@
 #pragma once
 
 #include "runner/base/arena.h"
-#include "runner/base/error.h"
+#include "runner/experiment/mistakes.h"
 
-typedef enum { NODE_SCALAR, NODE_LIST, NODE_MAP } NodeKind;
+typedef enum {
+    NODE_SCALAR,
+    NODE_LIST,
+    NODE_MAP,
+    NODE_FAULTY, // stands for a value whose mistake is already reported: whatever reads it fails, with no message
+} NodeKind;
 
 typedef struct Node {
     NodeKind kind;
@@ -21,6 +26,8 @@ typedef struct Node {
 
 static inline const Node *node_key(const Node *map, int pair) { return map->children[2 * (size_t)pair]; }
 static inline const Node *node_value(const Node *map, int pair) { return map->children[2 * (size_t)pair + 1]; }
+
+extern const Node faulty_node;
 
 // A key with nothing after it, or no key at all.
 bool node_is_empty(const Node *node);
@@ -40,8 +47,9 @@ int node_choose(const Node *node, const char *what, const char *const *names, GE
 bool node_expect_text(const Node *node, const char *name, GError **error);
 bool node_expect_map(const Node *node, const char *name, GError **error); // an empty node counts
 
-// Sorts a map's values into `fields` by their keys, which must be among the names.
-bool node_fields(const Node *map, const char *name, const char *const *keys, const Node **fields, GError **error);
+// Sorts a map's values into `fields` by their keys, which must be among the names. False if it is no map. An unknown
+// key is kept as a mistake, and the field that it was likely meant for is then faulty rather than missing.
+bool node_fields(const Node *map, const char *name, const char *const *keys, const Node **fields, Mistakes *mistakes);
 
 // A list as it is, and anything else as a list of one.
 static inline int node_entry_count(const Node *node) { return node->kind == NODE_LIST ? node->count : 1; }

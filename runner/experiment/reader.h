@@ -1,4 +1,5 @@
-// Shared by the files that read the parts of an experiment.
+// Shared by the files that read the parts of an experiment. A reader gives false if its part has a mistake; see
+// mistakes.h for how reading goes on.
 #pragma once
 
 #include "runner/experiment/document.h"
@@ -9,7 +10,13 @@ typedef struct {
     Experiment *experiment;
     Arena *arena;
     const Source *source;
-    GError **error;
+    Mistakes *mistakes;
+    GError **error; // their latest
+
+    // What earlier mistakes have left unknown, so that nothing is blamed for it.
+    GHashTable *faulty_bots; // the folded names of those that could not be read
+    bool lacks_bots;         // even their names are unknown
+    bool lacks_settings;     // the points are not all that the file means
 } Reading;
 
 // The text after `--NAME=` in an argument, or NULL.

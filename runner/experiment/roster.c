@@ -9,6 +9,16 @@ enum { MOST_ENTRANTS = 316, MOST_SETTINGS = 1000 }; // a tournament within the l
 static const Param seats_param = {"seats", "The bot in each seat; a list repeats to fill the table", NULL, PARAM_TEXT,
                                   ARITY_ONE_OR_LIST};
 
+// Gives its index, or -1. `seats` is added apart, and does not count.
+static int add_setting(Reading *reading, const Setting *setting, const Node *node) {
+    GArray *settings = reading->experiment->settings;
+    if (settings->len - (reading->experiment->seats >= 0) == MOST_SETTINGS) {
+        node_fail(node, reading->error, "the limit is 1,000 parameters and options in all");
+        return -1;
+    }
+    return (int)g_array_append_vals(settings, setting, 1)->len - 1;
+}
+
 static bool add_settings(Reading *reading, const Param *table, const char *owner, const Node *node) {
     for (const Param *param = table; param && param->name; param++) {
         const char *name =
@@ -20,24 +30,25 @@ static bool add_settings(Reading *reading, const Param *table, const char *owner
                                  "the name of a parameter or an option cannot hold a tab or another control character");
         Setting setting = {name, param};
         g_autofree char *place = node_place(node), *origin = g_strconcat(place, ": the script's default", NULL);
-        const Node *preset = document_read_value(reading->arena, origin, param->preset, reading->error);
+        const Node *preset = document_read_value(reading->arena, origin, param->preset, reading->mistakes);
         if (!preset || !value_read(reading->arena, param, name, preset, &setting.fixed.value, reading->error))
             return false;
-        g_array_append_val(reading->experiment->settings, setting);
+        if (add_setting(reading, &setting, node) < 0) return false;
     }
-    return reading->experiment->settings->len <= MOST_SETTINGS ||
-           node_fail(node, reading->error, "the limit is %d parameters and options in all", MOST_SETTINGS);
+    return true;
 }
 
 static int add_entrant(Reading *reading, const char *name, const Bot *bot, const Node *node) {
     Experiment *experiment = reading->experiment;
     Entrant entrant = {name, bot, (int)experiment->settings->len, node};
-    if (experiment->entrants->len == MOST_ENTRANTS) {
-        node_fail(node, reading->error, "the limit is %d bots", MOST_ENTRANTS);
+    // The first entrant is the game's default bot, which does not count.
+    if (experiment->entrants->len > MOST_ENTRANTS) {
+        if (!reading->lacks_bots) node_fail(node, reading->error, "the limit is %d bots", MOST_ENTRANTS);
+        reading->lacks_bots = true;
         return -1;
     }
-    g_array_append_val(experiment->entrants, entrant);
-    return add_settings(reading, bot->options, name, node) ? (int)experiment->entrants->len - 1 : -1;
+    if (!add_settings(reading, bot->options, name, node)) return -1;
+    return (int)g_array_append_val(experiment->entrants, entrant)->len - 1;
 }
 
 static const Bot *built_in_bot(const Game *game, const char *name) {
@@ -73,7 +84,12 @@ int find_entrant(Reading *reading, const Node *node) {
         if (names_script(node->text) ? strcmp(experiment_entrant(experiment, at)->name, node->text) == 0
                                      : text_same(experiment_entrant(experiment, at)->name, node->text))
             return at;
+    g_autofree char *folded = text_fold(node->text);
+    if (g_hash_table_contains(reading->faulty_bots, folded) ||
+        (reading->lacks_bots && !names_script(node->text) && !built_in_bot(experiment->game, node->text)))
+        return -1;
     const Bot *bot = find_bot(reading, node, true);
+    if (!bot && names_script(node->text)) g_hash_table_add(reading->faulty_bots, g_steal_pointer(&folded));
     if (bot && param_count(bot->options) && strpbrk(bot->name, "\"\\")) {
         node_fail(node, reading->error, "this path cannot be part of an option's name; name the bot under `bots`");
         return -1;
@@ -114,9 +130,11 @@ bool read_choice_of(Reading *reading, int setting, const Node *node, Choice *cho
     if (setting != reading->experiment->seats) return true;
     if (node_entry_count(node) > MAX_PLAYERS)
         return node_fail(node, reading->error, "a table has at most %d seats", MAX_PLAYERS);
+    bool read = true;
     for (int at = 0; at < node_entry_count(node); at++)
-        if (!seat_entrant(reading, node_entry(node, at), (Value *)value_at(&choice->value, at))) return false;
-    return true;
+        read &= attempt(reading->mistakes,
+                        seat_entrant(reading, node_entry(node, at), (Value *)value_at(&choice->value, at)));
+    return read;
 }
 
 static const Node *find_use(const Node *definition) {
@@ -126,7 +144,7 @@ static const Node *find_use(const Node *definition) {
     return NULL;
 }
 
-static bool read_bot(Reading *reading, const Node *name, const Node *definition) {
+static bool enter_bot(Reading *reading, const Node *name, const Node *definition) {
     const Node *use = find_use(definition);
     if (!node_expect_text(name, "a bot's name", reading->error)) return false;
     if (strpbrk(name->text, "./\"\\"))
@@ -136,19 +154,28 @@ static bool read_bot(Reading *reading, const Node *name, const Node *definition)
         return node_fail(name, reading->error, "'%s' is a built-in bot; give yours another name", name->text);
     if (!use) return node_fail(definition, reading->error, "a bot needs `use:`, with a built-in bot or a script");
     const Bot *bot = node_expect_text(use, "use", reading->error) ? find_bot(reading, use, false) : NULL;
-    int entrant = bot ? add_entrant(reading, name->text, bot, name) : -1;
-    if (entrant < 0) return false;
+    return bot && add_entrant(reading, name->text, bot, name) >= 0;
+}
 
-    for (int pair = 0; definition->kind == NODE_MAP && pair < definition->count; pair++) {
-        if (text_same(node_key(definition, pair)->text, "use")) continue;
-        int option = choose_setting(reading, node_key(definition, pair), "option",
-                                    experiment_entrant(reading->experiment, entrant)->first_option,
-                                    param_count(bot->options), strlen(name->text) + 1);
-        if (option < 0 || !read_choice_of(reading, option, node_value(definition, pair),
-                                          &experiment_setting(reading->experiment, option)->fixed))
-            return false;
+static bool read_option(Reading *reading, const Entrant *entrant, const Node *key, const Node *value) {
+    int option = choose_setting(reading, key, "option", entrant->first_option, param_count(entrant->bot->options),
+                                strlen(entrant->name) + 1);
+    return option >= 0 &&
+           read_choice_of(reading, option, value, &experiment_setting(reading->experiment, option)->fixed);
+}
+
+static bool read_bot(Reading *reading, const Node *name, const Node *definition) {
+    int entrant = (int)reading->experiment->entrants->len;
+    if (!enter_bot(reading, name, definition)) {
+        g_hash_table_add(reading->faulty_bots, text_fold(name->text));
+        return false;
     }
-    return true;
+    bool read = true;
+    for (int pair = 0; definition->kind == NODE_MAP && pair < definition->count; pair++)
+        if (!text_same(node_key(definition, pair)->text, "use"))
+            read &= attempt(reading->mistakes, read_option(reading, experiment_entrant(reading->experiment, entrant),
+                                                           node_key(definition, pair), node_value(definition, pair)));
+    return read;
 }
 
 bool read_bots(Reading *reading, const Node *bots) {
@@ -156,10 +183,12 @@ bool read_bots(Reading *reading, const Node *bots) {
     if (!reading->experiment->game->bots)
         return node_fail(bots, reading->error, "%s has no players, so it takes no bots",
                          reading->experiment->game->name);
-    if (!node_expect_map(bots, "bots", reading->error)) return false;
+    reading->lacks_bots = !node_expect_map(bots, "bots", reading->error);
+    if (reading->lacks_bots) return false;
+    bool read = true;
     for (int pair = 0; pair < bots->count; pair++)
-        if (!read_bot(reading, node_key(bots, pair), node_value(bots, pair))) return false;
-    return true;
+        read &= attempt(reading->mistakes, read_bot(reading, node_key(bots, pair), node_value(bots, pair)));
+    return read;
 }
 
 static const Game *find_game(Reading *reading, const Node *node) {
@@ -179,11 +208,12 @@ static const Game *find_game(Reading *reading, const Node *node) {
 bool read_game(Reading *reading, const Node *node) {
     Experiment *experiment = reading->experiment;
     experiment->game_node = node;
+    experiment->seats = -1;
     experiment->game = find_game(reading, node);
     if (!experiment->game || !add_settings(reading, experiment->game->params, NULL, node)) return false;
-    experiment->seats = experiment->game->bots ? (int)experiment->settings->len : -1;
     if (!experiment->game->bots) return true;
 
+    experiment->seats = (int)experiment->settings->len;
     const Bot *bot = experiment->game->bots[0];
     Setting seats = {seats_param.name, &seats_param, .fixed.value = {.word = 0, .text = bot->name}};
     g_array_append_val(experiment->settings, seats);

@@ -35,34 +35,43 @@ static bool check_parts(Reading *reading, const Node *node, const Section *secti
     return !fields[ROLE_LOW] == !fields[ROLE_HIGH] || node_fail(node, reading->error, "`low` and `high` go together");
 }
 
+static bool read_chart(Reading *reading, const Node *node, Section *section) {
+    int chart = node ? node_choose(node, "chart", chart_names, reading->error) : CHART_TABLE;
+    if (chart >= 0) section->chart = (ChartKind)chart;
+    return chart >= 0;
+}
+
 static bool read_section(Reading *reading, const Node *node) {
+    Mistakes *mistakes = reading->mistakes;
     const Node *fields[FIELDS] = {0};
     const char *texts[SQL + 1] = {0};
-    if (!node_fields(node, "a report section", keys, fields, reading->error)) return false;
+    if (!node_fields(node, "a report section", keys, fields, mistakes)) return false;
+    bool read = true;
     for (int field = 0; field <= SQL; field++) {
-        if (fields[field] && !node_expect_text(fields[field], keys[field], reading->error)) return false;
-        if (fields[field]) texts[field] = fields[field]->text;
+        if (!fields[field]) continue;
+        read &= attempt(mistakes, node_expect_text(fields[field], keys[field], reading->error));
+        texts[field] = fields[field]->text;
     }
-    int chart = fields[CHART] ? node_choose(fields[CHART], "chart", chart_names, reading->error) : CHART_TABLE;
-    if (chart < 0) return false;
     Section section = {arena_keep(reading->arena, node_place(node), g_free),
                        texts[TITLE],
                        texts[TEXT],
                        texts[SQL],
-                       (ChartKind)chart,
                        .y_from = NAN,
                        .y_to = NAN,
                        .baseline = NAN};
     memcpy(section.columns, texts, sizeof section.columns);
-    if ((fields[Y_RANGE] && !read_y_range(reading, fields[Y_RANGE], &section)) ||
-        (fields[BASELINE] && !read_real(fields[BASELINE], "baseline", &section.baseline, reading->error)))
-        return false;
+    read &= attempt(mistakes, read_chart(reading, fields[CHART], &section));
+    read = read && attempt(mistakes, check_parts(reading, node, &section, fields));
+    if (fields[Y_RANGE]) read &= attempt(mistakes, read_y_range(reading, fields[Y_RANGE], &section));
+    if (fields[BASELINE])
+        read &= attempt(mistakes, read_real(fields[BASELINE], "baseline", &section.baseline, reading->error));
     g_array_append_val(reading->experiment->sections, section);
-    return check_parts(reading, node, &section, fields);
+    return read;
 }
 
 bool read_sections(Reading *reading, const Node *node) {
+    bool read = true;
     for (int at = 0; !node_is_empty(node) && at < node_entry_count(node); at++)
-        if (!read_section(reading, node_entry(node, at))) return false;
-    return true;
+        read &= attempt(reading->mistakes, read_section(reading, node_entry(node, at)));
+    return read;
 }

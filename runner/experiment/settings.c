@@ -30,14 +30,20 @@ static bool set_swept(Reading *reading, int setting, const Node *node) {
 }
 
 // `given` collects the settings under `params`.
+static bool read_param(Reading *reading, const Node *key, const Node *value, GHashTable *given) {
+    int setting = find_setting(reading, key);
+    if (setting < 0) return false;
+    g_hash_table_add(given, GINT_TO_POINTER(setting));
+    return set_fixed(reading, setting, value);
+}
+
 static bool read_params(Reading *reading, const Node *params, GHashTable *given) {
     if (!node_expect_map(params, "params", reading->error)) return false;
-    for (int pair = 0; params && pair < params->count; pair++) {
-        int setting = find_setting(reading, node_key(params, pair));
-        if (setting < 0 || !set_fixed(reading, setting, node_value(params, pair))) return false;
-        g_hash_table_add(given, GINT_TO_POINTER(setting));
-    }
-    return true;
+    bool read = true;
+    for (int pair = 0; params && pair < params->count; pair++)
+        read &=
+            attempt(reading->mistakes, read_param(reading, node_key(params, pair), node_value(params, pair), given));
+    return read;
 }
 
 static bool expect_entries(Reading *reading, const Node *map, const char *name) {
@@ -45,16 +51,20 @@ static bool expect_entries(Reading *reading, const Node *map, const char *name) 
            (map->count > 0 || node_fail(map, reading->error, "`%s` is empty; fill it in or remove it", name));
 }
 
+static bool read_axis(Reading *reading, const Node *key, const Node *values, GHashTable *given) {
+    int setting = find_setting(reading, key);
+    if (setting < 0) return false;
+    if (g_hash_table_contains(given, GINT_TO_POINTER(setting)))
+        return fail_twice(reading, key, setting, "params", "sweep");
+    return set_swept(reading, setting, values);
+}
+
 static bool read_axes(Reading *reading, const Node *sweep, GHashTable *given) {
     if (!expect_entries(reading, sweep, "sweep")) return false;
-    for (int pair = 0; pair < sweep->count; pair++) {
-        int setting = find_setting(reading, node_key(sweep, pair));
-        if (setting < 0) return false;
-        if (g_hash_table_contains(given, GINT_TO_POINTER(setting)))
-            return fail_twice(reading, node_key(sweep, pair), setting, "params", "sweep");
-        if (!set_swept(reading, setting, node_value(sweep, pair))) return false;
-    }
-    return true;
+    bool read = true;
+    for (int pair = 0; pair < sweep->count; pair++)
+        read &= attempt(reading->mistakes, read_axis(reading, node_key(sweep, pair), node_value(sweep, pair), given));
+    return read;
 }
 
 static bool read_tournament(Reading *reading, const Node *list, GHashTable *given) {
@@ -84,30 +94,35 @@ static bool read_tournament(Reading *reading, const Node *list, GHashTable *give
     return experiment->tournament = true;
 }
 
+static bool read_assignment(Reading *reading, const Node *key, const Node *value, GArray *assignments) {
+    Assignment assignment = {find_setting(reading, key)};
+    if (assignment.setting < 0) return false;
+    bool seating = assignment.setting == reading->experiment->seats && reading->experiment->tournament;
+    if (axis_of(reading->experiment, assignment.setting) >= 0)
+        return fail_twice(reading, key, assignment.setting, seating ? "tournament" : "sweep", "cases");
+    if (!read_choice_of(reading, assignment.setting, value, &assignment.choice)) return false;
+    g_array_append_val(assignments, assignment);
+    return true;
+}
+
 static bool read_case(Reading *reading, const Node *label, const Node *values) {
     Case added = {label->text, arena_array(reading->arena, sizeof(Assignment))};
-    if (!node_expect_text(label, "a case's label", reading->error) ||
-        !node_expect_map(values, "a case", reading->error))
-        return false;
-    for (int pair = 0; pair < values->count; pair++) {
-        Assignment assignment = {find_setting(reading, node_key(values, pair))};
-        if (assignment.setting < 0) return false;
-        bool seating = assignment.setting == reading->experiment->seats && reading->experiment->tournament;
-        if (axis_of(reading->experiment, assignment.setting) >= 0)
-            return fail_twice(reading, node_key(values, pair), assignment.setting, seating ? "tournament" : "sweep",
-                              "cases");
-        if (!read_choice_of(reading, assignment.setting, node_value(values, pair), &assignment.choice)) return false;
-        g_array_append_val(added.assignments, assignment);
-    }
+    if (!node_expect_text(label, "a case's label", reading->error)) return false;
     g_array_append_val(reading->experiment->cases, added);
-    return true;
+    if (!node_expect_map(values, "a case", reading->error)) return false;
+    bool read = true;
+    for (int pair = 0; pair < values->count; pair++)
+        read &= attempt(reading->mistakes,
+                        read_assignment(reading, node_key(values, pair), node_value(values, pair), added.assignments));
+    return read;
 }
 
 static bool read_cases(Reading *reading, const Node *cases) {
     if (!expect_entries(reading, cases, "cases")) return false;
+    bool read = true;
     for (int pair = 0; pair < cases->count; pair++)
-        if (!read_case(reading, node_key(cases, pair), node_value(cases, pair))) return false;
-    return true;
+        read &= attempt(reading->mistakes, read_case(reading, node_key(cases, pair), node_value(cases, pair)));
+    return read;
 }
 
 static void drop_from_cases(Experiment *experiment, int setting) {
@@ -126,7 +141,7 @@ static bool apply_set(Reading *reading, const char *set) {
     if (!equals) return fail(reading->error, ERROR_INPUT, "%s: write it as KEY=VALUE", origin);
     g_autofree char *key = g_strndup(set, (gsize)(equals - set));
     int setting = find_setting(reading, document_scalar(reading->arena, origin, key));
-    const Node *node = setting < 0 ? NULL : document_read_value(reading->arena, origin, equals + 1, reading->error);
+    const Node *node = setting < 0 ? NULL : document_read_value(reading->arena, origin, equals + 1, reading->mistakes);
     if (!node || !check_bare_list(reading, setting, node)) return false;
 
     drop_from_cases(experiment, setting);
@@ -158,16 +173,20 @@ static bool count_points(Reading *reading) {
 
 bool read_settings(Reading *reading, const Node *params, const Node *sweep, const Node *cases, const Node *tournament) {
     g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
-    if (!read_params(reading, params, given) || (sweep && !read_axes(reading, sweep, given)) ||
-        (tournament && !read_tournament(reading, tournament, given)) || (cases && !read_cases(reading, cases)))
-        return false;
+    Mistakes *mistakes = reading->mistakes;
+    bool read = attempt(mistakes, read_params(reading, params, given));
+    if (sweep) read &= attempt(mistakes, read_axes(reading, sweep, given));
+    if (tournament) read &= attempt(mistakes, read_tournament(reading, tournament, given));
+    if (cases) read &= attempt(mistakes, read_cases(reading, cases));
     for (const char *const *argument = reading->experiment->arguments; *argument; argument++)
-        if (argument_value(*argument, "set") && !apply_set(reading, argument_value(*argument, "set"))) return false;
-    return count_points(reading);
+        if (argument_value(*argument, "set"))
+            read &= attempt(mistakes, apply_set(reading, argument_value(*argument, "set")));
+    return count_points(reading) && read;
 }
 
 int find_case(Reading *reading, const Node *label) {
     const GArray *cases = reading->experiment->cases;
+    if (cases->len == 0 && reading->lacks_settings) return -1;
     g_autofree const char **labels = g_new0(const char *, cases->len + 1);
     for (guint at = 0; at < cases->len; at++) labels[at] = g_array_index(cases, Case, at).label;
     return node_choose(label, "case", labels, reading->error);
@@ -180,6 +199,7 @@ static bool pick_baseline(Reading *reading, const Node *key, const Node *node) {
     if (setting < 0 || !read_choice_of(reading, setting, node, &baseline)) return false;
     const Setting *about = experiment_setting(experiment, setting);
     int place = axis_of(experiment, setting);
+    if (place < 0 && reading->lacks_settings) return false;
     if (place < 0)
         return node_fail(key, reading->error, "compare names a baseline among swept values, and %s is not swept",
                          about->name);
@@ -201,11 +221,12 @@ bool read_comparison(Reading *reading, const Node *node) {
     *comparison = (Comparison){node != NULL, -1, arena_zeros(reading->arena, int, axes)};
     for (guint axis = 0; axis < axes; axis++) comparison->axis_picks[axis] = -1;
     if (node && !expect_entries(reading, node, "compare")) return false;
+    bool read = true;
     for (int pair = 0; node && pair < node->count; pair++) {
         const Node *key = node_key(node, pair), *value = node_value(node, pair);
-        if (text_same(key->text, "label") ? (comparison->case_index = find_case(reading, value)) < 0
-                                          : !pick_baseline(reading, key, value))
-            return false;
+        read &= attempt(reading->mistakes, text_same(key->text, "label")
+                                               ? (comparison->case_index = find_case(reading, value)) >= 0
+                                               : pick_baseline(reading, key, value));
     }
-    return true;
+    return read;
 }

@@ -56,7 +56,7 @@ static bool fail_too_many(Reading *reading, const Node *node) {
 static bool split_range(Reading *reading, const Node *node, const Node **ends) {
     static const char *const keys[] = {"from", "to", "step", NULL};
     if (node->kind == NODE_MAP)
-        return node_fields(node, "a range", keys, ends, reading->error) &&
+        return node_fields(node, "a range", keys, ends, reading->mistakes) &&
                ((ends[FROM] && ends[TO]) || node_fail(node, reading->error, "a range needs `from` and `to`"));
     char *text = arena_keep(reading->arena, text_narrow(node->text), g_free), *dots = strstr(text, "..");
     if (dots[2] == '.' || strstr(dots + 2, ".."))
@@ -132,6 +132,15 @@ static bool check_distinct(Reading *reading, const Setting *setting, const GArra
     return true;
 }
 
+static bool read_entry(Reading *reading, int setting, const Node *entry, GArray *choices) {
+    Setting about = *experiment_setting(reading->experiment, setting);
+    if (is_range(about.param, entry)) return read_range(reading, &about, entry, choices);
+    Choice choice;
+    if (!read_choice_of(reading, setting, entry, &choice)) return false;
+    g_array_append_val(choices, choice);
+    return true;
+}
+
 GArray *read_sweep(Reading *reading, int setting, const Node *node) {
     Setting about = *experiment_setting(reading->experiment, setting);
     GArray *choices = arena_array(reading->arena, sizeof(Choice));
@@ -140,16 +149,14 @@ GArray *read_sweep(Reading *reading, int setting, const Node *node) {
                   about.name);
         return NULL;
     }
-    bool read = check_bare_list(reading, setting, node) && typo_check_commas(node, reading->error);
-    for (int at = 0; read && at < node_entry_count(node); at++) {
-        const Node *entry = node_entry(node, at);
-        Choice choice;
-        if (choices->len == MAX_POINTS)
-            read = fail_too_many(reading, node);
-        else if (is_range(about.param, entry))
-            read = read_range(reading, &about, entry, choices);
-        else if ((read = read_choice_of(reading, setting, entry, &choice)))
-            g_array_append_val(choices, choice);
+    if (!check_bare_list(reading, setting, node) || !typo_check_commas(node, reading->error)) return NULL;
+    bool read = true;
+    for (int at = 0; at < node_entry_count(node); at++) {
+        if (choices->len == MAX_POINTS) {
+            fail_too_many(reading, node);
+            return NULL;
+        }
+        read &= attempt(reading->mistakes, read_entry(reading, setting, node_entry(node, at), choices));
     }
     return read && check_distinct(reading, &about, choices) ? choices : NULL;
 }

@@ -151,6 +151,74 @@ TEST(mistakes_are_named_with_their_place) {
     for (size_t at = 0; at < G_N_ELEMENTS(mistakes); at++) assert_refused(mistakes[at][0], mistakes[at][1]);
 }
 
+// The places of the mistakes that `check` reports, such as "2:1 4:3".
+static const char *places_of_mistakes(const char *yaml) {
+    write_file("e.yaml", yaml);
+    assert_ends(shell("oddsmith check e.yaml"), 2, "e.yaml:");
+    return g_strchomp((char *)output_of("oddsmith check e.yaml 2>&1 | cut -d: -f2,3 | xargs"));
+}
+
+TEST(every_mistake_is_reported_in_the_order_of_the_file) {
+    const char *const files[][2] = {
+        {"metrics: [wins]\n" GAME "params: {playrs: 3}\ntrails: 10\nmethod: exakt\n", "1:11 3:10 4:1 5:9"},
+        {GAME "seed: 1\nseed: 2\nplayers: 3\nkeep: -1\n", "3:1 4:1 5:7"},
+        {GAME "sweep: {players: [0, 2, 65], ranks: x}\n", "2:19 2:25 2:37"},
+        {GAME "params: {jokers: 1}\ntrials: 0\n", "2:18 3:9"},
+        {GAME "expect: [{metric: wins, value: x}, {metric: win}]\nreport: [{sql: x, chart: pie}]\n",
+         "2:19 2:32 2:36 3:26"},
+        {"game: gomokuu\ntrials: 0\n", "1:7 2:9"},
+    };
+    for (size_t at = 0; at < G_N_ELEMENTS(files); at++)
+        assert_string_equal(places_of_mistakes(files[at][0]), files[at][1]);
+}
+
+TEST(one_mistake_is_not_reported_as_several) {
+    const char *const files[][2] = {
+        {"gaem: concentration\nparams: {players: 3}\n", "1:1"},
+        {"game: concentraton\nparams: {players: 3}\nmetrics: [win]\n", "1:7"},
+        {GAME "bots: {me: {use: forgetfull}}\nparams: {seats: me, me.recall: 1}\n", "2:18"},
+        {GAME "bot: {me: forgetful}\nparams: {seats: me}\n", "2:1"},
+        {GAME "params: {seats: [absent.lua, absent.lua], absent.lua.x: 1}\n", "2:18"},
+        {GAME "swep: {players: 2..3}\ncompare: {players: 2}\n", "2:1"},
+        {GAME "sweep: {players: [2, x]}\ncompare: {players: 2}\n", "2:22"},
+        {GAME "cases: {a: &a {ranks: 0}, b: *a}\ncompare: {label: a}\n", "2:23"},
+        {GAME "metrics: [trns]\nexpect: {metric: turns, value: 1}\n", "2:11"},
+        {GAME "distribution: trns\nexpect: {metric: turns.distribution, value: 1}\n", "2:15"},
+        {GAME "expect: {metrc: turns, value: 1}\n", "2:10"},
+        {GAME "sweep: {players: {form: 2, to: 3}}\n", "2:19"},
+        {GAME "report: {sqll: SELECT 1}\n", "2:10"},
+    };
+    for (size_t at = 0; at < G_N_ELEMENTS(files); at++)
+        assert_string_equal(places_of_mistakes(files[at][0]), files[at][1]);
+}
+
+TEST(a_flood_of_mistakes_is_cut_short) {
+    Result result = shell("(echo 'game: concentration'; seq -f 'key%%g: 1' 50000) >e.yaml; oddsmith check e.yaml");
+    assert_ends(result, 2, "e.yaml:21:1: unknown key 'key20'");
+    assert_lacks(result.err, "key21");
+    assert_contains(result.err, "e.yaml: there are more mistakes");
+}
+
+TEST(the_mistakes_of_all_files_are_reported) {
+    write_file("a.yaml", GAME "trials: many\n");
+    write_file("b.yaml", GAME "seed: some\n");
+    assert_string_equal(output_of("oddsmith run a.yaml absent.yaml b.yaml --method x 2>&1 | cut -d: -f1"),
+                        "a.yaml\n--method\nabsent.yaml\nb.yaml\n");
+}
+
+TEST(bots_and_settings_are_taken_up_to_their_limits) {
+    output_of("(echo 'game: concentration'; echo bots:; seq -f '  b%%g: random' 316) >e.yaml; oddsmith check e.yaml");
+    assert_string_equal(shell("seq -f '  b%%g: random' 317 320 >>e.yaml; oddsmith check e.yaml").err,
+                        "e.yaml:319:3: the limit is 316 bots\n");
+
+    write_file("g.lua", "local p = {} for i = 1, 500 do p['p' .. i] = 1 end\n"
+                        "return {players = 1, params = p, step = function() return true end}");
+    write_file("b.lua", "local o = {} for i = 1, 500 do o['o' .. i] = 1 end\n"
+                        "return {options = o, choose = function() end}");
+    run_yaml("game: g.lua\ntrials: 1\nparams: {seats: b.lua}\n", "--db full.db");
+    assert_refused("game: g.lua\nbots: {a: b.lua, b: b.lua}\n", "e.yaml:2:18: the limit is 1,000 parameters");
+}
+
 TEST(one_bad_file_stops_them_all) {
     write_file("good.yaml", GAME);
     write_file("other/GOOD.yaml", GAME);
@@ -193,5 +261,8 @@ TEST(a_tag_is_not_dropped_from_a_value) {
 TESTS(CASE(a_game_alone_is_an_experiment), CASE(the_first_key_of_a_sweep_varies_slowest), CASE(steps_are_decimal),
       CASE(cases_cross_the_sweep_and_override_params), CASE(the_outer_list_is_the_sweep), CASE(anchors_and_merges_work),
       CASE(names_stay_text), CASE(files_as_people_save_them_give_the_same_rows),
-      CASE(mistakes_are_named_with_their_place), CASE(one_bad_file_stops_them_all),
-      CASE(limits_are_refused_under_a_cap_on_memory), CASE(a_tag_is_not_dropped_from_a_value))
+      CASE(mistakes_are_named_with_their_place), CASE(every_mistake_is_reported_in_the_order_of_the_file),
+      CASE(one_mistake_is_not_reported_as_several), CASE(a_flood_of_mistakes_is_cut_short),
+      CASE(the_mistakes_of_all_files_are_reported), CASE(bots_and_settings_are_taken_up_to_their_limits),
+      CASE(one_bad_file_stops_them_all), CASE(limits_are_refused_under_a_cap_on_memory),
+      CASE(a_tag_is_not_dropped_from_a_value))

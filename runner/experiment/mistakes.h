@@ -1,0 +1,24 @@
+// Gathers the mistakes of a file, so that one reading reports them all.
+//
+// A file is read in parts, such as one key and its value. A part that fails sets `latest`, `attempt` keeps that, and
+// reading goes on with the next part. A part that fails only because of a mistake that is already kept leaves `latest`
+// unset, and so adds no noise.
+#pragma once
+
+#include "runner/base/error.h"
+
+typedef struct {
+    GError *latest;
+    GPtrArray *messages; // NULL until there is one
+    int failures;        // of parts, whether or not each had something new to say
+} Mistakes;
+
+// Reads a part, unless so many have failed that the rest is not worth the time. Gives whether it was read.
+#define attempt(mistakes, read_part) (!mistakes_overflow(mistakes) && mistakes_keep(mistakes, read_part))
+
+bool mistakes_overflow(const Mistakes *mistakes);
+bool mistakes_keep(Mistakes *mistakes, bool part_was_read); // gives its argument back
+
+// True if there are none. Otherwise the error lists them, one to a line: those of this file in its order, and then
+// those of scripts, card lists and the command line. Frees what was gathered.
+bool mistakes_report(Mistakes *mistakes, const char *file, GError **error);
