@@ -2,39 +2,41 @@
 
 #include "runner/base/text.h"
 #include "runner/script/library.h"
+#include "runner/script/source.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MOST_NAMES = 500 };
 
-static bool is_name_character(char character) { return g_ascii_isalnum(character) || character == '_'; }
-
-// Where the text first has `name =`, other than as a field of something else; or its end.
-static const char *find_declaration(const char *text, const char *name) {
-    for (const char *at = text; (at = strstr(at, name)); at++) {
-        const char *after = at + strlen(name) + strspn(at + strlen(name), " \t");
-        if ((at == text || (!is_name_character(at[-1]) && at[-1] != '.')) && *after == '=' && after[1] != '=')
-            return at;
-    }
-    return text + strlen(text);
-}
-
 int declared_line(const Script *script, const char *name) {
-    const char *found = find_declaration(script->text, name);
-    int line = 1;
-    for (const char *at = script->text; at < found; at++) line += *at == '\n';
-    return *found ? line : 0;
+    g_autofree char *code = source_code(script->text);
+    const char *found = source_find_assignment(code, name);
+    return *found ? source_line_at(code, found) : 0;
 }
 
-static gint compare_declarations(gconstpointer a, gconstpointer b, gpointer text) {
-    const char *one = find_declaration(text, *(char *const *)a), *other = find_declaration(text, *(char *const *)b);
+static gint compare_places(gconstpointer a, gconstpointer b, gpointer places) {
+    const char *one = g_hash_table_lookup(places, *(char *const *)a),
+               *other = g_hash_table_lookup(places, *(char *const *)b);
     return (one > other) - (one < other);
 }
 
-const char *const *declared_names(lua_State *lua, Arena *arena, const char *what) {
+// A Lua table forgets the order of its keys, so that is read from the text. Names that are not found there come last.
+static void sort_as_written(GArray *names, const Script *script, const char *table) {
+    g_autofree char *code = source_code(script->text);
+    const char *keys = source_narrow_to_table(code, table);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (guint at = 0; at < names->len; at++) {
+        char *name = g_array_index(names, char *, at);
+        g_hash_table_insert(places, name, (gpointer)source_find_assignment(keys, name));
+    }
+    g_array_sort_with_data(names, compare_places, places);
+}
+
+// In the order of `pairs`.
+static GArray *read_names(lua_State *lua, Arena *arena, const char *what) {
     GArray *names = arena_array(arena, sizeof(char *));
-    if (lua_isnil(lua, -1)) return (const char *const *)(void *)names->data;
+    if (lua_isnil(lua, -1)) return names;
     if (!lua_istable(lua, -1)) declared_fail(lua, what, "%s must be a table, not %s", what, sandbox_describe(lua, -1));
     lua_Integer count = library_sorted_keys(lua, -1);
     if (count > MOST_NAMES) declared_fail(lua, what, "%s has more than the limit of %d names", what, MOST_NAMES);
@@ -53,13 +55,17 @@ const char *const *declared_names(lua_State *lua, Arena *arena, const char *what
         lua_pop(lua, 1);
     }
     lua_pop(lua, 1);
-    const char *text = sandbox_of(lua)->script->text, *own = find_declaration(text, what);
-    g_array_sort_with_data(names, compare_declarations, (gpointer)(*own ? own : text));
+    return names;
+}
+
+const char *const *declared_names(lua_State *lua, Arena *arena, const char *what) {
+    GArray *names = read_names(lua, arena, what);
+    sort_as_written(names, sandbox_of(lua)->script, what);
     return (const char *const *)(void *)names->data;
 }
 
 void declared_check_keys(lua_State *lua, Arena *arena, const char *name, const char *const *keys) {
-    for (const char *const *key = declared_names(lua, arena, name); *key; key++)
+    for (char **key = (char **)(void *)read_names(lua, arena, name)->data; *key; key++)
         if (!g_strv_contains(keys, *key))
             declared_fail(lua, name, "%s has the unknown field '%s'; %s", name, *key,
                           (char *)arena_keep(arena, text_suggest(*key, keys), g_free));

@@ -27,7 +27,8 @@ typedef struct {
     GArray *numbers; // scratch for a call of t
     GString *picture;
     GPtrArray *labels;
-    int *add_lines; // by metric with a declared range: where it was last added to
+    bool noted_labels; // a person has been told how ambiguous labels are read
+    int *add_lines;    // by metric with a declared range: where it was last added to
     NumberReader reader;
 } GameInstance;
 
@@ -37,6 +38,9 @@ static inline GameInstance *instance_of(lua_State *lua) { return sandbox_of(lua)
 void *script_game_open(Table *table);
 void script_game_close(void *opened);
 void script_game_play(const void *config, Table *table);
+
+// game_constants.c. Objects up to the given number were made before `start` ran.
+void freeze_constants_of_state(lua_State *lua, int state, int params, uint64_t last_before_start);
 
 // While the parameters at this index are guarded, reading a near miss of a name is an error. Tables with a metatable
 // cannot be part of a state, so the guard is lifted while the first one is packed.

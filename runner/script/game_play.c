@@ -102,6 +102,7 @@ static int start_script(lua_State *lua) {
     sandbox_run_script(lua, "game");
     params_replace_defaults(lua, GAME, plan);
     push_values(lua, plan->game->params, plan->params);
+    uint64_t last_before_start = instance->sandbox->heap.objects;
     int start_line = 0;
     if (lua_getfield(lua, GAME, "start") == LUA_TFUNCTION) {
         start_line = sandbox_function_line(lua, -1);
@@ -119,15 +120,19 @@ static int start_script(lua_State *lua) {
     }
     lua_getfield(lua, GAME, "step");
     instance->step_line = sandbox_function_line(lua, -1);
-    freeze(lua, -1, "step");
+    freeze(lua, -1, "step", FROZEN_OUTSIDE_STATE);
     registry_set(lua, &STEP_FUNCTION);
+    library_push_string_methods(lua);
+    freeze(lua, -1, "string", FROZEN_OUTSIDE_STATE);
+    freeze_constants_of_state(lua, STATE, PARAMS, last_before_start);
     pack(lua, STATE, &instance->packer, PACK_STATE, "state", start_line);
     instance->first_state = g_bytes_new(instance->packer.bytes->str, instance->packer.bytes->len);
     // Only now, so that a state made of the parameters is a copy of them.
     lua_pushvalue(lua, PARAMS);
-    freeze(lua, -1, "t.params");
+    freeze(lua, -1, "t.params", FROZEN_OUTSIDE_STATE);
     params_guard(lua, PARAMS);
     make_handle(lua);
+    instance->sandbox->last_constant = instance->sandbox->heap.objects;
     return 0;
 }
 
@@ -140,11 +145,15 @@ static int play_steps(lua_State *lua) {
     registry_get(lua, &STEP_FUNCTION);
     registry_get(lua, &HANDLE);
     freeze_push_locals(lua);
-    unpack(lua, resumed ? resumed : g_bytes_get_data(instance->first_state, NULL));
+    if (resumed)
+        unpack_resumed(lua, resumed);
+    else
+        unpack(lua, g_bytes_get_data(instance->first_state, NULL));
+    sandbox->last_restored = resumed ? sandbox->heap.objects : 0;
     bool enumerating = table_enumerating(table), watching = lua_rawlen(lua, LOCALS) > 0;
     for (int64_t steps = 0; table_step(table); steps++) {
         if (steps) sandbox_renew_budget(lua);
-        sandbox->objects_before = sandbox->heap.objects;
+        sandbox->objects_named = 0;
         lua_pushvalue(lua, STEP);
         lua_pushvalue(lua, STATE);
         lua_pushvalue(lua, T);

@@ -74,15 +74,40 @@ static void append_data(lua_State *lua, GString *out, bool outermost) {
 enum { SEAT = 2, LEGAL, FIELDS, LABELS };
 
 // Labels either run beside the legal actions as the game listed them, or are keyed by action.
+static bool labels_run_beside(lua_State *lua, int count) {
+    bool beside = lua_istable(lua, LABELS) && luaL_len(lua, LABELS) == count && lua_geti(lua, LABELS, 0) == LUA_TNIL;
+    lua_settop(lua, LABELS);
+    return beside;
+}
+
 static char *find_label(lua_State *lua, int action, int count) {
     if (!lua_istable(lua, LABELS)) return NULL;
     lua_Integer key = action;
-    bool beside = luaL_len(lua, LABELS) == count && lua_geti(lua, LABELS, 0) == LUA_TNIL;
+    bool beside = labels_run_beside(lua, count);
     for (int at = 1; beside && at <= count; at++, lua_pop(lua, 1))
         if (lua_geti(lua, LEGAL, at) && lua_tointeger(lua, -1) == action) key = at;
     char *label = lua_geti(lua, LABELS, key) == LUA_TSTRING ? text_printable(lua_tostring(lua, -1)) : NULL;
     lua_settop(lua, LABELS);
     return label;
+}
+
+// Where the actions are 1 to n in another order, a list of n labels fits both readings. The person is told so once.
+static void note_ambiguous_labels(lua_State *lua, Ints legal) {
+    GameInstance *instance = instance_of(lua);
+    if (instance->noted_labels || legal.at[0] != 1 || legal.at[legal.count - 1] != legal.count ||
+        !labels_run_beside(lua, legal.count))
+        return;
+    for (int at = 1; at <= legal.count && !instance->noted_labels; at++, lua_settop(lua, LABELS)) {
+        lua_geti(lua, LEGAL, at);
+        int action = (int)lua_tointeger(lua, -1);
+        g_autofree char *label = action != at ? find_label(lua, action, legal.count) : NULL;
+        if (!label) continue;
+        instance->noted_labels = true;
+        table_say(instance->table,
+                  "note: %s:%d: the labels could be keyed by action, or in the order of the legal actions; they are "
+                  "taken in that order, so %s is action %d, not %d",
+                  instance->game->script->path, sandbox_current_line(lua), label, action, at);
+    }
 }
 
 static void draw_for_person(lua_State *lua, ScriptView *view) {
@@ -94,6 +119,7 @@ static void draw_for_person(lua_State *lua, ScriptView *view) {
     append_printable(picture, lua_getfield(lua, FIELDS, "ask") == LUA_TSTRING ? lua_tostring(lua, -1) : "Your action");
     lua_settop(lua, FIELDS);
     lua_getfield(lua, FIELDS, "labels");
+    note_ambiguous_labels(lua, view->legal);
     g_ptr_array_set_size(instance->labels, 0);
     for (int at = 0; at < view->legal.count; at++) {
         char *label = find_label(lua, view->legal.at[at], view->legal.count);

@@ -1,6 +1,7 @@
 #include "runner/script/library.h"
 
 #include "runner/script/freeze.h"
+#include "runner/script/pack.h"
 
 #include <lualib.h>
 
@@ -8,14 +9,28 @@ const char OUT_OF_MEMORY[] = "memory", ORIGINAL_FIND = 0;
 
 static const char *const libraries[] = {"math", "string", "table", "utf8"};
 
-// In the registry: the metatables through which a game's globals and libraries read.
-static const char GLOBALS_VIEW, LIBRARY_VIEWS[G_N_ELEMENTS(libraries)];
+// A script's globals and libraries are views: empty tables that read through to shared ones. The registry has their
+// metatables under these keys, and each of those has the shared table in the slot SHARED.
+static const char GLOBALS_VIEW, LIBRARY_VIEWS[G_N_ELEMENTS(libraries)], SHARED;
+
+static const char STRING_METATABLE; // in the registry
 
 int library_call_original(lua_State *lua) {
     // A direct call keeps the script's frame next on the stack, so that errors name its line.
     return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
 
+// Numbers objects in the order in which a step asks for their text.
+static lua_Integer number_for_this_step(Sandbox *sandbox, const void *key) {
+    if (sandbox->objects_named == 0) g_hash_table_remove_all(sandbox->names);
+    if (!g_hash_table_contains(sandbox->names, key))
+        g_hash_table_insert(sandbox->names, (gpointer)key, GUINT_TO_POINTER(++sandbox->objects_named));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(sandbox->names, key));
+}
+
+// A constant, or any object of a bot, keeps one text: its number among those that the script made ("table: 7"), or
+// among the earlier ones ("function: -7"). The solver makes a state's tables anew for each step, so their text, and
+// that of whatever a step makes, is good for one step only ("table: #1").
 const char *library_tostring(lua_State *lua, int index) {
     if (lua_type(lua, index) < LUA_TTABLE && lua_type(lua, index) != LUA_TLIGHTUSERDATA)
         return luaL_tolstring(lua, index, NULL);
@@ -23,9 +38,35 @@ const char *library_tostring(lua_State *lua, int index) {
         lua_pop(lua, 1);
         return luaL_tolstring(lua, index, NULL);
     }
-    uint64_t number = sandbox_object_number(lua, index), before = sandbox_of(lua)->objects_before;
-    return lua_pushfstring(lua, "%s: %I", luaL_typename(lua, index),
-                           (lua_Integer)(number > before ? number - before : 0));
+    Sandbox *sandbox = sandbox_of(lua);
+    const char *type = luaL_typename(lua, index);
+    uint64_t number = sandbox_object_number(lua, index), before = sandbox->objects_before;
+    if (number && number <= sandbox->last_constant)
+        return lua_pushfstring(lua, "%s: %I", type, (lua_Integer)(number > before ? number - before : -number));
+    // An object's address may be used again within a step, but its number is not.
+    const void *key = number ? GSIZE_TO_POINTER(number) : lua_topointer(lua, index);
+    return lua_pushfstring(lua, "%s: #%I", type, number_for_this_step(sandbox, key));
+}
+
+void library_fill_view(lua_State *lua, int index) {
+    int top = lua_gettop(lua), view = lua_absindex(lua, index), shared = top + 2, key = top + 3;
+    if (lua_getmetatable(lua, view) && lua_rawgetp(lua, -1, &SHARED) == LUA_TTABLE) {
+        lua_pushnil(lua);
+        lua_setmetatable(lua, view);
+        for (lua_pushnil(lua); lua_next(lua, shared); lua_settop(lua, key)) {
+            lua_pushvalue(lua, key);
+            if (lua_rawget(lua, view) == LUA_TNIL) lua_pop(lua, 1);
+            lua_setfield(lua, view, lua_tostring(lua, key));
+        }
+    }
+    lua_settop(lua, top);
+}
+
+void library_look_through(lua_State *lua, int index) {
+    if (!lua_getmetatable(lua, index)) return;
+    lua_pop(lua, 1);
+    library_fill_view(lua, index);
+    freeze_look_through(lua, index);
 }
 
 static int tostring(lua_State *lua) {
@@ -80,9 +121,31 @@ static int xpcall(lua_State *lua) {
     return 2;
 }
 
-// Finalisers run outside the budget, and weak tables show when the collector ran.
+// Pushes the metatable that the script gave the first argument, if it gave one.
+static bool push_own_metatable(lua_State *lua) {
+    library_fill_view(lua, 1);
+    return !pack_guards_length(lua, 1) && freeze_push_metatable(lua, 1);
+}
+
+static int getmetatable(lua_State *lua) {
+    luaL_checkany(lua, 1);
+    if (!push_own_metatable(lua)) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    lua_pushvalue(lua, -1);
+    freeze_look_through(lua, -1);
+    lua_pushliteral(lua, "__metatable");
+    if (lua_rawget(lua, -2) == LUA_TNIL) lua_pop(lua, 2);
+    return 1;
+}
+
+// Finalisers would run outside the budget, and weak tables would show when the collector ran.
 static int setmetatable(lua_State *lua) {
     lua_settop(lua, 2);
+    if (freeze_is_frozen(lua, 1)) sandbox_abort(lua, "this changes the metatable of a table that is read-only");
+    library_fill_view(lua, 1);
+    freeze_look_through(lua, 2);
     for (const char *const *name = (const char *const[]){"__gc", "__mode", NULL}; *name && lua_istable(lua, 2);
          name++) {
         lua_pushstring(lua, *name);
@@ -92,9 +155,16 @@ static int setmetatable(lua_State *lua) {
     return library_call_original(lua);
 }
 
-static int raw_read(lua_State *lua) {
-    freeze_look_through(lua, 1);
+static int rawget(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    library_look_through(lua, 1);
     return library_call_original(lua);
+}
+
+static int rawlen(lua_State *lua) {
+    if (!lua_istable(lua, 1)) return library_call_original(lua);
+    lua_pushinteger(lua, pack_guards_length(lua, 1) ? luaL_len(lua, 1) : freeze_raw_length(lua, 1));
+    return 1;
 }
 
 static int rawset(lua_State *lua) {
@@ -135,8 +205,9 @@ static const luaL_Reg guarded_base[] = {{"tostring", tostring},
                                         {"pcall", pcall},
                                         {"xpcall", xpcall},
                                         {"setmetatable", setmetatable},
-                                        {"rawget", raw_read},
-                                        {"rawlen", raw_read},
+                                        {"getmetatable", getmetatable},
+                                        {"rawget", rawget},
+                                        {"rawlen", rawlen},
                                         {"rawset", rawset},
                                         {NULL, NULL}};
 static const luaL_Reg guarded_math[] = {{"random", draw_random}, {"randomseed", ignore_seed}, {NULL, NULL}};
@@ -157,17 +228,13 @@ static void remove_all(lua_State *lua, const char *const *names) {
     }
 }
 
-static void hide_metatable(lua_State *lua) {
-    lua_pushboolean(lua, false);
-    lua_setfield(lua, -2, "__metatable");
-}
-
-// Takes the table at the top.
+// Takes the shared table at the top.
 static void make_view(lua_State *lua, const void *key) {
     lua_createtable(lua, 0, 2);
     lua_insert(lua, -2);
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, -3, &SHARED);
     lua_setfield(lua, -2, "__index");
-    hide_metatable(lua);
     registry_set(lua, key);
 }
 
@@ -196,7 +263,9 @@ void library_open(lua_State *lua) {
 
     lua_pushliteral(lua, "");
     lua_getmetatable(lua, -1);
-    hide_metatable(lua);
+    lua_pushboolean(lua, false);
+    lua_setfield(lua, -2, "__metatable");
+    registry_set(lua, &STRING_METATABLE);
     lua_settop(lua, 0);
 }
 
@@ -214,4 +283,19 @@ void library_push_globals(lua_State *lua) {
     }
     lua_pushvalue(lua, -1);
     lua_setfield(lua, -2, "_G");
+    lua_getfield(lua, -1, "string");
+    library_set_string_methods(lua);
+}
+
+void library_push_string_methods(lua_State *lua) {
+    registry_get(lua, &STRING_METATABLE);
+    lua_getfield(lua, -1, "__index");
+    lua_remove(lua, -2);
+}
+
+void library_set_string_methods(lua_State *lua) {
+    registry_get(lua, &STRING_METATABLE);
+    lua_insert(lua, -2);
+    lua_setfield(lua, -2, "__index");
+    lua_pop(lua, 1);
 }

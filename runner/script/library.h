@@ -10,8 +10,19 @@ extern const char ORIGINAL_FIND; // in the registry: Lua's own string.find
 
 void library_open(lua_State *lua);
 
-// New globals. They and their libraries read through to shared ones, which no script can reach to change.
+// Pushes new globals, whose `string` becomes the methods of all text. They and their libraries are views: they start
+// empty, and read through to shared tables that no script can reach to change.
 void library_push_globals(lua_State *lua);
+
+// The table in which ("a"):upper() finds its method. Setting takes the value at the top.
+void library_push_string_methods(lua_State *lua);
+void library_set_string_methods(lua_State *lua);
+
+// Turns a view into an ordinary table that holds all that it showed. Any other value stays as it is.
+void library_fill_view(lua_State *lua, int index);
+
+// Replaces a table on the stack with one that has its entries for raw reads, even if it is a view or is frozen.
+void library_look_through(lua_State *lua, int index);
 
 // Replacements. Each has the function that it replaces as its upvalue.
 extern const luaL_Reg ordered_base[], ordered_table[], guarded_table[], guarded_string[];

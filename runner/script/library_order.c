@@ -1,5 +1,4 @@
 // Repeatable `pairs`, `next` and `table.sort`. Lua's own follow addresses and a seed that differ on every run.
-#include "runner/script/freeze.h"
 #include "runner/script/library.h"
 
 typedef bool Before(lua_State *lua); // of the two values at the top, which it pops
@@ -82,7 +81,8 @@ static int sort(lua_State *lua) {
     return 0;
 }
 
-// The charge is the same whether or not the keys happen to come sorted, since that differs from run to run.
+// Whether the keys happen to come sorted differs from run to run, so it may change neither the charge nor the numbers
+// of later objects.
 lua_Integer library_sorted_keys(lua_State *lua, int index) {
     index = lua_absindex(lua, index);
     lua_createtable(lua, 4, 0);
@@ -94,7 +94,9 @@ lua_Integer library_sorted_keys(lua_State *lua, int index) {
         sorted = sorted && (count == 1 || entry_before(lua, lua_gettop(lua) - 1, count - 1, count, key_before));
     }
     sandbox_charge(lua, (double)count);
+    uint64_t objects = sandbox_of(lua)->heap.objects;
     if (!sorted) sort_list(lua, count, key_before);
+    sandbox_of(lua)->heap.objects = objects;
     return count;
 }
 
@@ -102,6 +104,21 @@ lua_Integer library_list_length(lua_State *lua) {
     lua_Integer count = 0;
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) count++;
     return (lua_Unsigned)count == lua_rawlen(lua, -1) ? count : -1;
+}
+
+// A packed state does not say in which order its tables were made. So where the solver has unpacked two of a table's
+// keys, it cannot go through them in the order that a simulation would.
+static void check_order_is_known(lua_State *lua, int table) {
+    const Sandbox *sandbox = sandbox_of(lua);
+    if (!sandbox->last_restored) return;
+    int restored = 0;
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+        uint64_t number = sandbox_object_number(lua, -2);
+        restored += number > sandbox->last_constant && number <= sandbox->last_restored;
+    }
+    if (restored > 1)
+        sandbox_abort(lua, "this goes through keys that are tables of the state, and the solver does not know their "
+                           "order; use numbers or text as keys, or keep those tables in a list");
 }
 
 // Its upvalues are the table, its keys, and how many of them are done.
@@ -126,7 +143,8 @@ static int pairs(lua_State *lua) {
     }
     lua_settop(lua, 1);
     lua_pushvalue(lua, 1);
-    freeze_look_through(lua, 2);
+    library_look_through(lua, 2);
+    check_order_is_known(lua, 2);
     library_sorted_keys(lua, 2);
     lua_pushinteger(lua, 0);
     lua_pushcclosure(lua, next_pair, 3);
@@ -144,7 +162,8 @@ static bool slot_before(lua_State *lua, int one, int other) {
 static int next(lua_State *lua) {
     enum { TABLE = 1, GIVEN, BEST, KEY };
     luaL_checktype(lua, TABLE, LUA_TTABLE);
-    freeze_look_through(lua, TABLE);
+    library_look_through(lua, TABLE);
+    check_order_is_known(lua, TABLE);
     lua_settop(lua, GIVEN);
     lua_settop(lua, KEY);
     double seen = 0;

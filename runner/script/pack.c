@@ -1,3 +1,23 @@
+// The bytes are one value. Each value starts with a tag of one byte, and numbers are in the machine's own byte order:
+//
+//   0 to 127       that whole number
+//   SHORT          a whole number, in 2 bytes
+//   INTEGER        a whole number, in 8 bytes
+//   REAL           a double, in 8 bytes
+//   NIL, NO, YES   nil, false and true
+//   TEXT           its length as a value, the tag TEXT again, and its bytes
+//   TABLE          two counts as values, `listed` and `keyed`; the values of the keys 1 to `listed`; and then `keyed`
+//                  pairs of a key and its value
+//   FROZEN         the number of a frozen table, as a value
+//
+// So {7, hp = 300} is TABLE 1 1, 7, TEXT 2 TEXT h p, SHORT and two bytes.
+//
+// Equal data gives equal bytes: a whole number takes its shortest form, `listed` is as large as it can be, and the
+// other keys are sorted by tag and then by value, with short text before long.
+//
+// The bytes lose a table's history, which shows in Lua in two ways: in what # gives where the numbered entries have a
+// gap, and in the order of `pairs` over keys that are tables. The solver must not play another game than the
+// simulation, so it makes an error of both: of the first here, and of the second in library_order.c.
 #include "runner/script/pack.h"
 
 #include "runner/base/limits.h"
@@ -11,7 +31,7 @@ enum { SMALL_END = 128, NIL = SMALL_END, NO, YES, SHORT, INTEGER, REAL, TEXT, TA
 
 enum { TABLE_SLOTS = 8 }; // of the stack, to pack one entry or to refuse it
 
-static const char GAPS[] = "table"; // names their metatable, and them in errors
+static const char LENGTH_GUARD; // in the registry: a metatable that scripts do not see
 
 typedef struct {
     int tag;
@@ -187,12 +207,20 @@ static void pack_table(const Packing *packing, const Trail *trail) {
     lua_settop(lua, table);
 }
 
-static bool has_own_metatable(lua_State *lua) {
-    if (!lua_getmetatable(lua, -1)) return false;
-    luaL_getmetatable(lua, GAPS);
-    bool own = !lua_rawequal(lua, -1, -2);
+bool pack_guards_length(lua_State *lua, int index) {
+    if (!lua_getmetatable(lua, index)) return false;
+    registry_get(lua, &LENGTH_GUARD);
+    bool guarded = lua_rawequal(lua, -1, -2);
     lua_pop(lua, 2);
-    return own;
+    return guarded;
+}
+
+bool pack_has_metatable(lua_State *lua, int index) {
+    if (!lua_getmetatable(lua, index)) return false;
+    registry_get(lua, &LENGTH_GUARD);
+    bool other = !lua_rawequal(lua, -1, -2);
+    lua_pop(lua, 2);
+    return other;
 }
 
 // Takes the value at the top.
@@ -203,7 +231,7 @@ static void pack_value(const Packing *packing, const Trail *trail) {
         put_scalar(packing->packer->bytes, &scalar);
     } else if (!lua_istable(lua, -1)) {
         refuse(packing, trail, lua_isfunction(lua, -1) ? "is a function" : "is t itself");
-    } else if (!has_own_metatable(lua)) {
+    } else if (!pack_has_metatable(lua, -1)) {
         pack_table(packing, trail);
     } else {
         lua_Integer number = freeze_number(lua, -1);
@@ -248,44 +276,50 @@ static lua_Integer take_integer(const uint8_t **at) {
     return tag == SHORT ? small : large;
 }
 
-static int refuse_length(lua_State *lua) {
-    return luaL_error(lua, "this table has a gap in its numbered entries, so Lua does not define its length; take "
-                           "entries out with table.remove, or count them");
-}
-
-// What # gives for a table with gaps depends on the table's history, which packing loses. Using it must be an error,
-// or the solver would play another game than the simulation.
-static void guard_gaps(lua_State *lua) {
-    if (luaL_newmetatable(lua, GAPS)) {
-        lua_pushcfunction(lua, refuse_length);
-        lua_setfield(lua, -2, "__len");
-        lua_pushboolean(lua, false);
-        lua_setfield(lua, -2, "__metatable");
+static int length_without_gaps(lua_State *lua) {
+    lua_Integer count = 0, highest = 0;
+    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
+        lua_Integer key = lua_isinteger(lua, -2) ? lua_tointeger(lua, -2) : 0;
+        count += key > 0;
+        highest = MAX(highest, key);
     }
-    lua_setmetatable(lua, -2);
+    if (count != highest)
+        sandbox_abort(lua, "this table has a gap in its numbered entries, so Lua does not define its length; take "
+                           "entries out with table.remove, or count them");
+    lua_pushinteger(lua, count);
+    return 1;
 }
 
-static void unpack_value(lua_State *lua, const uint8_t **at);
+void pack_open(lua_State *lua) {
+    lua_createtable(lua, 0, 1);
+    lua_pushcfunction(lua, length_without_gaps);
+    lua_setfield(lua, -2, "__len");
+    registry_set(lua, &LENGTH_GUARD);
+}
 
-static void unpack_table(lua_State *lua, const uint8_t **at) {
+static void unpack_value(lua_State *lua, const uint8_t **at, bool guard_all);
+
+static void unpack_table(lua_State *lua, const uint8_t **at, bool guard_all) {
     int listed = (int)take_integer(at), keyed = (int)take_integer(at);
     luaL_checkstack(lua, 4, NULL);
     lua_createtable(lua, listed, keyed);
     for (int nth = 1; nth <= listed; nth++) {
-        unpack_value(lua, at);
+        unpack_value(lua, at, guard_all);
         lua_rawseti(lua, -2, nth);
     }
     bool gaps = false;
     for (int nth = 0; nth < keyed; nth++) {
-        unpack_value(lua, at);
+        unpack_value(lua, at, guard_all);
         gaps = gaps || (lua_isinteger(lua, -1) && lua_tointeger(lua, -1) > 0);
-        unpack_value(lua, at);
+        unpack_value(lua, at, guard_all);
         lua_rawset(lua, -3);
     }
-    if (gaps) guard_gaps(lua);
+    if (!gaps && !guard_all) return;
+    registry_get(lua, &LENGTH_GUARD);
+    lua_setmetatable(lua, -2);
 }
 
-static void unpack_value(lua_State *lua, const uint8_t **at) {
+static void unpack_value(lua_State *lua, const uint8_t **at, bool guard_all) {
     int tag = **at;
     if (tag < SMALL_END || tag == SHORT || tag == INTEGER) {
         lua_pushinteger(lua, take_integer(at));
@@ -295,7 +329,7 @@ static void unpack_value(lua_State *lua, const uint8_t **at) {
     if (tag == FROZEN) {
         freeze_push_numbered(lua, take_integer(at));
     } else if (tag == TABLE) {
-        unpack_table(lua, at);
+        unpack_table(lua, at, guard_all);
     } else if (tag == TEXT) {
         size_t length = (size_t)take_integer(at);
         lua_pushlstring(lua, (const char *)*at + 1, length);
@@ -314,5 +348,10 @@ static void unpack_value(lua_State *lua, const uint8_t **at) {
 
 void unpack(lua_State *lua, const void *bytes) {
     const uint8_t *at = bytes;
-    unpack_value(lua, &at);
+    unpack_value(lua, &at, false);
+}
+
+void unpack_resumed(lua_State *lua, const void *bytes) {
+    const uint8_t *at = bytes;
+    unpack_value(lua, &at, true);
 }

@@ -21,5 +21,14 @@ typedef enum {
 // Replaces the packer's bytes. Anything but plain data is an error at the given line, which calls the value by `name`.
 void pack(lua_State *lua, int index, Packer *packer, PackKind kind, const char *name, int line);
 
-// Pushes the value.
+// Pushes the value. A table that has a gap in its numbered entries gets the length guard: a hidden metatable that makes
+// # an error for as long as there is a gap.
 void unpack(lua_State *lua, const void *bytes);
+
+// Likewise for a state that the solver goes on from. Every table gets the guard, since the step may make a gap.
+void unpack_resumed(lua_State *lua, const void *bytes);
+
+void pack_open(lua_State *lua); // once for a sandbox
+
+bool pack_guards_length(lua_State *lua, int index); // whether a value has the length guard
+bool pack_has_metatable(lua_State *lua, int index); // whether it has any other

@@ -1,7 +1,22 @@
+// A sandbox is a Lua state with a heap of its own (heap.c), a reduced library (library.c) and one thread on which every
+// call of the script runs.
+//
+// Invariants:
+//   - What a script computes depends only on its text, its arguments and its random stream. Addresses, the collector,
+//     the clock and the trials that the sandbox has played before never show.
+//   - Every call ends. A hook charges the budget for each HOOK_PERIOD instructions, library functions pay for their
+//     loops in advance, and the heap refuses to grow past its limit.
+//   - Once `abort_reason` is set the call is lost: pcall passes the error on, and the next charge raises it again.
+//   - No Lua error jumps past sandbox_call. After one the thread is dead, and the sandbox can only be freed.
+//
+// sandbox_call resumes the thread as a coroutine that never yields, because a dead coroutine keeps its stack. The
+// error's line is read from there, even for lack of memory, where Lua calls no message handler. The thread is never
+// reset: after an error in the hook, that would run the script's __close functions with the hook off.
 #include "runner/script/sandbox.h"
 
 #include "runner/base/text.h"
 #include "runner/script/library.h"
+#include "runner/script/pack.h"
 
 #include <string.h>
 #include <time.h>
@@ -74,12 +89,18 @@ void sandbox_renew_budget(lua_State *lua) {
 
 Sandbox *sandbox_new(const Script *script, Limits limits) {
     Sandbox *sandbox = g_new(Sandbox, 1);
-    *sandbox = (Sandbox){script, limits, .chunk = LUA_NOREF, .heap.limit = (size_t)limits.memory << 20};
+    *sandbox = (Sandbox){script,
+                         limits,
+                         .chunk = LUA_NOREF,
+                         .heap.limit = (size_t)limits.memory << 20,
+                         .last_constant = UINT64_MAX,
+                         .names = g_hash_table_new(NULL, NULL)};
     sandbox->state = lua_newstate(heap_allocate, &sandbox->heap);
     *(Sandbox **)lua_getextraspace(sandbox->state) = sandbox;
     // A small script would otherwise spend its time marking the library again and again.
     lua_gc(sandbox->state, LUA_GCINC, GC_PAUSE, 0, 0);
     library_open(sandbox->state);
+    pack_open(sandbox->state);
     // heap_object_number needs more than Lua promises.
     lua_newtable(sandbox->state);
     g_assert(sandbox_object_number(sandbox->state, -1) == sandbox->heap.objects);
@@ -90,6 +111,7 @@ Sandbox *sandbox_new(const Script *script, Limits limits) {
 void sandbox_free(Sandbox *sandbox) {
     lua_close(sandbox->state);
     heap_clear(&sandbox->heap);
+    g_hash_table_unref(sandbox->names);
     g_free(sandbox);
 }
 
@@ -129,6 +151,23 @@ const char *sandbox_describe(lua_State *lua, int index) {
     }
 }
 
+static int error_as_text(lua_State *lua) {
+    if (lua_isstring(lua, 1) || luaL_getmetafield(lua, 1, "__tostring") != LUA_TNIL)
+        luaL_tolstring(lua, 1, NULL);
+    else
+        lua_pushfstring(lua, "the script raised an error with %s", sandbox_describe(lua, 1));
+    return 1;
+}
+
+// The value that the script raised, as the lua command would print it. The call's own thread is dead by now.
+static const char *push_error_text(const Sandbox *sandbox) {
+    lua_State *lua = sandbox->state;
+    lua_pushcfunction(lua, error_as_text);
+    lua_xmove(sandbox->thread, lua, 1);
+    sandbox_renew_budget(lua);
+    return lua_pcall(lua, 1, 1, 0) == LUA_OK ? lua_tostring(lua, -1) : "the script raised an error that has no text";
+}
+
 static char *explain(const Sandbox *sandbox, int status) {
     enum { LONGEST = 400 };
     if (sandbox->abort_reason == TOO_MANY_INSTRUCTIONS)
@@ -146,18 +185,13 @@ static char *explain(const Sandbox *sandbox, int status) {
         return g_strdup_printf("the script needs more than the limit of %s MiB; keep less, or raise `limits: memory`",
                                digits_grouped(sandbox->limits.memory).text);
     if (sandbox->abort_reason) return g_strdup(sandbox->abort_reason);
-    if (lua_type(sandbox->thread, -1) != LUA_TSTRING)
-        return g_strdup_printf("the script raised an error with a %s", luaL_typename(sandbox->thread, -1));
-    g_autofree char *start = g_strndup(lua_tostring(sandbox->thread, -1), LONGEST);
+    g_autofree char *start = g_strndup(push_error_text(sandbox), LONGEST);
     g_autofree char *message = text_printable(start);
     bool withheld = g_regex_match_simple("\\(global '(os|io|require|load|dofile|debug|coroutine)'\\)$", message, 0, 0);
     return g_strconcat(
         message, withheld ? "; scripts have no files, clock or modules, and math.random needs no seed" : "", NULL);
 }
 
-// The body runs as a coroutine, which never yields, because a dead coroutine keeps its stack: that gives a line even
-// for lack of memory, where Lua calls no message handler. It is never reset, since after an error in the hook that
-// would run the script's __close functions with the hook off.
 char *sandbox_call(Sandbox *sandbox, lua_CFunction body, void *context) {
     lua_State *lua = sandbox->thread;
     lua_pushcfunction(lua, body);
@@ -186,6 +220,7 @@ void sandbox_run_script(lua_State *lua, const char *example) {
         sandbox->chunk = luaL_ref(lua, LUA_REGISTRYINDEX);
     }
     sandbox->objects_before = sandbox->heap.objects;
+    sandbox->objects_named = 0;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, sandbox->chunk);
     library_push_globals(lua);
     lua_setupvalue(lua, -2, 1);

@@ -23,7 +23,14 @@ typedef struct {
     int64_t watched_since, processor_time; // in microseconds; 0 until a call has run for a while
     const char *abort_reason;              // why the call must end, whatever pcall says
     bool deep;                             // memory is running short amid deep recursion
-    uint64_t objects_before;               // those that the heap had made before this game
+
+    // Marks among the numbers of objects, in ascending order.
+    uint64_t objects_before; // the last that was made before the script began to run
+    uint64_t last_constant;  // the last that was made before a game's first trial; UINT64_MAX until then, and for a bot
+    uint64_t last_restored;  // the last table of the state that the solver has unpacked for this step; else 0
+
+    GHashTable *names;   // the numbers that `tostring` has given out in this step, by object
+    guint objects_named; // how many; setting it to 0 forgets them
 } Sandbox;
 
 Sandbox *sandbox_new(const Script *script, Limits limits);
