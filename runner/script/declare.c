@@ -122,5 +122,8 @@ bool declared_flag(lua_State *lua, const char *field) {
 }
 
 const char *script_digest(Arena *arena, const Script *script) {
-    return arena_keep(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, script->text, -1), g_free);
+    g_autoptr(GString) identity = g_string_new(NULL);
+    g_string_printf(identity, "revision %d ", SCRIPT_REVISION);
+    text_append_json(identity, script->text);
+    return arena_keep(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity->str, -1), g_free);
 }

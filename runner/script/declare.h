@@ -31,4 +31,8 @@ const char *declared_text(lua_State *lua, Arena *arena, const char *name, const 
 double declared_number(lua_State *lua, const char *name, const char *field, double otherwise);
 bool declared_flag(lua_State *lua, const char *field);
 
+// Raised whenever an unchanged script, game or bot, may give another number, so that its stored work is not reused.
+enum { SCRIPT_REVISION = 2 };
+
+// Of the revision and the script's text.
 const char *script_digest(Arena *arena, const Script *script);

@@ -121,7 +121,7 @@ const Game *script_load_game(Arena *arena, const Script *script, Limits limits, 
     ScriptGame *loaded = arena_zeros(arena, ScriptGame, 1);
     *loaded = (ScriptGame){{.kind = GAME_SCRIPT,
                             .name = script->name,
-                            .revision = 1,
+                            .revision = SCRIPT_REVISION,
                             .prepare = prepare,
                             .play = script_game_play,
                             .asks = script_asks,
