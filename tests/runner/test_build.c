@@ -304,7 +304,8 @@ TEST(the_compiler_has_limits_of_memory_and_time) {
     mock_compiler(HANGS);
     g_autoptr(GError) error = NULL;
     Toolchain *toolchain = keep_until_end(toolchain_find("./mock", NULL, NULL), (GDestroyNotify)toolchain_free);
-    assert_null(toolchain_compile(toolchain, "", 1, &(atomic_bool){false}, &error));
+    atomic_bool abandoned = false;
+    assert_null(toolchain_compile(toolchain, "", 1, &abandoned, &error));
     assert_string_equal(error->message, "the C compiler passed its time limit of 1 second");
     assert_nothing_is_left();
 }
