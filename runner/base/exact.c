@@ -25,6 +25,23 @@ double exact_ratio_real(Ratio ratio) {
     return exact_real(fraction.q);
 }
 
+Ratio ratio_reduced(Ratio ratio) {
+    if (ratio.num == 0) return (Ratio){0, 1};
+    mp_limb_t size = ratio.num < 0 ? -(mp_limb_t)ratio.num : (mp_limb_t)ratio.num;
+    int64_t common = (int64_t)mpn_gcd_1(&size, 1, (mp_limb_t)ratio.den);
+    return (Ratio){ratio.num / common, ratio.den / common};
+}
+
+bool ratio_add(Ratio a, Ratio b, Ratio *sum) {
+    // Each denominator times the other's part of this is their least common multiple.
+    Ratio parts = a.den == b.den ? (Ratio){1, 1} : ratio_reduced((Ratio){a.den, b.den});
+    Wide num = (Wide)a.num * parts.den + (Wide)b.num * parts.num, den = (Wide)a.den * parts.den;
+    if (num > INT64_MAX || num < -INT64_MAX || den > INT64_MAX) return false;
+    *sum = (Ratio){(int64_t)num, (int64_t)den};
+    if (den > 1) *sum = ratio_reduced(*sum);
+    return true;
+}
+
 void exact_set_wide(mpz_ptr out, Wide value) {
     WideUnsigned size = value < 0 ? -(WideUnsigned)value : (WideUnsigned)value;
     mp_limb_t *limbs = mpz_limbs_write(out, 2);

@@ -8,6 +8,9 @@ double exact_quotient(mpz_srcptr num, mpz_srcptr den);
 static inline double exact_real(mpq_srcptr value) { return exact_quotient(mpq_numref(value), mpq_denref(value)); }
 double exact_ratio_real(Ratio ratio);
 
+Ratio ratio_reduced(Ratio ratio);             // in lowest terms
+bool ratio_add(Ratio a, Ratio b, Ratio *sum); // false, with the sum untouched, if it overflows
+
 void exact_set_wide(mpz_ptr out, Wide value);
 void exact_set_ratio(mpq_ptr out, Ratio ratio);
 bool exact_get_ratio(mpq_srcptr value, Ratio *out); // false if it needs more than 64 bits

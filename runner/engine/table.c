@@ -150,14 +150,22 @@ void table_add_ratio(Table *table, int metric, int64_t item, int64_t item2, Rati
     if (totals_takes(table, key, amount)) totals_add(&table->totals, key, fine_parts(amount.num, amount.den));
 }
 
-void table_add_key_real(Table *table, Key key, double amount) {
-    if (table_enumerating(table)) table_decline(table, "waiting times have no exact value");
+static Wide real_in_parts(double amount) {
     double parts = amount * (double)FINE_PARTS + (amount < 0 ? -0.5 : 0.5);
-    if (!table->stopped) totals_add(&table->totals, key, fabs(parts) < 0x1p62 ? (int64_t)parts : (Wide)parts);
+    return fabs(parts) < 0x1p62 ? (int64_t)parts : (Wide)parts;
+}
+
+void table_add_inexact(Table *table, Key key, double amount) {
+    if (table->stopped) return;
+    if (table_enumerating(table))
+        table->source->add_inexact(table->source, key, amount);
+    else
+        totals_add(&table->totals, key, real_in_parts(amount));
 }
 
 void table_add_real(Table *table, int metric, int64_t item, double amount) {
-    table_add_key_real(table, (Key){metric, item, NO_ITEM}, amount);
+    if (table_enumerating(table)) table_decline(table, "waiting times have no exact value");
+    table_add_inexact(table, (Key){metric, item, NO_ITEM}, amount);
 }
 
 bool table_narrating(const Table *table) { return G_UNLIKELY(table->narrator) && !table->stopped; }

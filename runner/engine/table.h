@@ -20,6 +20,9 @@ struct ChanceSource {
 
     // Only the enumerator has the rest.
     void (*dice)(ChanceSource *source, int count, int sides, int *faces);
+    // As for table_pick_inexact and table_add_inexact.
+    int (*pick_inexact)(ChanceSource *source, int count, const uint64_t *rounded, const double *weights);
+    void (*add_inexact)(ChanceSource *source, Key key, double amount);
     // As for table_resume and table_at.
     const void *(*resume)(ChanceSource *source);
     bool (*at)(ChanceSource *source, void *state, size_t size);
@@ -93,7 +96,10 @@ int table_check_ranges(Table *table);
 // Whether a total that has just been added to is now outside its range.
 bool table_strays(Table *table, Key key);
 
-void table_add_key_real(Table *table, Key key, double amount);
+// For numbers that are no simple fractions. A simulation draws by the `rounded` weights, and rounds the amount to
+// FINE_PARTS. An enumeration takes the doubles as they are, and gives no fraction for what rests on them.
+int table_pick_inexact(Table *table, const uint64_t *rounded, const double *weights, int count);
+void table_add_inexact(Table *table, Key key, double amount);
 
 static inline bool table_enumerating(const Table *table) {
     return table->source && table->source->kind == SOURCE_ENUMERATOR;

@@ -18,6 +18,12 @@ int table_pick(Table *table, const uint64_t *weights, int count) {
     return picked;
 }
 
+int table_pick_inexact(Table *table, const uint64_t *rounded, const double *weights, int count) {
+    if (table_enumerating(table) && !table->stopped)
+        return table->source->pick_inexact(table->source, count, rounded, weights);
+    return table_pick(table, rounded, count);
+}
+
 bool table_chance(Table *table, Ratio chance) {
     if (G_LIKELY(!table->source)) return stream_below(&table->chance, (uint64_t)chance.den) < (uint64_t)chance.num;
     return table_pick(table, (const uint64_t[]){(uint64_t)chance.num, (uint64_t)(chance.den - chance.num)}, 2) == 0;

@@ -76,7 +76,7 @@ static void set_rewards(Survey *survey, int metric, const Key *key, int sign) {
         size_t count;
         survey->rewards[list] = 0;
         for (const Reward *reward = chain_rewards(survey->chain, list, &count); count; count--, reward++) {
-            double amount = sign * ratio_real(reward->amount);
+            double amount = sign * reward_real(reward);
             if (key ? key_compare(key, &reward->key) == 0 : reward->key.series == metric && amount > 0)
                 survey->rewards[list] += amount;
         }

@@ -17,6 +17,7 @@ typedef struct {
     GArray *edges;     // of Edge
     GArray *chances;   // of Fraction
     Interner *rewards; // lists of Reward
+    bool inexact;      // some chance is no simple fraction, so no answer is one
 } Chain;
 
 void chain_free(Chain *chain);

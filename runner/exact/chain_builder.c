@@ -68,6 +68,7 @@ static PendingEdge *find_edge(ChainBuilder *builder, int to, const Transition *t
 
 void builder_add(ChainBuilder *builder, int to, const Transition *transition) {
     PendingEdge *edge = find_edge(builder, to, transition);
+    builder->chain->inexact |= transition->inexact;
     bool is_small = transition->chance_size == CHANCE_SMALL;
     Ratio small = transition->small_chance;
     if (is_small && (edge->small.num == 0 || edge->small.den == small.den)) {

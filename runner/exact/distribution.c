@@ -152,7 +152,7 @@ static bool gather_rewards(const Chain *chain, const Key *key, int64_t *rewards)
         rewards[list] = 0;
         for (const Reward *reward = chain_rewards(chain, list, &count); count; count--, reward++) {
             if (key_compare(&reward->key, key) != 0) continue;
-            if (reward->amount.num % reward->amount.den) return false;
+            if (reward->amount.num % reward->amount.den || reward->inexact != 0) return false;
             rewards[list] += reward->amount.num / reward->amount.den;
         }
     }
@@ -183,7 +183,7 @@ char *chain_distribution(const Chain *chain, const Components *components, int m
     g_autoptr(Interner) keys = interner_new();
     gather_keys(chain, answers->plan, metric, keys);
     g_autofree int64_t *rewards = g_new(int64_t, interner_count(chain->rewards));
-    g_auto(Arithmetic) fractions = arithmetic_new(true, loops ? 0 : FRACTION_WORK, answers->monitor),
+    g_auto(Arithmetic) fractions = arithmetic_new(true, loops || chain->inexact ? 0 : FRACTION_WORK, answers->monitor),
                        reals = arithmetic_new(false, REAL_WORK, answers->monitor);
     guint rows_before = answers->results->rows->len;
     for (int nth = 0; nth < interner_count(keys); nth++) {

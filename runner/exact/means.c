@@ -44,28 +44,48 @@ static void pass_on(Solution *solution, const Component *component) {
     }
 }
 
+// The mean of one key's total.
+typedef struct {
+    Number value;
+    bool inexact;
+} Mean;
+
+static void add_reward(Arithmetic *arithmetic, Mean *mean, const Reward *reward, Number uses) {
+    g_auto(Fraction) sum = fraction_of(reward->amount), inexact = fraction_of((Ratio){0, 1});
+    if (reward->inexact != 0) {
+        mean->inexact = true;
+        mpq_set_d(inexact.q, reward->inexact);
+        mpq_add(sum.q, sum.q, inexact.q);
+    }
+    Number amount = number_of(arithmetic, sum.q);
+    number_add_product(arithmetic, &mean->value, uses, amount);
+    number_clear(arithmetic, &amount);
+}
+
+static void answer_mean(const Arithmetic *arithmetic, Key key, const Mean *mean, Answers *answers) {
+    if (arithmetic->exact && !mean->inexact)
+        answers_fraction(answers, (int)key.series, key.item, key.item2, mean->value.exact->q);
+    else
+        answers_real(answers, (int)key.series, key.item, key.item2,
+                     arithmetic->exact ? exact_real(mean->value.exact->q) : mean->value.real);
+}
+
 static void answer_rewards(const Solution *solution, Answers *answers) {
     Arithmetic *arithmetic = solution->arithmetic;
     g_autoptr(Interner) keys = interner_new();
-    g_autoptr(GArray) totals = g_array_new(false, true, sizeof(Number));
+    g_autoptr(GArray) means = g_array_new(false, true, sizeof(Mean));
     for (int list = 0; list < interner_count(solution->chain->rewards); list++) {
         size_t count;
         for (const Reward *reward = chain_rewards(solution->chain, list, &count); count; count--, reward++) {
             int number = interner_number(keys, &reward->key, sizeof reward->key);
-            g_array_set_size(totals, (guint)interner_count(keys));
-            Number amount = number_of_ratio(arithmetic, reward->amount);
-            number_add_product(arithmetic, &g_array_index(totals, Number, number), solution->uses[list], amount);
-            number_clear(arithmetic, &amount);
+            g_array_set_size(means, (guint)interner_count(keys));
+            add_reward(arithmetic, &g_array_index(means, Mean, number), reward, solution->uses[list]);
         }
     }
-    for (guint number = 0; number < totals->len; number++) {
-        const Key *key = interner_bytes(keys, (int)number, NULL);
-        Number *total = &g_array_index(totals, Number, number);
-        if (arithmetic->exact)
-            answers_fraction(answers, (int)key->series, key->item, key->item2, total->exact->q);
-        else
-            answers_real(answers, (int)key->series, key->item, key->item2, total->real);
-        number_clear(arithmetic, total);
+    for (guint number = 0; number < means->len; number++) {
+        Mean *mean = &g_array_index(means, Mean, number);
+        answer_mean(arithmetic, *(const Key *)interner_bytes(keys, (int)number, NULL), mean, answers);
+        number_clear(arithmetic, &mean->value);
     }
 }
 
@@ -97,5 +117,5 @@ static bool solve(const Chain *chain, const Components *components, bool exact, 
 }
 
 bool chain_means(const Chain *chain, const Components *components, Answers *answers) {
-    return solve(chain, components, true, answers) || solve(chain, components, false, answers);
+    return (!chain->inexact && solve(chain, components, true, answers)) || solve(chain, components, false, answers);
 }

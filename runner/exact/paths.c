@@ -1,5 +1,6 @@
 #include "runner/exact/paths.h"
 
+#include <float.h>
 #include <string.h>
 
 void paths_clear(Paths *paths) {
@@ -40,6 +41,15 @@ int paths_pick(Paths *paths, int count, const uint64_t *weights) {
         fork->next = possible_from(fork->picked + 1, count, weights);
     }
     return fork->picked;
+}
+
+int paths_pick_inexact(Paths *paths, int count, const uint64_t *rounded, const double *weights) {
+    int picked = paths_pick(paths, count, rounded);
+    double largest = 0, total = 0; // the total is in units of the largest, so that it cannot overflow
+    for (int index = 0; index < count; index++) largest = MAX(largest, weights[index]);
+    for (int index = 0; index < count; index++) total += rounded[index] ? weights[index] / largest : 0;
+    paths->forks[paths->depth - 1].inexact_chance = MAX(weights[picked] / largest / total, DBL_TRUE_MIN);
+    return picked;
 }
 
 // How many dice up to this one show its face. The orders of a throw are the product of each die's place over this.
@@ -89,16 +99,29 @@ bool paths_advance(Paths *paths) {
 bool paths_quick_chance(const Paths *paths, Ratio *chance) {
     *chance = (Ratio){1, 1};
     for (const Fork *fork = paths->forks; paths->length && fork < paths->forks + paths->length; fork++) {
-        if (!fork->total || __builtin_mul_overflow(chance->den, fork->total, &chance->den)) return false;
+        if (!fork->total || fork->inexact_chance > 0 || __builtin_mul_overflow(chance->den, fork->total, &chance->den))
+            return false;
         chance->num *= (int64_t)fork->weight;
     }
     return true;
+}
+
+// Leaves the product unreduced.
+static void multiply_by_real(mpq_ptr product, double real) {
+    g_auto(Fraction) factor = fraction_of((Ratio){0, 1});
+    mpq_set_d(factor.q, real);
+    mpz_mul(mpq_numref(product), mpq_numref(product), mpq_numref(factor.q));
+    mpz_mul(mpq_denref(product), mpq_denref(product), mpq_denref(factor.q));
 }
 
 void paths_chance(const Paths *paths, mpq_ptr chance) {
     mpq_set_ui(chance, 1, 1);
     for (int at = 0; at < paths->length; at++) {
         const Fork *fork = &paths->forks[at];
+        if (fork->inexact_chance > 0) {
+            multiply_by_real(chance, fork->inexact_chance);
+            continue;
+        }
         mpz_mul_ui(mpq_numref(chance), mpq_numref(chance), fork->weight);
         mpz_mul_ui(mpq_denref(chance), mpq_denref(chance), MAX(fork->total, 1));
         for (int die = 0, run = 0; !fork->total && die < fork->dice; die++) {
@@ -108,4 +131,10 @@ void paths_chance(const Paths *paths, mpq_ptr chance) {
         }
     }
     mpq_canonicalize(chance);
+}
+
+bool paths_is_inexact(const Paths *paths) {
+    for (int at = 0; at < paths->length; at++)
+        if (paths->forks[at].inexact_chance > 0) return true;
+    return false;
 }

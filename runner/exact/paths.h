@@ -7,6 +7,7 @@ typedef struct {
     int picked, next; // next is the count where nothing is left to try
     int count;
     uint64_t weight, total; // the total is 0 where it would overflow
+    double inexact_chance;  // if above 0, the chance of this pick, which weight / total only comes near
     int dice, sides;        // for a throw of several dice; else 0
     int *faces;             // the throw; kept for the next fork at this depth
 } Fork;
@@ -23,12 +24,17 @@ void paths_clear(Paths *paths);
 // The next choice on the current path. The arguments are those of ChanceSource.pick.
 int paths_pick(Paths *paths, int count, const uint64_t *weights);
 
+// Likewise for ChanceSource.pick_inexact.
+int paths_pick_inexact(Paths *paths, int count, const uint64_t *rounded, const double *weights);
+
 // Likewise a throw of dice, highest first. Each multiset is one path.
 void paths_dice(Paths *paths, int count, int sides, int *faces);
 
 // Moves on to the next path. False once there is none, which leaves it ready for another step.
 bool paths_advance(Paths *paths);
 
-// The chance of the path just played. The quick form is not in lowest terms, and fails where it overflows.
+// The chance of the path just played. The quick form is not in lowest terms, and fails where it overflows
+// or is inexact.
 bool paths_quick_chance(const Paths *paths, Ratio *chance);
 void paths_chance(const Paths *paths, mpq_ptr chance);
+bool paths_is_inexact(const Paths *paths);

@@ -64,6 +64,13 @@ static int pick(ChanceSource *source, int count, const uint64_t *weights) {
     return paths_pick(&stepper->paths, count, weights);
 }
 
+static int pick_inexact(ChanceSource *source, int count, const uint64_t *rounded, const double *weights) {
+    RulesStepper *stepper = stepper_of(source);
+    if (stepper->approaching) return pick(source, count, rounded);
+    admit_fork(stepper, 1);
+    return paths_pick_inexact(&stepper->paths, count, rounded, weights);
+}
+
 static void dice(ChanceSource *source, int count, int sides, int *faces) {
     RulesStepper *stepper = stepper_of(source);
     if (stepper->approaching) {
@@ -77,9 +84,40 @@ static void dice(ChanceSource *source, int count, int sides, int *faces) {
     paths_dice(&stepper->paths, count, sides, faces);
 }
 
-static void add(ChanceSource *source, Key key, Ratio amount) {
-    RulesStepper *stepper = stepper_of(source);
-    if (!stepper->approaching) g_array_append_vals(stepper->rewards, &(Reward){key, amount}, 1);
+// False if they are for different keys, or their sum overflows.
+static bool merge_reward(Reward *into, const Reward *other) {
+    if (memcmp(&into->key, &other->key, sizeof(Key)) != 0 || !ratio_add(into->amount, other->amount, &into->amount))
+        return false;
+    into->inexact += other->inexact;
+    return true;
+}
+
+static void add_reward(RulesStepper *stepper, Reward reward) {
+    GArray *rewards = stepper->rewards;
+    if (stepper->approaching) return;
+    if (rewards->len == 0 || !merge_reward(&g_array_index(rewards, Reward, rewards->len - 1), &reward))
+        g_array_append_val(rewards, reward);
+}
+
+static void add(ChanceSource *source, Key key, Ratio amount) { add_reward(stepper_of(source), (Reward){key, amount}); }
+
+static void add_inexact(ChanceSource *source, Key key, double amount) {
+    add_reward(stepper_of(source), (Reward){key, {0, 1}, amount});
+}
+
+static gint compare_rewards(gconstpointer a, gconstpointer b) {
+    return key_compare(&((const Reward *)a)->key, &((const Reward *)b)->key);
+}
+
+// Paths that add the same in all, in whatever pieces and order, get equal lists, and so can become one edge.
+static void sum_rewards(GArray *rewards) {
+    if (rewards->len < 2) return;
+    g_array_sort(rewards, compare_rewards);
+    Reward *list = &g_array_index(rewards, Reward, 0);
+    guint last = 0;
+    for (guint at = 1; at < rewards->len; at++)
+        if (!merge_reward(&list[last], &list[at])) list[++last] = list[at];
+    rewards->len = last + 1;
 }
 
 static const void *resume(ChanceSource *source) {
@@ -132,6 +170,7 @@ static bool next(Stepper *base, Transition *transition, Halt *halt) {
         *halt = (Halt){table->declined ? HALT_DECLINED : HALT_FAULT, g_strdup(table->failure)};
         return false;
     }
+    sum_rewards(stepper->rewards);
     *transition = (Transition){stepper->ended,
                                {stepper->reached->str, stepper->reached->len},
                                .large_chance = stepper->large_chance.q,
@@ -139,6 +178,7 @@ static bool next(Stepper *base, Transition *transition, Halt *halt) {
                                .reward_count = stepper->rewards->len};
     if (paths_quick_chance(&stepper->paths, &transition->small_chance)) return true;
     transition->chance_size = CHANCE_LARGE;
+    transition->inexact = paths_is_inexact(&stepper->paths);
     paths_chance(&stepper->paths, stepper->large_chance.q);
     return true;
 }
@@ -157,7 +197,7 @@ static void free_stepper(Stepper *base) {
 Stepper *rules_stepper_new(const Plan *plan) {
     RulesStepper *stepper = g_new(RulesStepper, 1);
     *stepper = (RulesStepper){{enter, next, free_stepper},
-                              {SOURCE_ENUMERATOR, pick, add, dice, resume, at},
+                              {SOURCE_ENUMERATOR, pick, add, dice, pick_inexact, add_inexact, resume, at},
                               table_new(plan),
                               g_array_new(false, false, sizeof(int)),
                               .reached = g_string_new(NULL),

@@ -12,11 +12,14 @@ typedef struct {
     size_t size;
 } Position;
 
-// An amount that is added to a metric.
+// What is added to a series: `amount` + `inexact`.
 typedef struct {
     Key key;
     Ratio amount;
+    double inexact; // the part that is no simple fraction; mostly 0
 } Reward;
+
+static inline double reward_real(const Reward *reward) { return ratio_real(reward->amount) + reward->inexact; }
 
 // What it points to is good until the stepper is next called.
 typedef struct {
@@ -26,7 +29,8 @@ typedef struct {
     enum { CHANCE_SMALL, CHANCE_LARGE } chance_size;
     Ratio small_chance;
     mpq_srcptr large_chance;
-    const Reward *rewards;
+    bool inexact;          // the chance rests on a number that is no simple fraction
+    const Reward *rewards; // by ascending key
     size_t reward_count;
 } Transition;
 

@@ -59,14 +59,7 @@ static int add(lua_State *lua) {
     if (!(fabs(real) <= MAX_AMOUNT))
         return luaL_error(lua, "the amount for %s must be a finite number of at most 1e12, not %s",
                           lua_tostring(lua, 2), sandbox_describe(lua, 3));
-    Ratio amount = {(int64_t)real, 1};
-    if ((double)amount.num != real && !table_enumerating(table)) {
-        table_add_key_real(table, key, real);
-    } else {
-        if ((double)amount.num != real && !exact_decimal(&instance->reader, table->plan, real, &amount))
-            return luaL_error(lua, "the amount %f has too many decimal places to be kept exactly", real);
-        table_add_ratio(table, metric, key.item, key.item2, amount);
-    }
+    numbers_add(&instance->reader, table, key, real);
     // Finding the line is slow, so it is done only where the total has strayed, which it may yet make good.
     if (table_strays(table, key)) instance->add_lines[metric] = sandbox_current_line(lua);
     return 0;
