@@ -52,8 +52,9 @@ struct Table {
     ChanceSource *source; // may be set after table_new
     Narrator *narrator;   // likewise
     bool stopped;
-    char *failure; // why it stopped, if that was a fault
-    bool declined; // the fault is only that the game cannot be enumerated
+    char *failure;      // why it stopped, if that was a fault
+    bool declined;      // the fault is only that the game cannot be enumerated
+    const char *advice; // optional: how this game could have fewer outcomes in a step
     Totals totals;
     void *instance; // the game's own
 
@@ -104,6 +105,13 @@ void table_add_inexact(Table *table, Key key, double amount);
 static inline bool table_enumerating(const Table *table) {
     return table->source && table->source->kind == SOURCE_ENUMERATOR;
 }
+
+// An enumeration shuffles a list that has counts[kind] equal entries of each kind by dealing its places one by one, so
+// that each order that can be told from the others comes up once. table_admit_shuffle declines if those are too many,
+// as they always are with MOST_SHUFFLED_KINDS. table_deal gives the kind for the next place, and takes one of it.
+enum { MOST_SHUFFLED_KINDS = 21 };
+bool table_admit_shuffle(Table *table, const uint64_t *counts, int kinds);
+int table_deal(Table *table, uint64_t *counts, int kinds);
 
 // Stops an enumeration that cannot go on through no fault of the game.
 void table_decline(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);

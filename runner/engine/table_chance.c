@@ -1,6 +1,8 @@
 // Chance at the table: from the trial's stream, or from a source of chance.
 #include "runner/engine/table.h"
 
+#include "runner/base/text.h"
+
 #include <stdlib.h>
 
 int table_below(Table *table, int count) {
@@ -85,4 +87,26 @@ G_GNUC_NO_INLINE static void decide_card(Table *table, Deck deck, int index) {
 int table_card(Table *table, Deck deck, int index) {
     if (G_UNLIKELY(deck.decided) && !deck.decided[index]) decide_card(table, deck, index);
     return deck.cards[index];
+}
+
+bool table_admit_shuffle(Table *table, const uint64_t *counts, int kinds) {
+    int64_t limit = table->plan->limits.states;
+    double orders = 1, entries = 0;
+    for (int kind = 0; kind < kinds; kind++)
+        for (uint64_t nth = 1; nth <= counts[kind]; nth++) orders = orders * ++entries / (double)nth;
+    if (orders > (double)limit)
+        table_decline(table,
+                      "t:shuffle has more than %s orders to try (`limits: states`); leave the list unshuffled, and "
+                      "deal each card with t:take",
+                      digits_grouped(limit).text);
+    return !table->stopped;
+}
+
+int table_deal(Table *table, uint64_t *counts, int kinds) {
+    int left = 0, dealt = 0;
+    for (int kind = 0; kind < kinds; kind++)
+        if (counts[kind]) left++, dealt = kind;
+    if (left > 1) dealt = table_pick(table, counts, kinds);
+    counts[dealt]--;
+    return dealt;
 }

@@ -42,8 +42,9 @@ static RulesStepper *stepper_of(ChanceSource *source) {
 }
 
 static void decline_outcomes(Table *table) {
-    table_decline(table, "one step has more than %s outcomes (`limits: states`); throw one die a step",
-                  digits_grouped(table->plan->limits.states).text);
+    table_decline(table, "one step has more than %s outcomes (`limits: states`); %s",
+                  digits_grouped(table->plan->limits.states).text,
+                  table->advice ? table->advice : "throw one die a step");
 }
 
 // A step that would take minutes to reach the limit is declined at once.

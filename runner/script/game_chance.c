@@ -2,6 +2,7 @@
 #include "runner/script/game.h"
 
 #include "runner/script/freeze.h"
+#include "runner/script/game_lists.h"
 #include "runner/script/library.h"
 
 #include <math.h>
@@ -185,5 +186,6 @@ static int chance(lua_State *lua) {
     return 1;
 }
 
-const luaL_Reg chance_methods[] = {{"roll", roll}, {"dice", dice},     {"pick", pick},
-                                   {"draw", draw}, {"chance", chance}, {NULL, NULL}};
+const luaL_Reg chance_methods[] = {{"roll", roll},      {"dice", dice},     {"pick", pick},
+                                   {"draw", draw},      {"chance", chance}, {"shuffle", list_shuffle},
+                                   {"take", list_take}, {NULL, NULL}};
