@@ -1,2 +1,6 @@
 std = "lua54"
 max_line_length = 120
+
+-- The benchmark times these as they were written, with their long lines and unused names.
+files["bench/games/attacks.lua"] = {max_line_length = false, unused_args = false}
+files["bench/games/cards.lua"] = {max_line_length = false}

@@ -1,0 +1,2 @@
+game: attacks.lua
+trials: 1000

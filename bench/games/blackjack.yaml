@@ -1,0 +1,2 @@
+game: blackjack.lua
+trials: 1000

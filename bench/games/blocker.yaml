@@ -1,0 +1,3 @@
+game: speed
+params: {seats: ../../scripts/bots/speed/blocker.lua}
+trials: 1000

@@ -1,0 +1,2 @@
+game: craps.lua
+trials: 1000

@@ -1,0 +1,2 @@
+game: dreidel.lua
+trials: 1000

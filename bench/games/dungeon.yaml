@@ -1,0 +1,2 @@
+game: dungeon.lua
+trials: 1000

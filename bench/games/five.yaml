@@ -1,0 +1,2 @@
+game: five_of_a_kind.lua
+trials: 1000

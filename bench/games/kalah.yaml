@@ -1,0 +1,3 @@
+game: kalah.lua
+params: {seats: kalah_bot.lua}
+trials: 1000

@@ -1,0 +1,3 @@
+game: janken_match
+params: {seats: ../../scripts/bots/janken/markov.lua}
+trials: 1000

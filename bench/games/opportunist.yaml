@@ -1,0 +1,3 @@
+game: quantum_gomoku
+params: {seats: ../../scripts/bots/gomoku/opportunist.lua}
+trials: 1000

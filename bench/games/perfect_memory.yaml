@@ -1,0 +1,3 @@
+game: concentration
+params: {seats: ../../scripts/bots/concentration/perfect_memory.lua}
+trials: 1000

@@ -1,0 +1,3 @@
+game: pig.lua
+params: {seats: hold_at.lua}
+trials: 1000

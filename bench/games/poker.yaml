@@ -1,0 +1,2 @@
+game: poker.lua
+trials: 1000

@@ -1,0 +1,3 @@
+game: risk.lua
+params: {attackers: 10, defenders: 10}
+trials: 1000

@@ -1,0 +1,2 @@
+game: zombies.lua
+trials: 1000
