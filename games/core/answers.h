@@ -13,6 +13,10 @@ enum { EVERY_METRIC = -1 };
 // Answers that nobody wants are dropped, so this only saves work.
 bool answers_want(const Answers *answers, int metric);
 
+// The number under which a metric's distribution is wanted, answered and declined, as if it were a metric itself. Its
+// item2 is the metric's value, and only values that can come up are given.
+int answers_distribution(const Answers *answers, int metric);
+
 // False once the run has been cancelled. A solver that can take long asks now and then, and then just returns.
 bool answers_going(const Answers *answers);
 
