@@ -1,0 +1,138 @@
+// `oddsmith roll`: the exact odds of dice, with no file and no store.
+#include "runner/cli/cli.h"
+
+#include "runner/base/limits.h"
+#include "runner/base/text.h"
+#include "runner/cli/roll_output.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool parses(const char *text, Dice *dice, DiceError *error) {
+    return dice_parse(text, strlen(text), dice, error);
+}
+
+// --- From the shell's words to expressions
+
+static bool matches(const char *pattern, const char *word) {
+    g_autofree char *valid = g_utf8_make_valid(word, -1), *folded = text_fold(valid);
+    return g_regex_match_simple(pattern, folded, 0, 0);
+}
+
+// A space in front keeps a word such as -d4 or -1 from being taken for an option.
+static GStrv shield_minus_signs(char **words) {
+    g_autoptr(GStrvBuilder) shielded = g_strv_builder_new();
+    for (; *words; words++) {
+        g_autofree char *word = g_strconcat(matches("^-[0-9d ]", *words) ? " " : "", *words, NULL);
+        g_strv_builder_add(shielded, word);
+    }
+    return g_strv_builder_end(shielded);
+}
+
+static bool is_number(const char *word) { return matches("^[-+]?[0-9]+$", word); }
+
+// `3d6 + 2`, `4d6 kh3` and `2d20kh 1` are one expression each, and `2d6 d12` is two.
+static bool goes_on(const char *so_far, const char *word) {
+    Dice dice;
+    DiceError error;
+    g_autofree char *joined = g_strjoin(" ", so_far, word, NULL);
+    if (!matches("^([0-9]|d(?! *[hl])|$)", word) || !parses(so_far, &dice, &error)) return true;
+    return is_number(word) && parses(joined, &dice, &error);
+}
+
+static GPtrArray *join_words(GStrv words, GError **error) {
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    for (int nth = 0; words[nth]; nth++) {
+        const char *word = g_strstrip(words[nth]);
+        char **last = nth ? (char **)&texts->pdata[texts->len - 1] : NULL;
+        bool counts_dice = nth && is_number(words[nth - 1]) && matches("^d(?! *[hl])", word);
+        if (last && ((counts_dice && is_number(*last)) || goes_on(*last, word))) {
+            g_autofree char *so_far = *last;
+            *last = g_strjoin(" ", so_far, word, NULL);
+        } else if (counts_dice) {
+            g_autofree char *number = text_excerpt(words[nth - 1]), *die = text_excerpt(word);
+            fail(error, ERROR_INPUT,
+                 "oddsmith roll: '%s %s' could be several dice, or the start of another expression; put each "
+                 "expression in quotes",
+                 number, die);
+            return NULL;
+        } else {
+            g_ptr_array_add(texts, g_strdup(word));
+        }
+    }
+    return g_steal_pointer(&texts);
+}
+
+// --- Checks
+
+// Points at the place, if the expression is short enough to be shown whole.
+static bool fail_at(const char *text, const DiceError *cause, GError **error) {
+    g_autofree char *shown = text_excerpt(text);
+    g_autoptr(GString) picture = g_string_new(NULL);
+    if (strcmp(shown, text) == 0) {
+        g_autofree char *before = g_utf8_substring(text, 0, cause->place - 1);
+        g_string_printf(picture, "\n  %s\n  %*s^", text, text_width(before), "");
+    }
+    return fail(error, ERROR_INPUT, "oddsmith roll: '%s', at character %d: %s%s", shown, cause->place, cause->cause,
+                picture->str);
+}
+
+// People write 2d6>=7 for the chance that the sum reaches 7.
+static void note_vain_counts(const char *text, const Dice *dice) {
+    for (const DiceTerm *term = dice->terms; term < dice->terms + dice->term_count; term++) {
+        if (term->scoring != SCORE_COUNT || term->counted.least <= dice_die_range(term).most) continue;
+        g_autofree char *written = g_strndup(text + term->start, (gsize)(term->end - term->start));
+        g_autofree char *shown = text_excerpt(written);
+        say("note: %s counts single dice, and none comes that high; for the chance of a sum, leave out the comparison",
+            shown);
+    }
+}
+
+static bool read_expression(const char *text, Dice *dice, GError **error) {
+    DiceError cause;
+    if (!parses(text, dice, &cause)) return fail_at(text, &cause, error);
+    note_vain_counts(text, dice);
+    g_autofree char *shown = text_excerpt(text);
+    return dice_solvable(dice, DEFAULT_LIMITS.states) ||
+           fail(error, ERROR_INPUT,
+                "oddsmith roll: '%s' is past the limit for exact odds, which is about 40 MB of answers or five seconds "
+                "of work; an experiment with `game: dice` can simulate it, or raise `limits: states`",
+                shown);
+}
+
+// --- The command
+
+static void roll_all(const GPtrArray *texts, Format format, GError **error) {
+    g_autofree Dice *dice = g_new(Dice, texts->len);
+    for (guint nth = 0; nth < texts->len; nth++)
+        if (!read_expression(texts->pdata[nth], &dice[nth], error)) return;
+    Listing *listing = format == FORMAT_TABLE ? NULL : listing_new(format, odds_columns, "");
+    for (guint nth = 0; nth < texts->len; nth++) {
+        g_autoptr(DiceOdds) odds = dice_odds(&dice[nth], (Watch){0});
+        if (listing) {
+            list_odds(listing, texts->pdata[nth], odds);
+            continue;
+        }
+        if (nth) putchar('\n');
+        print_odds(texts->pdata[nth], odds);
+    }
+    if (listing) listing_end(listing);
+}
+
+static int roll(Invocation *call) {
+    // Reading the options takes words out of the list, so that is a copy, and `words` still frees them all.
+    g_auto(GStrv) words = shield_minus_signs(call->argv);
+    g_autofree char **list = g_memdup2(words, (call->argc + 1) * sizeof *words);
+    call->argv = list;
+    g_autofree char *format_name = NULL;
+    int format = FORMAT_TABLE;
+    if (!parse_options(call, 1, INT_MAX, (const GOptionEntry[]){FORMAT_OPTION(&format_name), {0}}) ||
+        !option_choice(call, "format", format_name, format_names, &format))
+        return 0;
+    g_autoptr(GPtrArray) texts = join_words(call->operands, &call->error);
+    if (texts) roll_all(texts, (Format)format, &call->error);
+    return 0;
+}
+
+const Command roll_command = {"roll", "EXPRESSION...", "Print the exact odds of dice, such as 4d6kh3 or '2d6 + 3'",
+                              roll};
