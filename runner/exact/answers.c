@@ -3,6 +3,8 @@
 #include "runner/base/exact.h"
 #include "runner/engine/plan.h"
 
+#include <math.h>
+
 bool answers_want(const Answers *answers, int metric) {
     return answers->wanted[metric] && !answers->plan->shapes[series_at(answers->plan->game, metric).metric].absent;
 }
@@ -12,6 +14,12 @@ bool answers_going(const Answers *answers) { return monitor_going(answers->monit
 void answers_cover(Answers *answers, int metric) { answers->answered[metric] = answers_want(answers, metric); }
 
 static void add_row(Answers *answers, Key key, double value, const char *fraction) {
+    if (!isfinite(value) && !answers->results->fault) {
+        g_autofree char *name = key_name(answers->plan->game, key);
+        answers->results->fault = g_strdup_printf(
+            "%s: the exact value of %s, or the game's length, is past 1e308, the largest number that can be kept",
+            answers->plan->game->name, name);
+    }
     Row row = {ROW_EXACT, key,
                value,     value,
                value,     .fraction = fraction ? g_string_chunk_insert(answers->results->fractions, fraction) : NULL};

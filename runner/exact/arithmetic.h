@@ -32,10 +32,6 @@ Number number_of_ratio(const Arithmetic *arithmetic, Ratio value);
 void number_clear(const Arithmetic *arithmetic, Number *number); // leaves 0
 void numbers_free(const Arithmetic *arithmetic, Number *numbers, size_t count);
 
-static inline bool number_is_zero(const Arithmetic *arithmetic, Number number) {
-    return arithmetic->exact ? !number.exact : number.real == 0;
-}
-
 void number_add(Arithmetic *arithmetic, Number *sum, Number term);
 void number_divide(Arithmetic *arithmetic, Number *number, Number divisor);
 void number_add_exact_product(Arithmetic *arithmetic, Number *sum, Number a, Number b);

@@ -1,5 +1,9 @@
 // Carries, for each state, the chance of being there with each total so far: in fractions where there are no loops,
 // and else in doubles, following each loop until almost nothing is left in it.
+//
+// In doubles some chance is *lost*: what is left in loops, and totals too unlikely to carry along. Any value's chance
+// may be short by all of that, so a value gets a row only if its chance is 1e9 times as large. The far tail is thus
+// left out, and never given with wrong digits.
 #include "runner/exact/distribution.h"
 
 #include "runner/engine/plan.h"
@@ -7,10 +11,12 @@
 
 #include <math.h>
 
-enum { FRACTION_WORK = 20000000, REAL_WORK = 1500000000, MOST_CELLS = 30000000, SORTING_COST = 8 };
+enum { FRACTION_WORK = 20000000, MOST_CELLS = 30000000, SORTING_COST = 8 };
+static const int64_t REAL_WORK = 4500000000;
 
-// What may be left unfollowed, in all.
-static const double LEFT_OVER = 1e-12;
+static const double LEFT_OVER = 1e-26;  // what may be left in the loops, in all
+static const double NEGLIGIBLE = 1e-38; // a chance that may be trimmed away
+static const double ACCURACY = 1e-9;    // of each row, relative to its value
 
 typedef struct {
     int64_t total;
@@ -31,6 +37,7 @@ typedef struct {
     Number *chances;
     Spread *spreads; // by place among the components' states, and one more for the end
     int64_t cells;
+    double lost;
 } Flow;
 
 static bool affordable(const Flow *flow) { return arithmetic_going(flow->arithmetic) && flow->cells < MOST_CELLS; }
@@ -79,12 +86,15 @@ static void spread_add(Flow *flow, Spread *into, const Spread *from, int64_t shi
     }
 }
 
-// Totals too unlikely to matter are dropped from the ends, or a loop's spreads would grow with every pass.
+// Totals too unlikely to matter are dropped from the ends of a long spread, or a loop's would grow with every pass.
 static void trim(Flow *flow, Spread *spread) {
-    static const double NEGLIGIBLE = 1e-26;
+    enum { SHORT_SPREAD = 16 };
     int first = 0, end = spread->count;
-    while (first < end && spread->cells[first].chance.real < NEGLIGIBLE) first++;
-    while (first < end && spread->cells[end - 1].chance.real < NEGLIGIBLE) end--;
+    if (end <= SHORT_SPREAD) return;
+    while (first < end && spread->cells[first].chance.real < NEGLIGIBLE)
+        flow->lost += spread->cells[first++].chance.real;
+    while (first < end && spread->cells[end - 1].chance.real < NEGLIGIBLE)
+        flow->lost += spread->cells[--end].chance.real;
     if (first) memmove(spread->cells, spread->cells + first, (end - first) * sizeof(Cell));
     flow->cells -= spread->count - (end - first);
     spread->count = end - first;
@@ -117,7 +127,8 @@ static bool follow(Flow *flow, int loops) {
         do
             for (int member = 0; member < component.size && affordable(flow); member++)
                 pass_on(flow, component.first + member);
-        while (loops && affordable(flow) && left_in(flow, &component) > LEFT_OVER / 2 / loops);
+        while (loops && affordable(flow) && left_in(flow, &component) > LEFT_OVER / loops);
+        if (loops) flow->lost += left_in(flow, &component);
     }
     return affordable(flow);
 }
@@ -136,7 +147,7 @@ static bool solve(Flow flow, Key key, int loops, Answers *answers) {
         const Cell *cell = &flow.spreads[end].cells[at];
         if (flow.arithmetic->exact)
             answers_fraction(answers, (int)key.series, key.item, cell->total, cell->chance.exact->q);
-        else
+        else if (cell->chance.real * ACCURACY > flow.lost)
             answers_real(answers, (int)key.series, key.item, cell->total, cell->chance.real);
     }
     for (int place = 0; place <= end; place++) spread_clear(&flow, &flow.spreads[place]);

@@ -4,35 +4,35 @@
 #include "runner/exact/explore.h"
 #include "runner/exact/means.h"
 
-// Returns a fault in the game, or NULL.
-static char *solve_chain(const Chain *chain, Answers *answers) {
+static void solve_chain(const Chain *chain, Answers *answers) {
     const Game *game = answers->plan->game;
+    ResultSet *results = answers->results;
     g_auto(Components) components = components_find(chain);
     for (int nth = 0; nth < components.count; nth++) {
         Component component = components_at(&components, chain, nth);
-        if (!component_can_end(&component))
-            return g_strdup_printf(
-                "%s: the game may never end: it can reach a state from which no outcome leads to the end", game->name);
+        if (component_can_end(&component)) continue;
+        results->fault = g_strdup_printf(
+            "%s: the game may never end: it can reach a state from which no outcome leads to the end", game->name);
+        return;
     }
     if (!chain_means(chain, &components, answers)) {
         answers_decline(answers, EVERY_METRIC, "its loops are too large and too slow to leave");
-        return NULL;
+        return;
     }
-    char *fault = chain_bounds(chain, &components, answers);
-    for (int metric = 0; game->metrics[metric].name && !fault; metric++) {
+    if (!results->fault) results->fault = chain_bounds(chain, &components, answers);
+    for (int metric = 0; game->metrics[metric].name && !results->fault; metric++) {
         if (game->metrics[metric].kind == METRIC_FACT) continue;
         answers_cover(answers, metric);
         if (answers_want(answers, series_of(game, SERIES_DISTRIBUTION, metric)))
-            fault = chain_distribution(chain, &components, metric, answers);
+            results->fault = chain_distribution(chain, &components, metric, answers);
     }
-    return fault;
 }
 
 void answers_enumerate(Answers *answers) {
     g_auto(Halt) halt = {0};
     g_autoptr(Stepper) stepper = rules_stepper_new(answers->plan);
     g_autoptr(Chain) chain = chain_explore(stepper, answers->plan->limits.states, answers->monitor, &halt);
-    if (chain) answers->results->fault = solve_chain(chain, answers);
+    if (chain) solve_chain(chain, answers);
     if (halt.kind == HALT_FAULT) answers->results->fault = g_steal_pointer(&halt.message);
     if (halt.kind == HALT_DECLINED) answers_decline(answers, EVERY_METRIC, "%s", halt.message);
 }

@@ -92,8 +92,7 @@ bool loop_eliminate(const Component *component, const Number *chances, Arithmeti
     bool affordable = true;
     for (int member = 0; member < component->size && affordable; member++) {
         reduce(&elimination, member, chances);
-        affordable = arithmetic_going(arithmetic) && terms->len <= MOST_TERMS &&
-                     !number_is_zero(arithmetic, rows[member].leaving);
+        affordable = arithmetic_going(arithmetic) && terms->len <= MOST_TERMS;
     }
     for (int member = 0; affordable && member < component->size; member++)
         spread(&elimination, member, rows[member].onward, rows[member].end, visits);

@@ -1,5 +1,6 @@
 // How often each state of a loop is visited. Both ways take how often each member is entered from outside, and leave
-// the visits in its place. They fail when their work runs out, and then change nothing.
+// the visits in its place. They fail when their work runs out, and then change nothing. In doubles, visits
+// past 1e308 come out as infinity or NAN.
 #pragma once
 
 #include "runner/exact/arithmetic.h"
