@@ -1,7 +1,8 @@
 -- The store. Tables, and views that start with _, are private; the other views are described in docs/store.md.
--- A change here raises user_version and adds a step to the migrations in runner/store/store.c.
+-- This is format 2, as FORMAT in runner/store/store.c says. runner/store/schema.c makes an older store match it.
+--
+-- A table whose first column is `run` or `sheet` belongs to that run or sheet, and is merged and forgotten with it.
 PRAGMA application_id = 0x6f646473; -- "odds"
-PRAGMA user_version = 1;
 
 -- Runs, with all that a report or a merge needs once the files are gone.
 
@@ -33,6 +34,11 @@ CREATE TABLE _runs (
 CREATE INDEX _runs_by_experiment ON _runs (experiment, status, moment);
 CREATE INDEX _runs_by_folded_name ON _runs (experiment COLLATE NOCASE);
 CREATE INDEX _runs_by_fingerprint ON _runs (fingerprint);
+
+-- The last run of each experiment that was forgotten. New runs get higher numbers, since that one may still be going.
+CREATE TABLE _forgotten (
+    last_run INTEGER NOT NULL
+) STRICT;
 
 CREATE TABLE _scripts (
     run      INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
@@ -110,8 +116,8 @@ CREATE TABLE _rows (
     sheet    INTEGER NOT NULL,
     series   INTEGER NOT NULL,
     position INTEGER NOT NULL,
-    item     INTEGER,
-    item2    INTEGER,
+    item     ANY,     -- a whole number or a name
+    item2    ANY,
     value    REAL NOT NULL,
     ci_low   REAL,    -- these three are NULL in an exact row
     ci_high  REAL,
@@ -144,10 +150,11 @@ CREATE INDEX _point_sheets_by_sheet ON _point_sheets (sheet);
 -- so any spans that join end to end give the rows of an unbroken run.
 
 CREATE TABLE _spans (
-    work  TEXT NOT NULL, -- a hash of all that a trial depends on
-    first INTEGER NOT NULL,
-    last  INTEGER NOT NULL,
-    tally BLOB NOT NULL,
+    work     TEXT NOT NULL, -- a hash of all that a trial depends on
+    first    INTEGER NOT NULL,
+    last     INTEGER NOT NULL,
+    tally    BLOB NOT NULL,
+    checksum TEXT,          -- of the other four; NULL in a span from format 1
     PRIMARY KEY (work, first, last)
 ) STRICT;
 
@@ -200,7 +207,7 @@ SELECT run, experiment, game, status, started, seconds, seed, engine, version, s
 
 CREATE VIEW metrics AS
 SELECT game, metric, item, item2, description
-FROM (SELECT game, metric, item, item2, s.description, series, max(run)
+FROM (SELECT game, metric, item, item2, s.description, series, max(moment)
       FROM _series AS s JOIN _runs USING (run) GROUP BY game, metric)
 ORDER BY game, series;
 

@@ -56,6 +56,9 @@ static void tell_reuse(const RunResult *result) {
 static void tell_findings(const Running *running, const RunResult *result) {
     static const char *const leads[] = {"note: ", "warning: ", "missed: ", ""};
     const GArray *findings = result->summary.findings;
+    if (result->trials_damaged > 0)
+        say("warning: the store's tally of %s trials was damaged, so they were played again",
+            count_text(result->trials_damaged).text);
     if (!running->quiet && !running->finishing_shards) tell_reuse(result);
     for (guint at = 0; findings && at < findings->len; at++) {
         const Finding *finding = &g_array_index(findings, Finding, at);

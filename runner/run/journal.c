@@ -3,10 +3,9 @@
 enum { SAVE_INTERVAL = G_USEC_PER_SEC, MOST_WAITING_ROWS = 200000, ROWS_LIKE_AN_ENTRY = 2, SPAN_BYTES_LIKE_A_ROW = 64 };
 
 typedef struct {
-    enum { ENTRY_SPAN, ENTRY_RESULTS, ENTRY_POINT, ENTRY_LINK } kind;
+    enum { ENTRY_SPAN, ENTRY_DROPPED_SPAN, ENTRY_RESULTS, ENTRY_POINT, ENTRY_LINK } kind;
     Hash hash;
     Span span;
-    uint64_t outgrown;
     GBytes *tally;
     ResultSet *results;
     int point;
@@ -51,8 +50,12 @@ static void add(Journal *journal, Entry entry, size_t rows) {
     journal->rows += ROWS_LIKE_AN_ENTRY + rows;
 }
 
-void journal_span(Journal *journal, const Hash *work, Span span, uint64_t outgrown, GBytes *tally) {
-    add(journal, (Entry){ENTRY_SPAN, *work, span, outgrown, tally}, g_bytes_get_size(tally) / SPAN_BYTES_LIKE_A_ROW);
+void journal_span(Journal *journal, const Hash *work, Span span, GBytes *tally) {
+    add(journal, (Entry){ENTRY_SPAN, *work, span, tally}, g_bytes_get_size(tally) / SPAN_BYTES_LIKE_A_ROW);
+}
+
+void journal_drop_span(Journal *journal, const Hash *work, Span span) {
+    add(journal, (Entry){ENTRY_DROPPED_SPAN, *work, span}, 0);
 }
 
 void journal_results(Journal *journal, const Hash *key, ResultSet *results) {
@@ -75,7 +78,8 @@ bool journal_is_due(const Journal *journal) {
 static void write_entry(const Journal *journal, const Entry *entry) {
     Store *store = journal->store;
     switch (entry->kind) {
-    case ENTRY_SPAN: store_put_span(store, &entry->hash, entry->span, entry->outgrown, entry->tally); break;
+    case ENTRY_SPAN: store_put_span(store, &entry->hash, entry->span, entry->tally); break;
+    case ENTRY_DROPPED_SPAN: store_drop_span(store, &entry->hash, entry->span); return;
     case ENTRY_RESULTS: store_put_results(store, &entry->hash, entry->results); break;
     case ENTRY_POINT: store_put_point(store, journal->run, entry->point, entry->label, entry->params); break;
     case ENTRY_LINK: store_link_results(store, journal->run, entry->point, entry->role, &entry->hash); return;

@@ -9,7 +9,8 @@ Journal *journal_new(Store *store, const Experiment *experiment, Shard shard);
 void journal_free(Journal *journal);
 
 // Takes over the tally.
-void journal_span(Journal *journal, const Hash *work, Span span, uint64_t outgrown, GBytes *tally);
+void journal_span(Journal *journal, const Hash *work, Span span, GBytes *tally);
+void journal_drop_span(Journal *journal, const Hash *work, Span span);
 
 // Shares the result set until the next commit.
 void journal_results(Journal *journal, const Hash *key, ResultSet *results);

@@ -70,7 +70,7 @@ static bool step(Schedule *schedule, GError **error) {
     Job *job = room && !schedule->small ? NULL : pool_collect(schedule->run.pool, room ? 0 : POLL_TIME);
     if (!job) return !room || start_points(schedule, error);
     Task *task = job->owner;
-    if (!task_collect(task, job, error)) return false;
+    task_collect(task, job);
     settle(schedule, task);
     return true;
 }

@@ -26,6 +26,7 @@ typedef struct {
     int64_t id; // 0 if it was stopped before anything was stored
     RunSummary summary;
     double trials_played, trials_reused;
+    double trials_damaged; // in the store, so that they had to be played again
     int answers_reused;
     int64_t fewest_trials, most_trials; // of a point
 } RunResult;

@@ -63,23 +63,24 @@ Task *task_start(Run *run, int index, GError **error) {
                                     (uint64_t)experiment->keep,
                                     experiment_allows_kernel(experiment) ? plan->kernel : NULL,
                                     run->options->isa};
-    if (experiment_simulates(experiment) && !trials_start(task, error)) {
-        task_free(task);
-        return NULL;
-    }
+    if (experiment_simulates(experiment)) trials_start(task);
     if (experiment_solves(experiment) && task_owns_point(task)) start_exact(task);
     if (experiment_simulates(experiment) && experiment->keep && task_owns_point(task)) start_kept(task);
     return task;
 }
 
-bool task_collect(Task *task, Job *job, GError **error) {
-    task->jobs_out--;
-    if (job == &task->trials_job) return trials_collect(task, error);
-    ResultRole role = job == &task->exact_job ? RESULTS_EXACT : RESULTS_KEPT;
-    if (!task->results[role] || task->results[role]->fault) return true;
+static void collect_results(Task *task, ResultRole role) {
+    if (!task->results[role] || task->results[role]->fault) return;
     task->keys[role] = results_key(task->point, NULL, role);
     journal_results(task->run->journal, &task->keys[role], task->results[role]);
-    return true;
+}
+
+void task_collect(Task *task, Job *job) {
+    task->jobs_out--;
+    if (job == &task->trials_job)
+        trials_collect(task);
+    else
+        collect_results(task, job == &task->exact_job ? RESULTS_EXACT : RESULTS_KEPT);
 }
 
 void task_finish(Task *task) {

@@ -44,9 +44,9 @@ typedef struct {
     Monitor monitor; // of the exact job
 } Task;
 
-// Each of these may submit jobs. The task is done once none are out.
+// Each of these may submit jobs. The task is done once none are out. The store is held still while it starts.
 Task *task_start(Run *run, int index, GError **error);
-bool task_collect(Task *task, Job *job, GError **error);
+void task_collect(Task *task, Job *job);
 
 // Checks a done task and enters it in the journal.
 void task_finish(Task *task);
@@ -57,8 +57,8 @@ Hash results_key(const Point *point, const Point *baseline, ResultRole role);
 Hash work_key(const Point *point, const Point *baseline);
 
 // trials.c
-bool trials_start(Task *task, GError **error);
-bool trials_collect(Task *task, GError **error);
+void trials_start(Task *task);
+void trials_collect(Task *task);
 
 // Whether a point's undivided work, such as its exact answer, falls to this run.
 bool task_owns_point(const Task *task);

@@ -62,26 +62,43 @@ static uint64_t goal_after(const Task *task) {
     return MIN(precision_next_rung(MAX(task->reached, keep - (keep > 0))), task->share.last);
 }
 
-static bool advance(Task *task, GError **error) {
+static void merge_into(Tally **sum, Tally *part) {
+    if (*sum) {
+        tally_merge(*sum, part);
+        tally_free(part);
+    } else {
+        *sum = part;
+    }
+}
+
+// Adds a stored span to the task's tally. A damaged one is dropped from the store instead.
+static bool reuse_span(Task *task, Span span) {
     Run *run = task->run;
+    g_autoptr(GBytes) packed = store_load_span(run->store, &task->work, span);
+    g_autoptr(Tally) part = tally_new(task->point->plan, task->baseline);
+    if (!packed || !tally_unpack(part, packed) || part->trials != span.last - span.first) {
+        journal_drop_span(run->journal, &task->work, span);
+        run->result->trials_damaged += (double)(span.last - span.first);
+        return false;
+    }
+    merge_into(&task->tally, g_steal_pointer(&part));
+    run->result->trials_reused += (double)(span.last - span.first);
+    task->reached = span.last;
+    return true;
+}
+
+// Goes on through stored spans, until the task is done or needs a job. The store must be held still.
+static void advance(Task *task) {
     while (task->reached < task->next_goal || (task->reached < task->share.last && !is_precise(task))) {
         if (task->reached == task->next_goal) task->next_goal = goal_after(task);
-        g_autoptr(GBytes) packed = NULL;
-        Span stored = store_find_span(run->store, &task->work, (Span){task->reached, task->next_goal}, &packed);
-        if (!packed) {
-            task->missing = (Span){task->reached, stored.first};
-            submit(task);
-            return true;
-        }
-        if (!task->tally) task->tally = tally_new(task->point->plan, task->baseline);
-        if (!tally_unpack(task->tally, packed) || task->tally->trials != stored.last - task->share.first)
-            return fail(error, ERROR_FAILED,
-                        "the store holds damaged work; `oddsmith forget` the experiment and run it again");
-        run->result->trials_reused += (double)(stored.last - stored.first);
-        task->reached = stored.last;
+        Span stored = store_find_span(task->run->store, &task->work, (Span){task->reached, task->next_goal});
+        bool gap = stored.first > task->reached;
+        if (!gap && reuse_span(task, stored)) continue;
+        task->missing = gap ? (Span){task->reached, stored.first} : stored;
+        submit(task);
+        return;
     }
     if (is_whole(task)) make_results(task);
-    return true;
 }
 
 static bool reuse_results(Task *task) {
@@ -103,7 +120,7 @@ static bool reuse_results(Task *task) {
     return true;
 }
 
-bool trials_start(Task *task, GError **error) {
+void trials_start(Task *task) {
     *(task->simulation.kernel && task->run->experiment->keep < task->run->experiment->trials ? &task->run->used_kernel
                                                                                              : &task->run->used_rules) =
         true;
@@ -111,36 +128,29 @@ bool trials_start(Task *task, GError **error) {
     task->share = share_of(task);
     task->reached = task->share.first;
     task->next_goal = goal_after(task);
-    if (task->share.first == task->share.last || (task->run->options->shard.count == 0 && reuse_results(task)))
-        return true;
-    return advance(task, error);
+    if (task->share.first < task->share.last && (task->run->options->shard.count || !reuse_results(task)))
+        advance(task);
 }
 
-static void merge_into(Tally **sum, Tally *part) {
-    if (*sum) {
-        tally_merge(*sum, part);
-        tally_free(part);
-    } else {
-        *sum = part;
-    }
-}
-
-bool trials_collect(Task *task, GError **error) {
+void trials_collect(Task *task) {
+    Run *run = task->run;
     Job *job = &task->trials_job;
     task->failure = job->failure;
     if (job->failure.message) g_clear_pointer(&job->tally, tally_free);
-    if (!job->tally) return true;
+    if (!job->tally) return;
 
-    uint64_t outgrown = task->missing_tally ? task->reached : 0;
-    task->run->result->trials_played += (double)(job->last - job->first);
+    if (task->missing_tally) journal_drop_span(run->journal, &task->work, (Span){task->missing.first, task->reached});
+    run->result->trials_played += (double)(job->last - job->first);
     task->reached = job->last;
     Tally *part = job->tally;
     // The workers get the rest before this thread turns to saving.
     if (task->reached < task->missing.last) submit(task);
     merge_into(&task->missing_tally, part);
-    journal_span(task->run->journal, &task->work, (Span){task->missing.first, task->reached}, outgrown,
+    journal_span(run->journal, &task->work, (Span){task->missing.first, task->reached},
                  tally_pack(task->missing_tally));
-    if (task->reached < task->missing.last) return true;
+    if (task->reached < task->missing.last) return;
     merge_into(&task->tally, g_steal_pointer(&task->missing_tally));
-    return advance(task, error);
+    store_hold_still(run->store);
+    advance(task);
+    store_let_go(run->store);
 }

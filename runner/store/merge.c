@@ -1,6 +1,7 @@
 #include "runner/store/merge.h"
 
 #include "runner/store/runs.h"
+#include "runner/store/schema.h"
 #include "runner/store/sql.h"
 #include "runner/store/views.h"
 
@@ -12,53 +13,83 @@ bool store_can_absorb(Store *store, Store *other, GError **error) {
     return accepted && store_check(other, error);
 }
 
-// Runs `insert` for each row of the other store's query. Its first value is `own`, and the rest are the row's.
-static void copy_rows(Store *store, const char *insert, int64_t own, Store *other, sqlite3_stmt *rows) {
-    while (sql_row(other, rows)) {
-        sqlite3_stmt *statement = sql_bind(store, insert, "l", own);
-        for (int column = 1; statement && column < sqlite3_column_count(rows); column++)
-            sql_ok(store, sqlite3_bind_value(statement, column + 1, sqlite3_column_value(rows, column)));
-        sql_number(store, statement, 0);
+// Copies the rows of one table that belong to a run or a sheet, whose number is the table's first column.
+typedef struct {
+    sqlite3_stmt *select, *insert;
+} Copier;
+
+static void copier_clear(gpointer data) {
+    sqlite3_finalize(((Copier *)data)->select);
+    sqlite3_finalize(((Copier *)data)->insert);
+}
+
+static void append_insert(GString *sql, const char *table, int columns) {
+    sql_append(sql, "INSERT INTO %s VALUES (", table);
+    for (int column = 1; column <= columns; column++) g_string_append(sql, column < columns ? "?, " : "?)");
+}
+
+// Of Copier, for the tables of "run" or of "sheet".
+static GArray *copiers_new(Store *store, Store *other, const char *owner) {
+    GArray *copiers = g_array_new(false, false, sizeof(Copier));
+    g_array_set_clear_func(copiers, copier_clear);
+    g_auto(GStrv) tables = schema_tables_of(owner);
+    for (char **table = tables; *table; table++) {
+        // Each store numbers its sheets in its own way, so a link to one goes by its key.
+        bool links = strcmp(*table, "_point_sheets") == 0;
+        g_autoptr(GString) select = g_string_new(NULL), insert = g_string_new(NULL);
+        sql_append(select, "SELECT %s FROM %s WHERE %s = ?",
+                   links ? "run, point, role, (SELECT key FROM _sheets AS s WHERE s.sheet = _point_sheets.sheet)" : "*",
+                   *table, owner);
+        Copier copier = {sql_prepare(other, select->str)};
+        if (links)
+            g_string_assign(insert,
+                            "INSERT INTO _point_sheets VALUES (?, ?, ?, (SELECT sheet FROM _sheets WHERE key = ?))");
+        else
+            append_insert(insert, *table, sqlite3_column_count(copier.select));
+        copier.insert = copier.select ? sql_prepare(store, insert->str) : NULL;
+        g_array_append_val(copiers, copier);
+    }
+    return copiers;
+}
+
+// Runs `insert` for each row of the other store's query, binding its columns from this one on.
+static void copy_rows(Store *store, Store *other, const Copier *copier, int first_column) {
+    while (copier->insert && !store->fault && sql_row(other, copier->select)) {
+        for (int column = first_column; column < sqlite3_column_count(copier->select); column++)
+            sql_ok(store, sqlite3_bind_value(copier->insert, column + 1, sqlite3_column_value(copier->select, column)));
+        sql_number(store, copier->insert, 0);
     }
 }
 
-static void copy_results(Store *store, Store *other) {
-    sqlite3_stmt *results = sql_bind(other, "SELECT sheet, key FROM _sheets", "");
-    while (sql_row(other, results)) {
-        int64_t theirs = sqlite3_column_int64(results, 0);
-        int64_t own = sql_number(store,
-                                 sql_bind(store, "INSERT OR IGNORE INTO _sheets (key) VALUES (?) RETURNING sheet", "s",
-                                          sql_text(results, 1)),
-                                 0);
-        if (!own) continue;
-        copy_rows(store, "INSERT INTO _rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", own, other,
-                  sql_bind(other, "SELECT * FROM _rows WHERE sheet = ?", "l", theirs));
-        copy_rows(store, "INSERT INTO _remarks VALUES (?, ?, ?, ?, ?)", own, other,
-                  sql_bind(other, "SELECT * FROM _remarks WHERE sheet = ?", "l", theirs));
+static void copy_owned(Store *store, int64_t own, Store *other, int64_t theirs, const GArray *copiers) {
+    for (guint at = 0; at < copiers->len && !store->fault && !other->fault; at++) {
+        const Copier *copier = &g_array_index(copiers, Copier, at);
+        sql_ok(other, sqlite3_bind_int64(copier->select, 1, theirs));
+        sql_ok(store, sqlite3_bind_int64(copier->insert, 1, own));
+        copy_rows(store, other, copier, 1);
     }
 }
 
-static void copy_run(Store *store, int64_t own, Store *other, int64_t theirs) {
-    static const char *const copies[][2] = {
-        {"SELECT * FROM _runs WHERE run = ?",
-         "INSERT INTO _runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
-        {"SELECT * FROM _scripts WHERE run = ?", "INSERT INTO _scripts VALUES (?, ?, ?, ?)"},
-        {"SELECT * FROM _settings WHERE run = ?", "INSERT INTO _settings VALUES (?, ?, ?, ?)"},
-        {"SELECT * FROM _series WHERE run = ?", "INSERT INTO _series VALUES (?, ?, ?, ?, ?, ?)"},
-        {"SELECT * FROM _sections WHERE run = ?",
-         "INSERT INTO _sections VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
-        {"SELECT * FROM _findings WHERE run = ?", "INSERT INTO _findings VALUES (?, ?, ?, ?)"},
-        {"SELECT * FROM _points WHERE run = ?", "INSERT INTO _points VALUES (?, ?, ?, ?)"},
-        {"SELECT * FROM _run_works WHERE run = ?", "INSERT INTO _run_works VALUES (?, ?)"},
-        {"SELECT run, point, role, key FROM _point_sheets JOIN _sheets USING (sheet) WHERE run = ?",
-         "INSERT INTO _point_sheets VALUES (?, ?, ?, (SELECT sheet FROM _sheets WHERE key = ?))"},
-    };
-    for (size_t at = 0; at < G_N_ELEMENTS(copies); at++)
-        copy_rows(store, copies[at][1], own, other, sql_bind(other, copies[at][0], "l", theirs));
+static void copy_spans(Store *store, Store *other) {
+    Copier copier = {sql_bind(other, "SELECT * FROM _spans", ""),
+                     sql_bind(store, "INSERT OR IGNORE INTO _spans VALUES (?, ?, ?, ?, ?)", "")};
+    copy_rows(store, other, &copier, 0);
+}
+
+static void copy_sheets(Store *store, Store *other) {
+    g_autoptr(GArray) copiers = copiers_new(store, other, "sheet");
+    sqlite3_stmt *sheets = sql_bind(other, "SELECT sheet, key FROM _sheets", "");
+    while (sql_row(other, sheets)) {
+        if (sql_number(store, sql_bind(store, "SELECT 1 FROM _sheets WHERE key = ?", "s", sql_text(sheets, 1)), 0))
+            continue;
+        int64_t own = sql_number(store, sql_bind(store, "SELECT max(sheet) + 1 FROM _sheets", ""), 1);
+        copy_owned(store, own, other, sqlite3_column_int64(sheets, 0), copiers);
+    }
 }
 
 // A run that was still going when it was last copied is copied again.
 static void copy_runs(Store *store, Store *other) {
+    g_autoptr(GArray) copiers = copiers_new(store, other, "run");
     sqlite3_stmt *runs = sql_bind(other, "SELECT run, identity, status FROM _runs ORDER BY run", "");
     while (sql_row(other, runs)) {
         const char *identity = sql_text(runs, 1), *status = sql_text(runs, 2);
@@ -67,8 +98,8 @@ static void copy_runs(Store *store, Store *other) {
                 "('running', 'interrupted')",
                 "ss", identity, status);
         if (sql_number(store, sql_bind(store, "SELECT 1 FROM _runs WHERE identity = ?", "s", identity), 0)) continue;
-        int64_t own = sql_number(store, sql_bind(store, "SELECT max(run) + 1 FROM _runs", ""), 1);
-        copy_run(store, own, other, sqlite3_column_int64(runs, 0));
+        int64_t own = store_next_run(store);
+        copy_owned(store, own, other, sqlite3_column_int64(runs, 0), copiers);
         if (strcmp(status, "finished") == 0) store_make_view(store, own);
     }
 }
@@ -78,9 +109,8 @@ bool store_absorb(Store *store, Store *other, GError **error) {
     store_hold_still(other);
     g_autoptr(GError) clash = NULL;
     if (!store_can_absorb(store, other, &clash)) store->fault = g_steal_pointer(&clash);
-    copy_rows(store, "INSERT OR IGNORE INTO _spans SELECT ?2, ?3, ?4, ?5 WHERE ?1", 1, other,
-              sql_bind(other, "SELECT 0, * FROM _spans", ""));
-    copy_results(store, other);
+    copy_spans(store, other);
+    copy_sheets(store, other);
     copy_runs(store, other);
     if (!store->fault) store_check(other, &store->fault);
     return store_commit(store, error);

@@ -1,55 +1,119 @@
+// A packed tally is a string of unsigned numbers, each in base 128 with its lowest digit first and the top bit set in
+// every byte but the last:
+//
+//   trials, and then for each cell that came up:  series  item  item2  sum  squares  upper squares
+//
+// A signed number n is written as 2n, or -2n - 1 if it is negative. An item is 0 for none, 1 plus a signed number, or
+// NAME_MARK plus the length of a name, whose bytes follow. The cells that the plan expects come in the order of their
+// slots, and the others in the order of their keys, since their slots depend on which thread met them first.
 #include "runner/store/packed_tally.h"
 
-// A packed tally is a string of base-128 numbers: the trials, and then these for each cell that came up.
-enum { SERIES, ITEM, ITEM2, SUM, SQUARES, UPPER_SQUARES, CELL_NUMBERS };
+#include "runner/base/items.h"
+
+#include <string.h>
+
+#define NAME_MARK ((WideUnsigned)1 << 65)
 
 static WideUnsigned zigzag(Wide value) { return value < 0 ? ~((WideUnsigned)value << 1) : (WideUnsigned)value << 1; }
 static Wide unzigzag(WideUnsigned code) { return (Wide)(code & 1 ? ~(code >> 1) : code >> 1); }
-static WideUnsigned pack_item(int64_t item) { return item == NO_ITEM ? 0 : 1 + zigzag(item); }
-static int64_t unpack_item(WideUnsigned code) { return code ? (int64_t)unzigzag(code - 1) : NO_ITEM; }
 
 static void put_number(GString *out, WideUnsigned number) {
     for (; number >= 128; number >>= 7) g_string_append_c(out, (char)(number | 128));
     g_string_append_c(out, (char)number);
 }
 
-static bool get_number(const uint8_t **at, const uint8_t *end, WideUnsigned *number) {
-    *number = 0;
-    for (int shift = 0; *at < end && shift < 128; shift += 7) {
-        *number |= (WideUnsigned)(**at & 127) << shift;
-        if (*(*at)++ < 128) return true;
+static void put_item(GString *out, int64_t item) {
+    if (item_is_name(item)) {
+        put_number(out, NAME_MARK + strlen(item_name(item)));
+        g_string_append(out, item_name(item));
+    } else {
+        put_number(out, item == NO_ITEM ? 0 : 1 + zigzag(item));
     }
-    return false;
+}
+
+typedef struct {
+    Key key;
+    const Cell *cell;
+} KeyedCell;
+
+static gint compare_cells(gconstpointer a, gconstpointer b) {
+    return key_compare(&((const KeyedCell *)a)->key, &((const KeyedCell *)b)->key);
+}
+
+static void put_cell(GString *out, const KeyedCell *keyed) {
+    put_number(out, (WideUnsigned)keyed->key.series);
+    put_item(out, keyed->key.item);
+    put_item(out, keyed->key.item2);
+    put_number(out, zigzag(keyed->cell->sum));
+    put_number(out, keyed->cell->squares);
+    put_number(out, upper_squares(keyed->cell));
 }
 
 GBytes *tally_pack(const Tally *tally) {
     GString *out = g_string_new(NULL);
     put_number(out, tally->trials);
+    g_autoptr(GArray) others = g_array_new(false, false, sizeof(KeyedCell));
     for (size_t slot = 0; slot < grid_size(&tally->grid); slot++) {
-        const Cell *cell = &tally->cells[slot];
-        if (!cell->came_up) continue;
-        Key key = grid_key(&tally->grid, slot);
-        WideUnsigned numbers[CELL_NUMBERS] = {(WideUnsigned)key.series, pack_item(key.item), pack_item(key.item2),
-                                              zigzag(cell->sum),        cell->squares,       upper_squares(cell)};
-        for (int at = 0; at < CELL_NUMBERS; at++) put_number(out, numbers[at]);
+        if (!tally->cells[slot].came_up) continue;
+        KeyedCell keyed = {grid_key(&tally->grid, slot), &tally->cells[slot]};
+        if (slot < tally->grid.expected)
+            put_cell(out, &keyed);
+        else
+            g_array_append_val(others, keyed);
     }
+    g_array_sort(others, compare_cells);
+    for (guint at = 0; at < others->len; at++) put_cell(out, &g_array_index(others, KeyedCell, at));
     return g_string_free_to_bytes(out);
 }
 
-bool tally_unpack(Tally *into, GBytes *packed) {
-    gsize size;
-    const uint8_t *at = g_bytes_get_data(packed, &size);
-    WideUnsigned numbers[CELL_NUMBERS];
-    if (size == 0) return false;
-    const uint8_t *end = at + size;
-    if (!get_number(&at, end, numbers)) return false;
-    into->trials += (uint64_t)numbers[0];
-    while (at < end) {
-        for (int nth = 0; nth < CELL_NUMBERS; nth++)
-            if (!get_number(&at, end, &numbers[nth])) return false;
-        if (numbers[SERIES] >= (WideUnsigned)SERIES_KINDS * into->grid.metrics) return false;
-        Key key = {(int64_t)numbers[SERIES], unpack_item(numbers[ITEM]), unpack_item(numbers[ITEM2])};
-        cell_merge(tally_cell(into, key), unzigzag(numbers[SUM]), numbers[SQUARES], numbers[UPPER_SQUARES]);
+typedef struct {
+    const uint8_t *next;
+    size_t left;
+} Input;
+
+static bool get_number(Input *input, WideUnsigned *number) {
+    *number = 0;
+    for (int shift = 0; input->left && shift < 128; shift += 7) {
+        uint8_t byte = *input->next++;
+        input->left--;
+        *number |= (WideUnsigned)(byte & 127) << shift;
+        if (byte < 128) return true;
     }
+    return false;
+}
+
+static bool get_item(Input *input, int64_t *item) {
+    WideUnsigned code;
+    if (!get_number(input, &code)) return false;
+    if (code < NAME_MARK) {
+        *item = code ? (int64_t)unzigzag(code - 1) : NO_ITEM;
+        return !item_is_name(*item);
+    }
+    if (code - NAME_MARK > input->left) return false;
+    const char *name = (const char *)input->next;
+    size_t length = (size_t)(code - NAME_MARK);
+    *input = (Input){input->next + length, input->left - length};
+    return !item_of_name(name, length, item);
+}
+
+static bool get_cell(Input *input, Tally *into) {
+    Key key;
+    WideUnsigned series, sum, squares, upper;
+    if (!get_number(input, &series) || series >= (WideUnsigned)SERIES_KINDS * into->grid.metrics ||
+        !get_item(input, &key.item) || !get_item(input, &key.item2) || !get_number(input, &sum) ||
+        !get_number(input, &squares) || !get_number(input, &upper))
+        return false;
+    key.series = (int64_t)series;
+    cell_merge(tally_cell(into, key), unzigzag(sum), squares, upper);
+    return true;
+}
+
+bool tally_unpack(Tally *into, GBytes *packed) {
+    Input input = {g_bytes_get_data(packed, NULL), g_bytes_get_size(packed)};
+    WideUnsigned trials;
+    if (!get_number(&input, &trials)) return false;
+    into->trials += (uint64_t)trials;
+    while (input.left)
+        if (!get_cell(&input, into)) return false;
     return true;
 }

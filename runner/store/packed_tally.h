@@ -3,6 +3,6 @@
 
 #include "runner/engine/tally.h"
 
-// The bytes are the same on every machine. Unpacking adds to the tally, and fails on damage.
+// The bytes are the same on any machine and threads. Unpacking adds to the tally, and fails if they are malformed.
 GBytes *tally_pack(const Tally *tally);
 bool tally_unpack(Tally *into, GBytes *packed);

@@ -33,18 +33,21 @@ static int authorize(void *unused, int action, const char *name, const char *arg
     return refused ? SQLITE_DENY : SQLITE_OK;
 }
 
+// An older store that is only read has some of its views as temporary ones.
+#define VIEWS                                                                                                          \
+    "(SELECT name FROM (SELECT * FROM sqlite_schema UNION ALL SELECT * FROM sqlite_temp_schema) WHERE type = 'view')"
+
 // The views, or the columns of those that the query names.
 static char *suggest_name(Store *store, const char *wrong, const char *sql, bool is_column) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, true);
     sqlite3_stmt *found =
         is_column ? sql_bind(store,
-                             "SELECT DISTINCT c.name FROM sqlite_schema AS v CROSS JOIN pragma_table_info(v.name) AS c"
-                             " WHERE v.type = 'view' AND instr(lower(?), lower(v.name))",
+                             "SELECT DISTINCT c.name FROM " VIEWS " AS v CROSS JOIN pragma_table_info(v.name) AS c"
+                             " WHERE instr(lower(?), lower(v.name))",
                              "s", sql)
-                  : sql_bind(store, "SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'", "");
-    while (sql_row(store, found)) g_ptr_array_add(names, g_strdup(sql_text(found, 0)));
+                  : sql_bind(store, "SELECT DISTINCT name FROM " VIEWS " WHERE name NOT GLOB '_*'", "");
+    g_auto(GStrv) names = sql_texts(store, found);
     g_clear_error(&store->fault);
-    return names->len ? text_suggest(wrong, (const char *const *)names->pdata) : NULL;
+    return *names ? text_suggest(wrong, (const char *const *)names) : NULL;
 }
 
 static bool fail_query(Store *store, int code, const char *sql, GError **error) {

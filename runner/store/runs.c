@@ -63,6 +63,13 @@ static void put_parts(Store *store, int64_t run, const Experiment *experiment) {
     }
 }
 
+int64_t store_next_run(Store *store) {
+    sqlite3_stmt *last = sql_bind(
+        store, "SELECT max(run) FROM (SELECT max(run) AS run FROM _runs UNION ALL SELECT last_run FROM _forgotten)",
+        "");
+    return sql_number(store, last, 0) + 1;
+}
+
 int64_t store_start_run(Store *store, const Experiment *experiment, Shard shard) {
     g_autoptr(GString) arguments = g_string_new("[");
     for (const char *const *argument = experiment->arguments; *argument; argument++)
@@ -73,17 +80,17 @@ int64_t store_start_run(Store *store, const Experiment *experiment, Shard shard)
         store, sql_bind(store, "SELECT max(moment) + 1 FROM _runs WHERE experiment = ?", "s", experiment->name), 0);
     moment = MAX(moment, g_get_real_time());
     g_autofree char *file = g_utf8_make_valid(experiment->file, -1);
-    sqlite3_stmt *insert =
-        sql_bind(store,
-                 "INSERT INTO _runs (identity, status, started, fingerprint, experiment, description, game, seed, "
-                 "method, version, file, source,"
-                 " arguments, tournament, shard, shards, moment)"
-                 " VALUES (lower(hex(randomblob(16))), 'running', strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, "
-                 "?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?)"
-                 " RETURNING run",
-                 "sssslsssssiiil", fingerprint.text, experiment->name, experiment->description, experiment->game->name,
-                 experiment->seed, method_names[experiment->method], ODDSMITH_VERSION, file, experiment->source,
-                 arguments->str, experiment->tournament, shard.index, shard.count, moment);
+    sqlite3_stmt *insert = sql_bind(
+        store,
+        "INSERT INTO _runs (run, identity, status, started, fingerprint, experiment, description, game, seed, "
+        "method, version, file, source,"
+        " arguments, tournament, shard, shards, moment)"
+        " VALUES (?, lower(hex(randomblob(16))), 'running', strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, "
+        "?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?)"
+        " RETURNING run",
+        "lsssslsssssiiil", store_next_run(store), fingerprint.text, experiment->name, experiment->description,
+        experiment->game->name, experiment->seed, method_names[experiment->method], ODDSMITH_VERSION, file,
+        experiment->source, arguments->str, experiment->tournament, shard.index, shard.count, moment);
     int64_t run = sql_number(store, insert, 0);
     put_parts(store, run, experiment);
     return run;

@@ -41,6 +41,7 @@ typedef struct {
 // Fails if the store gives this name, in any letter case, to something else.
 bool store_accepts_name(Store *store, const char *name, const char *origin, GError **error);
 
+int64_t store_next_run(Store *store); // a number that no run has had
 int64_t store_start_run(Store *store, const Experiment *experiment, Shard shard);
 void store_put_point(Store *store, int64_t run, int point, const char *label, const char *params);
 void store_link_results(Store *store, int64_t run, int point, ResultRole role, const Hash *key);

@@ -1,6 +1,7 @@
 #include "runner/store/sql.h"
 
 #include "games/core/metric.h"
+#include "runner/base/items.h"
 
 #include <math.h>
 
@@ -9,6 +10,8 @@ bool sql_ok(Store *store, int code) {
     if (store->fault) return false;
     int kind = code & 0xff,
         cause = kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN ? sqlite3_system_errno(store->db) : 0;
+    if (kind == SQLITE_BUSY)
+        return fail(&store->fault, ERROR_FAILED, "%s: another program is still writing to the store", store->path);
     if (kind == SQLITE_NOTADB)
         return fail(&store->fault, ERROR_INPUT, "%s: this is not an oddsmith store; it was left untouched",
                     store->path);
@@ -34,8 +37,10 @@ static int bind_one(sqlite3_stmt *statement, int place, char type, va_list *valu
                                    SQLITE_TRANSIENT);
     }
     int64_t number = va_arg(*values, int64_t);
-    return type == 'n' && number == NO_ITEM ? sqlite3_bind_null(statement, place)
-                                            : sqlite3_bind_int64(statement, place, number);
+    if (type == 'n' && number == NO_ITEM) return sqlite3_bind_null(statement, place);
+    if (type == 'n' && item_is_name(number))
+        return sqlite3_bind_text(statement, place, item_name(number), -1, SQLITE_STATIC);
+    return sqlite3_bind_int64(statement, place, number);
 }
 
 sqlite3_stmt *sql_bind(Store *store, const char *sql, const char *types, ...) {
@@ -51,6 +56,12 @@ sqlite3_stmt *sql_bind(Store *store, const char *sql, const char *types, ...) {
     for (int at = 0; types[at]; at++) sql_ok(store, bind_one(statement, at + 1, types[at], &values));
     va_end(values);
     return store->fault ? NULL : statement;
+}
+
+sqlite3_stmt *sql_prepare(Store *store, const char *sql) {
+    sqlite3_stmt *statement = NULL;
+    if (store->db && !store->fault) sql_ok(store, sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL));
+    return statement;
 }
 
 bool sql_row(Store *store, sqlite3_stmt *statement) {
@@ -73,8 +84,20 @@ double sql_real(sqlite3_stmt *statement, int column) {
     return sqlite3_column_type(statement, column) == SQLITE_NULL ? NAN : sqlite3_column_double(statement, column);
 }
 
-int64_t sql_item(sqlite3_stmt *statement, int column) {
-    return sqlite3_column_type(statement, column) == SQLITE_NULL ? NO_ITEM : sqlite3_column_int64(statement, column);
+int64_t sql_item(Store *store, sqlite3_stmt *statement, int column) {
+    int type = sqlite3_column_type(statement, column);
+    if (type != SQLITE_TEXT) return type == SQLITE_NULL ? NO_ITEM : sqlite3_column_int64(statement, column);
+    int64_t item = NO_ITEM;
+    const char *name = sql_text(statement, column);
+    const char *fault = item_of_name(name, (size_t)sqlite3_column_bytes(statement, column), &item);
+    if (fault && !store->fault) fail(&store->fault, ERROR_FAILED, "%s: a stored name %s", store->path, fault);
+    return item;
+}
+
+GStrv sql_texts(Store *store, sqlite3_stmt *rows) {
+    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
+    while (sql_row(store, rows)) g_strv_builder_add(texts, sql_text(rows, 0));
+    return g_strv_builder_end(texts);
 }
 
 void sql_append(GString *out, const char *format, ...) {

@@ -10,6 +10,7 @@ struct Store {
     char *path;
     GHashTable *statements; // by the address of their text
     GError *fault;
+    int64_t waiting_since; // for another writer
 };
 
 // Notes SQLite's error unless the code means success.
@@ -19,10 +20,14 @@ bool sql_ok(Store *store, int code);
 void sql_script(Store *store, const char *sql);
 
 // Prepares constant text once, and binds a value for each letter of `types`:
-//   i int    l int64_t    n int64_t, where NO_ITEM is NULL    d double, where NAN is NULL
+//   i int    l int64_t    n an item: a number, a name, or NULL for NO_ITEM    d double, where NAN is NULL
 //   s text or NULL    b GBytes
 // Gives NULL after a fault or while there is no file, and the functions below accept that.
 sqlite3_stmt *sql_bind(Store *store, const char *sql, const char *types, ...);
+
+// For text that is made while running. The caller finalizes the statement, which is NULL after a fault.
+sqlite3_stmt *sql_prepare(Store *store, const char *sql);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 // False at the end, where the statement is reset. One that is left early needs sqlite3_reset.
 bool sql_row(Store *store, sqlite3_stmt *statement);
@@ -35,8 +40,11 @@ int64_t sql_number(Store *store, sqlite3_stmt *statement, int64_t otherwise);
 static inline const char *sql_text(sqlite3_stmt *statement, int column) {
     return (const char *)sqlite3_column_text(statement, column);
 }
-double sql_real(sqlite3_stmt *statement, int column);  // NAN for NULL
-int64_t sql_item(sqlite3_stmt *statement, int column); // NO_ITEM for NULL
+double sql_real(sqlite3_stmt *statement, int column);                // NAN for NULL
+int64_t sql_item(Store *store, sqlite3_stmt *statement, int column); // NO_ITEM for NULL
+
+// The first column of every row.
+GStrv sql_texts(Store *store, sqlite3_stmt *rows);
 
 // Like g_string_append_printf with SQLite's %Q for a quoted string and "%w" for a quoted name.
 void sql_append(GString *out, const char *format, ...);

@@ -1,3 +1,4 @@
+#include "runner/store/schema.h"
 #include "runner/store/sql.h"
 
 #include <glib/gstdio.h>
@@ -6,15 +7,27 @@
 
 extern const char schema_sql[]; // built in from schema.sql
 
-// Step N takes a store of format N + 1 to the next. Ends with NULL.
-static const char *const migrations[] = {NULL};
-
 enum {
     APPLICATION_ID = 0x6f646473,
-    FORMAT = G_N_ELEMENTS(migrations),
+    FORMAT = 2,
     SMALLEST_DATABASE = 512,
-    PATIENCE_MS = 3600 * 1000, // for another writer
+    MOST_WAITING_SECONDS = 3600,
+    LONGEST_PAUSE_MS = 20,
 };
+
+static StoreWaiting *ask_to_wait;
+
+void store_on_waiting(StoreWaiting *waiting) { ask_to_wait = waiting; }
+
+// SQLite calls this while another writer holds the store, and tries again unless it gives 0.
+static int wait_for_writer(void *owner, int tries) {
+    Store *store = owner;
+    if (tries == 0) store->waiting_since = g_get_monotonic_time();
+    double seconds = (double)(g_get_monotonic_time() - store->waiting_since) / G_USEC_PER_SEC;
+    if (seconds > MOST_WAITING_SECONDS || (ask_to_wait && !ask_to_wait(store->path, seconds))) return 0;
+    g_usleep((gulong)MIN(tries + 1, LONGEST_PAUSE_MS) * 1000);
+    return 1;
+}
 
 static void finalize(gpointer statement) { sqlite3_finalize(statement); }
 
@@ -25,17 +38,31 @@ static Store *store_new(const char *path) {
     return store;
 }
 
+// How a connection gets at the write-ahead log, which SQLite keeps beside the store as a -wal file and its index, a
+// -shm file. Neither can be made where the store is read-only.
+typedef enum {
+    LOG_SHARED,  // as usual
+    LOG_NONE,    // read-only, and there is no log
+    LOG_PRIVATE, // read-only, and the log has no index, so nobody is using it and one is built in memory
+} LogUse;
+
 // A URI keeps a name such as ":memory:" a file's name. The system resolves the folder, since SQLite 3.38 misreads `..`
 // after a link.
-static void connect_to(Store *store, int flags, const char *parameters) {
+static void connect_to(Store *store, int flags, LogUse log) {
+    static const char *const parameters[] = {
+        [LOG_SHARED] = "", [LOG_NONE] = "?immutable=1", [LOG_PRIVATE] = "?mode=ro&vfs=unix-none"};
     g_autofree char *folder = g_path_get_dirname(store->path), *name = g_path_get_basename(store->path);
     g_autofree char *resolved = realpath(folder, NULL);
     g_autofree char *absolute = g_canonicalize_filename(resolved ? name : store->path, resolved);
-    g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL), *address = g_strconcat(uri, parameters, NULL);
+    g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL), *address = g_strconcat(uri, parameters[log], NULL);
     if (!sql_ok(store, sqlite3_open_v2(address, &store->db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL)))
         return;
-    sqlite3_busy_timeout(store->db, PATIENCE_MS);
+    sqlite3_busy_handler(store->db, wait_for_writer, store);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    if (log == LOG_PRIVATE) {
+        sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+        sql_script(store, "PRAGMA locking_mode = EXCLUSIVE");
+    }
     sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32768");
 }
 
@@ -60,14 +87,11 @@ static bool accept_format(Store *store, int64_t format) {
                 store->path, (int)format, FORMAT);
 }
 
-// The switch to WAL ignores the busy timeout when two processes make one file, so it is tried again.
+// The switch to WAL does not wait by itself when two processes make one file.
 static void use_log(Store *store) {
-    int code;
-    for (int waited = 0;
-         (code = sqlite3_exec(store->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL)) == SQLITE_BUSY &&
-         waited < PATIENCE_MS;
-         waited++)
-        g_usleep(1000);
+    int code, tries = 0;
+    do code = sqlite3_exec(store->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
+    while (code == SQLITE_BUSY && wait_for_writer(store, tries++));
     sql_ok(store, code);
 }
 
@@ -77,15 +101,17 @@ static void bring_up_to_date(Store *store) {
         sql_script(store, "PRAGMA auto_vacuum = INCREMENTAL");
         if (!store->fault) use_log(store);
     }
-    sql_script(store, "BEGIN IMMEDIATE");
+    sql_script(store, "PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE");
     int64_t format = format_of(store);
-    if (accept_format(store, format) && format == 0) sql_script(store, schema_sql);
-    for (; format > 0 && format <= FORMAT && migrations[format - 1]; format++) {
-        g_autofree char *step =
-            g_strdup_printf("%s; PRAGMA user_version = %d", migrations[format - 1], (int)format + 1);
-        sql_script(store, step);
+    if (accept_format(store, format) && format < FORMAT) {
+        g_autofree char *mark = g_strdup_printf("PRAGMA user_version = %d", FORMAT);
+        if (format == 0)
+            sql_script(store, schema_sql);
+        else
+            schema_upgrade(store);
+        sql_script(store, mark);
     }
-    sql_script(store, "COMMIT");
+    sql_script(store, "COMMIT; PRAGMA foreign_keys = ON");
 }
 
 static void disconnect(Store *store) {
@@ -99,14 +125,17 @@ static void open_existing(Store *store, StoreAccess purpose, const GStatBuf *sta
         sql_ok(store, SQLITE_NOTADB);
         return;
     }
-    // Reading a WAL database needs two files beside it, unless SQLite is told that nobody is writing. They are beside
-    // the file itself, not a link to it.
+    // The log is beside the file itself, not a link to it.
     g_autofree char *resolved = realpath(store->path, NULL);
     const char *file = resolved ? resolved : store->path;
-    g_autofree char *folder = g_path_get_dirname(file), *log = g_strconcat(file, "-wal", NULL);
-    bool logged = g_file_test(log, G_FILE_TEST_EXISTS),
+    g_autofree char *folder = g_path_get_dirname(file), *log = g_strconcat(file, "-wal", NULL),
+                    *index = g_strconcat(file, "-shm", NULL);
+    bool logged = g_file_test(log, G_FILE_TEST_EXISTS), indexed = g_file_test(index, G_FILE_TEST_EXISTS),
          read_only = access(file, W_OK) != 0 || access(folder, W_OK) != 0;
-    connect_to(store, SQLITE_OPEN_READWRITE, read_only && !logged ? "?immutable=1" : "");
+    connect_to(store, SQLITE_OPEN_READWRITE,
+               !read_only || (logged && indexed) ? LOG_SHARED
+               : logged                          ? LOG_PRIVATE
+                                                 : LOG_NONE);
     int64_t format = format_of(store);
     if (!accept_format(store, format)) {
         sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, logged, NULL);
@@ -114,6 +143,8 @@ static void open_existing(Store *store, StoreAccess purpose, const GStatBuf *sta
         fail(&store->fault, ERROR_FAILED, "%s: the store or its folder is read-only", store->path);
     } else if (format == 0) {
         disconnect(store);
+    } else if (format < FORMAT && purpose == STORE_READ) {
+        schema_overlay(store);
     } else if (format < FORMAT) {
         bring_up_to_date(store);
     }
@@ -131,7 +162,7 @@ Store *store_open(const char *path, StoreAccess access, GError **error) {
 
 Store *store_scratch(void) {
     Store *store = store_new("scratch store");
-    connect_to(store, SQLITE_OPEN_READWRITE | SQLITE_OPEN_MEMORY, "");
+    connect_to(store, SQLITE_OPEN_READWRITE | SQLITE_OPEN_MEMORY, LOG_SHARED);
     sql_script(store, schema_sql);
     return store;
 }
@@ -147,7 +178,7 @@ void store_close(Store *store) {
 // IMMEDIATE takes the lock before any read, since a read that turns into a write cannot wait for other writers.
 void store_begin(Store *store) {
     if (!store->db) {
-        connect_to(store, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, "");
+        connect_to(store, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, LOG_SHARED);
         bring_up_to_date(store);
     }
     sql_script(store, "BEGIN IMMEDIATE");

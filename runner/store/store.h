@@ -13,8 +13,13 @@ typedef enum {
     STORE_CREATE, // a missing file is made by the first change
 } StoreAccess;
 
-// Refuses a file that is no store, or is from a newer program, and leaves it untouched.
+// Refuses a file that is no store, or is from a newer program, and leaves it untouched. An older store is upgraded,
+// unless it is only to be read.
 Store *store_open(const char *path, StoreAccess access, GError **error);
+
+// Called again and again while any store waits for another writer. If it gives false, the wait ends in a fault.
+typedef bool StoreWaiting(const char *path, double seconds);
+void store_on_waiting(StoreWaiting *waiting);
 
 // An empty one in memory, on which to try queries.
 Store *store_scratch(void);

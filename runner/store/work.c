@@ -17,9 +17,9 @@ static int64_t find_results(Store *store, const Hash *key) {
 
 bool store_has_results(Store *store, const Hash *key) { return find_results(store, key); }
 
-static Row read_row(sqlite3_stmt *rows, ResultSet *results) {
+static Row read_row(Store *store, sqlite3_stmt *rows, ResultSet *results) {
     Row row = {sqlite3_column_type(rows, 7) == SQLITE_NULL ? ROW_EXACT : ROW_SIMULATED,
-               {sqlite3_column_int64(rows, 0), sql_item(rows, 1), sql_item(rows, 2)},
+               {sqlite3_column_int64(rows, 0), sql_item(store, rows, 1), sql_item(store, rows, 2)},
                sqlite3_column_double(rows, 3),
                sql_real(rows, 4),
                sql_real(rows, 5),
@@ -39,7 +39,7 @@ ResultSet *store_load_results(Store *store, const Hash *key, const Game *game) {
                  " WHERE sheet = ? AND series >= 0 AND series < ? ORDER BY series, position",
                  "li", id, results->series_count);
     while (sql_row(store, rows)) {
-        Row row = read_row(rows, results);
+        Row row = read_row(store, rows, results);
         g_array_append_val(results->rows, row);
     }
     sqlite3_stmt *notes = sql_bind(
@@ -70,24 +70,48 @@ void store_put_results(Store *store, const Hash *key, const ResultSet *results) 
     }
 }
 
-Span store_find_span(Store *store, const Hash *work, Span wanted, GBytes **tally) {
+// It covers the key too, so that a sound tally cannot pass for that of other trials.
+static char *checksum_of(const Hash *work, Span span, GBytes *tally) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    g_autofree char *key =
+        g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " ", work->text, span.first, span.last);
+    g_checksum_update(checksum, (const guchar *)key, -1);
+    g_checksum_update(checksum, g_bytes_get_data(tally, NULL), (gssize)g_bytes_get_size(tally));
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
+Span store_find_span(Store *store, const Hash *work, Span wanted) {
     sqlite3_stmt *found = sql_bind(store,
-                                   "SELECT first, last, CASE first WHEN ?2 THEN tally END FROM _spans"
+                                   "SELECT first, last FROM _spans"
                                    " WHERE work = ?1 AND first >= ?2 AND first < ?3 AND last <= ?3 AND last > first"
                                    " ORDER BY first, last DESC LIMIT 1",
                                    "sll", work->text, (int64_t)wanted.first, (int64_t)wanted.last);
     if (!sql_row(store, found)) return (Span){wanted.last, wanted.last};
     Span span = {(uint64_t)sqlite3_column_int64(found, 0), (uint64_t)sqlite3_column_int64(found, 1)};
-    const void *bytes = sqlite3_column_blob(found, 2);
-    if (span.first == wanted.first) *tally = g_bytes_new(bytes, (gsize)sqlite3_column_bytes(found, 2));
     sqlite3_reset(found);
     return span;
 }
 
-void store_put_span(Store *store, const Hash *work, Span span, uint64_t outgrown, GBytes *tally) {
-    if (outgrown)
-        sql_run(store, "DELETE FROM _spans WHERE work = ? AND first = ? AND last = ?", "sll", work->text,
-                (int64_t)span.first, (int64_t)outgrown);
-    sql_run(store, "INSERT OR IGNORE INTO _spans VALUES (?, ?, ?, ?)", "sllb", work->text, (int64_t)span.first,
-            (int64_t)span.last, tally);
+GBytes *store_load_span(Store *store, const Hash *work, Span span) {
+    sqlite3_stmt *found =
+        sql_bind(store, "SELECT tally, checksum FROM _spans WHERE work = ? AND first = ? AND last = ?", "sll",
+                 work->text, (int64_t)span.first, (int64_t)span.last);
+    if (!sql_row(store, found)) return NULL;
+    const void *bytes = sqlite3_column_blob(found, 0);
+    g_autoptr(GBytes) tally = g_bytes_new(bytes, (gsize)sqlite3_column_bytes(found, 0));
+    g_autofree char *checksum = checksum_of(work, span, tally);
+    bool sound = !sql_text(found, 1) || strcmp(sql_text(found, 1), checksum) == 0;
+    sqlite3_reset(found);
+    return sound ? g_steal_pointer(&tally) : NULL;
+}
+
+void store_put_span(Store *store, const Hash *work, Span span, GBytes *tally) {
+    g_autofree char *checksum = checksum_of(work, span, tally);
+    sql_run(store, "INSERT OR REPLACE INTO _spans VALUES (?, ?, ?, ?, ?)", "sllbs", work->text, (int64_t)span.first,
+            (int64_t)span.last, tally, checksum);
+}
+
+void store_drop_span(Store *store, const Hash *work, Span span) {
+    sql_run(store, "DELETE FROM _spans WHERE work = ? AND first = ? AND last = ?", "sll", work->text,
+            (int64_t)span.first, (int64_t)span.last);
 }

@@ -20,8 +20,9 @@ typedef struct {
 } Span;
 
 // The longest stored span among those that start earliest within `wanted`; an empty one at its end if there is none.
-// Sets `tally` if it starts where `wanted` does.
-Span store_find_span(Store *store, const Hash *work, Span wanted, GBytes **tally);
+Span store_find_span(Store *store, const Hash *work, Span wanted);
 
-// It replaces the span with the same start that ends at `outgrown`, if that is not 0.
-void store_put_span(Store *store, const Hash *work, Span span, uint64_t outgrown, GBytes *tally);
+// The span's packed tally; NULL if it does not match its checksum.
+GBytes *store_load_span(Store *store, const Hash *work, Span span);
+void store_put_span(Store *store, const Hash *work, Span span, GBytes *tally);
+void store_drop_span(Store *store, const Hash *work, Span span);

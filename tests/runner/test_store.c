@@ -45,6 +45,8 @@ TEST(released_stores_open_whole_and_their_work_is_reused) {
                             read_file(text("%.*s.csv", (int)strlen(*path) - 3, *path)));
         assert_contains(output_of("oddsmith report"), "seats.html");
         assert_ends(shell("oddsmith run seats.yaml --trials 300"), 0, "reused 400 trials");
+        // Lua games have had their revision raised since.
+        assert_lacks(shell("oddsmith run paired.yaml --trials 300").err, "reused");
         assert_ends(shell("oddsmith run sharded.yaml --shard 2/2 --db 2.db && oddsmith merge 2.db"), 0, "");
         assert_string_equal(sql("SELECT DISTINCT trials FROM sharded WHERE method = 'simulate'"), "100");
         assert_string_equal(sql("PRAGMA integrity_check"), "ok");

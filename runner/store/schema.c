@@ -1,0 +1,111 @@
+// No format has a list of steps to the next. An older store is compared with a model, an empty store made from
+// schema.sql, and each table, index and view of the model is dealt with by how it stands there:
+//
+//   the store lacks it       it is made
+//   its definition differs   it is made again, and a table keeps its rows in the columns that both versions have
+//   it is an alias           it is made only if nothing has that name
+//
+// So a new format may add anything but a column that refuses NULL. All else in the store is left alone.
+#include "runner/store/schema.h"
+
+#include "runner/store/sql.h"
+
+#include <string.h>
+
+// A table, index or view of the model.
+typedef struct {
+    const char *type, *name, *sql;
+    bool is_alias;
+} Object;
+
+typedef void Visit(Store *store, Store *model, const Object *object);
+
+// In the order of schema.sql, where an index follows its table.
+static void visit_model(Store *store, Visit *visit) {
+    g_autoptr(Store) model = store_scratch();
+    sqlite3_stmt *row = sql_bind(
+        model, "SELECT type, name, sql, " IS_ALIAS " FROM sqlite_schema WHERE sql NOT NULL ORDER BY rowid", "");
+    while (sql_row(model, row))
+        visit(store, model,
+              &(Object){sql_text(row, 0), sql_text(row, 1), sql_text(row, 2), sqlite3_column_int(row, 3)});
+    if (!store->fault) store_check(model, &store->fault);
+}
+
+typedef enum { STANDING_MISSING, STANDING_OUTDATED, STANDING_CURRENT, STANDING_TAKEN } Standing;
+
+static Standing standing_of(Store *store, const Object *object) {
+    sqlite3_stmt *found =
+        sql_bind(store, "SELECT sql = ? FROM main.sqlite_schema WHERE name = ? COLLATE NOCASE AND type <> 'trigger'",
+                 "ss", object->sql, object->name);
+    int64_t same = sql_number(store, found, -1);
+    return same < 0           ? STANDING_MISSING
+           : same             ? STANDING_CURRENT
+           : object->is_alias ? STANDING_TAKEN
+                              : STANDING_OUTDATED;
+}
+
+static GStrv columns_of(Store *store, const char *table) {
+    return sql_texts(store, sql_bind(store, "SELECT name FROM pragma_table_info(?, 'main')", "s", table));
+}
+
+// Appends a query of the store's table in the shape of the model's, with NULL for each column that it lacks.
+static void append_reshaped(GString *sql, Store *store, Store *model, const char *table, const char *source) {
+    g_auto(GStrv) wanted = columns_of(model, table), present = columns_of(store, table);
+    for (char **column = wanted; *column; column++)
+        sql_append(sql, "%s %s\"%w\"", column == wanted ? "SELECT" : ",",
+                   g_strv_contains((const char *const *)present, *column) ? "" : "NULL AS ", *column);
+    sql_append(sql, *present ? " FROM main.\"%w\";" : " WHERE 0;", source);
+}
+
+static void upgrade_object(Store *store, Store *model, const Object *object) {
+    Standing standing = standing_of(store, object);
+    g_autoptr(GString) sql = g_string_new(NULL);
+    if (standing == STANDING_MISSING) {
+        g_string_append(sql, object->sql);
+    } else if (standing == STANDING_OUTDATED && strcmp(object->type, "table") == 0) {
+        sql_append(sql, "ALTER TABLE %s RENAME TO _outdated; %s; INSERT INTO %s ", object->name, object->sql,
+                   object->name);
+        append_reshaped(sql, store, model, object->name, "_outdated");
+        g_string_append(sql, "DROP TABLE _outdated");
+    } else if (standing == STANDING_OUTDATED) {
+        sql_append(sql, "DROP %s %s; %s", object->type, object->name, object->sql);
+    }
+    sql_script(store, sql->str);
+}
+
+// The legacy setting keeps views and foreign keys from following a table that is renamed to be replaced.
+void schema_upgrade(Store *store) {
+    sql_script(store, "PRAGMA legacy_alter_table = ON");
+    visit_model(store, upgrade_object);
+    sql_script(store, "PRAGMA legacy_alter_table = OFF; PRAGMA incremental_vacuum");
+}
+
+// A temporary view hides what the file has under its name, but only from queries and from other temporary views. So
+// every view gets one, even if it is current.
+static void overlay_object(Store *store, Store *model, const Object *object) {
+    Standing standing = standing_of(store, object);
+    g_autoptr(GString) sql = g_string_new(NULL);
+    if (strcmp(object->type, "view") == 0 && standing != STANDING_TAKEN) {
+        sql_append(sql, "CREATE TEMP%s", object->sql + strlen("CREATE"));
+    } else if (strcmp(object->type, "table") == 0 && standing != STANDING_CURRENT) {
+        sql_append(sql, "CREATE TEMP VIEW %s AS ", object->name);
+        append_reshaped(sql, store, model, object->name, object->name);
+    }
+    sql_script(store, sql->str);
+}
+
+void schema_overlay(Store *store) { visit_model(store, overlay_object); }
+
+static void add_alias(Store *store, Store *model, const Object *object) {
+    if (object->is_alias) upgrade_object(store, model, object);
+}
+
+void schema_add_aliases(Store *store) { visit_model(store, add_alias); }
+
+GStrv schema_tables_of(const char *owner) {
+    g_autoptr(Store) model = store_scratch();
+    return sql_texts(model, sql_bind(model,
+                                     "SELECT t.name FROM sqlite_schema AS t CROSS JOIN pragma_table_info(t.name) AS c"
+                                     " WHERE t.type = 'table' AND c.cid = 0 AND c.name = ? ORDER BY t.rowid",
+                                     "s", owner));
+}
