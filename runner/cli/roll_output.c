@@ -157,7 +157,9 @@ static void print_heading(const char *expression, const DiceOdds *odds) {
     dice_moment(odds, 1, mean.q);
     g_autofree char *shown = text_printable(expression), *fraction = fraction_text(mean.q);
     printf("%s\nmean %s", shown, rounded(exact_real(mean.q)).text);
-    bool decimal_is_exact = mpz_cmp_ui(mpq_denref(mean.q), 10000) <= 0 && 10000 % mpz_get_ui(mpq_denref(mean.q)) == 0;
+    g_auto(Fraction) shifted = fraction_of((Ratio){10000, 1});
+    mpq_mul(shifted.q, shifted.q, mean.q);
+    bool decimal_is_exact = mpz_cmp_ui(mpq_denref(shifted.q), 1) == 0;
     if (!decimal_is_exact && strlen(fraction) <= LONGEST_FRACTION) printf(" (%s)", fraction);
     printf(", standard deviation %s, from %" PRId64 " to %" PRId64 "\n\n", rounded(spread_of(odds, mean.q)).text,
            odds->ways.first, odds->ways.first + odds->ways.count - 1);

@@ -75,7 +75,8 @@ static Written random_term(GRand *random, int most_dice, int most_sides) {
     term.explosion = term.lowest == term.highest ? "" : ONE_OF(random, "", "!", "!!");
     term.selection = ONE_OF(random, "", "kh", "kl", "dh", "dl");
     // Now and then past the 21 dice that one die can become.
-    term.selected = g_rand_int_range(random, 0, strcmp(term.explosion, "!") || g_rand_boolean(random) ? most_dice : 45);
+    bool many = strcmp(term.explosion, "!") == 0 && g_rand_boolean(random);
+    term.selected = g_rand_int_range(random, 0, many ? 45 : most_dice);
     if (g_rand_boolean(random)) term.reroll.relation = ONE_OF(random, "", "=", "<", "<=", ">", ">=");
     term.reroll.face = g_rand_int_range(random, term.lowest - 1, term.highest + 2);
     if (g_rand_int_range(random, 0, 3) == 0) term.counted.relation = ONE_OF(random, "=", "<", "<=", ">", ">=");
