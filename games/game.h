@@ -93,7 +93,7 @@ struct Game {
     const char *const *edge_points;  // on both sides of every edge where the kernel or the solver changes course
 
     // For scripts.
-    const char *digest;          // of the text
+    const char *digest;          // of the text and its modules
     void *(*open)(Table *table); // once for many trials
     void (*close)(void *instance);
 };

@@ -9,6 +9,7 @@ _oddsmith() {
         case $previous in
         --format) words="table csv json" ;;
         --method) words="simulate exact both" ;;
+        --where) compopt +o default ;;
         --engine) words="kernel rules" ;;
         --encoding) words="fair base decimal sum" ;;
         games | new | play) words=$("$program" games --format csv | sed '1d; s/,.*//') ;;

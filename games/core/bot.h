@@ -86,7 +86,7 @@ struct Bot {
     void (*open)(Seat *seat); // once for many games
     void (*close)(Seat *seat);
     int (*race)(Seat *seat, const View *view, double limit, double *seconds);
-    const char *digest; // of a script's text
+    const char *digest; // of a script's revision, text and modules
 };
 
 // A bot draws from its own stream, so that the deal is the same whoever plays it.

@@ -43,15 +43,21 @@ static int ask(Seat *seat, const View *view, double limit, bool any_action, doub
         g_autofree char *line = NULL;
         Input input = terminal_read(limit - (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC, &line);
         *seconds = fmin(limit, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
-        if (input == INPUT_ENDED || (line && g_ascii_strcasecmp(line, "quit") == 0)) table_stop(seat->table);
-        if (input != INPUT_LINE || !table_going(seat->table)) return TOO_SLOW;
+        if (input == INPUT_ENDED) table_stop(seat->table);
+        if (input != INPUT_LINE) return TOO_SLOW;
 
         int action;
         g_autoptr(GString) reply = g_string_new(NULL);
-        if (g_ascii_strcasecmp(line, "help") == 0)
+        bool quits = g_ascii_strcasecmp(line, "quit") == 0, needs_help = g_ascii_strcasecmp(line, "help") == 0;
+        // A Lua game may have an action of either name, and then it keeps that.
+        bool may_be_action = !(quits || needs_help) || seat->plan->game->kind == GAME_SCRIPT;
+        if (may_be_action && understand(seat, view, line, any_action, &action, reply)) return action;
+        if (quits) {
+            table_stop(seat->table);
+            return TOO_SLOW;
+        }
+        if (needs_help)
             print_wrapped("", screen->guide);
-        else if (understand(seat, view, line, any_action, &action, reply))
-            return action;
         else
             terminal_narrator.say(&terminal_narrator, reply->str);
     }

@@ -7,6 +7,7 @@
 #include "runner/engine/simulation.h"
 #include "runner/experiment/point.h"
 #include "runner/experiment/value.h"
+#include "runner/script/condition.h"
 
 #include <stdio.h>
 
@@ -48,7 +49,7 @@ static void print_metrics(const Table *table, const Experiment *experiment) {
     if (results->rows->len > MOST_WITH_ZEROS) puts("All others are 0.");
 }
 
-static void narrate(Invocation *call, const Point *point, int64_t trial) {
+static void narrate(Invocation *call, const Point *point, int64_t trial, bool with_state) {
     const Experiment *experiment = point->experiment;
     if (point->plan->kernel && experiment_allows_kernel(experiment) && trial > experiment->keep)
         say("note: a run counts the kernel's trial %s in place of this one; `keep` or --engine rules makes it count "
@@ -63,17 +64,43 @@ static void narrate(Invocation *call, const Point *point, int64_t trial) {
     putchar('\n');
     g_autoptr(Table) table = table_new(point->plan);
     table->narrator = &terminal_narrator;
+    if (with_state) script_narrate_state(table);
     if (table_play(table, (uint64_t)experiment->seed, (uint64_t)trial - 1))
         print_metrics(table, experiment);
     else
         fail(&call->error, ERROR_FAILED, "%s", table->failure);
 }
 
+// The first trial from this one on that meets the condition or that fails; or 0, with the error set. Ctrl-C ends the
+// process as it stands, since there is nothing to save.
+static int64_t find_trial(Invocation *call, const Point *point, const char *where, int64_t first) {
+    const Experiment *experiment = point->experiment;
+    g_autoptr(Table) table = table_new(point->plan);
+    g_autoptr(Condition) condition = condition_new(where, "oddsmith replay: --where", table, &call->error);
+    int64_t last = MAX(first, experiment->trials);
+    for (int64_t trial = first; trial <= last && !call->error; trial++) {
+        if (!table_play(table, (uint64_t)experiment->seed, (uint64_t)trial - 1)) {
+            say("note: this trial fails, and none before it meets the condition");
+            return trial;
+        }
+        if (condition_holds(condition, &call->error)) return trial;
+    }
+    if (call->error) return 0;
+    g_autofree char *never_seen = condition_never_seen(condition);
+    return fail(&call->error, ERROR_FAILED,
+                "oddsmith replay: no trial from %s to %s meets the condition%s%s; --trials looks further",
+                digits_grouped(first).text, digits_grouped(last).text, never_seen ? ", and none had " : "",
+                never_seen ? never_seen : "");
+}
+
 static int replay(Invocation *call) {
     g_auto(Overrides) overrides = {0};
-    g_autofree char *trial_text = NULL, *label = NULL;
+    g_autofree char *trial_text = NULL, *label = NULL, *where = NULL;
+    gboolean with_state = false;
     const GOptionEntry options[] = {
         TEXT_OPTION("trial", &trial_text, "The trial, from 1 (default: 1)", "N"),
+        TEXT_OPTION("where", &where, "Go on to the first trial with such metrics, as in 'turns > 12'", "CONDITION"),
+        FLAG_OPTION("state", &with_state, "Print a Lua game's state after each step"),
         TEXT_OPTION("case", &label, "The case", "LABEL"),
         OVERRIDE_OPTIONS(overrides),
         {0},
@@ -85,7 +112,12 @@ static int replay(Invocation *call) {
     if (experiment && !experiment_simulates(experiment)) experiment->method = METHOD_SIMULATE;
     int index = experiment ? pick_point(call, experiment, label) : -1;
     g_autoptr(Point) point = index < 0 ? NULL : point_new(experiment, index, false, &call->error);
-    if (point) narrate(call, point, trial);
+    if (!point) return 0;
+    if (with_state && experiment->game->kind != GAME_SCRIPT)
+        return fail(&call->error, ERROR_INPUT, "oddsmith replay: --state is for games in Lua, and %s is built in",
+                    experiment->game->name);
+    if (where) trial = find_trial(call, point, where, trial);
+    if (trial) narrate(call, point, trial, with_state);
     return 0;
 }
 

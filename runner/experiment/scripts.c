@@ -1,4 +1,5 @@
-// Finds the scripts that an experiment names, on disk or among those that the store kept.
+// Finds the scripts that an experiment names and the modules that they require, on disk or among those that the store
+// kept.
 #include "runner/experiment/reader.h"
 
 #include "runner/base/file.h"
@@ -19,27 +20,21 @@ static const Script *find_among(const GArray *scripts, const char *name) {
 static char *locate(const Reading *reading, const Node *node) {
     g_autofree char *folder = g_path_get_dirname(reading->experiment->file);
     if (g_path_is_absolute(node->text) || strcmp(folder, ".") == 0) return g_strdup(node->text);
-    g_autofree char *beside = g_build_filename(folder, node->text, NULL);
-    bool from_here = node->line == 0 && !g_file_test(beside, G_FILE_TEST_EXISTS);
-    return from_here ? g_strdup(node->text) : g_steal_pointer(&beside);
+    g_autofree char *near = g_build_filename(folder, node->text, NULL);
+    bool from_here = node->line == 0 && !g_file_test(near, G_FILE_TEST_EXISTS);
+    return from_here ? g_strdup(node->text) : g_steal_pointer(&near);
 }
 
-static const char *read_text(Reading *reading, const Node *node, const char *path) {
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GBytes) bytes = file_read(path, MAX_FILE_BYTES, &cause);
-    if (!bytes) {
-        node_fail(node, reading->error, "%s", cause->message);
-        return NULL;
-    }
+static const char *read_text(Arena *arena, const char *path, GBytes *bytes, GError **error) {
     gsize size = g_bytes_get_size(bytes);
     const char *data = size ? g_bytes_get_data(bytes, NULL) : "", *invalid;
     if (g_utf8_validate_len(data, size, &invalid)) {
-        const char *text = arena_keep(reading->arena, g_strndup(data, size), g_free);
+        const char *text = arena_keep(arena, g_strndup(data, size), g_free);
         return text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0);
     }
     int line = 1;
     for (const char *at = data; at < invalid; at++) line += *at == '\n';
-    fail(reading->error, ERROR_INPUT, "%s:%d: the script is not UTF-8 text; save it as UTF-8", path, line);
+    fail(error, ERROR_INPUT, "%s:%d: the script is not UTF-8 text; save it as UTF-8", path, line);
     return NULL;
 }
 
@@ -58,9 +53,60 @@ const Script *attach(Reading *reading, const char *name, const char *path, const
     return script;
 }
 
+// A file in the folder of another. The working folder is left unnamed.
+static char *beside(const char *other, const char *name) {
+    g_autofree char *folder = g_path_get_dirname(other);
+    return strcmp(folder, ".") == 0 ? g_strdup(name) : g_build_filename(folder, name, NULL);
+}
+
+static const char *read_module(Reading *reading, const Script *neighbour, const char *path, GError **error) {
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) return NULL;
+    g_autofree char *folder = g_path_get_dirname(neighbour->path);
+    if (!file_lies_within(path, folder)) {
+        fail(error, ERROR_INPUT, "a link takes %s outside the script's folder; require reads only from there and below",
+             path);
+        return NULL;
+    }
+    g_autoptr(GBytes) bytes = file_read(path, MAX_FILE_BYTES, error);
+    return bytes ? read_text(reading->arena, path, bytes, error) : NULL;
+}
+
+// A stored run has all the modules that it found, so for one of those the disk has no say.
+static const Script *find_module(void *context, const Script *script, ModuleFolder folder, const char *name,
+                                 GError **error) {
+    Reading *reading = context;
+    const Game *game = reading->experiment->game;
+    const Script *neighbour = folder == FOLDER_OF_SCRIPT          ? script
+                              : game && game->kind == GAME_SCRIPT ? find_among(reading->experiment->scripts, game->name)
+                                                                  : NULL;
+    if (!neighbour) return NULL;
+    g_autofree char *stored_name = beside(neighbour->name, name), *path = beside(neighbour->path, name);
+    const char *attached = find_attached(reading, stored_name);
+    const char *text = reading->source->scripts ? attached : read_module(reading, neighbour, path, error);
+    if (text && attached && strcmp(text, attached) != 0) {
+        fail(error, ERROR_INPUT, "the experiment has two different files that go by the name %s; rename one",
+             stored_name);
+        return NULL;
+    }
+    return text ? attach(reading, stored_name, path, text) : NULL;
+}
+
+static const char *read_named_file(Reading *reading, const Node *node, const char *path) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GBytes) bytes = file_read(path, MAX_FILE_BYTES, &cause);
+    if (bytes) return read_text(reading->arena, path, bytes, reading->error);
+    node_fail(node, reading->error, "%s", cause->message);
+    return NULL;
+}
+
 const Script *read_script(Reading *reading, const Node *node) {
     g_autofree char *path = locate(reading, node);
     const char *text = find_attached(reading, node->text);
-    if (!text) text = read_text(reading, node, path);
-    return text ? attach(reading, node->text, path, text) : NULL;
+    if (!text) text = read_named_file(reading, node, path);
+    if (!text) return NULL;
+    Script *script = arena_zeros(reading->arena, Script, 1);
+    *script = *attach(reading, node->text, path, text);
+    script->modules = arena_zeros(reading->arena, Modules, 1);
+    *script->modules = (Modules){arena_array(reading->arena, sizeof(Module)), find_module, reading};
+    return script;
 }

@@ -2,6 +2,7 @@
 #include "runner/engine/table.h"
 #include "runner/script/declare.h"
 #include "runner/script/messages.h"
+#include "runner/script/modules.h"
 #include "runner/script/pack.h"
 #include "runner/script/params.h"
 
@@ -63,13 +64,19 @@ static bool push_hook(lua_State *lua, const char *name) {
     return lua_getfield(lua, -1, name) != LUA_TNIL;
 }
 
+// The hook and its one argument are at the top.
+static void call_hook(lua_State *lua, int results) {
+    lua_call(lua, 1, results);
+    modules_check_locals(lua);
+}
+
 static int start_script(lua_State *lua) {
     const Seat *seat = ((Call *)lua_touserdata(lua, 1))->seat;
     const Plan *plan = seat->plan;
     // What the last game's script held is garbage before this one starts, so it cannot count against the limit.
     lua_pushnil(lua);
     registry_set(lua, &BOT);
-    sandbox_run_script(lua, "bot");
+    modules_run_script(lua, "bot");
     registry_set(lua, &BOT);
     lua_pushliteral(lua, "see");
     registry_set(lua, &SEE);
@@ -82,7 +89,7 @@ static int start_script(lua_State *lua) {
     push_values(lua, seat->bot->options, seat->options);
     lua_setfield(lua, -2, "options");
     sandbox_renew_budget(lua);
-    lua_call(lua, 1, 0);
+    call_hook(lua, 0);
     return 0;
 }
 
@@ -97,16 +104,45 @@ static int show_event(lua_State *lua) {
         push_fields(lua, game->events[event->kind].fields, event, 1);
         set_text(lua, "kind", game->events[event->kind].name);
     }
-    lua_call(lua, 1, 0);
+    call_hook(lua, 0);
     return 0;
 }
 
-static int refuse_action(lua_State *lua, int choose, Ints legal) {
+// The names are NULL unless the actions are text.
+static void push_legal(lua_State *lua, Ints legal, const char *const *names) {
+    if (!names) {
+        sandbox_push_ints(lua, legal.at, legal.count);
+        return;
+    }
+    lua_createtable(lua, legal.count, 0);
+    for (int at = 0; at < legal.count; at++) {
+        lua_pushstring(lua, names[at]);
+        lua_rawseti(lua, -2, at + 1);
+    }
+}
+
+// The place of the value at the top among the legal actions, or -1.
+static int find_action(lua_State *lua, Ints legal, const char *const *names) {
+    lua_Integer number = 0;
+    if (names ? lua_type(lua, -1) != LUA_TSTRING : !sandbox_read_whole(lua, -1, &number)) return -1;
+    size_t length = 0;
+    const char *text = names ? lua_tolstring(lua, -1, &length) : NULL;
+    for (int at = 0; at < legal.count; at++)
+        if (names ? strcmp(names[at], text) == 0 && strlen(text) == length : legal.at[at] == number) return at;
+    return -1;
+}
+
+static int refuse_action(lua_State *lua, int choose, Ints legal, const char *const *names) {
     enum { MOST_LISTED = 12 };
     const char *given = sandbox_describe(lua, -1);
     luaL_checkstack(lua, MOST_LISTED + 4, NULL);
     int listed = MIN(legal.count, MOST_LISTED);
-    for (int at = 0; at < listed; at++) lua_pushfstring(lua, "%s%d", at ? ", " : "", legal.at[at]);
+    for (int at = 0; at < listed; at++) {
+        if (names)
+            lua_pushfstring(lua, "%s\"%s\"", at ? ", " : "", names[at]);
+        else
+            lua_pushfstring(lua, "%s%d", at ? ", " : "", legal.at[at]);
+    }
     lua_pushstring(lua, listed < legal.count ? ", ..." : "");
     lua_concat(lua, listed + 1);
     return sandbox_fail_at(lua, sandbox_function_line(lua, choose),
@@ -120,25 +156,24 @@ static int ask_action(lua_State *lua) {
     push_hook(lua, "choose");
     int choose = lua_gettop(lua);
     lua_pushvalue(lua, choose);
+    const char *const *names = NULL;
     if (game->kind == GAME_SCRIPT) {
-        unpack(lua, ((const ScriptView *)view)->fields);
+        const ScriptView *packed = (const ScriptView *)view;
+        unpack(lua, packed->fields);
+        if (packed->kind == ACTIONS_ARE_TEXT) names = packed->names;
     } else {
         push_fields(lua, game->asks[view->ask].fields, view, 2);
         set_text(lua, "ask", game->asks[view->ask].name);
     }
     Ints legal = seat_legal(call->seat, view);
-    sandbox_push_ints(lua, legal.at, legal.count);
+    push_legal(lua, legal, names);
     lua_setfield(lua, -2, "legal");
-    lua_call(lua, 1, 1);
+    call_hook(lua, 1);
 
-    lua_Integer action;
-    bool is_whole = sandbox_read_whole(lua, -1, &action);
-    for (int at = 0; is_whole && at < legal.count; at++)
-        if (legal.at[at] == action) {
-            call->action = legal.at[at];
-            return 0;
-        }
-    return refuse_action(lua, choose, legal);
+    int place = find_action(lua, legal, names);
+    if (place < 0) return refuse_action(lua, choose, legal, names);
+    call->action = legal.at[place];
+    return 0;
 }
 
 static void open_seat(Seat *seat) {
@@ -184,7 +219,7 @@ typedef struct {
 static int inspect(lua_State *lua) {
     static const Member optional[] = {{"start", LUA_TFUNCTION}, {"see", LUA_TFUNCTION}, {"options", LUA_TTABLE}, {0}};
     Inspection *inspection = lua_touserdata(lua, 1);
-    sandbox_run_script(lua, "bot");
+    modules_inspect_script(lua, "bot");
     for (const char *const *hook = (const char *const[]){"choose", "start", "see", NULL}; *hook;
          hook++, lua_pop(lua, 1)) {
         int type = lua_getfield(lua, -1, *hook);
@@ -209,11 +244,12 @@ static int inspect(lua_State *lua) {
 const Bot *script_load_bot(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error) {
     ScriptBot *loaded = arena_zeros(arena, ScriptBot, 1);
     *loaded = (ScriptBot){{script->name, "A script.", NULL, start, see, choose, .kind = BOT_SCRIPT, .open = open_seat,
-                           .close = close_seat, .digest = script_digest(arena, script)},
+                           .close = close_seat},
                           script};
     g_autoptr(Sandbox) sandbox = sandbox_new(script, limits);
     Stream random = stream_open(0, 0, 0);
     sandbox->random = &random;
     g_autofree char *fault = sandbox_call(sandbox, inspect, &(Inspection){arena, &loaded->bot, notes});
+    loaded->bot.digest = script_digest(arena, script);
     return !fault || fail(error, ERROR_INPUT, "%s", fault) ? &loaded->bot : NULL;
 }

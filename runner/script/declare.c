@@ -10,9 +10,12 @@
 enum { MOST_NAMES = 500 };
 
 int declared_line(const Script *script, const char *name) {
-    g_autofree char *code = source_code(script->text);
-    const char *found = source_find_assignment(code, name);
-    return *found ? source_line_at(code, found) : 0;
+    for (int file = 0; file < script_file_count(script); file++) {
+        g_autofree char *code = source_code(script_file(script, file)->text);
+        const char *found = source_find_assignment(code, name);
+        if (*found) return line_in_file(file, source_line_at(code, found));
+    }
+    return 0;
 }
 
 static gint compare_places(gconstpointer a, gconstpointer b, gpointer places) {
@@ -23,8 +26,12 @@ static gint compare_places(gconstpointer a, gconstpointer b, gpointer places) {
 
 // A Lua table forgets the order of its keys, so that is read from the text. Names that are not found there come last.
 static void sort_as_written(GArray *names, const Script *script, const char *table) {
-    g_autofree char *code = source_code(script->text);
-    const char *keys = source_narrow_to_table(code, table);
+    g_autoptr(GString) code = g_string_new(NULL);
+    for (int file = 0; file < script_file_count(script); file++) {
+        g_autofree char *part = source_code(script_file(script, file)->text);
+        g_string_append_c(g_string_append(code, part), '\n');
+    }
+    const char *keys = source_narrow_to_table(code->str, table);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (guint at = 0; at < names->len; at++) {
         char *name = g_array_index(names, char *, at);
@@ -83,9 +90,9 @@ void declared_note_slips(lua_State *lua, Arena *arena, const Member *members, GA
                 lua_getfield(lua, table, member->name) != LUA_TNIL)
                 continue;
             int line = type == LUA_TFUNCTION ? sandbox_function_line(lua, table + 3) : declared_line(script, name);
-            g_autofree char *shown = text_excerpt(name);
-            const char *note = arena_format(arena, "%s:%d: oddsmith ignores the field '%s'; did you mean '%s'?",
-                                            script->path, MAX(line, 1), shown, member->name);
+            g_autofree char *shown = text_excerpt(name), *place = script_place(script, MAX(line, 1));
+            const char *note = arena_format(arena, "%s: oddsmith ignores the field '%s'; did you mean '%s'?", place,
+                                            shown, member->name);
             g_array_append_val(notes, note);
         }
     }
@@ -125,5 +132,11 @@ const char *script_digest(Arena *arena, const Script *script) {
     g_autoptr(GString) identity = g_string_new(NULL);
     g_string_printf(identity, "revision %d ", SCRIPT_REVISION);
     text_append_json(identity, script->text);
+    for (int file = 1; file < script_file_count(script); file++) {
+        const Module *module = script_module(script, file);
+        g_string_append_printf(identity, "module %d ", module->folder);
+        text_append_json(identity, module->name);
+        text_append_json(identity, module->file->text);
+    }
     return arena_keep(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity->str, -1), g_free);
 }

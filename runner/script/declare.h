@@ -34,5 +34,5 @@ bool declared_flag(lua_State *lua, const char *field);
 // Raised whenever an unchanged script, game or bot, may give another number, so that its stored work is not reused.
 enum { SCRIPT_REVISION = 2 };
 
-// Of the revision and the script's text.
+// Of the revision, the script's text and its modules, which must have been listed.
 const char *script_digest(Arena *arena, const Script *script);

@@ -36,6 +36,7 @@ static const char *const reasons[] = {
     [FROZEN_OUTSIDE_STATE] = "which is outside `state`; a step may change only `state`",
     [FROZEN_IN_FIRST_STATE] = "which is a constant, since `start` took it from outside and it is in two places or is "
                               "not plain data; give the state a copy",
+    [FROZEN_IN_MODULE] = "which belongs to a module; a module is read-only once it has loaded",
 };
 
 typedef struct {
@@ -303,6 +304,22 @@ void freeze(lua_State *lua, int index, const char *name, FreezeReason reason) {
     lua_settop(lua, queue - 1);
 }
 
+void freeze_undo(lua_State *lua) {
+    push_registry_table(lua, &SHELLS);
+    int shells = lua_gettop(lua), shell = shells + 1, entries = shells + 2;
+    for (lua_Integer number = 1; lua_rawgeti(lua, shells, number) != LUA_TNIL; number++, lua_settop(lua, shells)) {
+        push_slot(lua, shell, &ENTRIES);
+        if (!push_slot(lua, shell, &OWN_METATABLE)) lua_pushnil(lua);
+        lua_setmetatable(lua, shell);
+        for (lua_pushnil(lua); lua_next(lua, entries);) {
+            lua_pushvalue(lua, -2);
+            lua_insert(lua, -2);
+            lua_rawset(lua, shell);
+        }
+    }
+    lua_settop(lua, shells - 1);
+}
+
 void freeze_push_locals(lua_State *lua) { push_registry_table(lua, &LOCALS); }
 
 // Lua keeps no record of which line assigned a local, so this takes the first that looks as if it does.
@@ -331,9 +348,10 @@ void freeze_check_locals(lua_State *lua, int locals) {
         lua_rawgeti(lua, top + 1, LOCAL_VALUE);
         const char *name = lua_getupvalue(lua, top + 2, (int)lua_tointeger(lua, top + 3));
         if (is_unchanged(lua)) continue;
-        int line = line_that_assigns(sandbox_of(lua)->script, name);
+        int defined = sandbox_function_line(lua, top + 2), file = file_of_line(defined);
+        int line = line_that_assigns(script_file(sandbox_of(lua)->script, file), name);
         lua_rawgeti(lua, top + 1, LOCAL_REASON);
-        sandbox_fail_at(lua, line ? line : sandbox_function_line(lua, top + 2), "this changes the local %s, %s", name,
+        sandbox_fail_at(lua, line ? line_in_file(file, line) : defined, "this changes the local %s, %s", name,
                         reasons[lua_tointeger(lua, -1)]);
     }
 }

@@ -8,10 +8,14 @@
 typedef enum {
     FROZEN_OUTSIDE_STATE,
     FROZEN_IN_FIRST_STATE, // `start` put it in the state, but it is not plain data
+    FROZEN_IN_MODULE,
 } FreezeReason;
 
 // Freezes all that can be reached from a value, which errors call by this name.
 void freeze(lua_State *lua, int index, const char *name, FreezeReason reason);
+
+// Makes every frozen table an ordinary one again, in a sandbox that will play no game.
+void freeze_undo(lua_State *lua);
 
 // Pushes the name of a table's entry, such as "deck[2]" or "deck.top". The table of globals has the empty name.
 const char *freeze_push_entry_name(lua_State *lua, const char *table, int key);

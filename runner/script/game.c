@@ -4,6 +4,7 @@
 #include "runner/base/limits.h"
 #include "runner/base/text.h"
 #include "runner/script/declare.h"
+#include "runner/script/modules.h"
 #include "runner/script/params.h"
 
 #include <math.h>
@@ -102,7 +103,7 @@ static int inspect(lua_State *lua) {
                                       {"players", LUA_TNUMBER}, {"description", LUA_TSTRING}, {0}};
     Inspection *inspection = lua_touserdata(lua, 1);
     Game *game = &inspection->loaded->game;
-    sandbox_run_script(lua, "game");
+    modules_inspect_script(lua, "game");
     if (lua_getfield(lua, -1, "step") != LUA_TFUNCTION)
         sandbox_fail_at(lua, 1, "the game needs a function step(state, t)");
     if (lua_getfield(lua, -2, "start") != LUA_TFUNCTION && !lua_isnil(lua, -1))
@@ -126,12 +127,12 @@ const Game *script_load_game(Arena *arena, const Script *script, Limits limits, 
                             .play = script_game_play,
                             .asks = script_asks,
                             .screen = &script_screen,
-                            .digest = script_digest(arena, script),
                             .open = script_game_open,
                             .close = script_game_close},
                            script};
     g_autoptr(Sandbox) sandbox = sandbox_new(script, limits);
     g_autofree char *fault = sandbox_call(sandbox, inspect, &(Inspection){arena, loaded, notes});
+    loaded->game.digest = script_digest(arena, script);
     if (loaded->win >= 0) loaded->game.bots = bots;
     return !fault || fail(error, ERROR_INPUT, "%s", fault) ? &loaded->game : NULL;
 }

@@ -26,9 +26,11 @@ typedef struct {
     Packer packer;
     GArray *numbers; // scratch for a call of t
     GString *picture;
+    GPtrArray *action_names; // scratch for t:ask
     GPtrArray *labels;
     bool noted_labels; // a person has been told how ambiguous labels are read
-    int *add_lines;    // by metric with a declared range: where it was last added to
+    bool narrates_state;
+    int *add_lines; // by metric with a declared range: where it was last added to
     NumberReader reader;
 } GameInstance;
 

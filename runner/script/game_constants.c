@@ -70,7 +70,10 @@ static bool freeze_uncopyable(lua_State *lua, int state, int params, uint64_t la
 static bool may_read_from_params(const Script *script, const char *key) {
     g_autofree char *escaped = g_regex_escape_string(key, -1);
     g_autofree char *pattern = g_strdup_printf("[.\"']\\s*params\\b(?!\\s*\\.\\s*+(?!%s\\b)\\w)", escaped);
-    return !g_utf8_validate(key, -1, NULL) || g_regex_match_simple(pattern, script->text, 0, 0);
+    bool may_read = !g_utf8_validate(key, -1, NULL);
+    for (int file = 0; file < script_file_count(script) && !may_read; file++)
+        may_read = g_regex_match_simple(pattern, script_file(script, file)->text, 0, 0);
+    return may_read;
 }
 
 static bool is_declared(const Game *game, const char *key) {

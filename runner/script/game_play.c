@@ -1,8 +1,10 @@
 // Plays a Lua game: whole trials when sampling, and one step from a given state when enumerating.
 #include "runner/script/game.h"
 
+#include "runner/script/contents.h"
 #include "runner/script/freeze.h"
 #include "runner/script/library.h"
+#include "runner/script/modules.h"
 #include "runner/script/params.h"
 
 // Packing after every step would halve the speed, and sampling is right without it. So only these first trials are
@@ -18,6 +20,7 @@ void *script_game_open(Table *table) {
                                table,
                                .numbers = g_array_new(false, false, sizeof(uint64_t)),
                                .picture = g_string_new(NULL),
+                               .action_names = g_ptr_array_new(),
                                .labels = g_ptr_array_new_with_free_func(g_free),
                                .add_lines = g_new0(int, metric_count(game->game.metrics))};
     packer_init(&instance->packer);
@@ -35,6 +38,7 @@ void script_game_close(void *opened) {
     packer_clear(&instance->packer);
     g_array_unref(instance->numbers);
     g_string_free(instance->picture, true);
+    g_ptr_array_unref(instance->action_names);
     g_ptr_array_unref(instance->labels);
     g_free(instance->add_lines);
     g_free(instance);
@@ -68,6 +72,28 @@ static int refuse_write(lua_State *lua) {
                       luaL_tolstring(lua, 2, NULL));
 }
 
+// A name that t lacks is nil, as in any table. It is kept in case that leads to an error.
+static int note_missed_name(lua_State *lua) {
+    Sandbox *sandbox = sandbox_of(lua);
+    if (lua_type(lua, 2) == LUA_TSTRING) g_strlcpy(sandbox->missed, lua_tostring(lua, 2), sizeof sandbox->missed);
+    return 0;
+}
+
+// For the table of t's fields, which is at the top.
+static void watch_for_missed_names(lua_State *lua) {
+    lua_Integer count = library_sorted_keys(lua, -1);
+    GStrv names = sandbox_of(lua)->handle_names = g_new0(char *, count + 1);
+    for (lua_Integer at = 0; at < count; at++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, -1, at + 1);
+        names[at] = g_strdup(lua_tostring(lua, -1));
+    }
+    lua_pop(lua, 1);
+    lua_createtable(lua, 0, 1);
+    lua_pushcfunction(lua, note_missed_name);
+    lua_setfield(lua, -2, "__index");
+    lua_setmetatable(lua, -2);
+}
+
 // The `t` that steps are given. It takes the params at the top.
 static void make_handle(lua_State *lua) {
     lua_newuserdatauv(lua, 0, 0);
@@ -84,6 +110,7 @@ static void make_handle(lua_State *lua) {
     luaL_setfuncs(lua, metric_methods, 1);
     lua_pushvalue(lua, -4);
     lua_setfield(lua, -2, "params");
+    watch_for_missed_names(lua);
     lua_setfield(lua, -2, "__index");
     lua_pushcfunction(lua, refuse_write);
     lua_setfield(lua, -2, "__newindex");
@@ -94,13 +121,30 @@ static void make_handle(lua_State *lua) {
     lua_pop(lua, 1);
 }
 
+// The declarations may be a module's, and so be frozen. Their values must then go in behind the guard.
+static void replace_defaults(lua_State *lua, int game, const Plan *plan) {
+    lua_createtable(lua, 0, 1);
+    int stand_in = lua_gettop(lua), declared = stand_in + 1;
+    lua_getfield(lua, game, "params");
+    bool frozen = freeze_is_frozen(lua, declared);
+    freeze_look_through(lua, declared);
+    lua_pushvalue(lua, declared);
+    lua_setfield(lua, stand_in, "params");
+    params_replace_defaults(lua, stand_in, plan);
+    for (const Param *param = plan->game->params; frozen && param->name; param++, lua_pop(lua, 1)) {
+        lua_getfield(lua, declared, param->name);
+        freeze(lua, -1, param->name, FROZEN_IN_MODULE);
+    }
+    lua_settop(lua, stand_in - 1);
+}
+
 // `start` has no chance, so it runs once, and each trial gets a copy of its state.
 static int start_script(lua_State *lua) {
     enum { GAME = 2, PARAMS, STATE };
     GameInstance *instance = instance_of(lua);
     const Plan *plan = instance->table->plan;
-    sandbox_run_script(lua, "game");
-    params_replace_defaults(lua, GAME, plan);
+    modules_run_script(lua, "game");
+    replace_defaults(lua, GAME, plan);
     push_values(lua, plan->game->params, plan->params);
     uint64_t last_before_start = instance->sandbox->heap.objects;
     int start_line = 0;
@@ -136,6 +180,18 @@ static int start_script(lua_State *lua) {
     return 0;
 }
 
+void script_narrate_state(Table *table) { ((GameInstance *)table->instance)->narrates_state = true; }
+
+static void narrate_state(lua_State *lua, int state, int64_t steps) {
+    Table *table = instance_of(lua)->table;
+    const char *contents = contents_push(lua, state);
+    if (steps)
+        table_say(table, "State after step %" G_GINT64_FORMAT ": %s", steps, contents);
+    else
+        table_say(table, "State at the start: %s", contents);
+    lua_pop(lua, 1);
+}
+
 static int play_steps(lua_State *lua) {
     enum { STEP = 2, T, LOCALS, STATE };
     GameInstance *instance = instance_of(lua);
@@ -151,6 +207,7 @@ static int play_steps(lua_State *lua) {
         unpack(lua, g_bytes_get_data(instance->first_state, NULL));
     sandbox->last_restored = resumed ? sandbox->heap.objects : 0;
     bool enumerating = table_enumerating(table), watching = lua_rawlen(lua, LOCALS) > 0;
+    if (instance->narrates_state) narrate_state(lua, STATE, 0);
     for (int64_t steps = 0; table_step(table); steps++) {
         if (steps) sandbox_renew_budget(lua);
         sandbox->objects_named = 0;
@@ -164,6 +221,7 @@ static int play_steps(lua_State *lua) {
                             sandbox_describe(lua, -1));
         bool over = lua_toboolean(lua, -1);
         lua_pop(lua, 1);
+        if (instance->narrates_state) narrate_state(lua, STATE, steps + 1);
         if (watching) freeze_check_locals(lua, LOCALS);
         if (enumerating ? !over : table->trial < CHECKED_TRIALS && steps < CHECKED_STEPS)
             pack(lua, STATE, &instance->packer, PACK_STATE, "state", instance->step_line);
@@ -176,8 +234,8 @@ static int play_steps(lua_State *lua) {
 static void place_failure(GameInstance *instance, int line) {
     Table *table = instance->table;
     g_autofree char *plain = table->failure;
-    table->failure =
-        g_strdup_printf("%s:%d: %s", instance->game->script->path, line ? line : instance->step_line, plain);
+    g_autofree char *place = script_place(instance->game->script, line ? line : instance->step_line);
+    table->failure = g_strdup_printf("%s: %s", place, plain);
 }
 
 void script_game_play(const void *config, Table *table) {

@@ -1,8 +1,10 @@
 // t:ask, t:show and t:say, and how a person sees a Lua game.
 #include "runner/script/game.h"
 
+#include "runner/base/items.h"
 #include "runner/base/order.h"
 #include "runner/base/text.h"
+#include "runner/script/contents.h"
 #include "runner/script/freeze.h"
 #include "runner/script/library.h"
 #include "runner/script/messages.h"
@@ -26,17 +28,24 @@ static void draw(const Seat *seat, const View *view, GString *out) {
 static bool read_action(const Seat *seat, const View *base, const char *line, int *action, GString *reply) {
     (void)seat;
     const ScriptView *view = (const ScriptView *)base;
+    bool are_text = view->kind == ACTIONS_ARE_TEXT;
+    if (are_text && (*action = 1 + text_find(line, view->names))) return true;
     gint64 number;
-    bool is_number = g_ascii_string_to_signed(line, 10, INT_MIN, INT_MAX, &number, NULL);
+    bool is_number = !are_text && g_ascii_string_to_signed(line, 10, INT_MIN, INT_MAX, &number, NULL);
     for (int at = 0; at < view->legal.count; at++) {
         *action = view->legal.at[at];
         if (is_number ? number == *action : view->labels[at] && text_same(view->labels[at], line)) return true;
     }
-    g_string_append(reply, "That is not one of the actions.");
+    g_autofree char *help = are_text ? text_suggest(line, view->names) : NULL;
+    g_string_append(reply, "That is not one of the actions");
+    if (help)
+        g_string_append_printf(reply, "; %s", help);
+    else
+        g_string_append_c(reply, '.');
     return false;
 }
 
-const Screen script_screen = {"Type the number or the name of an action.", draw, read_action};
+const Screen script_screen = {"Type the name of an action, or its number if it has one.", draw, read_action};
 
 static void append_printable(GString *out, const char *text) {
     g_autofree char *printable = text_printable(text);
@@ -80,19 +89,21 @@ static bool labels_run_beside(lua_State *lua, int count) {
     return beside;
 }
 
-static char *find_label(lua_State *lua, int action, int count) {
+static char *find_label(lua_State *lua, const ScriptView *view, int action) {
     if (!lua_istable(lua, LABELS)) return NULL;
+    bool beside = labels_run_beside(lua, view->legal.count), are_text = view->kind == ACTIONS_ARE_TEXT;
     lua_Integer key = action;
-    bool beside = labels_run_beside(lua, count);
-    for (int at = 1; beside && at <= count; at++, lua_pop(lua, 1))
+    for (int at = 1; beside && !are_text && at <= view->legal.count; at++, lua_pop(lua, 1))
         if (lua_geti(lua, LEGAL, at) && lua_tointeger(lua, -1) == action) key = at;
-    char *label = lua_geti(lua, LABELS, key) == LUA_TSTRING ? text_printable(lua_tostring(lua, -1)) : NULL;
+    int type = are_text && !beside ? lua_getfield(lua, LABELS, view->names[action - 1]) : lua_geti(lua, LABELS, key);
+    char *label = type == LUA_TSTRING ? text_printable(lua_tostring(lua, -1)) : NULL;
     lua_settop(lua, LABELS);
     return label;
 }
 
 // Where the actions are 1 to n in another order, a list of n labels fits both readings. The person is told so once.
-static void note_ambiguous_labels(lua_State *lua, Ints legal) {
+static void note_ambiguous_labels(lua_State *lua, const ScriptView *view) {
+    Ints legal = view->legal;
     GameInstance *instance = instance_of(lua);
     if (instance->noted_labels || legal.at[0] != 1 || legal.at[legal.count - 1] != legal.count ||
         !labels_run_beside(lua, legal.count))
@@ -100,13 +111,14 @@ static void note_ambiguous_labels(lua_State *lua, Ints legal) {
     for (int at = 1; at <= legal.count && !instance->noted_labels; at++, lua_settop(lua, LABELS)) {
         lua_geti(lua, LEGAL, at);
         int action = (int)lua_tointeger(lua, -1);
-        g_autofree char *label = action != at ? find_label(lua, action, legal.count) : NULL;
+        g_autofree char *label = action != at ? find_label(lua, view, action) : NULL;
         if (!label) continue;
         instance->noted_labels = true;
+        g_autofree char *place = script_place(instance->game->script, sandbox_current_line(lua));
         table_say(instance->table,
-                  "note: %s:%d: the labels could be keyed by action, or in the order of the legal actions; they are "
+                  "note: %s: the labels could be keyed by action, or in the order of the legal actions; they are "
                   "taken in that order, so %s is action %d, not %d",
-                  instance->game->script->path, sandbox_current_line(lua), label, action, at);
+                  place, label, action, at);
     }
 }
 
@@ -119,13 +131,17 @@ static void draw_for_person(lua_State *lua, ScriptView *view) {
     append_printable(picture, lua_getfield(lua, FIELDS, "ask") == LUA_TSTRING ? lua_tostring(lua, -1) : "Your action");
     lua_settop(lua, FIELDS);
     lua_getfield(lua, FIELDS, "labels");
-    note_ambiguous_labels(lua, view->legal);
+    if (view->kind == ACTIONS_ARE_NUMBERS) note_ambiguous_labels(lua, view);
     g_ptr_array_set_size(instance->labels, 0);
     for (int at = 0; at < view->legal.count; at++) {
-        char *label = find_label(lua, view->legal.at[at], view->legal.count);
+        char *label = find_label(lua, view, view->legal.at[at]);
         g_ptr_array_add(instance->labels, label);
-        g_string_append_printf(picture, "%s%d%s%s", at ? ", " : " (", view->legal.at[at], label ? " " : "",
-                               label ? label : "");
+        g_string_append(picture, at ? ", " : " (");
+        if (view->kind == ACTIONS_ARE_TEXT)
+            append_printable(picture, view->names[at]);
+        else
+            g_string_append_printf(picture, "%d", view->legal.at[at]);
+        if (label) g_string_append_printf(picture, view->kind == ACTIONS_ARE_TEXT ? ": %s" : " %s", label);
     }
     view->picture = g_string_append(picture, "): ")->str;
     view->labels = (const char *const *)instance->labels->pdata;
@@ -139,29 +155,77 @@ int check_seat(lua_State *lua, int argument) {
     return (int)seat;
 }
 
-static Ints check_legal(lua_State *lua) {
+// The action is at the top.
+static int refuse_action(lua_State *lua, int at, ActionKind kind) {
+    if (at > 0 && lua_type(lua, -1) == (kind == ACTIONS_ARE_TEXT ? LUA_TNUMBER : LUA_TSTRING))
+        return luaL_error(lua, "the legal actions mix numbers and text; make them all one or the other");
+    return luaL_error(lua, "an action must be a whole number or text, not %s", sandbox_describe(lua, -1));
+}
+
+// From the list at the top.
+static void read_numbers(lua_State *lua, int *actions, int count) {
+    bool ascending = true;
+    for (int at = 0; at < count; at++, lua_pop(lua, 1)) {
+        lua_Integer action;
+        lua_rawgeti(lua, -1, at + 1);
+        if (!sandbox_read_whole(lua, -1, &action) || action != (int)action) refuse_action(lua, at, ACTIONS_ARE_NUMBERS);
+        actions[at] = (int)action;
+        ascending = ascending && (at == 0 || actions[at - 1] < actions[at]);
+    }
+    if (!ascending) qsort(actions, (size_t)count, sizeof *actions, compare_ints);
+    for (int at = 1; !ascending && at < count; at++)
+        if (actions[at] == actions[at - 1]) luaL_error(lua, "the legal actions have %d twice", actions[at]);
+}
+
+static int compare_names(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
+
+// From the list at the top, which keeps the text alive while the bot chooses.
+static const char *const *read_names(lua_State *lua, int count) {
+    GPtrArray *room = instance_of(lua)->action_names;
+    if ((int)room->len <= 2 * count) g_ptr_array_set_size(room, 2 * count + 1);
+    const char **names = (const char **)room->pdata, **sorted = names + count + 1;
+    for (int at = 0; at < count; at++, lua_pop(lua, 1)) {
+        if (lua_rawgeti(lua, -1, at + 1) != LUA_TSTRING) refuse_action(lua, at, ACTIONS_ARE_TEXT);
+        size_t length;
+        names[at] = sorted[at] = lua_tolstring(lua, -1, &length);
+        if (length == 0 || length > LONGEST_NAME || !g_utf8_validate_len(names[at], length, NULL))
+            luaL_error(lua, "action %d is no name; a name is 1 to %d bytes of UTF-8 text", at + 1, LONGEST_NAME);
+    }
+    names[count] = NULL;
+    qsort((void *)sorted, (size_t)count, sizeof *sorted, compare_names);
+    for (int at = 1; at < count; at++)
+        if (strcmp(sorted[at], sorted[at - 1]) == 0) luaL_error(lua, "the legal actions have '%s' twice", sorted[at]);
+    return names;
+}
+
+// A view that has only its actions yet.
+static ScriptView check_legal(lua_State *lua) {
     GArray *numbers = instance_of(lua)->numbers;
     lua_Integer count = push_list(lua, LEGAL, "the legal actions");
     if (count < 1 || count > MOST_ACTIONS) luaL_error(lua, "t:ask needs a list of 1 to %d legal actions", MOST_ACTIONS);
     if (numbers->len < count) g_array_set_size(numbers, (guint)count);
     int *actions = (int *)(void *)numbers->data;
-    bool ascending = true;
-    for (int at = 0; at < count; at++, lua_pop(lua, 1)) {
-        lua_Integer action;
-        lua_rawgeti(lua, -1, at + 1);
-        if (!sandbox_read_whole(lua, -1, &action) || action != (int)action)
-            luaL_error(lua, "an action must be a whole number, not %s", sandbox_describe(lua, -1));
-        actions[at] = (int)action;
-        ascending = ascending && (at == 0 || actions[at - 1] < actions[at]);
-    }
+    ScriptView view = {.legal = {actions, (int)count}};
+    view.kind = lua_rawgeti(lua, -1, 1) == LUA_TSTRING ? ACTIONS_ARE_TEXT : ACTIONS_ARE_NUMBERS;
     lua_pop(lua, 1);
-    if (!ascending) qsort(actions, (size_t)count, sizeof *actions, compare_ints);
-    for (int at = 1; !ascending && at < count; at++)
-        if (actions[at] == actions[at - 1]) luaL_error(lua, "the legal actions have %d twice", actions[at]);
-    return (Ints){actions, (int)count};
+    if (view.kind == ACTIONS_ARE_TEXT) {
+        view.names = read_names(lua, (int)count);
+        for (int at = 0; at < count; at++) actions[at] = at + 1;
+    } else {
+        read_numbers(lua, actions, (int)count);
+    }
+    lua_replace(lua, LEGAL);
+    return view;
 }
 
-// A bot's time is its own.
+// Whether a person sits at this seat, or at any for EVERY_SEAT.
+static bool has_person(const Table *table, int seat) {
+    for (int other = 1; other <= table->plan->players; other++)
+        if ((seat == EVERY_SEAT || seat == other) && table_is_person(table, other)) return true;
+    return false;
+}
+
+// The watchdog must not count the time that the bots took against the game.
 static void resume_after_bots(lua_State *lua) {
     sandbox_of(lua)->watched_since = sandbox_of(lua)->processor_time = 0;
     check_going(lua);
@@ -178,12 +242,20 @@ static int ask(lua_State *lua) {
         lua_replace(lua, FIELDS);
     }
     luaL_checktype(lua, FIELDS, LUA_TTABLE);
-    ScriptView view = {.legal = check_legal(lua)};
+    ScriptView view = check_legal(lua);
     pack(lua, FIELDS, &instance->packer, PACK_MESSAGE, "the view", 0);
     view.fields = instance->packer.bytes->str;
     if (table_is_person(instance->table, seat)) draw_for_person(lua, &view);
-    lua_pushinteger(lua, table_ask(instance->table, seat, &view.base));
+    int action = table_ask(instance->table, seat, &view.base);
     resume_after_bots(lua);
+    if (view.kind == ACTIONS_ARE_NUMBERS) {
+        lua_pushinteger(lua, action);
+        return 1;
+    }
+    lua_rawgeti(lua, LEGAL, action);
+    // A choice may be secret, so a person at the table learns it only if the game says so.
+    if (table_narrating(instance->table) && !has_person(instance->table, EVERY_SEAT))
+        table_narrate(instance->table, "Seat %d chooses %s.", seat, lua_tostring(lua, -1));
     return 1;
 }
 
@@ -197,10 +269,7 @@ static int show(lua_State *lua) {
     table_show(instance->table, seat, &(ScriptEvent){.fields = instance->packer.bytes->str}.base);
     resume_after_bots(lua);
 
-    bool person_sees = false;
-    for (int other = 1; other <= instance->table->plan->players && table_narrating(instance->table); other++)
-        person_sees = person_sees || ((seat == EVERY_SEAT || seat == other) && table_is_person(instance->table, other));
-    if (!person_sees) return 0;
+    if (!table_narrating(instance->table) || !has_person(instance->table, seat)) return 0;
     lua_pushvalue(lua, 2);
     append_data(lua, g_string_truncate(instance->picture, 0), true);
     table_say(instance->table, "You see %s", instance->picture->str);
@@ -210,7 +279,15 @@ static int show(lua_State *lua) {
 static int say(lua_State *lua) {
     check_receiver(lua);
     luaL_checkany(lua, 2);
-    table_say(instance_of(lua)->table, "%s", library_tostring(lua, 2));
+    Table *table = instance_of(lua)->table;
+    if (!table_narrating(table)) return 0;
+    lua_Integer seat;
+    bool to_one = sandbox_read_whole(lua, 3, &seat) && seat >= 1 && seat <= table->plan->players;
+    const char *line = contents_are_shown(lua, 2) ? contents_push(lua, 2) : library_tostring(lua, 2);
+    if (!to_one || table_is_person(table, (int)seat))
+        table_narrate(table, "%s", line);
+    else if (!has_person(table, EVERY_SEAT))
+        table_narrate(table, "To seat %d: %s", (int)seat, line);
     return 0;
 }
 

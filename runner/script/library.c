@@ -1,5 +1,6 @@
 #include "runner/script/library.h"
 
+#include "runner/script/contents.h"
 #include "runner/script/freeze.h"
 #include "runner/script/pack.h"
 
@@ -48,16 +49,24 @@ const char *library_tostring(lua_State *lua, int index) {
     return lua_pushfstring(lua, "%s: #%I", type, number_for_this_step(sandbox, key));
 }
 
+// Copies each entry whose key the other table lacks.
+static void copy_missing(lua_State *lua, int from, int to) {
+    int key = lua_gettop(lua) + 1, value = key + 1;
+    for (lua_pushnil(lua); lua_next(lua, from); lua_settop(lua, key)) {
+        lua_pushvalue(lua, key);
+        if (lua_rawget(lua, to) != LUA_TNIL) continue;
+        lua_pushvalue(lua, key);
+        lua_pushvalue(lua, value);
+        lua_rawset(lua, to);
+    }
+}
+
 void library_fill_view(lua_State *lua, int index) {
-    int top = lua_gettop(lua), view = lua_absindex(lua, index), shared = top + 2, key = top + 3;
+    int top = lua_gettop(lua), view = lua_absindex(lua, index);
     if (lua_getmetatable(lua, view) && lua_rawgetp(lua, -1, &SHARED) == LUA_TTABLE) {
+        copy_missing(lua, top + 2, view);
         lua_pushnil(lua);
         lua_setmetatable(lua, view);
-        for (lua_pushnil(lua); lua_next(lua, shared); lua_settop(lua, key)) {
-            lua_pushvalue(lua, key);
-            if (lua_rawget(lua, view) == LUA_TNIL) lua_pop(lua, 1);
-            lua_setfield(lua, view, lua_tostring(lua, key));
-        }
     }
     lua_settop(lua, top);
 }
@@ -79,21 +88,30 @@ static int print(lua_State *lua) {
     Table *table = sandbox_of(lua)->table;
     int count = lua_gettop(lua);
     luaL_checkstack(lua, 2 * count + 1, NULL);
-    // The text is made even when nobody listens, since __tostring could change the game.
+    // The plain text is made and paid for even when nobody listens, since __tostring could change the game.
     for (int at = 1; at <= count; at++) {
         lua_pushstring(lua, at > 1 ? "\t" : "");
         library_tostring(lua, at);
+        sandbox_charge(lua, (double)lua_rawlen(lua, -1) + (at > 1));
+        if (table && table_narrating(table) && contents_are_shown(lua, at)) {
+            lua_pop(lua, 1);
+            contents_push(lua, at);
+        }
     }
+    if (!table || !table_narrating(table)) return 0;
     lua_concat(lua, 2 * count);
-    sandbox_charge(lua, (double)lua_rawlen(lua, -1));
-    if (table) table_say(table, "%s", lua_tostring(lua, -1));
+    table_narrate(table, "%s", lua_tostring(lua, -1));
     return 0;
 }
 
-// Leaves true and the results, or false and the error. A blown budget is passed on.
+// Leaves true and the results, or false and the error. A blown budget is passed on, and so is the error of a module
+// that is left half loaded.
 static bool call_protected(lua_State *lua) {
+    const Sandbox *sandbox = sandbox_of(lua);
+    int unfinished_modules = sandbox->unfinished_modules;
     int status = lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0);
-    if (status == LUA_ERRMEM || sandbox_of(lua)->abort_reason) sandbox_abort(lua, OUT_OF_MEMORY);
+    if (status == LUA_ERRMEM || sandbox->abort_reason) sandbox_abort(lua, OUT_OF_MEMORY);
+    if (sandbox->unfinished_modules > unfinished_modules) lua_error(lua);
     luaL_checkstack(lua, 2, NULL);
     lua_pushboolean(lua, status == LUA_OK);
     lua_insert(lua, 1);
@@ -176,6 +194,8 @@ static int rawset(lua_State *lua) {
 
 static int draw_random(lua_State *lua) {
     Stream *stream = sandbox_of(lua)->random;
+    if (sandbox_of(lua)->unfinished_modules)
+        return luaL_error(lua, "a module loads once for many games, so it cannot use math.random while it does");
     if (!stream)
         return luaL_error(
             lua, "a game takes its chance from t, as in t:roll(6), so that it can be solved; not from math.random");
@@ -285,6 +305,45 @@ void library_push_globals(lua_State *lua) {
     lua_setfield(lua, -2, "_G");
     lua_getfield(lua, -1, "string");
     library_set_string_methods(lua);
+}
+
+void library_share_global(lua_State *lua, const char *name, lua_CFunction function) {
+    registry_get(lua, &GLOBALS_VIEW);
+    lua_rawgetp(lua, -1, &SHARED);
+    if (function)
+        lua_pushcfunction(lua, function);
+    else
+        lua_pushnil(lua);
+    lua_setfield(lua, -2, name);
+    lua_pop(lua, 2);
+}
+
+// Pushes a library of these globals, or the globals themselves for the number after the last library.
+static bool push_part(lua_State *lua, int globals, size_t part) {
+    if (part == G_N_ELEMENTS(libraries)) {
+        lua_pushvalue(lua, globals);
+        return true;
+    }
+    lua_pushstring(lua, libraries[part]);
+    return lua_rawget(lua, globals) == LUA_TTABLE && !freeze_is_frozen(lua, -1);
+}
+
+void library_push_additions(lua_State *lua, int globals) {
+    lua_newtable(lua);
+    int additions = lua_gettop(lua);
+    for (size_t part = 0; part <= G_N_ELEMENTS(libraries); part++, lua_settop(lua, additions)) {
+        if (!push_part(lua, globals, part)) continue;
+        lua_newtable(lua);
+        copy_missing(lua, additions + 1, additions + 2);
+        lua_rawseti(lua, additions, (lua_Integer)part);
+    }
+}
+
+void library_take_additions(lua_State *lua, int globals, int additions) {
+    int top = lua_gettop(lua);
+    for (size_t part = 0; part <= G_N_ELEMENTS(libraries); part++, lua_settop(lua, top))
+        if (lua_rawgeti(lua, additions, (lua_Integer)part) == LUA_TTABLE && push_part(lua, globals, part))
+            copy_missing(lua, top + 1, top + 2);
 }
 
 void library_push_string_methods(lua_State *lua) {

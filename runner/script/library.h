@@ -14,6 +14,14 @@ void library_open(lua_State *lua);
 // empty, and read through to shared tables that no script can reach to change.
 void library_push_globals(lua_State *lua);
 
+// Sets a global that all scripts of the sandbox read through to, or removes it if the function is NULL.
+void library_share_global(lua_State *lua, const char *name, lua_CFunction function);
+
+// Pushes a record of what a file has set in its globals and their libraries. Other globals can then take those entries
+// for which they have none of their own.
+void library_push_additions(lua_State *lua, int globals);
+void library_take_additions(lua_State *lua, int globals, int additions);
+
 // The table in which ("a"):upper() finds its method. Setting takes the value at the top.
 void library_push_string_methods(lua_State *lua);
 void library_set_string_methods(lua_State *lua);

@@ -8,11 +8,14 @@
 #include <lauxlib.h>
 #include <lua.h>
 
+enum { NO_FILE = -1 };
+
 typedef struct {
     const Script *script;
     Limits limits;
     lua_State *state, *thread;
-    int chunk; // in the registry
+    int loading;            // the number of the file whose top level is running, or NO_FILE
+    int unfinished_modules; // how many have begun to load, and not finished
 
     Table *table;   // hears `print`; NULL while the script is only being read
     Stream *random; // behind math.random; NULL where the script may not use it
@@ -31,7 +34,25 @@ typedef struct {
 
     GHashTable *names;   // the numbers that `tostring` has given out in this step, by object
     guint objects_named; // how many; setting it to 0 forgets them
+
+    // For errors.
+    GStrv handle_names; // what a game's `t` has
+    char missed[32];    // the name that it was last asked for and does not have
+
+    GString *scratch;
 } Sandbox;
+
+extern const char TOO_MANY_INSTRUCTIONS[], TOO_SLOW_A_CALL[]; // reasons to abort
+extern const char REQUIRE_AT_THE_TOP[];                       // a message
+
+// A line is one int that also says which of the script's files it is in. So a line of the script's own file is just its
+// number, and 0 is no line.
+enum { LINE_BITS = 23 };
+static inline int line_in_file(int file, int number) { return file << LINE_BITS | number; }
+static inline int file_of_line(int line) { return line >> LINE_BITS; }
+
+// Such as "rules.lua:12", to free.
+char *script_place(const Script *script, int line);
 
 Sandbox *sandbox_new(const Script *script, Limits limits);
 void sandbox_free(Sandbox *sandbox);
@@ -40,14 +61,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
 static inline Sandbox *sandbox_of(lua_State *lua) { return *(Sandbox **)lua_getextraspace(lua); }
 
 // Runs a function that may use Lua freely; it finds `context` as its one argument. Returns NULL, or an error to free
-// that starts with the script's path and line. Nothing jumps past this call. After an error the sandbox can only be
-// freed.
+// that starts with a file and a line, and ends with the callers. Nothing jumps past this call. After an error the
+// sandbox can only be freed.
 char *sandbox_call(Sandbox *sandbox, lua_CFunction body, void *context);
+
+// That error, from the status with which the thread died. For sandbox.c.
+char *sandbox_explain(Sandbox *sandbox, int status);
 
 // The rest are for use inside sandbox_call.
 
-// Runs the script from the top with globals of its own, and pushes the table that it returns.
-void sandbox_run_script(lua_State *lua, const char *example);
+// Compiles one of the script's files, and pushes it as a function.
+void sandbox_push_chunk(lua_State *lua, int file);
 
 // Gives the next call of the script a full budget.
 void sandbox_renew_budget(lua_State *lua);

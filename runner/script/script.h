@@ -5,13 +5,51 @@
 #include "runner/base/arena.h"
 #include "runner/base/error.h"
 
+typedef struct Modules Modules;
+
 typedef struct {
     const char *name; // as the experiment names it
     const char *path; // as errors name it
     const char *text;
+    Modules *modules; // of a game or a bot; NULL for any other file, and then `require` finds nothing
 } Script;
+
+// Where `require` looks, in this order. A module that is found in the game's folder requires others only from there.
+typedef enum { FOLDER_OF_SCRIPT, FOLDER_OF_GAME, MODULE_FOLDERS } ModuleFolder;
+
+typedef struct {
+    const char *name; // its path within the folder, such as "lib/rules.lua"
+    ModuleFolder folder;
+    const Script *file;
+} Module;
+
+struct Modules {
+    // Of Module: all that the script requires, itself or through others, in the order in which it first does. The list
+    // is made by script_load_bot or script_load_game, and is constant from then on.
+    GArray *list;
+
+    // Reads a module's file. Gives NULL with no error if there is none. It is set to NULL once the list is made.
+    const Script *(*find)(void *context, const Script *script, ModuleFolder folder, const char *name, GError **error);
+    void *context;
+};
+
+// A script's files are numbered: its own is 0, and its modules follow.
+static inline int script_file_count(const Script *script) {
+    return 1 + (script->modules ? (int)script->modules->list->len : 0);
+}
+
+static inline const Module *script_module(const Script *script, int file) {
+    return &g_array_index(script->modules->list, Module, file - 1);
+}
+
+static inline const Script *script_file(const Script *script, int file) {
+    return file ? script_module(script, file)->file : script;
+}
 
 // Each runs the script once, to see what it declares. The script must outlive the result, which the arena owns,
 // as it does the text that is added to `notes`.
 const Bot *script_load_bot(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error);
 const Game *script_load_game(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error);
+
+// Makes the narration at this table, whose game is a script, show the state at the start and after each step.
+void script_narrate_state(Table *table);
