@@ -2,6 +2,8 @@
 --
 -- Where it has nothing to go on, it plays the equilibrium. Each return to a situation multiplies the weight of the
 -- earlier visits by `memory`.
+local strategy = require "strategy"
+
 local bot = {options = {memory = 0.9}}
 local beats, equilibrium, memory
 local scores_after = {} -- by the last throw's two hands: what each hand would have scored next
@@ -18,17 +20,9 @@ function bot.see(event)
   situation = event.mine * #beats + event.theirs
 end
 
-local function unbeatable_hand()
-  local left, hand = math.random(), nil
-  for other, share in ipairs(equilibrium) do
-    if share > 0 and left >= 0 then hand, left = other, left - share end
-  end
-  return hand
-end
-
 function bot.choose()
   local scores = scores_after[situation]
-  if not scores then return unbeatable_hand() end
+  if not scores then return strategy.draw(equilibrium) end
   local best = 1
   for hand = 2, #scores do
     -- Between equals, prefer a hand that a perfect player shows.

@@ -4,6 +4,8 @@
 -- player, and on this one too, since the other may be doing just that. Each prediction gives three plans: answer it;
 -- suppose that they foresee the answer, and answer theirs; and the same once more. Every plan is scored on every throw,
 -- followed or not. While none has scored `trust`, the bot plays the equilibrium, which cannot be exploited.
+local strategy = require "strategy"
+
 local bot = {options = {memory = 0.95, trust = 3}}
 
 local SITUATIONS = 5 -- nothing; their last hand; mine; the last throw; the last two
@@ -71,20 +73,12 @@ function bot.see(event)
   end
 end
 
-local function unbeatable_hand()
-  local left, hand = math.random(), nil
-  for other, share in ipairs(equilibrium) do
-    if share > 0 and left >= 0 then hand, left = other, left - share end
-  end
-  return hand
-end
-
 function bot.choose()
   local hand, best = nil, trust
   for plan = 1, #plans do
     if scores[plan] >= best and plans[plan] then hand, best = plans[plan], scores[plan] end
   end
-  return hand or unbeatable_hand()
+  return hand or strategy.draw(equilibrium)
 end
 
 return bot
