@@ -76,7 +76,7 @@ TEST(replay_finds_the_first_trial_that_meets_a_condition) {
                         output_of("oddsmith replay e.yaml --trial %d", first));
     assert_contains(output_of("oddsmith replay e.yaml %s --trial %d", where, first + 1), text("Trial %d of", second));
     write_file("e.yaml", "game: janken\n");
-    assert_contains(output_of("oddsmith replay e.yaml --where 'math.abs(Rounds - 3) < 1'"), "rounds      3");
+    assert_contains(output_of("oddsmith replay e.yaml --where 'math.abs(Rounds - 3) < 1'"), "Trial 4 of janken");
 }
 
 TEST(a_bad_condition_is_explained) {
