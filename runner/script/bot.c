@@ -73,7 +73,7 @@ static void call_hook(lua_State *lua, int results) {
 static int start_script(lua_State *lua) {
     const Seat *seat = ((Call *)lua_touserdata(lua, 1))->seat;
     const Plan *plan = seat->plan;
-    // What the last game's script held is garbage before this one starts, so it cannot count against the limit.
+    // Drop the last game's table first, so that its memory can be collected and does not count against this game.
     lua_pushnil(lua);
     registry_set(lua, &BOT);
     modules_run_script(lua, "bot");
@@ -198,7 +198,8 @@ static void start(Seat *seat) {
     run(seat, start_script, NULL);
 }
 
-// Raw reads cannot fail, so a bot that does not listen is spared the cost of a call.
+// Most bots have no `see`. Looking for it with a raw read cannot raise an error, so it needs no sandbox_call. A bot
+// with a metatable may inherit one, and is always called.
 static void see(Seat *seat, const Event *event) {
     lua_State *lua = ((Sandbox *)seat->memory)->thread;
     registry_get(lua, &BOT);

@@ -49,7 +49,7 @@ static void read_players(lua_State *lua, ScriptGame *loaded) {
     loaded->players = (int)players;
 }
 
-// Takes the value at the top. Whether a metric has items shows only once it is played, so all are open.
+// Pops the metric's declaration. A script does not declare a metric's items, so every metric is open to any.
 static void read_metric(lua_State *lua, Arena *arena, const char *name, Metric *metric, Shape *range) {
     *metric = (Metric){name, name, METRIC_REAL, "item", "item2", .open = true};
     *range = (Shape){.least = -INFINITY, .most = INFINITY};

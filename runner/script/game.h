@@ -49,7 +49,8 @@ void freeze_constants_of_state(lua_State *lua, int state, int params, uint64_t l
 void params_guard(lua_State *lua, int params);
 void params_unguard(lua_State *lua, int params);
 
-// Gives the plain defaults in `game.params` the point's values, since scripts read those by mistake.
+// Scripts often read game.params.goal where they mean t.params.goal. So each plain default in `game.params` is replaced
+// with the point's value.
 void params_replace_defaults(lua_State *lua, int game, const Plan *plan);
 
 // The methods of t. They raise an error where the table has stopped, to end the step.
@@ -59,7 +60,7 @@ void check_call(lua_State *lua, int most_arguments, const char *usage); // and i
 void check_going(lua_State *lua);
 int check_seat(lua_State *lua, int argument);
 
-// Pushes an argument's entries for raw reads, and gives library_list_length, or else raises an error.
+// Pushes an argument's entries for raw reads, and returns how many there are. It is an error if they are not a list.
 lua_Integer push_list(lua_State *lua, int argument, const char *what);
 
 extern const Ask script_asks[];

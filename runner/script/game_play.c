@@ -7,8 +7,8 @@
 #include "runner/script/modules.h"
 #include "runner/script/params.h"
 
-// Packing after every step would halve the speed, and sampling is right without it. So only these first trials are
-// checked for a state that the solver could not keep, and only this many steps of each.
+// Packing a state finds what the solver could not keep, such as a function in it. A simulation is right without that
+// check, and would run at half the speed with it. So it checks only its first trials, and only their first steps.
 enum { CHECKED_TRIALS = 32, CHECKED_STEPS = 1000 };
 
 static const char STEP_FUNCTION, HANDLE; // in the registry
@@ -94,7 +94,7 @@ static void watch_for_missed_names(lua_State *lua) {
     lua_setmetatable(lua, -2);
 }
 
-// The `t` that steps are given. It takes the params at the top.
+// Makes the `t` that steps are given, and keeps it in the registry. Pops the table that becomes t.params.
 static void make_handle(lua_State *lua) {
     lua_newuserdatauv(lua, 0, 0);
     lua_createtable(lua, 0, 3);
@@ -171,7 +171,8 @@ static int start_script(lua_State *lua) {
     freeze_constants_of_state(lua, STATE, PARAMS, last_before_start);
     pack(lua, STATE, &instance->packer, PACK_STATE, "state", start_line);
     instance->first_state = g_bytes_new(instance->packer.bytes->str, instance->packer.bytes->len);
-    // Only now, so that a state made of the parameters is a copy of them.
+    // The parameters are frozen after the state is packed, so that `return {deck = params.deck}` packs a copy of the
+    // list, which steps may change, and not a reference to a constant.
     lua_pushvalue(lua, PARAMS);
     freeze(lua, -1, "t.params", FROZEN_OUTSIDE_STATE);
     params_guard(lua, PARAMS);
@@ -230,7 +231,7 @@ static int play_steps(lua_State *lua) {
     return 0;
 }
 
-// The table finds some faults itself, and knows nothing of scripts.
+// The table reports a total outside its range, or too many steps, with no place. This puts a line in front.
 static void place_failure(GameInstance *instance, int line) {
     Table *table = instance->table;
     g_autofree char *plain = table->failure;

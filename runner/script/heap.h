@@ -17,7 +17,7 @@ typedef struct {
 // A lua_Alloc, whose first argument is the heap.
 void *heap_allocate(void *owner, void *block, size_t old_size, size_t size);
 
-// Once the state is closed.
+// Frees the spare blocks, once the Lua state is closed.
 void heap_clear(Heap *heap);
 
 // The number of a table or a closure, by the address from lua_topointer. That is the start of its block in Lua 5.4.

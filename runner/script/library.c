@@ -17,7 +17,7 @@ static const char GLOBALS_VIEW, LIBRARY_VIEWS[G_N_ELEMENTS(libraries)], SHARED;
 static const char STRING_METATABLE; // in the registry
 
 int library_call_original(lua_State *lua) {
-    // A direct call keeps the script's frame next on the stack, so that errors name its line.
+    // lua_call would add a frame in C, and the function's errors would then lose the script's line.
     return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
 
@@ -124,7 +124,8 @@ static int pcall(lua_State *lua) {
     return lua_gettop(lua);
 }
 
-// The handler runs after the stack has unwound, where the budget still holds.
+// Lua's own xpcall runs the handler inside the failed call, which may be inside the budget's hook, where nothing counts
+// instructions. This one runs it after the stack has unwound.
 static int xpcall(lua_State *lua) {
     luaL_checktype(lua, 2, LUA_TFUNCTION);
     lua_pushvalue(lua, 2);
@@ -214,7 +215,7 @@ static int draw_random(lua_State *lua) {
     return 1;
 }
 
-// The experiment's seed is the only one.
+// math.randomseed does nothing, since the experiment's seed decides every draw.
 static int ignore_seed(lua_State *lua) {
     (void)lua;
     return 0;
@@ -232,7 +233,7 @@ static const luaL_Reg guarded_base[] = {{"tostring", tostring},
                                         {NULL, NULL}};
 static const luaL_Reg guarded_math[] = {{"random", draw_random}, {"randomseed", ignore_seed}, {NULL, NULL}};
 
-// In the table at the top.
+// Replaces these functions in the library at the top. Each gets the original as its upvalue.
 static void replace(lua_State *lua, const luaL_Reg *functions) {
     for (; functions->name; functions++) {
         lua_getfield(lua, -1, functions->name);

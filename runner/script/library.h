@@ -32,7 +32,7 @@ void library_fill_view(lua_State *lua, int index);
 // Replaces a table on the stack with one that has its entries for raw reads, even if it is a view or is frozen.
 void library_look_through(lua_State *lua, int index);
 
-// Replacements. Each has the function that it replaces as its upvalue.
+// Functions that replace Lua's own. Each has the original as its upvalue.
 extern const luaL_Reg ordered_base[], ordered_table[], guarded_table[], guarded_string[];
 
 // Calls that upvalue with the arguments as they now stand.
@@ -41,8 +41,8 @@ int library_call_original(lua_State *lua);
 // Pushes text for a value, with no address in it.
 const char *library_tostring(lua_State *lua, int index);
 
-// Of the table at the top; or -1 if it has more or fewer entries than that. So a caller that finds no nil from 1 to
-// the length has read them all.
+// The length of the table at the top; or -1 if it has another number of entries, as it does with named keys. So a
+// caller that finds no nil from 1 to the length has read every entry.
 lua_Integer library_list_length(lua_State *lua);
 
 // Pushes a list of a table's keys in the order of `pairs`, and returns how many there are.

@@ -102,8 +102,9 @@ static double longest_run(lua_State *lua, const char *item, size_t length) {
     return (double)longest;
 }
 
-// The most steps that matching could take: one try of the pattern for each way to share the text out among its start
-// and its repeats. With `measured`, a repeat is known to take no more than the text has of its kind in a row.
+// A bound on the steps that matching could take. Lua backtracks, so it may try the pattern once for each way to split
+// the text among the starting place and the repeats (*, + and -). With `measured`, the text is scanned first, and a
+// repeat such as %d+ counts only as long as the text's longest run of digits.
 static double worst_steps(lua_State *lua, Search search, bool measured) {
     size_t text_length, length;
     lua_tolstring(lua, 1, &text_length);

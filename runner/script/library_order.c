@@ -22,7 +22,7 @@ static bool key_before(lua_State *lua) {
     return before;
 }
 
-// By the function that table.sort was given, if any.
+// Compares by the function that table.sort was given, or else by <.
 static bool value_before(lua_State *lua) {
     bool given = !lua_isnil(lua, 2);
     if (given) {
@@ -121,7 +121,7 @@ static void check_order_is_known(lua_State *lua, int table) {
                            "order; use numbers or text as keys, or keep those tables in a list");
 }
 
-// Its upvalues are the table, its keys, and how many of them are done.
+// The iterator that `pairs` returns. Its upvalues are the table, its sorted keys, and how many of those are done.
 static int next_pair(lua_State *lua) {
     for (lua_Integer done = lua_tointeger(lua, lua_upvalueindex(3));
          lua_rawgeti(lua, lua_upvalueindex(2), ++done) != LUA_TNIL; lua_pop(lua, 2)) {
@@ -158,7 +158,7 @@ static bool slot_before(lua_State *lua, int one, int other) {
     return key_before(lua);
 }
 
-// The least key above the given one.
+// Gives the least key above the given one, which takes a pass over the whole table.
 static int next(lua_State *lua) {
     enum { TABLE = 1, GIVEN, BEST, KEY };
     luaL_checktype(lua, TABLE, LUA_TTABLE);

@@ -24,7 +24,7 @@ enum { HOOK_PERIOD = 100, GC_PAUSE = 400, DEEP_CALLS = 1000, WATCH_AFTER = 10000
 const char TOO_MANY_INSTRUCTIONS[] = "instructions", TOO_SLOW_A_CALL[] = "time";
 
 uint64_t sandbox_object_number(lua_State *lua, int index) {
-    // A C function with no upvalue is a bare address, with no block.
+    // A C function with no upvalue is only an address. Lua allocates nothing for it, so it has no number.
     bool is_closure = lua_iscfunction(lua, index) && lua_getupvalue(lua, index, 1);
     if (is_closure) lua_pop(lua, 1);
     bool numbered =
@@ -38,8 +38,9 @@ static int64_t read_clock(clockid_t clock) {
     return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
 }
 
-// The watchdog is for instructions that are slow, such as comparing huge strings. It allows 0.3 µs for each of the
-// budget, many times the usual, and counts the thread's own time so that a busy or sleeping machine fails nobody.
+// Counting instructions does not stop a loop of slow ones, such as comparisons of huge strings. So a call also has a
+// limit of time: 0.3 µs for each instruction of its budget, which is many times what they usually take. It is measured
+// as the thread's processor time, so that a busy or sleeping machine fails no script.
 static bool overdue(Sandbox *sandbox) {
     int64_t now = read_clock(CLOCK_MONOTONIC_COARSE);
     if (!sandbox->watched_since) sandbox->watched_since = now;
@@ -69,7 +70,8 @@ static void count_instructions(lua_State *lua, lua_Debug *event) {
     (void)event;
     lua_Debug frame;
     Sandbox *sandbox = sandbox_of(lua);
-    // Noted ahead, since pcall unwinds the calls before a lack of memory is seen; and only near the limit, being slow.
+    // If memory runs out, the message should say whether recursion was the cause. By then pcall may have unwound the
+    // calls, so the depth is noted now. Finding it is slow, so that is done only once much memory is in use.
     sandbox->deep = sandbox->heap.used > sandbox->heap.limit / 4 && lua_getstack(lua, DEEP_CALLS, &frame);
     sandbox_charge(lua, HOOK_PERIOD);
 }
@@ -93,11 +95,11 @@ Sandbox *sandbox_new(const Script *script, Limits limits) {
                          .names = g_hash_table_new(NULL, NULL)};
     sandbox->state = lua_newstate(heap_allocate, &sandbox->heap);
     *(Sandbox **)lua_getextraspace(sandbox->state) = sandbox;
-    // A small script would otherwise spend its time marking the library again and again.
+    // Collect less often than usual. Each collection marks the whole library, which is most of a small script's heap.
     lua_gc(sandbox->state, LUA_GCINC, GC_PAUSE, 0, 0);
     library_open(sandbox->state);
     pack_open(sandbox->state);
-    // heap_object_number needs more than Lua promises.
+    // heap_object_number relies on how Lua lays out its objects, so check that this Lua does as it expects.
     lua_newtable(sandbox->state);
     g_assert(sandbox_object_number(sandbox->state, -1) == sandbox->heap.objects);
     sandbox->thread = lua_newthread(sandbox->state);

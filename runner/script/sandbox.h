@@ -91,7 +91,7 @@ int sandbox_function_line(lua_State *lua, int index); // where a function starts
 // The number of a table or function, in the order in which they were made. Addresses differ from run to run.
 uint64_t sandbox_object_number(lua_State *lua, int index);
 
-// A value for an error message, such as 'a string ("x")'. It is left on the stack.
+// Pushes a value's description for an error message, such as "a table" or "the text 'x'".
 const char *sandbox_describe(lua_State *lua, int index);
 
 // Reads a number that is whole, such as 3 or 3.0. Unlike lua_tointegerx it takes no text.
