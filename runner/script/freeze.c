@@ -34,8 +34,7 @@ enum { LOCAL_FUNCTION = 1, LOCAL_INDEX, LOCAL_VALUE, LOCAL_REASON, LOCAL_SLOTS =
 
 static const char *const reasons[] = {
     [FROZEN_OUTSIDE_STATE] = "which is outside `state`; a step may change only `state`",
-    [FROZEN_IN_FIRST_STATE] = "which is a constant, since `start` took it from outside and it is in two places or is "
-                              "not plain data; give the state a copy",
+    [FROZEN_IN_FIRST_STATE] = "which is a constant, as it is in two places or is not plain data; let `start` copy it",
     [FROZEN_IN_MODULE] = "which belongs to a module; a module is read-only once it has loaded",
 };
 
