@@ -96,7 +96,7 @@ static bool prepare(Plan *plan) {
 const Game janken_game = {
     .name = "janken",
     .help = "A group picks one winner by rock, paper, scissors, with any number of hands.",
-    .revision = 1,
+    .revision = 2,
     .params = params,
     .metrics = metrics,
     .prepare = prepare,
@@ -106,6 +106,7 @@ const Game janken_game = {
         (const char *const[]){
             "{hands: 2, players: 5}",
             "{players: 6}",
+            "{step: 90deg}",
             "{hands: 6, players: 4}",
             "{hands: 7, step: 120deg, players: 4}",
             "{hands: 6, step: 90deg, players: 3}",

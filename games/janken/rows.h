@@ -17,7 +17,7 @@ static inline Judge judge_of(const Circle *circle) {
     return (Judge){
         .compass = compass_of(circle),
         .has_twins = circle->hands > circle->period,
-        .is_ring = circle->hands == 3 && circle->beaten[1] == 1 && circle->beaten[2] == 1,
+        .is_ring = circle->hands == 3 && circle->beaten[1] == 1 && circle->beaten[2] == 1 && circle->beaten[3] == 1,
     };
 }
 

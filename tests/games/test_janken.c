@@ -140,6 +140,13 @@ TEST(the_kernel_meets_the_solver_closely) {
     }
 }
 
+// Hands 1 and 3 stand opposite and tie, so 4 of the 9 rounds have a winner. In the usual ring 6 do.
+TEST(three_hands_a_quarter_turn_apart_are_no_ring) {
+    run_yaml("game: janken\nparams: {step: 90deg}\nmethod: both\nmetrics: [rounds]\n", "");
+    assert_string_equal(sql("SELECT fraction FROM e WHERE method = 'exact'"), "9/4");
+    assert_near(sql_value("SELECT value FROM e WHERE method = 'simulate'"), 2.25, 0.03);
+}
+
 TEST(bad_input_names_its_place_and_cause) {
     assert_refused("game: janken\nparams:\n  step: 120\n", "e.yaml:3:9: step needs a unit");
     assert_refused("game: janken\nparams:\n  step: 2grad\n", "rad or deg");
@@ -172,5 +179,6 @@ TESTS(CASE(every_circle_follows_the_sine_and_has_an_unbeatable_mix),
       CASE(angles_that_a_double_cannot_tell_apart_are_decided_exactly), CASE(cycles_are_the_rings_in_the_win_table),
       CASE(the_equilibrium_is_in_fractions_and_twins_share_alike),
       CASE(large_groups_are_solved_in_fractions_and_then_in_reals), CASE(the_solver_says_why_it_declines),
-      CASE(the_kernel_meets_the_solver_closely), CASE(bad_input_names_its_place_and_cause),
-      CASE(a_group_that_would_take_years_is_pointed_to_the_solver), CASE(a_replay_calls_hands_by_their_names))
+      CASE(the_kernel_meets_the_solver_closely), CASE(three_hands_a_quarter_turn_apart_are_no_ring),
+      CASE(bad_input_names_its_place_and_cause), CASE(a_group_that_would_take_years_is_pointed_to_the_solver),
+      CASE(a_replay_calls_hands_by_their_names))
