@@ -60,8 +60,8 @@ LANES_INLINE void throw_hands(const Duel *duel, Shorts first_hand, Shorts second
     matches->lacks[1] += going & exceeds(slack - ahead, slack + slack);
 }
 
-// False if every match ended on the way.
-static bool play_stretch(Duel *duel, int throws, Row *lacks) {
+// Stops early once every lane has a seat that lacks no wins.
+static void play_stretch(Duel *duel, int throws, Row *lacks) {
     int at_once = MIN(duel->dealers[0].hands_in_a_word, duel->dealers[1].hands_in_a_word);
     Matches matches[ROW_SLICES];
     EACH_SLICE() matches[slice] = (Matches){{lacks[0].slices[slice], lacks[1].slices[slice]}};
@@ -83,22 +83,28 @@ static bool play_stretch(Duel *duel, int throws, Row *lacks) {
         lacks[0].slices[slice] = matches[slice].lacks[0];
         lacks[1].slices[slice] = matches[slice].lacks[1];
     }
-    return bytes_any((Bytes)going);
+}
+
+// Only the full counts tell, since a seat that has won every throw of a stretch may still lack more.
+static bool all_over(const int *first_lacks, const int *second_lacks) {
+    for (int lane = 0; lane < ROW_SHORTS; lane++)
+        if (first_lacks[lane] > 0 && second_lacks[lane] > 0) return false;
+    return true;
 }
 
 // Plays a whole row of matches, and counts those from `from` up to `to`.
 static void play_row(const Match *match, Duel *duel, int from, int to, Totals *totals) {
     int lacks[SEATS][ROW_SHORTS];
     for (int lane = 0; lane < ROW_SHORTS; lane++) lacks[0][lane] = lacks[1][lane] = match->goal;
-    bool going = true;
-    for (int left = match->throws; left > 0 && going; left -= LONGEST_STRETCH) {
+    for (int left = match->throws;; left -= LONGEST_STRETCH) {
         Row near[SEATS];
         for (int seat = 0; seat < SEATS; seat++)
             for (int lane = 0; lane < ROW_SHORTS; lane++)
                 lacks[seat][lane] -= near[seat].lanes[lane] = (uint16_t)MIN(lacks[seat][lane], LONGEST_STRETCH);
-        going = play_stretch(duel, MIN(left, LONGEST_STRETCH), near);
+        play_stretch(duel, MIN(left, LONGEST_STRETCH), near);
         for (int seat = 0; seat < SEATS; seat++)
             for (int lane = 0; lane < ROW_SHORTS; lane++) lacks[seat][lane] += near[seat].lanes[lane];
+        if (left <= LONGEST_STRETCH || all_over(lacks[0], lacks[1])) break;
     }
     for (int lane = from; lane < to; lane++) {
         int64_t score = lacks[1][lane] - lacks[0][lane];

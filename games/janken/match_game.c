@@ -80,7 +80,7 @@ static bool prepare(Plan *plan) {
 const Game janken_match_game = {
     .name = "janken_match",
     .help = "Two players throw rock, paper, scissors many times over, with any number of hands.",
-    .revision = 1,
+    .revision = 2,
     .params = params,
     .metrics = metrics,
     .prepare = prepare,
@@ -110,6 +110,7 @@ const Game janken_match_game = {
             "{throws: 100, hands: 6, first_to: 20, seats: [equilibrium, constant]}",
             "{throws: 30, hands: 7, step: 45deg, seats: [equilibrium, random]}",
             "{throws: 30, hands: 12, step: 100deg, first_to: 9, seats: [random, equilibrium]}",
+            "{throws: 65536, hands: 2, seats: [equilibrium, constant], constant.hand: 2}",
             "{throws: 5000, first_to: 5}",
             "{throws: 5001, first_to: 5}",
             "{throws: 500000, first_to: 5}",

@@ -44,6 +44,16 @@ TEST(the_kernel_counts_past_16_bits) {
     assert_string_equal(sql("SELECT count(*) FROM e WHERE item = 1 AND value = first_to"), "3");
 }
 
+// With two hands the equilibrium always shows rock, which beats scissors.
+TEST(a_seat_that_wins_every_throw_plays_on_past_16_bits) {
+    run_yaml("game: janken_match\n"
+             "params: {hands: 2, throws: 140000, seats: [equilibrium, constant], constant.hand: 2}\n"
+             "sweep: {first_to: [0, 65535, 65536, 131071]}\ntrials: 32\nmetrics: [score]\n",
+             "");
+    assert_string_equal(sql("SELECT value FROM e WHERE item = 1 ORDER BY first_to"),
+                        "140000.0\n65535.0\n65536.0\n131071.0");
+}
+
 TEST(a_match_that_passes_the_limit_on_steps_fails) {
     write_file("e.yaml", "game: janken_match\nparams: {first_to: 1, seats: constant}\nlimits: {steps: 100}\n");
     output_of("oddsmith run e.yaml --set throws=50");
@@ -96,6 +106,6 @@ TEST(a_question_mark_lists_what_a_hand_beats) {
 
 TESTS(CASE(built_in_bots_score_as_they_should), CASE(first_to_ends_the_match),
       CASE(the_kernel_judges_hands_any_distance_apart), CASE(the_kernel_counts_past_16_bits),
-      CASE(a_match_that_passes_the_limit_on_steps_fails), CASE(bad_input_names_its_place_and_cause),
-      CASE(a_person_types_numbers_or_names), CASE(wrong_input_is_asked_again_and_costs_no_throw),
-      CASE(a_question_mark_lists_what_a_hand_beats))
+      CASE(a_seat_that_wins_every_throw_plays_on_past_16_bits), CASE(a_match_that_passes_the_limit_on_steps_fails),
+      CASE(bad_input_names_its_place_and_cause), CASE(a_person_types_numbers_or_names),
+      CASE(wrong_input_is_asked_again_and_costs_no_throw), CASE(a_question_mark_lists_what_a_hand_beats))
