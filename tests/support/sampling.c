@@ -3,21 +3,24 @@
 #include "runner/engine/statistics.h"
 #include "runner/exact/answers.h"
 
-static const Point *load(const Game *game, const char *params, GError **error) {
-    Source source = {"test.yaml", .text = text("game: %s\nparams: %s\n", game->name, params),
-                     .games = (const Game *const[]){game, NULL}};
-    const Experiment *experiment = keep_until_end(experiment_load(&source, error), (GDestroyNotify)experiment_free);
-    return experiment ? keep_until_end(point_new(experiment, 0, false, error), (GDestroyNotify)point_free) : NULL;
-}
-
-const Point *try_point(const Game *game, const char *params) { return load(game, params, NULL); }
-
-const Point *load_point(const Game *game, const char *params) {
-    GError *error = NULL;
-    const Point *point = load(game, params, &error);
-    if (!point) fail_msg("%s %s: %s", game->name, params, error->message);
+static const Point *load(const char *yaml, const Game *const *games, bool must_load) {
+    g_autoptr(GError) error = NULL;
+    Source source = {"test.yaml", .text = yaml, .games = games};
+    const Experiment *experiment = keep_until_end(experiment_load(&source, &error), (GDestroyNotify)experiment_free);
+    const Point *point =
+        experiment ? keep_until_end(point_new(experiment, 0, false, &error), (GDestroyNotify)point_free) : NULL;
+    if (!point && must_load) fail_msg("%s in\n%s", error->message, yaml);
     return point;
 }
+
+static const Point *load_params(const Game *game, const char *params, bool must_load) {
+    return load(text("game: %s\nparams: %s\n", game->name, params), (const Game *const[]){game, NULL}, must_load);
+}
+
+const Point *try_point(const Game *game, const char *params) { return load_params(game, params, false); }
+const Point *load_point(const Game *game, const char *params) { return load_params(game, params, true); }
+const Point *try_setting(const char *yaml) { return load(yaml, NULL, false); }
+const Point *load_setting(const char *yaml) { return load(yaml, NULL, true); }
 
 ResultSet *keep_results(ResultSet *results) { return keep_until_end(results, (GDestroyNotify)results_free); }
 

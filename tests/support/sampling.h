@@ -9,6 +9,10 @@
 const Point *try_point(const Game *game, const char *params);
 const Point *load_point(const Game *game, const char *params);
 
+// Likewise for the first point of a whole experiment file.
+const Point *try_setting(const char *yaml);
+const Point *load_setting(const char *yaml);
+
 ResultSet *keep_results(ResultSet *results);
 
 // Means over the trials up to the last of the cuts, played in batches that end at each. The cuts end with 0.
