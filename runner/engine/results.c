@@ -3,12 +3,13 @@
 #include "runner/base/items.h"
 #include "runner/engine/plan.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
 ResultSet *results_new(const Game *game) {
     ResultSet *results = g_rc_box_new(ResultSet);
-    int series_count = series_reported(game);
+    int series_count = series_of(game, NOTED_KINDS, 0);
     *results = (ResultSet){g_array_new(false, false, sizeof(Row)), g_string_chunk_new(1024), series_count,
                            g_new(SeriesNote, series_count), NULL};
     for (int series = 0; series < series_count; series++)
@@ -63,6 +64,24 @@ const Row *results_find(const ResultSet *results, Key key) {
 bool results_has_series(const ResultSet *results, int series) {
     guint at = results_seek(results, (Key){series, NO_ITEM, NO_ITEM});
     return at < results->rows->len && results_row(results, at)->key.series == series;
+}
+
+static SeriesNote *count_note(const ResultSet *results, int metric) {
+    return &results->notes[series_among(results->series_count / NOTED_KINDS, SERIES_COUNT, metric)];
+}
+
+MetricUse results_use(const ResultSet *results, int metric) {
+    double most = count_note(results, metric)->most;
+    return isinf(most) ? USE_ADDED : most > 0 ? USE_OBSERVED : USE_NONE;
+}
+
+double results_most_observations(const ResultSet *results, int metric) {
+    double most = count_note(results, metric)->most;
+    return most < DBL_MAX ? most : INFINITY;
+}
+
+void results_note_observations(ResultSet *results, int metric, double most) {
+    *count_note(results, metric) = (SeriesNote){NULL, 0, MIN(most, DBL_MAX)};
 }
 
 void results_fill(ResultSet *results, guint from, guint to, const Plan *plan, Row zero) {

@@ -19,6 +19,11 @@ typedef struct {
         int64_t trial;  // of a kept row, from 1
     };
     const char *fraction;
+    // Of a simulated mean over observations; else 0. The store does not keep these.
+    struct {
+        double count;
+        double independent; // what they are worth if those of one trial always agree
+    } observations;
 } Row;
 
 // What a solver has to say of a series.
@@ -30,7 +35,7 @@ typedef struct {
 typedef struct {
     GArray *rows; // by ascending key; kept rows first by trial
     GStringChunk *fractions;
-    int series_count;
+    int series_count; // that have a note
     SeriesNote *notes;
     char *fault; // the solver found the game itself to be broken
 } ResultSet;
@@ -49,6 +54,12 @@ void results_sort(ResultSet *results, guint from);
 guint results_seek(const ResultSet *results, Key key);
 const Row *results_find(const ResultSet *results, Key key); // or NULL
 bool results_has_series(const ResultSet *results, int series);
+
+// How the rules used a metric. It is kept as the range of SERIES_COUNT: 0 to 0 for no use, up to the most observations
+// that a trial can have for one that is observed, and no range at all for one that is added to.
+MetricUse results_use(const ResultSet *results, int metric);
+double results_most_observations(const ResultSet *results, int metric);
+void results_note_observations(ResultSet *results, int metric, double most); // INFINITY where that is not known
 
 // Adds a copy of the row for each item of the metric that has none among the sorted rows from `from` to `to`. An open
 // metric has no such items, but one that takes no items and never came up gets its one row.

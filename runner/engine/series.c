@@ -2,15 +2,15 @@
 
 #include <string.h>
 
+// The kinds that are left out are only tallied.
 static const struct {
     const char *suffix; // of the metric's name
     const char *help;   // followed by the metric's name; NULL to use the metric's own help
-    enum { CHANCE_AS_METRIC, CHANCE_ALWAYS, CHANCE_NEVER } chance;
+    enum { CHANCE_NEVER, CHANCE_ALWAYS, CHANCE_AS_METRIC } chance;
     bool by_value; // item2 is the metric's value, so the items have no fixed end
 } kinds[SERIES_KINDS] = {
     [SERIES_METRIC] = {"", NULL, CHANCE_AS_METRIC, false},
     [SERIES_DISTRIBUTION] = {".distribution", "Chance of each value of ", CHANCE_ALWAYS, true},
-    [SERIES_DIFFERENCE] = {"", NULL, CHANCE_NEVER, false},
 };
 
 Series series_at(const Game *game, int64_t number) {

@@ -9,10 +9,34 @@ typedef enum {
     SERIES_METRIC,
     SERIES_DISTRIBUTION, // how often the metric came to each value, which stands in item2
     SERIES_DIFFERENCE,   // the metric less the baseline's, on the same deal
+
+    // For a metric that is observed; observations.c says how these are used. The first two are the count and the sum of
+    // one trial's observations, and a name with PLUS is the sum of two such terms.
+    SERIES_COUNT,
+    SERIES_SUM,
+    SERIES_COUNT_PLUS_SUM,
+    SERIES_OBSERVED,         // 1 in a trial with an observation
+    SERIES_HITS_TIMES_COUNT, // the observations of one value, which stands in item2, times all observations
+    SERIES_BASELINE_COUNT,
+    SERIES_BASELINE_SUM,
+    SERIES_BASELINE_COUNT_PLUS_BASELINE_SUM,
+    SERIES_BASELINE_OBSERVED,
+    SERIES_COUNT_PLUS_BASELINE_COUNT,
+    SERIES_COUNT_PLUS_BASELINE_SUM,
+    SERIES_SUM_PLUS_BASELINE_COUNT,
+    SERIES_SUM_PLUS_BASELINE_SUM,
+
     SERIES_KINDS,
-    // The kinds before this one have rows under their own name. The rest are only tallied.
-    REPORTED_KINDS = SERIES_DIFFERENCE,
+    REPORTED_KINDS = SERIES_DIFFERENCE, // the kinds before this one have rows under their own name
+    NOTED_KINDS = SERIES_SUM,           // and those before this one have a note in each result set
 } SeriesKind;
+
+// How the rules give a metric its value.
+typedef enum {
+    USE_NONE,     // nothing has come to it
+    USE_ADDED,    // it is the mean over trials of each trial's total
+    USE_OBSERVED, // it is the mean over observations
+} MetricUse;
 
 typedef struct {
     SeriesKind kind;
@@ -30,6 +54,11 @@ static inline int series_among(int metrics, SeriesKind kind, int metric) { retur
 
 static inline int series_of(const Game *game, SeriesKind kind, int metric) {
     return series_among(metric_count(game->metrics), kind, metric);
+}
+
+// The same metric in another kind of series.
+static inline int series_as(int metrics, int64_t number, SeriesKind kind) {
+    return series_among(metrics, kind, (int)(number % metrics));
 }
 
 // How many series have rows. They come first, and a list that is "by series" has this length.

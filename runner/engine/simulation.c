@@ -2,14 +2,17 @@
 
 #include "runner/base/exact.h"
 #include "runner/base/limits.h"
+#include "runner/engine/observations.h"
+#include "runner/engine/row_limit.h"
 
 #include <math.h>
 #include <string.h>
 
-static const char TOO_MANY_ROWS[] = "the point has more than 10,000,000 rows, which is the limit for a run";
+enum { FIRST_ROW_CHECK = 200000 };
 
 void simulator_init(Simulator *simulator, const Simulation *simulation) {
-    *simulator = (Simulator){simulation, tally_new(simulation->plan, simulation->baseline != NULL), NULL, NULL};
+    *simulator = (Simulator){simulation, tally_new(simulation->plan, simulation->baseline != NULL),
+                             .next_row_check = FIRST_ROW_CHECK};
 }
 
 void simulator_clear(Simulator *simulator) {
@@ -24,19 +27,13 @@ static Failure failure_of(const Table *table, bool in_baseline) {
 
 static void count_value(Simulator *simulator, const Total *entry) {
     Table *table = simulator->table;
-    const Metric *metric = &table->plan->game->metrics[entry->metric];
     Key key = totals_key(&table->totals, entry);
-    int64_t parts = metric_parts(metric);
-    Wide value = parts == 1 ? entry->amount : entry->amount / parts;
-    if (value * parts != entry->amount)
-        table_fail(table, "%s came to %.12g, but a distribution needs whole numbers", metric->name,
-                   (double)entry->amount / (double)parts);
-    else if (key.item2 != NO_ITEM)
-        table_fail(table, "%s has two items, which leaves no room for the values of its distribution", metric->name);
-    else if (value) {
-        int series = series_among(simulator->tally->grid.metrics, SERIES_DISTRIBUTION, entry->metric);
-        cell_add(tally_cell(simulator->tally, (Key){series, key.item, (int64_t)value}), 1);
-    }
+    if (entry->amount == 0 && key.item2 == NO_ITEM) return;
+    if (!table_can_distribute(table, key, entry->amount)) return;
+    int64_t parts = table->totals.ranges[entry->metric].parts;
+    key.series = series_among(simulator->tally->grid.metrics, SERIES_DISTRIBUTION, entry->metric);
+    key.item2 = (int64_t)(parts == 1 ? entry->amount : entry->amount / parts);
+    cell_add(tally_cell(simulator->tally, key), 1);
 }
 
 static void count_totals(Simulator *simulator) {
@@ -44,34 +41,49 @@ static void count_totals(Simulator *simulator) {
     const Totals *totals = &simulator->table->totals;
     const Total *entry = totals->entries;
     for (size_t left = totals->count, expected = totals->grid.expected; left > 0; left--, entry++)
-        cell_add(G_LIKELY(entry->slot < expected) ? &tally->cells[entry->slot]
-                                                  : tally_cell(tally, totals_key(totals, entry)),
-                 entry->amount);
+        if (G_LIKELY(entry->slot < expected))
+            cell_add(&tally->cells[entry->slot], entry->amount);
+        else if (entry->observations)
+            observations_count(tally, totals, entry);
+        else
+            cell_add(tally_cell(tally, totals_key(totals, entry)), entry->amount);
 }
 
 static void count_values(Simulator *simulator, const bool *distributed) {
     const Totals *totals = &simulator->table->totals;
-    for (size_t at = 0; at < totals->count; at++)
-        if (distributed[totals->entries[at].metric]) count_value(simulator, &totals->entries[at]);
+    for (const Total *entry = totals->entries; totals->count && entry < totals->entries + totals->count; entry++)
+        if (distributed[entry->metric] && !entry->observations) count_value(simulator, entry);
 }
 
 // Takes the baseline's totals from the point's, which have been counted already.
 static void count_differences(Simulator *simulator) {
     Totals *totals = &simulator->table->totals;
     const Totals *baseline = &simulator->baseline_table->totals;
+    observations_count_pair(simulator->tally, totals, baseline);
     for (size_t at = 0; at < baseline->count; at++)
-        totals_add(totals, totals_key(baseline, &baseline->entries[at]), -baseline->entries[at].amount);
+        if (!baseline->entries[at].observations)
+            totals_add(totals, totals_key(baseline, &baseline->entries[at]), -baseline->entries[at].amount);
     for (size_t at = 0; at < totals->count; at++) {
+        if (totals->entries[at].observations) continue;
         Key key = totals_key(totals, &totals->entries[at]);
         key.series = series_among(totals->grid.metrics, SERIES_DIFFERENCE, (int)key.series);
         cell_add(tally_cell(simulator->tally, key), totals->entries[at].amount);
     }
 }
 
+// Called once the tally has grown to `next_row_check` slots.
+static void check_rows(Simulator *simulator) {
+    bool is_first = simulator->next_row_check == FIRST_ROW_CHECK;
+    simulator->next_row_check += simulator->next_row_check / 8;
+    if ((is_first && row_limit_foreseen(simulator->simulation)) || row_limit_passed(simulator->tally))
+        table_fail(simulator->table, TOO_MANY_ROWS);
+}
+
 static Failure play_rules(Simulator *simulator, uint64_t first, uint64_t last) {
     const Simulation *simulation = simulator->simulation;
     if (!simulator->table) {
         simulator->table = table_new(simulation->plan);
+        simulator->table->wanted = simulation->wanted;
         if (simulation->baseline) simulator->baseline_table = table_new(simulation->baseline);
     }
     Table *table = simulator->table, *baseline = simulator->baseline_table;
@@ -82,8 +94,7 @@ static Failure play_rules(Simulator *simulator, uint64_t first, uint64_t last) {
         if (!table_play(table, simulation->seed, trial)) return failure_of(table, false);
         count_totals(simulator);
         if (any_distributed) count_values(simulator, distributed);
-        if (simulator->tally->capacity > MAX_ROWS && grid_size(&simulator->tally->grid) > MAX_ROWS)
-            table_fail(table, "%s", TOO_MANY_ROWS);
+        if (G_UNLIKELY(simulator->tally->grid.other_count >= simulator->next_row_check)) check_rows(simulator);
         if (table->stopped) return failure_of(table, false);
         if (!baseline) continue;
         if (!table_play(baseline, simulation->seed, trial)) return failure_of(baseline, true);
@@ -113,8 +124,8 @@ void simulation_list_trial(const Table *table, const bool *wanted, ResultSet *re
         const Total *entry = &table->totals.entries[at];
         if (!wanted[entry->metric]) continue;
         exact_set_wide(mpq_numref(amount.q), entry->amount);
-        exact_set_wide(mpq_denref(amount.q), metric_parts(&metrics[entry->metric]));
-        row.key = totals_key(&table->totals, entry);
+        exact_set_wide(mpq_denref(amount.q), (Wide)metric_parts(&metrics[entry->metric]) * MAX(entry->observations, 1));
+        row.key = key_as(&table->totals.grid, totals_key(&table->totals, entry), SERIES_METRIC);
         row.value = exact_real(amount.q);
         g_array_append_val(results->rows, row);
     }
@@ -122,20 +133,45 @@ void simulation_list_trial(const Table *table, const bool *wanted, ResultSet *re
     guint touched = results->rows->len;
     row.value = 0;
     for (row.key.series = 0; metrics[row.key.series].name; row.key.series++)
-        if (wanted[row.key.series] && series_is_simulated(plan, row.key.series))
+        if (wanted[row.key.series] && table->uses[row.key.series] != USE_OBSERVED &&
+            series_is_simulated(plan, row.key.series))
             results_fill(results, first, touched, plan, row);
     results_sort(results, first);
+}
+
+// Until a table has seen a metric observed, its trials list it as 0. But a trial with no observation has no value.
+static void drop_unobserved(ResultSet *results, const MetricUse *uses, const guint *unused_until) {
+    guint kept = 0;
+    for (guint at = 0; at < results->rows->len; at++) {
+        int64_t metric = results_row(results, at)->key.series;
+        if (uses[metric] != USE_OBSERVED || at >= unused_until[metric])
+            *results_row(results, kept++) = *results_row(results, at);
+    }
+    g_array_set_size(results->rows, kept);
 }
 
 ResultSet *simulation_keep(const Simulation *simulation, uint64_t trials, Failure *failure) {
     g_autoptr(Table) table = table_new(simulation->plan);
     g_autoptr(ResultSet) results = results_new(simulation->plan->game);
+    int metrics = table->totals.grid.metrics;
+    g_autofree guint *unused_until = g_new0(guint, metrics); // by metric: the rows of the trials before its first use
     for (uint64_t trial = 0; trial < trials; trial++) {
         if (table_play(table, simulation->seed, trial)) simulation_list_trial(table, simulation->wanted, results);
-        if (results->rows->len > MAX_ROWS) table_fail(table, "%s", TOO_MANY_ROWS);
+        for (int metric = 0; metric < metrics; metric++)
+            if (table->uses[metric] == USE_NONE) unused_until[metric] = results->rows->len;
+        if (results->rows->len > MAX_ROWS) table_fail(table, TOO_MANY_ROWS);
         if (!table->stopped) continue;
         *failure = failure_of(table, false);
         return NULL;
     }
+    drop_unobserved(results, table->uses, unused_until);
     return g_steal_pointer(&results);
+}
+
+char *simulation_fault(const Simulation *simulation, const Tally *tally) {
+    const Game *game = simulation->plan->game;
+    if (row_limit_passed(tally)) return g_strdup(TOO_MANY_ROWS);
+    int mixed = -1;
+    if (game->kind == GAME_SCRIPT) g_free(tally_uses(tally, &mixed));
+    return mixed < 0 ? NULL : g_strdup_printf("%s: " MIXED_USE, game->name, game->metrics[mixed].name);
 }

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t keep;        // this many trials go through the rules even where there is a kernel
     const Kernel *kernel; // NULL to play everything through the rules
     Isa isa;
+    uint64_t sure_trials; // the point will have at least this many, if that is known; else 0
 } Simulation;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     const Simulation *simulation;
     Tally *tally;
     Table *table, *baseline_table;
+    size_t next_row_check;
 } Simulator;
 
 void simulator_init(Simulator *simulator, const Simulation *simulation);
@@ -34,7 +36,11 @@ void simulator_clear(Simulator *simulator);
 // Plays the trials from `first` up to but not including `last`, and stops at the first that fails.
 Failure simulator_play(Simulator *simulator, uint64_t first, uint64_t last);
 
-// Adds a row to the result set for each wanted value of the trial that the table has just played.
+// A fault that shows only once the tallies of several threads are merged; or NULL.
+char *simulation_fault(const Simulation *simulation, const Tally *tally);
+
+// Adds a row to the result set for each wanted value of the trial that the table has just played. The value of an
+// observed metric is the mean of that trial's observations.
 void simulation_list_trial(const Table *table, const bool *wanted, ResultSet *results);
 
 // The kept trials, one by one. NULL on failure.

@@ -1,6 +1,7 @@
 #include "runner/engine/statistics.h"
 
 #include "runner/base/exact.h"
+#include "runner/engine/observations.h"
 #include "runner/engine/plan.h"
 
 #include <math.h>
@@ -20,10 +21,18 @@ static Scratch scratch_new(void) {
     return scratch;
 }
 
+// How many independent throws would give a chance this error. Where it has none, the observations of one trial are
+// taken to agree.
+static double throws_behind(const Row *row) {
+    if (row->observations.count == 0) return (double)row->trials;
+    if (!(row->error > 0)) return row->observations.independent;
+    return fmin(row->value * (1 - row->value) / (row->error * row->error), row->observations.count);
+}
+
 // Wilson's interval, which is not empty at 0 or 1. It errs on the wide side for a share, which varies less than a
 // plain chance of the same mean.
 static void set_wilson(Row *row) {
-    double trials = (double)row->trials, chance = row->value, pull = Z_95 * Z_95 / trials;
+    double trials = throws_behind(row), chance = row->value, pull = Z_95 * Z_95 / trials;
     double centre = (chance + pull / 2) / (1 + pull);
     double half = Z_95 * sqrt(chance * (1 - chance) / trials + pull / (4 * trials)) / (1 + pull);
     row->low = chance <= 0 ? 0 : centre - half;
@@ -49,10 +58,8 @@ static Row mean_row(Scratch *scratch, Key key, const Cell *cell, int64_t parts, 
     exact_set_wide(scratch->scaled_trials, (Wide)trials * parts);
     row.value = exact_quotient(scratch->sum, scratch->scaled_trials);
     if (trials > 1) {
-        mp_limb_t limbs[] = {(uint64_t)cell->squares, (uint64_t)(cell->squares >> 64), cell->carries,
-                             cell->high_carries};
-        mpz_t squares;
-        mpz_mul_ui(scratch->spread, mpz_roinit_n(squares, limbs, G_N_ELEMENTS(limbs)), trials);
+        cell_get_squares(cell, scratch->spread);
+        mpz_mul_ui(scratch->spread, scratch->spread, trials);
         mpz_submul(scratch->spread, scratch->sum, scratch->sum);
         row.error = sqrt(mpz_get_d(scratch->spread) / (double)(trials - 1)) / mpz_get_d(scratch->scaled_trials);
     }
@@ -109,13 +116,22 @@ static ResultSet *collect(const Plan *plan, const Tally *tally, SeriesKind kind,
     return results;
 }
 
+static void set_intervals(ResultSet *results, guint from, const Game *game, bool are_differences) {
+    for (guint at = from; at < results->rows->len; at++) {
+        Row *row = results_row(results, at);
+        set_interval(row, !are_differences && series_at(game, row->key.series).is_chance);
+    }
+}
+
 ResultSet *statistics_means(const Plan *plan, const Tally *tally, const bool *wanted) {
     int count = tally->grid.metrics;
     g_auto(Scratch) scratch = scratch_new();
     g_autofree bool *marked = g_new(bool, count);
     const bool *distributed = &wanted[series_of(plan->game, SERIES_DISTRIBUTION, 0)];
+    g_autofree MetricUse *uses = tally_uses(tally, NULL);
     for (int metric = 0; metric < count; metric++)
-        marked[metric] = series_is_simulated(plan, metric) && (wanted[metric] || distributed[metric]);
+        marked[metric] = series_is_simulated(plan, metric) && uses[metric] != USE_OBSERVED &&
+                         (wanted[metric] || distributed[metric]);
     ResultSet *results = collect(plan, tally, SERIES_METRIC, marked, &scratch);
     for (int metric = 0; metric < count; metric++)
         if (marked[metric] && distributed[metric]) add_distribution(results, &scratch, plan, tally, metric);
@@ -124,7 +140,12 @@ ResultSet *statistics_means(const Plan *plan, const Tally *tally, const bool *wa
     for (guint at = 0; at < results->rows->len; at++)
         if (wanted[results_row(results, at)->key.series]) *results_row(results, kept++) = *results_row(results, at);
     g_array_set_size(results->rows, kept);
+    observations_add_means(results, tally, wanted);
+    set_intervals(results, kept, plan->game, false);
     results_sort(results, 0);
+    for (int metric = 0; plan->game->kind == GAME_SCRIPT && metric < count; metric++)
+        if (uses[metric] != USE_ADDED)
+            results_note_observations(results, metric, uses[metric] == USE_NONE ? 0 : INFINITY);
     return results;
 }
 
@@ -134,7 +155,11 @@ ResultSet *statistics_differences(const Plan *plan, const Plan *baseline, const 
     g_autofree bool *marked = g_new(bool, count);
     for (int metric = 0; metric < count; metric++)
         marked[metric] = wanted[metric] && series_is_simulated(plan, metric) && series_is_simulated(baseline, metric);
+    g_autoptr(ResultSet) observed = results_new(plan->game);
+    observations_add_differences(observed, tally, marked);
+    set_intervals(observed, 0, plan->game, true);
     ResultSet *results = collect(plan, tally, SERIES_DIFFERENCE, marked, &scratch);
+    g_array_append_vals(results->rows, observed->rows->data, observed->rows->len);
 
     guint kept = 0;
     for (guint at = 0; at < results->rows->len; at++) {

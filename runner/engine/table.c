@@ -12,6 +12,7 @@ Table *table_new(const Plan *plan) {
     table->plan = plan;
     table->overflow = g_ptr_array_new_with_free_func(g_free);
     totals_init(&table->totals, plan);
+    table->uses = g_new0(MetricUse, table->totals.grid.metrics);
     seats_open(table);
     if (plan->game->open) table->instance = plan->game->open(table);
     return table;
@@ -22,6 +23,7 @@ void table_free(Table *table) {
     seats_close(table);
     totals_clear(&table->totals);
     g_ptr_array_unref(table->overflow);
+    g_free(table->uses);
     g_free(table->memory);
     g_free(table->failure);
     g_free(table);
@@ -53,7 +55,7 @@ int table_check_ranges(Table *table) {
     const Totals *totals = &table->totals;
     for (size_t at = 0; totals->strayed && at < totals->count && !table->stopped; at++) {
         const Total *entry = &totals->entries[at];
-        if (totals_in_range(totals, entry->metric, entry->amount)) continue;
+        if (entry->observations || totals_in_range(totals, entry->metric, entry->amount)) continue;
         const Shape *shape = &table->plan->shapes[entry->metric];
         table_fail(table, "%s came to %.12g in one trial, outside its range of %.12g to %.12g",
                    table->plan->game->metrics[entry->metric].name,
@@ -66,7 +68,8 @@ int table_check_ranges(Table *table) {
 
 bool table_strays(Table *table, Key key) {
     Totals *totals = &table->totals;
-    return totals->strayed && !table->stopped && !totals_in_range(totals, (int)key.series, totals_get(totals, key));
+    return totals->strayed && !table->stopped &&
+           !totals_in_range(totals, (int)key.series, totals_get(totals, key).amount);
 }
 
 bool table_play(Table *table, uint64_t seed, uint64_t trial) {
@@ -126,8 +129,13 @@ void table_overrun(Table *table) {
                digits_grouped(table->plan->limits.steps).text);
 }
 
+static inline void check_rows(Table *table) {
+    if (G_UNLIKELY(table->totals.count > MAX_ROWS)) table_fail(table, TOO_MANY_ROWS);
+}
+
 // Whether the totals should take an amount; a source of chance may have taken it instead.
 static inline bool totals_takes(Table *table, Key key, Ratio amount) {
+    check_rows(table);
     if (G_LIKELY(!table->source) || table->stopped) return !table->stopped;
     table->source->add(table->source, key, amount);
     return false;
@@ -156,6 +164,7 @@ static Wide real_in_parts(double amount) {
 }
 
 void table_add_inexact(Table *table, Key key, double amount) {
+    check_rows(table);
     if (table->stopped) return;
     if (table_enumerating(table))
         table->source->add_inexact(table->source, key, amount);
@@ -166,6 +175,44 @@ void table_add_inexact(Table *table, Key key, double amount) {
 void table_add_real(Table *table, int metric, int64_t item, double amount) {
     if (table_enumerating(table)) table_decline(table, "waiting times have no exact value");
     table_add_inexact(table, (Key){metric, item, NO_ITEM}, amount);
+}
+
+bool table_can_observe(const Table *table, int metric, double value) {
+    return totals_in_range(&table->totals, metric, real_in_parts(value));
+}
+
+bool table_can_distribute(Table *table, Key key, Wide value) {
+    const char *name = table->plan->game->metrics[key.series].name;
+    int64_t parts = table->totals.ranges[key.series].parts;
+    if (parts > 1 && value % parts != 0)
+        table_fail(table, "%s came to %.12g, but a distribution needs whole numbers", name,
+                   (double)value / (double)parts);
+    else if (key.item2 != NO_ITEM)
+        table_fail(table, "%s has two items, which leaves no room for the values of its distribution", name);
+    return !table->stopped;
+}
+
+static void observe_value(Table *table, Key key, Wide parts) {
+    Key hit = key_as(&table->totals.grid, key, SERIES_DISTRIBUTION);
+    if (!table->wanted || !table->wanted[hit.series] || !table_can_distribute(table, key, parts)) return;
+    hit.item2 = (int64_t)(parts / FINE_PARTS);
+    if (totals_takes(table, hit, (Ratio){1, 1})) totals_observe(&table->totals, hit, 0);
+}
+
+void table_observe(Table *table, Key key, double value, const Ratio *fraction) {
+    Key count = key_as(&table->totals.grid, key, SERIES_COUNT), sum = key_as(&table->totals.grid, key, SERIES_SUM);
+    Wide parts = fraction ? fine_parts(fraction->num, fraction->den) : real_in_parts(value);
+    observe_value(table, key, parts);
+    if (totals_takes(table, count, (Ratio){1, 1})) {
+        const Total *total = totals_observe(&table->totals, sum, parts);
+        if (total->observations == UINT32_MAX || ABS(total->amount) > (Wide)MAX_AMOUNT * FINE_PARTS)
+            table_fail(table, "one trial's observations of %s must be fewer than 2^32, and add up to at most 1e12",
+                       table->plan->game->metrics[key.series].name);
+    } else if (fraction) {
+        table_add_ratio(table, (int)sum.series, sum.item, sum.item2, *fraction);
+    } else {
+        table_add_inexact(table, sum, value);
+    }
 }
 
 bool table_narrating(const Table *table) { return G_UNLIKELY(table->narrator) && !table->stopped; }

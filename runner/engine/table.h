@@ -4,6 +4,9 @@
 #include "games/core/stream.h"
 #include "runner/engine/totals.h"
 
+#define TOO_MANY_ROWS "the point has more than 10,000,000 rows, which is the limit for a run"
+#define MIXED_USE "%s is given to both t:add and t:observe; a metric is a mean over trials or over observations"
+
 typedef enum {
     SOURCE_REAL_DICE,  // a person throws them
     SOURCE_ENUMERATOR, // every outcome in turn
@@ -56,7 +59,9 @@ struct Table {
     bool declined;      // the fault is only that the game cannot be enumerated
     const char *advice; // optional: how this game could have fewer outcomes in a step
     Totals totals;
-    void *instance; // the game's own
+    MetricUse *uses;    // by metric: what a script has done with it, in any trial at this table
+    const bool *wanted; // by series; if set, the values of observations are counted for the distributions among them
+    void *instance;     // the game's own
 
     uint64_t seed, trial;
     Stream chance;
@@ -101,6 +106,22 @@ bool table_strays(Table *table, Key key);
 // FINE_PARTS. An enumeration takes the doubles as they are, and gives no fraction for what rests on them.
 int table_pick_inexact(Table *table, const uint64_t *rounded, const double *weights, int count);
 void table_add_inexact(Table *table, Key key, double amount);
+
+// Notes that a script adds to a metric, or observes it. False if it has done the other.
+static inline bool table_use(Table *table, int metric, MetricUse use) {
+    if (G_UNLIKELY(table->uses[metric] == USE_NONE)) table->uses[metric] = use;
+    return table->uses[metric] == use;
+}
+
+// Whether one observation lies within its metric's range.
+bool table_can_observe(const Table *table, int metric, double value);
+
+// One such observation. `fraction` is its value as a fraction; NULL if it has none, or that was not worked out since
+// the table only simulates.
+void table_observe(Table *table, Key key, double value, const Ratio *fraction);
+
+// Fails the table, and gives false, unless a metric's value can be counted in its distribution.
+bool table_can_distribute(Table *table, Key key, Wide value);
 
 static inline bool table_enumerating(const Table *table) {
     return table->source && table->source->kind == SOURCE_ENUMERATOR;

@@ -27,6 +27,30 @@ Cell *tally_cell(Tally *tally, Key key) {
     return &tally->cells[slot];
 }
 
+Cell tally_get(const Tally *tally, Key key) {
+    size_t slot = grid_find(&tally->grid, key);
+    return slot == NO_SLOT ? (Cell){0} : tally->cells[slot];
+}
+
+MetricUse *tally_uses(const Tally *tally, int *mixed) {
+    int metrics = tally->grid.metrics;
+    MetricUse *uses = g_new0(MetricUse, metrics);
+    for (size_t slot = 0; slot < grid_size(&tally->grid); slot++) {
+        if (!tally->cells[slot].came_up) continue;
+        int64_t series = grid_key(&tally->grid, slot).series, kind = series / metrics, metric = series % metrics;
+        if (kind != SERIES_METRIC && kind != SERIES_OBSERVED) continue;
+        MetricUse use = kind == SERIES_METRIC ? USE_ADDED : USE_OBSERVED;
+        if (mixed && uses[metric] != USE_NONE && uses[metric] != use) *mixed = (int)metric;
+        uses[metric] = use;
+    }
+    return uses;
+}
+
+void cell_get_squares(const Cell *cell, mpz_ptr squares) {
+    uint64_t limbs[] = {(uint64_t)cell->squares, (uint64_t)(cell->squares >> 64), cell->carries, cell->high_carries};
+    mpz_import(squares, G_N_ELEMENTS(limbs), -1, sizeof *limbs, 0, 0, limbs);
+}
+
 void cell_add_many(Cell *cell, Wide amount, uint64_t times) {
     WideUnsigned size = amount < 0 ? -(WideUnsigned)amount : (WideUnsigned)amount;
     if (size <= UINT32_MAX) {

@@ -22,7 +22,12 @@ Tally *tally_new(const Plan *plan, bool with_differences);
 void tally_free(Tally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
 
-Cell *tally_cell(Tally *tally, Key key); // good until the next call
+Cell *tally_cell(Tally *tally, Key key);     // good until the next call
+Cell tally_get(const Tally *tally, Key key); // all zeros if it has not come up
+
+// Gives each metric's use in the tallied trials, by metric, for the caller to free. If one was both added to and
+// observed, which different threads may have seen, `mixed` is set to it unless it is NULL.
+MetricUse *tally_uses(const Tally *tally, int *mixed);
 
 static inline WideUnsigned upper_squares(const Cell *cell) {
     return (WideUnsigned)cell->high_carries << 64 | cell->carries;
@@ -36,6 +41,7 @@ static inline void cell_merge(Cell *cell, Wide sum, WideUnsigned squares, WideUn
     cell->high_carries = (uint32_t)(upper >> 64);
 }
 
+void cell_get_squares(const Cell *cell, mpz_ptr squares);
 void cell_add_many(Cell *cell, Wide amount, uint64_t times);
 
 // Counts one trial's amount.

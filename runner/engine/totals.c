@@ -38,28 +38,52 @@ void totals_clear(Totals *totals) {
     g_free(totals->numbers);
 }
 
+static Total *entry_at(const Totals *totals, size_t slot) {
+    return &totals->entries[totals->numbers[slot] - totals->first_number];
+}
+
 G_GNUC_NO_INLINE void totals_raise(Totals *totals, size_t slot, Wide amount) {
-    Total *entry = &totals->entries[totals->numbers[slot] - totals->first_number];
+    Total *entry = entry_at(totals, slot);
     entry->amount += amount;
     if (G_UNLIKELY(!totals_in_range(totals, entry->metric, entry->amount))) totals->strayed = true;
 }
 
-void totals_add(Totals *totals, Key key, Wide amount) {
+void totals_shrink(Totals *totals) {
+    grid_forget_others(&totals->grid);
+    totals->slots = totals->grid.expected;
+    totals->numbers = g_renew(uint64_t, totals->numbers, totals->slots);
+}
+
+// Lists the key if the trial has not touched it yet, and gives its slot.
+static size_t touch(Totals *totals, Key key, int metric) {
     size_t slot = grid_slot(&totals->grid, key);
     if (G_UNLIKELY(totals->count == totals->capacity)) {
         totals->capacity = 2 * totals->capacity + 64;
         totals->entries = g_renew(Total, totals->entries, totals->capacity);
     }
     if (G_UNLIKELY(slot >= totals->slots)) {
-        size_t slots = 2 * (slot + 1);
+        size_t slots = 2 * (slot + 1) - totals->grid.expected;
         totals->numbers = g_renew(uint64_t, totals->numbers, slots);
         memset(totals->numbers + totals->slots, 0, (slots - totals->slots) * sizeof *totals->numbers);
         totals->slots = slots;
     }
-    if (totals->numbers[slot] < totals->first_number) totals_list(totals, (Total){0, slot, (int)key.series});
-    totals_raise(totals, slot, amount);
+    if (totals->numbers[slot] < totals->first_number) totals_list(totals, (Total){0, slot, metric});
+    return slot;
 }
 
-Wide totals_get(Totals *totals, Key key) {
-    return totals->entries[totals->numbers[grid_slot(&totals->grid, key)] - totals->first_number].amount;
+void totals_add(Totals *totals, Key key, Wide amount) {
+    totals_raise(totals, touch(totals, key, (int)key.series), amount);
+}
+
+const Total *totals_observe(Totals *totals, Key key, Wide value) {
+    size_t slot = touch(totals, key, (int)(key.series % totals->grid.metrics));
+    Total *entry = entry_at(totals, slot);
+    entry->amount += value;
+    entry->observations++;
+    return entry;
+}
+
+Total totals_get(const Totals *totals, Key key) {
+    size_t slot = grid_find(&totals->grid, key);
+    return slot != NO_SLOT && totals->numbers[slot] >= totals->first_number ? *entry_at(totals, slot) : (Total){0};
 }

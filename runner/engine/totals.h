@@ -3,10 +3,13 @@
 
 #include "runner/engine/grid.h"
 
+// What was added to a metric. Or, under a key of SERIES_SUM, the sum of its observations; and under one of
+// SERIES_DISTRIBUTION, how many of them had one value.
 typedef struct {
     Wide amount; // in the metric's parts
     size_t slot;
     int metric;
+    uint32_t observations; // 0 for what was added
 } Total;
 
 typedef struct {
@@ -33,7 +36,12 @@ typedef struct {
 void totals_init(Totals *totals, const Plan *plan);
 void totals_clear(Totals *totals);
 
+// Forgets the items of past trials, which would pile up where each trial has others.
+void totals_shrink(Totals *totals);
+
 static inline void totals_reset(Totals *totals) {
+    enum { SPARE_SLOTS = 100000 };
+    if (G_UNLIKELY(totals->slots > totals->grid.expected + 8 * totals->count + SPARE_SLOTS)) totals_shrink(totals);
     totals->first_number += totals->count;
     totals->count = 0;
     totals->strayed = false;
@@ -54,6 +62,9 @@ void totals_raise(Totals *totals, size_t slot, Wide amount);
 
 void totals_add(Totals *totals, Key key, Wide amount);
 
+// Counts one observation, and gives its entry.
+const Total *totals_observe(Totals *totals, Key key, Wide value);
+
 // The common case of totals_add: a whole amount within the range, for an expected item. Else false.
 static inline bool totals_add_quickly(Totals *totals, int metric, int64_t item, int64_t amount) {
     const MetricRange *range = &totals->ranges[metric];
@@ -68,7 +79,7 @@ static inline bool totals_add_quickly(Totals *totals, int metric, int64_t item, 
     return true;
 }
 
-// For a key that the trial has added to.
-Wide totals_get(Totals *totals, Key key);
+// All zeros for a key that the trial has not touched.
+Total totals_get(const Totals *totals, Key key);
 
 static inline Key totals_key(const Totals *totals, const Total *entry) { return grid_key(&totals->grid, entry->slot); }

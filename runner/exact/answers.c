@@ -92,7 +92,7 @@ static void complete(Answers *answers) {
     results_sort(results, 0);
     guint given = results->rows->len;
     for (int metric = 0; metric < metrics; metric++)
-        if (answers->answered[metric])
+        if (answers->answered[metric] && results_use(results, metric) != USE_OBSERVED)
             results_fill(results, 0, given, answers->plan, (Row){ROW_EXACT, .key.series = metric, .fraction = "0"});
 }
 
@@ -125,9 +125,10 @@ ResultSet *exact_solve(const Plan *plan, const bool *wanted, Monitor *monitor) {
     return run_solver(plan->game->solve ? plan->game->solve : enumerate, plan, wanted, monitor);
 }
 
-// A missing row is an open item that never comes up.
-static void answer_difference(Answers *answers, Key key, const Row *own, const Row *baseline) {
+// A missing row is an open item that never comes up. It counts as 0, except in a mean over observations.
+static void answer_difference(Answers *answers, Key key, const Row *own, const Row *baseline, bool observed) {
     static const Row zero = {.fraction = "0"};
+    if (observed && (!own || !baseline)) return;
     own = own ? own : &zero;
     baseline = baseline ? baseline : &zero;
     if (!own->fraction || !baseline->fraction) {
@@ -145,14 +146,17 @@ ResultSet *exact_differences(const Plan *plan, const ResultSet *results, const P
                              const ResultSet *baseline) {
     g_autofree bool *shared = g_new0(bool, results->series_count);
     for (int metric = 0; plan->game->metrics[metric].name; metric++)
-        shared[metric] = results_has_series(results, metric) && results_has_series(baseline, metric);
+        shared[metric] =
+            results_has_series(results, metric) && results_has_series(baseline, metric) &&
+            (results_use(results, metric) == USE_OBSERVED) == (results_use(baseline, metric) == USE_OBSERVED);
     Answers answers = answers_begin(plan, shared);
     for (guint at = 0; at < results->rows->len + baseline->rows->len; at++) {
         bool own = at < results->rows->len;
         Key key = (own ? results_row(results, at) : results_row(baseline, at - results->rows->len))->key;
         if (shared[key.series] && (own || !results_find(results, key)) &&
             plan_has_item(own ? baseline_plan : plan, (int)key.series, key.item, key.item2))
-            answer_difference(&answers, key, results_find(results, key), results_find(baseline, key));
+            answer_difference(&answers, key, results_find(results, key), results_find(baseline, key),
+                              results_use(results, (int)key.series) == USE_OBSERVED);
     }
     return answers_end(&answers);
 }

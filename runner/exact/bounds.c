@@ -70,14 +70,14 @@ static double most_earned(const Survey *survey, bool with_loops) {
     return survey->best[0];
 }
 
-// Sets each list's reward, times the sign, for one key; or, where there is no key, a bound for any item of the metric.
-static void set_rewards(Survey *survey, int metric, const Key *key, int sign) {
+// Sets each list's reward, times the sign, for one key; or, where there is no key, a bound for any item of the series.
+static void set_rewards(Survey *survey, int series, const Key *key, int sign) {
     for (int list = 0; list < interner_count(survey->chain->rewards); list++) {
         size_t count;
         survey->rewards[list] = 0;
         for (const Reward *reward = chain_rewards(survey->chain, list, &count); count; count--, reward++) {
             double amount = sign * reward_real(reward);
-            if (key ? key_compare(key, &reward->key) == 0 : reward->key.series == metric && amount > 0)
+            if (key ? key_compare(key, &reward->key) == 0 : reward->key.series == series && amount > 0)
                 survey->rewards[list] += amount;
         }
     }
@@ -107,6 +107,52 @@ static char *check_item(Survey *survey, const Plan *plan, const Row *row) {
     return NULL;
 }
 
+static bool has_rewards(const Chain *chain, int series) {
+    for (int list = 0; list < interner_count(chain->rewards); list++) {
+        size_t count;
+        for (const Reward *reward = chain_rewards(chain, list, &count); count; count--, reward++)
+            if (reward->key.series == series) return true;
+    }
+    return false;
+}
+
+// The range of the mean of one step's observations, and so of one trial's. A list is sorted by key, so its counts and
+// its sums name the same items in the same order; only a sum that overflowed takes several entries.
+static SeriesNote observed_range(const Chain *chain, const Game *game, int metric) {
+    int counts = series_of(game, SERIES_COUNT, metric), sums = series_of(game, SERIES_SUM, metric);
+    SeriesNote range = {NULL, INFINITY, -INFINITY};
+    for (int list = 0; list < interner_count(chain->rewards); list++) {
+        size_t length;
+        const Reward *rewards = chain_rewards(chain, list, &length), *end = rewards + length, *sum = rewards;
+        while (sum < end && sum->key.series != sums) sum++;
+        for (const Reward *count = rewards; count < end; count++) {
+            if (count->key.series != counts) continue;
+            double total = 0;
+            for (; sum < end && key_equal(sum->key, (Key){sums, count->key.item, count->key.item2}); sum++)
+                total += reward_real(sum);
+            range.least = fmin(range.least, total / reward_real(count));
+            range.most = fmax(range.most, total / reward_real(count));
+        }
+    }
+    return range;
+}
+
+static void note_ranges(Survey *survey, const Game *game, int metric, ResultSet *results) {
+    int counts = series_of(game, SERIES_COUNT, metric);
+    if (game->kind == GAME_SCRIPT && !has_rewards(survey->chain, metric)) {
+        set_rewards(survey, counts, NULL, 1);
+        results_note_observations(results, metric, most_earned(survey, true));
+    }
+    if (results_use(results, metric) == USE_OBSERVED) {
+        results->notes[metric] = observed_range(survey->chain, game, metric);
+        return;
+    }
+    set_rewards(survey, metric, NULL, -1);
+    results->notes[metric].least = -most_earned(survey, true);
+    set_rewards(survey, metric, NULL, 1);
+    results->notes[metric].most = most_earned(survey, true);
+}
+
 char *chain_bounds(const Chain *chain, const Components *components, Answers *answers) {
     g_autofree double *chances = g_new(double, chain->chances->len), *lengths = g_new0(double, components->count);
     g_autofree double *rewards = g_new0(double, interner_count(chain->rewards)),
@@ -120,17 +166,16 @@ char *chain_bounds(const Chain *chain, const Components *components, Answers *an
         lengths[nth] = loop_length(&component, chances, answers, &work_left);
     }
     ResultSet *results = answers->results;
-    for (int metric = 0; answers->plan->game->metrics[metric].name; metric++) {
-        if (!answers_want(answers, metric)) continue;
-        set_rewards(&survey, metric, NULL, -1);
-        results->notes[metric].least = -most_earned(&survey, true);
-        set_rewards(&survey, metric, NULL, 1);
-        results->notes[metric].most = most_earned(&survey, true);
-    }
+    const Game *game = answers->plan->game;
+    for (int metric = 0; game->metrics[metric].name; metric++)
+        if (answers_want(answers, metric) || answers_want(answers, series_of(game, SERIES_DISTRIBUTION, metric)))
+            note_ranges(&survey, game, metric, results);
     char *fault = NULL;
     work_left = ITEM_WORK;
     for (guint at = 0; at < results->rows->len && !fault && work_left > 0 && answers_going(answers); at++) {
         const Key *key = &results_row(results, at)->key;
+        // Each observation was held to its range as it was made.
+        if (results_use(results, series_at(game, key->series).metric) == USE_OBSERVED) continue;
         const Shape *declared = &answers->plan->shapes[key->series];
         if (results->notes[key->series].least >= declared->least && results->notes[key->series].most <= declared->most)
             continue;

@@ -21,7 +21,7 @@ static void solve_chain(const Chain *chain, Answers *answers) {
     }
     if (!results->fault) results->fault = chain_bounds(chain, &components, answers);
     for (int metric = 0; game->metrics[metric].name && !results->fault; metric++) {
-        if (game->metrics[metric].kind == METRIC_FACT) continue;
+        if (game->metrics[metric].kind == METRIC_FACT || results_use(results, metric) == USE_OBSERVED) continue;
         answers_cover(answers, metric);
         if (answers_want(answers, series_of(game, SERIES_DISTRIBUTION, metric)))
             results->fault = chain_distribution(chain, &components, metric, answers);
@@ -30,7 +30,7 @@ static void solve_chain(const Chain *chain, Answers *answers) {
 
 void answers_enumerate(Answers *answers) {
     g_auto(Halt) halt = {0};
-    g_autoptr(Stepper) stepper = rules_stepper_new(answers->plan);
+    g_autoptr(Stepper) stepper = rules_stepper_new(answers->plan, answers->wanted);
     g_autoptr(Chain) chain = chain_explore(stepper, answers->plan->limits.states, answers->monitor, &halt);
     if (chain) solve_chain(chain, answers);
     if (halt.kind == HALT_FAULT) answers->results->fault = g_steal_pointer(&halt.message);

@@ -2,6 +2,8 @@
 
 #include "runner/exact/loops.h"
 
+#include <float.h>
+
 // Each is about a second's work; iteration gets several.
 enum { FRACTION_WORK = 20000000, ELIMINATION_WORK = 300000000 };
 static const int64_t ITERATION_WORK = 4000000000;
@@ -62,11 +64,26 @@ static void add_reward(Arithmetic *arithmetic, Mean *mean, const Reward *reward,
     number_clear(arithmetic, &amount);
 }
 
-static void answer_mean(const Arithmetic *arithmetic, Key key, const Mean *mean, Answers *answers) {
+// A mean over observations is the mean of their sum in a trial, over the mean of their count. So is the chance of a
+// value.
+static void answer_mean(Arithmetic *arithmetic, Interner *keys, GArray *means, int number, Answers *answers) {
+    const Game *game = answers->plan->game;
+    Key key = *(const Key *)interner_bytes(keys, number, NULL);
+    Mean *mean = &g_array_index(means, Mean, number);
+    Series series = series_at(game, key.series);
+    if (series.kind == SERIES_COUNT) return;
+    if (series.kind != SERIES_METRIC) {
+        Key count = {series_of(game, SERIES_COUNT, series.metric), key.item,
+                     series.kind == SERIES_SUM ? key.item2 : NO_ITEM};
+        Number observations = g_array_index(means, Mean, interner_number(keys, &count, sizeof count)).value;
+        if (!arithmetic->exact && observations.real < DBL_MIN) return; // too rare for doubles to say anything of
+        number_divide(arithmetic, &mean->value, observations);
+    }
+    int reported = series.kind == SERIES_SUM ? series.metric : (int)key.series;
     if (arithmetic->exact && !mean->inexact)
-        answers_fraction(answers, (int)key.series, key.item, key.item2, mean->value.exact->q);
+        answers_fraction(answers, reported, key.item, key.item2, mean->value.exact->q);
     else
-        answers_real(answers, (int)key.series, key.item, key.item2,
+        answers_real(answers, reported, key.item, key.item2,
                      arithmetic->exact ? exact_real(mean->value.exact->q) : mean->value.real);
 }
 
@@ -82,11 +99,9 @@ static void answer_rewards(const Solution *solution, Answers *answers) {
             add_reward(arithmetic, &g_array_index(means, Mean, number), reward, solution->uses[list]);
         }
     }
-    for (guint number = 0; number < means->len; number++) {
-        Mean *mean = &g_array_index(means, Mean, number);
-        answer_mean(arithmetic, *(const Key *)interner_bytes(keys, (int)number, NULL), mean, answers);
-        number_clear(arithmetic, &mean->value);
-    }
+    for (guint number = 0; number < means->len; number++) answer_mean(arithmetic, keys, means, (int)number, answers);
+    for (guint number = 0; number < means->len; number++)
+        number_clear(arithmetic, &g_array_index(means, Mean, number).value);
 }
 
 static bool solve(const Chain *chain, const Components *components, bool exact, Answers *answers) {

@@ -87,8 +87,7 @@ static void dice(ChanceSource *source, int count, int sides, int *faces) {
 
 // False if they are for different keys, or their sum overflows.
 static bool merge_reward(Reward *into, const Reward *other) {
-    if (memcmp(&into->key, &other->key, sizeof(Key)) != 0 || !ratio_add(into->amount, other->amount, &into->amount))
-        return false;
+    if (!key_equal(into->key, other->key) || !ratio_add(into->amount, other->amount, &into->amount)) return false;
     into->inexact += other->inexact;
     return true;
 }
@@ -195,7 +194,7 @@ static void free_stepper(Stepper *base) {
     g_free(stepper);
 }
 
-Stepper *rules_stepper_new(const Plan *plan) {
+Stepper *rules_stepper_new(const Plan *plan, const bool *wanted) {
     RulesStepper *stepper = g_new(RulesStepper, 1);
     *stepper = (RulesStepper){{enter, next, free_stepper},
                               {SOURCE_ENUMERATOR, pick, add, dice, pick_inexact, add_inexact, resume, at},
@@ -205,5 +204,6 @@ Stepper *rules_stepper_new(const Plan *plan) {
                               .rewards = g_array_new(false, false, sizeof(Reward)),
                               .large_chance = fraction_of((Ratio){0, 1})};
     stepper->table->source = &stepper->source;
+    stepper->table->wanted = wanted;
     return &stepper->base;
 }

@@ -12,7 +12,8 @@ typedef struct {
     size_t size;
 } Position;
 
-// What is added to a series: `amount` + `inexact`.
+// What is added to a series: `amount` + `inexact`. An observation adds its value to SERIES_SUM and 1 to SERIES_COUNT,
+// and where its distribution is wanted, 1 to that value of SERIES_DISTRIBUTION.
 typedef struct {
     Key key;
     Ratio amount;
@@ -61,5 +62,5 @@ struct Stepper {
 static inline void stepper_free(Stepper *stepper) { stepper->free(stepper); }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stepper, stepper_free)
 
-// Steps through a plan's rules, from one call of table_at to the next.
-Stepper *rules_stepper_new(const Plan *plan);
+// Steps through a plan's rules, from one call of table_at to the next. `wanted` is as in a Table, and may be NULL.
+Stepper *rules_stepper_new(const Plan *plan, const bool *wanted);

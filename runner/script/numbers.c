@@ -160,11 +160,21 @@ bool numbers_chance(NumberReader *reader, Table *table, double chance, bool *hap
 }
 
 // A simulation rounds each amount to FINE_PARTS, which takes it to its fraction without any reading.
+static bool read_amount(NumberReader *reader, const Table *table, double amount, Ratio *fraction) {
+    *fraction = (Ratio){(int64_t)amount, 1};
+    return (double)fraction->num == amount ||
+           (table_enumerating(table) && numbers_read(reader, table->plan, amount, fraction));
+}
+
 void numbers_add(NumberReader *reader, Table *table, Key key, double amount) {
-    Ratio fraction = {(int64_t)amount, 1};
-    if ((double)fraction.num == amount ||
-        (table_enumerating(table) && numbers_read(reader, table->plan, amount, &fraction)))
+    Ratio fraction;
+    if (read_amount(reader, table, amount, &fraction))
         table_add_ratio(table, (int)key.series, key.item, key.item2, fraction);
     else
         table_add_inexact(table, key, amount);
+}
+
+void numbers_observe(NumberReader *reader, Table *table, Key key, double value) {
+    Ratio fraction;
+    table_observe(table, key, value, read_amount(reader, table, value, &fraction) ? &fraction : NULL);
 }

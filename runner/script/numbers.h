@@ -42,5 +42,7 @@ int numbers_pick(NumberReader *reader, Table *table, const double *weights, int 
 // t:chance. False, with nothing drawn, if the number is no chance from 0 to 1.
 bool numbers_chance(NumberReader *reader, Table *table, double chance, bool *happened);
 
-// t:add, for an amount of at most MAX_AMOUNT in size.
+// t:add and t:observe, once table_use has agreed, for a number of at most MAX_AMOUNT in size. An observation must also
+// pass table_can_observe.
 void numbers_add(NumberReader *reader, Table *table, Key key, double amount);
+void numbers_observe(NumberReader *reader, Table *table, Key key, double value);

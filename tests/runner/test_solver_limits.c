@@ -41,7 +41,7 @@ static guint edges_of(const char *body) {
     write_step_game("x = 'X', y = 'Y'", body);
     g_autoptr(Experiment) experiment = experiment_load(&(Source){"e.yaml", .text = "game: g.lua"}, NULL);
     g_autoptr(Point) point = point_new(experiment, 0, false, NULL);
-    g_autoptr(Stepper) stepper = rules_stepper_new(point->plan);
+    g_autoptr(Stepper) stepper = rules_stepper_new(point->plan, NULL);
     g_auto(Halt) halt = {0};
     g_autoptr(Chain) chain = chain_explore(stepper, 100000, &(Monitor){0}, &halt);
     return chain->edges->len;
