@@ -5,7 +5,7 @@
 #include "runner/engine/statistics.h"
 #include "runner/engine/tolerance.h"
 #include "runner/run/findings.h"
-#include "runner/run/precision.h"
+#include "runner/run/rare_values.h"
 
 #include <math.h>
 
@@ -21,7 +21,8 @@ enum { MOST_MISSES_OF_A_POINT = 5 };
 struct Checks {
     const Experiment *experiment;
     Findings *findings;
-    bool *matched; // by expectation
+    bool *matched;         // by expectation
+    bool *reported, *used; // by metric: at some point it had a row, and something came to it
     int64_t counts[VERDICT_UNCHECKED + 1];
     bool any_failure;
     char *first_decline;
@@ -40,7 +41,12 @@ typedef struct {
 
 Checks *checks_new(const Experiment *experiment) {
     Checks *checks = g_new(Checks, 1);
-    *checks = (Checks){experiment, findings_new(), g_new0(bool, experiment->expectations->len),
+    int metrics = metric_count(experiment->game->metrics);
+    *checks = (Checks){experiment,
+                       findings_new(),
+                       g_new0(bool, experiment->expectations->len),
+                       g_new0(bool, metrics),
+                       g_new0(bool, metrics),
                        .first_decline_point = INT32_MAX};
     return checks;
 }
@@ -48,6 +54,8 @@ Checks *checks_new(const Experiment *experiment) {
 void checks_free(Checks *checks) {
     findings_free(checks->findings);
     g_free(checks->matched);
+    g_free(checks->reported);
+    g_free(checks->used);
     g_free(checks->first_decline);
     g_free(checks);
 }
@@ -56,11 +64,33 @@ static const Expectation *expectation_at(const Checks *checks, guint at) {
     return &g_array_index(checks->experiment->expectations, Expectation, at);
 }
 
-bool checks_need_rows(const Checks *checks, const Point *point) {
-    bool needed = checks->experiment->method == METHOD_BOTH || checks->experiment->precision.half_width > 0;
-    for (guint at = 0; at < checks->experiment->expectations->len && !needed; at++)
-        needed = point_matches(point, expectation_at(checks, at));
-    return needed;
+bool checks_need_tally(const Checks *checks) { return checks->experiment->game->kind == GAME_SCRIPT; }
+
+static int metric_of(const Inspection *inspection, int64_t series) {
+    return series_at(inspection->checks->experiment->game, series).metric;
+}
+
+// The solver may know that a metric is observed where no trial has come to it.
+static bool is_observed(const Inspection *inspection, int64_t series) {
+    int metric = metric_of(inspection, series);
+    return (inspection->simulated && results_use(inspection->simulated, metric) == USE_OBSERVED) ||
+           (inspection->exact && results_use(inspection->exact, metric) == USE_OBSERVED);
+}
+
+// Sets the row that a result set implies for a key that it lacks. That is 0, as is the value of an item that never came
+// up, so in a distribution that item's value 0 is certain. False for an item that was never observed.
+static bool imply_row(const Inspection *inspection, const ResultSet *results, Key key, Row *row) {
+    *row = results == inspection->simulated ? statistics_zero(key, false, inspection->trials) : (Row){ROW_EXACT, key};
+    if (series_at(inspection->checks->experiment->game, key.series).kind == SERIES_DISTRIBUTION) {
+        guint first = results_seek(results, (Key){key.series, key.item, NO_ITEM});
+        const Row *sibling = first < results->rows->len ? results_row(results, first) : NULL;
+        if (sibling && sibling->key.series == key.series && sibling->key.item == key.item) {
+            row->observations = sibling->observations;
+            return true;
+        }
+        row->value = row->low = row->high = key.item2 == 0;
+    }
+    return !is_observed(inspection, key.series);
 }
 
 static Claim claim_of(const Inspection *inspection, int64_t series, double value, double within, double rows) {
@@ -73,8 +103,10 @@ static Claim claim_of(const Inspection *inspection, int64_t series, double value
     claim.least = found ? fmax(shape->least, found->least) : shape->least;
     claim.most = found ? fmin(shape->most, found->most) : shape->most;
     // A trial that never adds to a script's metric counts as 0, whatever range the script declares.
-    if (experiment->game->kind == GAME_SCRIPT) claim.least = fmin(claim.least, 0);
-    if (experiment->game->kind == GAME_SCRIPT) claim.most = fmax(claim.most, 0);
+    if (experiment->game->kind == GAME_SCRIPT && !is_observed(inspection, series)) {
+        claim.least = fmin(claim.least, 0);
+        claim.most = fmax(claim.most, 0);
+    }
     return claim;
 }
 
@@ -94,8 +126,21 @@ static void record(Inspection *inspection, Verdict verdict, const Row *row, cons
                  *where ? " at " : "", where, found, claimed, value);
 }
 
+// A mean over observations is judged as if each independent value were a trial. Where the solver knows the most
+// observations that a trial can have, each counts for that share of one, which allows for a trial that never came up.
+static Row as_trials(const Inspection *inspection, Row row) {
+    if (row.observations.count == 0) return row;
+    double most = inspection->exact
+                      ? results_most_observations(inspection->exact, metric_of(inspection, row.key.series))
+                      : INFINITY;
+    row.trials = (int64_t)(most > 0 && isfinite(most) ? row.observations.count / most : row.observations.independent);
+    return row;
+}
+
 static void judge(Inspection *inspection, const Row *row, Claim claim, const Node *source, const char *claimed) {
-    Verdict verdict = tolerance_judge(row, claim);
+    if (is_observed(inspection, row->key.series) && row->observations.count == 0) return;
+    Row weighed = as_trials(inspection, *row);
+    Verdict verdict = tolerance_judge(&weighed, claim);
     record(inspection, verdict, row, source, claimed, claim.value);
     if (verdict != VERDICT_UNCHECKED || inspection->noted[row->key.series]) return;
     inspection->noted[row->key.series] = true;
@@ -109,7 +154,6 @@ static bool is_simulated(const Inspection *inspection, int64_t series) {
     return inspection->simulated && series_is_simulated(inspection->point->plan, series);
 }
 
-// An open item that one side lacks is 0 there.
 static void cross_check(Inspection *inspection) {
     const ResultSet *simulated = inspection->simulated, *exact = inspection->exact;
     double rows = (double)exact->rows->len + 1;
@@ -117,18 +161,22 @@ static void cross_check(Inspection *inspection) {
         const Row *truth = results_row(exact, at);
         if (!is_simulated(inspection, truth->key.series)) continue;
         const Row *row = results_find(simulated, truth->key);
-        Row zero = statistics_zero(truth->key, false, inspection->trials);
+        Row implied;
+        if (!row && !imply_row(inspection, simulated, truth->key, &implied)) continue;
         Claim claim =
             claim_of(inspection, truth->key.series, truth->value, ROUNDING * fmax(1, fabs(truth->value)), rows);
-        judge(inspection, row ? row : &zero, claim, NULL, "its exact value is");
+        judge(inspection, row ? row : &implied, claim, NULL, "its exact value is");
     }
     for (guint at = 0; at < simulated->rows->len; at++) {
         const Row *row = results_row(simulated, at);
-        if (exact->notes[row->key.series].reason)
+        Row implied;
+        if (results_find(exact, row->key)) continue;
+        if (exact->notes[row->key.series].reason || !imply_row(inspection, exact, row->key, &implied))
             inspection->checks->counts[VERDICT_UNCHECKED]++;
-        else if (!results_find(exact, row->key))
-            judge(inspection, row, claim_of(inspection, row->key.series, 0, ROUNDING, rows * simulated->rows->len),
-                  NULL, "its exact value is");
+        else
+            judge(inspection, row,
+                  claim_of(inspection, row->key.series, implied.value, ROUNDING, rows * simulated->rows->len), NULL,
+                  "its exact value is");
     }
 }
 
@@ -163,9 +211,9 @@ static bool expect_of(Inspection *inspection, const ResultSet *results, const Ex
                                                      : results_has_series(results, (int)wanted.series);
     if (!open || !reported) return false;
     Key absent = {wanted.series, first.item, wanted.item2 == ANY_ITEM ? NO_ITEM : wanted.item2};
-    Row zero = results == inspection->simulated ? statistics_zero(absent, false, inspection->trials)
-                                                : (Row){ROW_EXACT, absent};
-    hold_against(inspection, &zero, expectation, 1);
+    Row implied;
+    if (!imply_row(inspection, results, absent, &implied)) return false;
+    hold_against(inspection, &implied, expectation, 1);
     return true;
 }
 
@@ -195,10 +243,10 @@ static void note_declines(Checks *checks, const Point *point, const ResultSet *e
     }
 }
 
-static void warn_of_cap(Checks *checks, const Point *point, const ResultSet *simulated) {
+static void warn_of_cap(Checks *checks, const Point *point, const Sample *sample) {
     const Experiment *experiment = checks->experiment;
-    if (precision_reached(&experiment->precision, simulated)) return;
-    const Row *still = precision_find_still(&experiment->precision, simulated);
+    if (precision_reached(&experiment->precision, sample)) return;
+    const Row *still = precision_find_still(&experiment->precision, sample);
     g_autofree char *name = still ? key_name(experiment->game, still->key) : NULL;
     g_autofree char *cause =
         still ? g_strdup_printf(": %s has varied too seldom to be judged, and `item` can pick another", name)
@@ -208,8 +256,26 @@ static void warn_of_cap(Checks *checks, const Point *point, const ResultSet *sim
                       digits_grouped(experiment->trials).text, cause);
 }
 
-void checks_point(Checks *checks, const Point *point, const ResultSet *simulated, const ResultSet *exact) {
+static void note_uses(Checks *checks, const ResultSet *results) {
+    for (int metric = 0; checks->experiment->game->metrics[metric].name; metric++) {
+        if (!results_has_series(results, metric)) continue;
+        checks->reported[metric] = true;
+        checks->used[metric] |= results_use(results, metric) != USE_NONE;
+    }
+}
+
+// The only metric of a script that is not open is the `win` of its players, which it did not declare.
+static void note_unused_metrics(Checks *checks) {
+    const Metric *metrics = checks->experiment->game->metrics;
+    for (int metric = 0; metrics[metric].name; metric++)
+        if (checks->reported[metric] && !checks->used[metric] && metrics[metric].open)
+            findings_add(checks->findings, FINDING_NOTE, NULL,
+                         "the metric %s is declared, but nothing added to it or observed it", metrics[metric].name);
+}
+
+void checks_point(Checks *checks, const Point *point, const Sample *sample, const ResultSet *exact) {
     const Experiment *experiment = checks->experiment;
+    const ResultSet *simulated = sample->means;
     uint64_t trials =
         (uint64_t)(simulated && simulated->rows->len ? results_row(simulated, 0)->trials : experiment->trials);
     g_autofree bool *noted = g_new0(bool, series_reported(experiment->game));
@@ -222,7 +288,11 @@ void checks_point(Checks *checks, const Point *point, const ResultSet *simulated
         if (simulated) checks->matched[at] |= expect_of(&inspection, simulated, expectation);
         if (exact) checks->matched[at] |= expect_of(&inspection, exact, expectation);
     }
-    if (simulated && experiment->precision.half_width > 0) warn_of_cap(checks, point, simulated);
+    if (exact) note_uses(checks, exact);
+    if (!simulated) return;
+    note_uses(checks, simulated);
+    warn_of_rare_values(checks->findings, point, sample, exact);
+    if (experiment->precision.half_width > 0) warn_of_cap(checks, point, sample);
 }
 
 void checks_fail_point(Checks *checks, const Point *point, const Failure *failure) {
@@ -252,6 +322,7 @@ void checks_conclude(Checks *checks, bool complete, RunSummary *summary) {
         findings_add(checks->findings, FINDING_MISS, NULL, "%s: this expectation of %s matches no point or row", place,
                      name);
     }
+    if (complete) note_unused_metrics(checks);
     summary->passed = checks->counts[VERDICT_PASSED];
     summary->missed = checks->counts[VERDICT_MISSED];
     summary->unchecked = checks->counts[VERDICT_UNCHECKED];

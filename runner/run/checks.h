@@ -3,6 +3,7 @@
 
 #include "runner/engine/simulation.h"
 #include "runner/experiment/point.h"
+#include "runner/run/precision.h"
 #include "runner/store/runs.h"
 
 typedef struct Checks Checks;
@@ -10,11 +11,13 @@ typedef struct Checks Checks;
 Checks *checks_new(const Experiment *experiment);
 void checks_free(Checks *checks);
 
-// Whether checks_point would look at this point's simulated rows.
-bool checks_need_rows(const Checks *checks, const Point *point);
+// Whether the simulated rows must be worked out from the point's tally. Those in the store do not say how many
+// observations they rest on.
+bool checks_need_tally(const Checks *checks);
 
-// Points may come in any order. Either result set may be NULL.
-void checks_point(Checks *checks, const Point *point, const ResultSet *simulated, const ResultSet *exact);
+// Points may come in any order. The sample's means are NULL if nothing was simulated, and `exact` if nothing was
+// solved.
+void checks_point(Checks *checks, const Point *point, const Sample *sample, const ResultSet *exact);
 void checks_fail_point(Checks *checks, const Point *point, const Failure *failure);
 void checks_fail_solver(Checks *checks, const Point *point, const char *fault);
 bool checks_any_failure(const Checks *checks);

@@ -6,13 +6,14 @@ enum { MOST_OF_A_KIND = 20 };
 
 typedef struct {
     Finding finding;
-    char *where; // the first point
+    char *where; // the point with the most weight, and of those the first
+    double weight;
     int points;
 } Repeated;
 
 struct Findings {
     GArray *list;
-    GHashTable *repeated; // by text
+    GHashTable *repeated; // by topic
 };
 
 static void finding_clear(gpointer finding) { g_free(((Finding *)finding)->text); }
@@ -32,7 +33,7 @@ static void repeated_free(gpointer data) {
 
 Findings *findings_new(void) {
     Findings *findings = g_new(Findings, 1);
-    *findings = (Findings){list_new(), g_hash_table_new_full(g_str_hash, g_str_equal, NULL, repeated_free)};
+    *findings = (Findings){list_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, repeated_free)};
     return findings;
 }
 
@@ -55,17 +56,22 @@ void findings_add_once(Findings *findings, FindingKind kind, const Point *point,
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    Repeated *repeated = g_hash_table_lookup(findings->repeated, text);
+    findings_add_weighed(findings, kind, point, text, 0, text);
+}
+
+void findings_add_weighed(Findings *findings, FindingKind kind, const Point *point, const char *topic, double weight,
+                          const char *text) {
+    Repeated *repeated = g_hash_table_lookup(findings->repeated, topic);
     if (!repeated) {
         repeated = g_new(Repeated, 1);
-        *repeated = (Repeated){{kind, INT32_MAX, g_steal_pointer(&text)}};
-        g_hash_table_insert(findings->repeated, repeated->finding.text, repeated);
+        *repeated = (Repeated){{kind, INT32_MAX}, .weight = weight};
+        g_hash_table_insert(findings->repeated, g_strdup(topic), repeated);
     }
     repeated->points++;
-    if (point->index > repeated->finding.point) return;
-    repeated->finding.point = point->index;
+    if (weight < repeated->weight || (weight == repeated->weight && point->index > repeated->finding.point)) return;
+    g_free(repeated->finding.text);
     g_free(repeated->where);
-    repeated->where = point_describe(point);
+    *repeated = (Repeated){{kind, point->index, g_strdup(text)}, point_describe(point), weight, repeated->points};
 }
 
 static gint compare_findings(gconstpointer a, gconstpointer b) {

@@ -17,5 +17,9 @@ void findings_add(Findings *findings, FindingKind kind, const Point *point, cons
 void findings_add_once(Findings *findings, FindingKind kind, const Point *point, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+// Said once for a topic, in the words of the point that gave it the most weight.
+void findings_add_weighed(Findings *findings, FindingKind kind, const Point *point, const char *topic, double weight,
+                          const char *text);
+
 // Of Finding, by kind and then by point.
 GArray *findings_list(Findings *findings, int points);

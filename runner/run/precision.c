@@ -1,5 +1,6 @@
 #include "runner/run/precision.h"
 
+#include "runner/engine/doubts.h"
 #include "runner/engine/statistics.h"
 
 // 1,000, 1,500, 2,000, 3,000, 5,000, 7,000, 10,000, ...
@@ -21,31 +22,49 @@ enum { FEWEST_EVENTS = 20 };
 
 static bool has_varied(const Precision *precision, const Row *row) {
     return row->error > 0 &&
-           (!precision->is_chance || MIN(row->value, 1 - row->value) * (double)row->trials > FEWEST_EVENTS - 0.5);
+           (!precision->is_chance || MIN(row->value, 1 - row->value) * row_sample_size(row) > FEWEST_EVENTS - 0.5);
 }
 
-const Row *precision_find_still(const Precision *precision, const ResultSet *simulated) {
-    for (guint at = 0; at < simulated->rows->len; at++) {
-        const Row *row = results_row(simulated, at);
-        if (key_selects(precision->key, row->key) && !has_varied(precision, row)) return row;
+// A difference may well be 0 for good, where a setting has no bearing on the metric. So the wait for it has an end.
+enum { LONGEST_WAIT_FOR_A_DIFFERENCE = 1000000 };
+
+// Only a range that a script declares holds a point back. A built-in game's is a far bound, meant for the checks.
+static bool is_in_doubt(const Row *row, const Plan *plan, const Plan *baseline) {
+    Doubt doubt = doubt_of(row, plan, baseline);
+    if (doubt.kind == DOUBT_UNVARIED && row->trials >= LONGEST_WAIT_FOR_A_DIFFERENCE) return false;
+    return plan->game->kind == GAME_SCRIPT && doubt.has_range && doubt.kind != DOUBT_NONE;
+}
+
+const Row *precision_find_still(const Precision *precision, const Sample *sample) {
+    for (guint at = 0; at < sample->means->rows->len; at++) {
+        const Row *row = results_row(sample->means, at);
+        if (key_selects(precision->key, row->key) &&
+            (!has_varied(precision, row) || is_in_doubt(row, sample->plan, NULL)))
+            return row;
+    }
+    for (guint at = 0; sample->differences && at < sample->differences->rows->len; at++) {
+        const Row *row = results_row(sample->differences, at);
+        if (key_selects(precision->key, row->key) && is_in_doubt(row, sample->plan, sample->baseline)) return row;
     }
     return NULL;
 }
 
-bool precision_reached(const Precision *precision, const ResultSet *simulated) {
+bool precision_reached(const Precision *precision, const Sample *sample) {
     bool any = false;
-    for (guint at = 0; at < simulated->rows->len; at++) {
-        const Row *row = results_row(simulated, at);
+    for (guint at = 0; at < sample->means->rows->len; at++) {
+        const Row *row = results_row(sample->means, at);
         if (!key_selects(precision->key, row->key)) continue;
-        if (!has_varied(precision, row) || (row->high - row->low) / 2 > precision->half_width) return false;
+        if ((row->high - row->low) / 2 > precision->half_width) return false;
         any = true;
     }
-    return any;
+    return any && !precision_find_still(precision, sample);
 }
 
-bool precision_reached_by_tally(const Precision *precision, const Plan *plan, const Tally *tally) {
+bool precision_reached_by_tally(const Precision *precision, const Simulation *simulation, const Tally *tally) {
+    const Plan *plan = simulation->plan, *baseline = simulation->baseline;
     g_autofree bool *only = g_new0(bool, series_reported(plan->game));
     only[precision->key.series] = true;
-    g_autoptr(ResultSet) results = statistics_means(plan, tally, only);
-    return precision_reached(precision, results);
+    g_autoptr(ResultSet) means = statistics_means(plan, tally, only),
+                         differences = baseline ? statistics_differences(plan, baseline, tally, only) : NULL;
+    return precision_reached(precision, &(Sample){plan, baseline, means, differences});
 }

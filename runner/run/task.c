@@ -96,7 +96,9 @@ void task_finish(Task *task) {
         return;
     }
     run->has_rows = run->has_rows || (exact && exact->rows->len);
-    if (run->options->shard.count == 0) checks_point(run->checks, task->point, task->results[RESULTS_SIMULATED], exact);
+    Sample sample = {task->point->plan, task->simulation.baseline, task->results[RESULTS_SIMULATED],
+                     task->results[RESULTS_SIMULATED_DIFFERENCE]};
+    if (run->options->shard.count == 0) checks_point(run->checks, task->point, &sample, exact);
     journal_point(run->journal, task->point->index, task->point->label, point_json(task->point), &task->work);
     for (ResultRole role = 0; role < RESULT_ROLES; role++)
         if (*task->keys[role].text) journal_link(run->journal, task->point->index, role, &task->keys[role]);

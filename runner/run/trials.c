@@ -21,7 +21,7 @@ static Span share_of(const Task *task) {
 }
 
 static bool is_precise(const Task *task) {
-    return precision_reached_by_tally(&task->run->experiment->precision, task->point->plan, task->tally);
+    return precision_reached_by_tally(&task->run->experiment->precision, &task->simulation, task->tally);
 }
 
 static void add_results(Task *task, ResultRole role, ResultSet *results) {
@@ -35,6 +35,11 @@ static void note_trials(Task *task, uint64_t trials) {
     result->fewest_trials = result->most_trials ? MIN(result->fewest_trials, (int64_t)trials) : (int64_t)trials;
     result->most_trials = MAX(result->most_trials, (int64_t)trials);
     task->run->trials_spared += (double)(task->share.last - trials);
+}
+
+static bool is_sound(Task *task, const Tally *tally) {
+    task->failure = (Failure){simulation_fault(&task->simulation, tally), task->reached - 1};
+    return !task->failure.message;
 }
 
 static void make_results(Task *task) {
@@ -98,21 +103,22 @@ static void advance(Task *task) {
         submit(task);
         return;
     }
-    if (is_whole(task)) make_results(task);
+    if (is_whole(task) && is_sound(task, task->tally)) make_results(task);
 }
 
 static bool reuse_results(Task *task) {
     Run *run = task->run;
     Hash key = results_key(task->point, task->baseline, RESULTS_SIMULATED);
-    if (!store_has_results(run->store, &key)) return false;
+    if (checks_need_tally(run->checks) || !store_has_results(run->store, &key)) return false;
     if (task->baseline) {
         Hash difference = results_key(task->point, task->baseline, RESULTS_SIMULATED_DIFFERENCE);
-        if (!store_has_results(run->store, &difference)) return false;
+        task->results[RESULTS_SIMULATED_DIFFERENCE] =
+            store_load_results(run->store, &difference, run->experiment->game);
+        if (!task->results[RESULTS_SIMULATED_DIFFERENCE]) return false;
         task->keys[RESULTS_SIMULATED_DIFFERENCE] = difference;
     }
     task->keys[RESULTS_SIMULATED] = key;
-    if (checks_need_rows(run->checks, task->point))
-        task->results[RESULTS_SIMULATED] = store_load_results(run->store, &key, run->experiment->game);
+    task->results[RESULTS_SIMULATED] = store_load_results(run->store, &key, run->experiment->game);
     const ResultSet *results = task->results[RESULTS_SIMULATED];
     uint64_t trials = results && results->rows->len ? (uint64_t)results_row(results, 0)->trials : task->share.last;
     run->result->trials_reused += (double)trials;
@@ -126,6 +132,7 @@ void trials_start(Task *task) {
         true;
     task->work = work_key(task->point, task->baseline);
     task->share = share_of(task);
+    task->simulation.sure_trials = has_precision(task) ? goal_after(task) : (uint64_t)task->run->experiment->trials;
     task->reached = task->share.first;
     task->next_goal = goal_after(task);
     if (task->share.first < task->share.last && (task->run->options->shard.count || !reuse_results(task)))
@@ -142,10 +149,10 @@ void trials_collect(Task *task) {
     if (task->missing_tally) journal_drop_span(run->journal, &task->work, (Span){task->missing.first, task->reached});
     run->result->trials_played += (double)(job->last - job->first);
     task->reached = job->last;
-    Tally *part = job->tally;
+    merge_into(&task->missing_tally, job->tally);
+    if (!is_sound(task, task->missing_tally)) return;
     // The workers get the rest before this thread turns to saving.
     if (task->reached < task->missing.last) submit(task);
-    merge_into(&task->missing_tally, part);
     journal_span(run->journal, &task->work, (Span){task->missing.first, task->reached},
                  tally_pack(task->missing_tally));
     if (task->reached < task->missing.last) return;

@@ -38,7 +38,7 @@ static double coverage(const char *params, double chance, double half_width, int
         for (bool precise = false; !precise;) {
             simulator_play(&simulator, simulator.tally->trials, precision_next_rung(simulator.tally->trials));
             g_autoptr(ResultSet) results = statistics_means(point->plan, simulator.tally, simulation.wanted);
-            precise = precision_reached(&precision, results);
+            precise = precision_reached(&precision, &(Sample){point->plan, .means = results});
             covered += precise && results_row(results, 0)->low <= chance && chance <= results_row(results, 0)->high;
         }
         simulator_clear(&simulator);
