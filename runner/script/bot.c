@@ -78,8 +78,6 @@ static int start_script(lua_State *lua) {
     registry_set(lua, &BOT);
     modules_run_script(lua, "bot");
     registry_set(lua, &BOT);
-    lua_pushliteral(lua, "see");
-    registry_set(lua, &SEE);
     if (!push_hook(lua, "start")) return 0;
     push_fields(lua, plan->game->setup, plan->config, 3);
     lua_pushinteger(lua, seat->number);
@@ -179,6 +177,9 @@ static int ask_action(lua_State *lua) {
 static void open_seat(Seat *seat) {
     Sandbox *sandbox = seat->memory = sandbox_new(((const ScriptBot *)seat->bot)->script, seat->plan->limits);
     sandbox->table = seat->table;
+    // Like sandbox_new's own work, this is far within any limit on memory.
+    lua_pushliteral(sandbox->state, "see");
+    registry_set(sandbox->state, &SEE);
 }
 
 static void close_seat(Seat *seat) { sandbox_free(seat->memory); }

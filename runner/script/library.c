@@ -8,6 +8,7 @@
 
 const char OUT_OF_MEMORY[] = "memory", ORIGINAL_FIND = 0;
 
+enum { MATH_LIBRARY, STRING_LIBRARY, TABLE_LIBRARY, UTF8_LIBRARY };
 static const char *const libraries[] = {"math", "string", "table", "utf8"};
 
 // A script's globals and libraries are views: empty tables that read through to shared ones. The registry has their
@@ -268,19 +269,19 @@ void library_open(lua_State *lua) {
 
     luaL_requiref(lua, "math", luaopen_math, false);
     replace(lua, guarded_math);
-    make_view(lua, &LIBRARY_VIEWS[0]);
+    make_view(lua, &LIBRARY_VIEWS[MATH_LIBRARY]);
     luaL_requiref(lua, "string", luaopen_string, false);
     lua_getfield(lua, -1, "find");
     registry_set(lua, &ORIGINAL_FIND);
     remove_all(lua, (const char *const[]){"dump", NULL});
     replace(lua, guarded_string);
-    make_view(lua, &LIBRARY_VIEWS[1]);
+    make_view(lua, &LIBRARY_VIEWS[STRING_LIBRARY]);
     luaL_requiref(lua, "table", luaopen_table, false);
     replace(lua, guarded_table);
     replace(lua, ordered_table);
-    make_view(lua, &LIBRARY_VIEWS[2]);
+    make_view(lua, &LIBRARY_VIEWS[TABLE_LIBRARY]);
     luaL_requiref(lua, "utf8", luaopen_utf8, false);
-    make_view(lua, &LIBRARY_VIEWS[3]);
+    make_view(lua, &LIBRARY_VIEWS[UTF8_LIBRARY]);
 
     lua_pushliteral(lua, "");
     lua_getmetatable(lua, -1);
@@ -300,12 +301,14 @@ void library_push_globals(lua_State *lua) {
     push_view(lua, &GLOBALS_VIEW, 8);
     for (size_t at = 0; at < G_N_ELEMENTS(libraries); at++) {
         push_view(lua, &LIBRARY_VIEWS[at], 0);
+        if (at == STRING_LIBRARY) {
+            lua_pushvalue(lua, -1);
+            library_set_string_methods(lua);
+        }
         lua_setfield(lua, -2, libraries[at]);
     }
     lua_pushvalue(lua, -1);
     lua_setfield(lua, -2, "_G");
-    lua_getfield(lua, -1, "string");
-    library_set_string_methods(lua);
 }
 
 void library_share_global(lua_State *lua, const char *name, lua_CFunction function) {

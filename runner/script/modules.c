@@ -153,7 +153,7 @@ static void prepare(lua_State *lua) {
 void modules_run_script(lua_State *lua, const char *example) {
     Sandbox *sandbox = sandbox_of(lua);
     // It is a global only while files load, so that afterwards the name is the script's to use.
-    library_share_global(lua, "require", require);
+    if (sandbox->mentions_require) library_share_global(lua, "require", require);
     if (registry_get(lua, &CHUNK) == LUA_TNIL) {
         prepare(lua);
         registry_get(lua, &CHUNK);
@@ -162,7 +162,7 @@ void modules_run_script(lua_State *lua, const char *example) {
     sandbox->objects_before = sandbox->heap.objects;
     sandbox->objects_named = 0;
     run_with_new_globals(lua, 0);
-    library_share_global(lua, "require", NULL);
+    if (sandbox->mentions_require) library_share_global(lua, "require", NULL);
     modules_check_locals(lua);
     if (lua_istable(lua, -1)) return;
     const char *text = sandbox->script->text;

@@ -17,6 +17,7 @@
 #include "runner/script/library.h"
 #include "runner/script/pack.h"
 
+#include <string.h>
 #include <time.h>
 
 enum { HOOK_PERIOD = 100, GC_PAUSE = 400, DEEP_CALLS = 1000, WATCH_AFTER = 100000, SHORTEST_PATIENCE = 3000000 };
@@ -88,6 +89,7 @@ Sandbox *sandbox_new(const Script *script, Limits limits) {
     Sandbox *sandbox = g_new(Sandbox, 1);
     *sandbox = (Sandbox){script,
                          limits,
+                         .mentions_require = strstr(script->text, "require"),
                          .loading = NO_FILE,
                          .scratch = g_string_new(NULL),
                          .heap.limit = (size_t)limits.memory << 20,

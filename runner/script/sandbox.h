@@ -14,6 +14,7 @@ typedef struct {
     const Script *script;
     Limits limits;
     lua_State *state, *thread;
+    bool mentions_require;  // if not, a bot is spared setting it up for each game
     int loading;            // the number of the file whose top level is running, or NO_FILE
     int unfinished_modules; // how many have begun to load, and not finished
 
