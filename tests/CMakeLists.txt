@@ -2,7 +2,8 @@ add_executable(examples examples/main.c examples/reach.c)
 target_link_libraries(examples PRIVATE core)
 target_link_options(examples PRIVATE ${test_link_options})
 
-add_library(support STATIC support/harness.c support/sampling.c)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(support STATIC ${support_sources})
 target_link_libraries(support PUBLIC core PkgConfig::CMOCKA)
 target_link_options(support PUBLIC ${test_link_options})
 target_compile_definitions(support PUBLIC PROGRAM="$<TARGET_FILE:oddsmith>" EXAMPLES="$<TARGET_FILE:examples>"
