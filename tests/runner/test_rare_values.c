@@ -53,7 +53,9 @@ TEST(a_built_in_game_is_warned_of_too_but_not_for_what_its_settings_fix) {
     write_file("e.yaml", "game: gomoku_position\ntrials: 1000\nparams: {line: 2}\ncompare: {label: low}\ncases:\n"
                          "  low: {moves: [[0, 0, 1], [1, 0, 0.5]]}\n  high: {moves: [[0, 0, 1], [1, 0, 0.500001]]}\n");
     for (int run = 0; run < 2; run++) assert_ends(shell("oddsmith run e.yaml"), 0, "warning: the difference in ");
-    write_file("e.yaml", "game: concentration\ntrials: 1000\nsweep: {players: [2, 3]}\ncompare: {players: 2}\n");
+    // Two players never tie over an odd number of pairs.
+    write_file("e.yaml", "game: concentration\ntrials: 1000\nparams: {ranks: 3, seats: forgetful}\n"
+                         "sweep: {forgetful.recall: [0.5, 1]}\ncompare: {forgetful.recall: 1}\n");
     assert_string_equal(shell("oddsmith run e.yaml --quiet").err, "");
 }
 
