@@ -196,7 +196,7 @@ static void free_stepper(Stepper *base) {
 
 Stepper *rules_stepper_new(const Plan *plan, const bool *wanted) {
     RulesStepper *stepper = g_new(RulesStepper, 1);
-    *stepper = (RulesStepper){{enter, next, free_stepper},
+    *stepper = (RulesStepper){{.enter = enter, .next = next, .free = free_stepper},
                               {SOURCE_ENUMERATOR, pick, add, dice, pick_inexact, add_inexact, resume, at},
                               table_new(plan),
                               g_array_new(false, false, sizeof(int)),

@@ -22,6 +22,13 @@ typedef struct {
 
 static inline double reward_real(const Reward *reward) { return ratio_real(reward->amount) + reward->inexact; }
 
+// An event that seats are shown. Equal events have equal bytes.
+typedef struct {
+    uint64_t seats; // a bit for each that sees it
+    const void *bytes;
+    size_t size;
+} Sighting;
+
 // What it points to is good until the stepper is next called.
 typedef struct {
     bool ends_game;
@@ -33,7 +40,35 @@ typedef struct {
     bool inexact;          // the chance rests on a number that is no simple fraction
     const Reward *rewards; // by ascending key
     size_t reward_count;
+    // Only from a stepper that stops at decisions:
+    int action;                // the one taken, by its place among the legal ones, if this leaves a decision
+    const Sighting *sightings; // in the order in which they were shown
+    size_t sighting_count;
 } Transition;
+
+// A position at which a seat must choose. What it points to is good until the next position is entered.
+typedef struct {
+    int seat;
+    int action_count;
+    enum {
+        DECIDER_CALLER, // there is one transition for each action, in order, with chance 1
+        DECIDER_BOT,    // the transitions are the bot's choices, with their chances
+    } decider;
+    // What the seat is shown, with its legal actions. Two decisions look alike if these bytes are equal.
+    const void *view;
+    size_t view_size;
+    // The position's first bytes are the game's, and the rest are the bots' memories. Those first bytes are the whole
+    // of the same position in a stepper whose seats are all left to the caller.
+    size_t game_size;
+} Decision;
+
+// What a stepper can put into words about the position that was entered.
+typedef enum {
+    DESCRIBE_VIEW,     // of a decision, as a JSON object
+    DESCRIBE_ACTION,   // one of a decision's, as JSON: a number or a text
+    DESCRIBE_SIGHTING, // one of the last transition's, as JSON
+    DESCRIBE_POSITION, // the state and the live locals, as a JSON object
+} Subject;
 
 // Why a game could not be explored to its end.
 typedef struct {
@@ -56,6 +91,13 @@ struct Stepper {
     void (*enter)(Stepper *stepper, const Position *position);
     // Gives the position's transitions one by one, in a fixed order. False after the last, or with `halt` set.
     bool (*next)(Stepper *stepper, Transition *transition, Halt *halt);
+    // Whether the position that was entered is a decision. NULL in a stepper that stops at none.
+    bool (*decision)(Stepper *stepper, Decision *decision);
+    // `nth` tells which action or sighting. NULL in a stepper that stops at no decisions.
+    char *(*describe)(Stepper *stepper, Subject subject, int nth);
+    // Names what makes the positions many, such as "the local `points` (pig.lua:12)", from a sample of them. NULL in a
+    // stepper that cannot tell.
+    char *(*blame)(Stepper *stepper, const Position *sample, size_t count);
     void (*free)(Stepper *stepper);
 };
 
