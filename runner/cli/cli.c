@@ -1,7 +1,9 @@
 #include "runner/cli/cli.h"
 
 #include "runner/base/text.h"
+#include "runner/cli/stopping.h"
 #include "runner/engine/isa.h"
+#include "runner/store/store.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -75,6 +77,7 @@ int cli_main(int argc, char **argv, const Game *const *games) {
     Invocation call = {NULL, argc - 1, argv + 1, games};
     // Past a limit on file size, a write then fails like any other on a full disk.
     signal(SIGXFSZ, SIG_IGN);
+    store_on_waiting(stopping_keep_waiting);
     int status = dispatch(&call);
     g_strfreev(call.operands);
     if ((fflush(stdout) != 0 || ferror(stdout)) && !call.error && !reader_has_left())

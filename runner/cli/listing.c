@@ -98,6 +98,26 @@ static void print_cells(Listing *listing) {
     g_ptr_array_set_size(listing->cells, 0);
 }
 
+// JSON readers keep one value for each key, so a repeated name is numbered as SQLite does it: a, a:1, a:2.
+static void make_distinct(GStrv names) {
+    for (int at = 0; names[at]; at++) {
+        int first = 0;
+        while (strcmp(names[first], names[at]) != 0) first++;
+        if (first == at) continue;
+        g_autoptr(GString) numbered = g_string_new(names[at]);
+        for (int number = 1; g_strv_contains((const char *const *)names, numbered->str); number++)
+            g_string_printf(numbered, "%s:%d", names[first], number);
+        g_free(names[at]);
+        names[at] = g_strdup(numbered->str);
+    }
+}
+
+// Readers of CSV skip a blank line, so a lone field with nothing to see goes in quotes.
+static void end_csv_field(GString *line, bool is_last) {
+    if (is_last && !line->str[strspn(line->str, " ")]) g_string_append_c(g_string_prepend_c(line, '"'), '"');
+    g_string_append_c(line, is_last ? '\n' : ',');
+}
+
 Listing *listing_new(Format format, const char *const *names, const char *indent) {
     Listing *listing = g_new(Listing, 1);
     int count = (int)g_strv_length((char **)names);
@@ -108,11 +128,12 @@ Listing *listing_new(Format format, const char *const *names, const char *indent
                          g_new0(Column, count),
                          g_ptr_array_new_with_free_func(g_free),
                          g_string_new(NULL)};
+    if (format == FORMAT_JSON) make_distinct(listing->names);
     for (int column = 0; column < count; column++) {
         if (format == FORMAT_TABLE && *names[0]) add_cell(listing, column, names[column]);
         if (format != FORMAT_CSV) continue;
         append_csv(listing->line, names[column], "");
-        g_string_append_c(listing->line, column + 1 < count ? ',' : '\n');
+        end_csv_field(listing->line, column + 1 == count);
     }
     print_line(listing);
     return listing;
@@ -129,7 +150,7 @@ void listing_add(Listing *listing, const Datum *row) {
             add_cell(listing, column, datum->text ? datum->text : number);
         } else if (listing->format == FORMAT_CSV) {
             if (datum->text) append_csv(line, datum->text, listing->names[column]);
-            g_string_append_c(g_string_append(line, number), column + 1 < listing->count ? ',' : '\n');
+            end_csv_field(g_string_append(line, number), column + 1 == listing->count);
         } else {
             text_append_json(line, listing->names[column]);
             g_string_append(line, datum->type == DATUM_NULL ? ": null" : ": ");

@@ -1,6 +1,8 @@
 #include "runner/cli/running.h"
 
-#include "runner/store/merge.h"
+#include "runner/base/text.h"
+#include "runner/cli/stopping.h"
+#include "runner/run/shard_sets.h"
 #include "runner/store/read_runs.h"
 
 // Such as "2, 5 to 9".
@@ -16,31 +18,58 @@ static char *list_missing(const ShardSet *set) {
     return g_string_free(list, false);
 }
 
-// A run whose shards are all in is run once more from its stored files, and finds all of its work done.
-static int finish_runs(Invocation *call, Running *running, Store *store) {
+static void tell_missing(const GArray *sets, const ShardSet *set) {
+    bool has_rival = false;
+    for (guint at = 0; at < sets->len; at++) {
+        const ShardSet *other = &g_array_index(sets, ShardSet, at);
+        has_rival = has_rival || (other != set && !other->whole_run && strcmp(other->experiment, set->experiment) == 0);
+    }
+    int missing = set->shards - (int)set->present->len;
+    g_autofree char *list = list_missing(set);
+    say("%s is not finished: shard%s %s of %d %s missing%s", set->experiment, plural(missing), list, set->shards,
+        missing > 1 ? "are" : "is", has_rival ? " (other shards of that name have other settings or scripts)" : "");
+}
+
+static void tell_failures(Store *store, Arena *arena, const ShardSet *set) {
+    const StoredRun *run = store_read_run(store, arena, set->whole_run);
+    for (guint at = 0; run && at < run->findings->len; at++) {
+        const Finding *finding = &g_array_index(run->findings, Finding, at);
+        if (finding->kind == FINDING_FAILURE) say("%s", finding->text);
+    }
+}
+
+// A run whose shards are all in is run once more from its stored files, and finds all of its work done. One that has
+// failed at that fails each merge of its experiment, until the experiment is run otherwise.
+static int finish_runs(Invocation *call, Running *running, Store *store, GHashTable *merged) {
+    if (!shard_sets_join(store, call->games, &call->error)) return 0;
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GPtrArray) complete = g_ptr_array_new_with_free_func((GDestroyNotify)experiment_free);
-    const GArray *sets = store_open_shard_sets(store, arena);
+    running->origins = arena_array(arena, sizeof(Origin));
+    const GArray *sets = store_shard_sets(store, arena);
+    bool failed = false;
     for (guint at = 0; at < sets->len; at++) {
         const ShardSet *set = &g_array_index(sets, ShardSet, at);
-        const StoredRun *run = store_read_run(store, arena, set->run);
-        if (!store_check(store, &call->error)) return 0;
-        int missing = set->shards - (int)set->present->len;
-        g_autofree char *list = list_missing(set);
-        if (missing) {
-            say("%s is not finished: shard%s %s of %d %s missing%s", run->name, missing > 1 ? "s" : "", list,
-                set->shards, missing > 1 ? "are" : "is",
-                set->has_rival ? " (other shards of that name come from a different file, script or command line)"
-                               : "");
-            continue;
+        if (set->state == SHARDS_MISSING) tell_missing(sets, set);
+        if (set->state == SHARDS_FAILED && !set->superseded &&
+            (!*call->operands || g_hash_table_contains(merged, set->experiment))) {
+            tell_failures(store, arena, set);
+            failed = true;
         }
-        Experiment *experiment =
-            experiment_load(&(Source){run->file, run->arguments, run->source, run->scripts, call->games}, &call->error);
+        if (set->state != SHARDS_COMPLETE) continue;
+        Experiment *experiment = experiment_of_run(store, arena, set->run, call->games, &call->error);
         if (!experiment) return 0;
         g_ptr_array_add(complete, experiment);
+        g_array_append_val(running->origins, set->origin);
     }
-    running->finishing_shards = true;
-    return store_check(store, &call->error) && complete->len ? run_experiments(call, running, store, complete) : 0;
+    int status =
+        store_check(store, &call->error) && complete->len ? run_experiments(call, running, store, complete) : 0;
+    return failed ? ERROR_FAILED : status;
+}
+
+static void note_experiments(GHashTable *names, Store *store) {
+    g_autoptr(Arena) arena = arena_new();
+    for (const char *const *name = store_list_names(store, arena); *name; name++)
+        g_hash_table_add(names, g_strdup(*name));
 }
 
 static int merge(Invocation *call) {
@@ -50,15 +79,18 @@ static int merge(Invocation *call) {
             call, 0, INT_MAX,
             (const GOptionEntry[]){DB_OPTION(&db), FLAG_OPTION("quiet", &quiet, "No progress or notes"), {0}}))
         return 0;
+    if (quiet) stopping_hush();
     g_autoptr(Store) store = store_open(store_path(db), *call->operands ? STORE_CREATE : STORE_CHANGE, &call->error);
+    g_autoptr(GHashTable) merged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     // Every store is looked at before the first is copied, so that a wrong one stops the merge with nothing stored.
     for (int copying = 0; copying < 2; copying++)
         for (char **path = call->operands; *path && !call->error; path++) {
             g_autoptr(Store) other = store_open(*path, STORE_READ, &call->error);
+            if (other && copying) note_experiments(merged, other);
             if (other) (copying ? store_absorb : store_can_absorb)(store, other, &call->error);
         }
     Running running = {{.threads = default_threads()}, db, FORMAT_TABLE, quiet};
-    return call->error ? 0 : finish_runs(call, &running, store);
+    return call->error ? 0 : finish_runs(call, &running, store, merged);
 }
 
 const Command merge_command = {"merge", "DB...", "Add other stores to this one, and finish runs whose shards are in",

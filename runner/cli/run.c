@@ -1,5 +1,6 @@
 #include "runner/cli/running.h"
 
+#include "runner/cli/stopping.h"
 #include "runner/report/report.h"
 
 enum { MOST_THREADS = 1024, MOST_SHARDS = 1000000 };
@@ -37,6 +38,7 @@ static int run(Invocation *call) {
         !option_count(call, "threads", threads_text, 1, MOST_THREADS, &threads) ||
         !option_shard(call, shard_text, &shard))
         return 0;
+    if (quiet) stopping_hush();
     g_autoptr(GPtrArray) experiments = load_experiments(call, &overrides);
     g_autoptr(Store) store = experiments ? store_open(store_path(db), STORE_CREATE, &call->error) : NULL;
     Running running = {{.threads = (int)threads, .shard = shard}, db, (Format)format, quiet};

@@ -2,25 +2,16 @@
 
 #include "runner/base/text.h"
 #include "runner/cli/progress.h"
+#include "runner/cli/stopping.h"
 #include "runner/cli/summary.h"
 #include "runner/engine/isa.h"
+#include "runner/store/read_runs.h"
 #include "runner/store/views.h"
 
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
-
-static atomic_int stop_signal;
-
-static void note_signal(int signal) { stop_signal = signal; }
-
-// A second signal ends the process at once; the store is whole either way.
-static void handle_signals(void (*handler)(int)) {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
 
 // GLib's count is of the cores online, whatever taskset or a cluster allows.
 int default_threads(void) {
@@ -53,16 +44,41 @@ static void tell_reuse(const RunResult *result) {
         say("note: reused %s from the store", line->str);
 }
 
+// That finishing shards reuses their work is no news, but that it had to play trials is.
+static void tell_effort(const Running *running, const RunResult *result) {
+    if (result->started_over)
+        say("note: `forget` removed work that this run was using, so that work was done again");
+    else if (!running->origins)
+        tell_reuse(result);
+    else if (result->trials_played > result->trials_damaged)
+        say("note: played %s trials that the shards lacked",
+            count_text(result->trials_played - result->trials_damaged).text);
+}
+
 static void tell_findings(const Running *running, const RunResult *result) {
     static const char *const leads[] = {"note: ", "warning: ", "missed: ", ""};
     const GArray *findings = result->summary.findings;
     if (result->trials_damaged > 0)
         say("warning: the store's tally of %s trials was damaged, so they were played again",
             count_text(result->trials_damaged).text);
-    if (!running->quiet && !running->finishing_shards) tell_reuse(result);
+    if (!running->quiet) tell_effort(running, result);
     for (guint at = 0; findings && at < findings->len; at++) {
         const Finding *finding = &g_array_index(findings, Finding, at);
         if (finding->kind != FINDING_NOTE || !running->quiet) say("%s%s", leads[finding->kind], finding->text);
+    }
+}
+
+// What someone who goes on to query the experiment's view would not expect.
+static void tell_view(Store *store, int64_t run) {
+    if (!store_shows_run(store, run))
+        say("note: the views keep a newer result of this experiment; this one is run %" G_GINT64_FORMAT
+            " in all_results",
+            run);
+    g_auto(GStrv) settings = store_settings(store, run, false);
+    for (char **name = settings; *name; name++) {
+        g_autofree char *column = store_setting_column(*name, settings);
+        if (strcmp(column, *name) != 0)
+            say("note: %s has a meaning of its own in SQL, so the view calls that parameter %s", *name, column);
     }
 }
 
@@ -70,17 +86,19 @@ static int run_one(Invocation *call, const Running *running, Store *store, const
     g_auto(RunResult) result;
     for (guint note = 0; note < experiment->notes->len && !running->quiet; note++)
         say("note: %s", g_array_index(experiment->notes, char *, note));
-    handle_signals(note_signal);
+    stopping_catch();
     bool done = run_experiment(experiment, store, &running->options, &result, &call->error);
-    handle_signals(SIG_DFL);
+    stopping_release();
     progress_clear();
     if (!done) {
         say("%s", call->error->message);
-        end_process(store, call->error->code);
+        if (stop_signal) say("stopped; the latest work could not be saved, and the same command does it again");
+        end_process(store, stop_signal ? EXIT_SIGNALLED + stop_signal : call->error->code);
     }
     if (stop_signal) {
         tell_findings(running, &result);
-        say("stopped; the work so far is saved, and the same command carries on");
+        say(result.saved_work ? "stopped; the work so far is saved, and the same command carries on"
+                              : "stopped; this run had stored nothing yet");
         end_process(store, EXIT_SIGNALLED + stop_signal);
     }
     Shard shard = running->options.shard;
@@ -90,6 +108,7 @@ static int run_one(Invocation *call, const Running *running, Store *store, const
     }
     g_array_append_val(runs, result.id);
     tell_findings(running, &result);
+    if (result.summary.status == STATUS_FINISHED && !running->quiet) tell_view(store, result.id);
     if (result.summary.status == STATUS_PARTIAL && !running->quiet)
         say("note: shard %d of %d is stored; `oddsmith merge` finishes the run once it has them all", shard.index,
             shard.count);
@@ -110,6 +129,7 @@ int run_experiments(Invocation *call, Running *running, Store *store, const GPtr
     g_autoptr(GArray) runs = g_array_new(false, false, sizeof(int64_t));
     int status = 0;
     for (guint at = 0; at < experiments->len && !call->error; at++) {
+        running->options.origin = running->origins ? &g_array_index(running->origins, Origin, at) : NULL;
         int own = run_one(call, running, store, experiments->pdata[at], runs);
         if (own && status != ERROR_FAILED) status = own;
     }

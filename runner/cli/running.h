@@ -10,7 +10,7 @@ typedef struct {
     const char *db; // as given, or NULL
     Format format;
     bool quiet;
-    bool finishing_shards; // so reusing stored work is no news
+    GArray *origins; // of Origin, by experiment, where the runs are to finish shards; else NULL
 } Running;
 
 // Returns the exit status, unless the process ends here on a signal or a fault.

@@ -5,6 +5,7 @@
 #include "runner/cli/listing.h"
 #include "runner/engine/isa.h"
 #include "runner/store/preview.h"
+#include "runner/store/read_runs.h"
 #include "runner/store/views.h"
 
 #include <math.h>
@@ -87,7 +88,7 @@ static void add_point(const Summary *summary, const Cursor *cursor, const Datum 
 static void print_query_for_rest(const Summary *summary, const char *view, const char *metric) {
     const RunResult *result = summary->result;
     g_autoptr(GString) sql = g_string_new("SELECT * FROM "), command = g_string_new("  ... more: oddsmith query");
-    if (view || result->summary.status != STATUS_FINISHED) {
+    if (view || !store_shows_run(summary->store, result->id)) {
         g_string_append_printf(sql, "%s WHERE run = %" G_GINT64_FORMAT "%s", view ? view : "all_results", result->id,
                                metric ? " AND" : "");
     } else {

@@ -105,7 +105,7 @@ static void *work(void *argument) {
     return NULL;
 }
 
-Pool *pool_new(int threads) {
+Pool *pool_new(int threads, GError **error) {
     Pool *pool = g_new0(Pool, 1);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_mutex_init(&pool->merging, NULL);
@@ -119,8 +119,11 @@ Pool *pool_new(int threads) {
     pool->threads = g_new(pthread_t, threads);
     while (pool->thread_count < threads && pthread_create(&pool->threads[pool->thread_count], NULL, work, pool) == 0)
         pool->thread_count++;
-    if (pool->thread_count == 0) g_error("the system would not start a thread");
-    return pool;
+    if (pool->thread_count > 0) return pool;
+    pool_free(pool);
+    fail(error, ERROR_FAILED,
+         "oddsmith: cannot start a thread; the system is out of memory, or at its limit of processes");
+    return NULL;
 }
 
 void pool_free(Pool *pool) {

@@ -1,6 +1,7 @@
 // Worker threads. One thread submits jobs and collects them. How work is cut up here never affects a result.
 #pragma once
 
+#include "runner/base/error.h"
 #include "runner/engine/simulation.h"
 
 typedef enum { JOB_CALL, JOB_TRIALS } JobKind;
@@ -28,7 +29,8 @@ typedef struct {
 
 typedef struct Pool Pool;
 
-Pool *pool_new(int threads);
+// It makes do with fewer threads, and fails only if the system gives it none.
+Pool *pool_new(int threads, GError **error);
 void pool_free(Pool *pool); // once every job has been collected
 
 void pool_submit(Pool *pool, Job *job);

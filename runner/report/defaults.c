@@ -38,7 +38,7 @@ static const char *sql_text(const Composer *composer, const char *text) {
 
 // Columns need names of their own, even where an item is named like a parameter or like the other item.
 static const char *unused_name(const Composer *composer, const GArray *dimensions, const char *name) {
-    bool taken = text_same(name, "method") || text_same(name, "metric");
+    bool taken = text_find(name, (const char *const[]){"method", "metric", "ci_low", "ci_high", NULL}) >= 0;
     for (guint at = 0; at < dimensions->len; at++)
         taken = taken || text_same(g_array_index(dimensions, Dimension, at).name, name);
     return taken ? unused_name(composer, dimensions, arena_format(composer->arena, "%s 2", name))
@@ -54,13 +54,15 @@ static void add_dimension(const Composer *composer, GArray *dimensions, const ch
 static GArray *point_dimensions(const Composer *composer, bool from_json, const char *except) {
     GArray *dimensions = arena_array(composer->arena, sizeof(Dimension));
     if (composer->run->labels > 1) add_dimension(composer, dimensions, "case", "label", false);
-    g_auto(GStrv) settings = store_settings(composer->store, composer->run->id, true);
+    g_auto(GStrv) settings = store_settings(composer->store, composer->run->id, true),
+                  all = store_settings(composer->store, composer->run->id, false);
     for (char **name = settings; *name; name++) {
         if (g_strcmp0(*name, except) == 0) continue;
         SettingType type = store_setting_type(composer->store, composer->run->id, *name);
+        g_autofree char *column = store_setting_column(*name, all);
         const char *sql = from_json ? arena_format(composer->arena, "json_extract(params, %s)",
                                                    sql_text(composer, arena_format(composer->arena, "$.\"%s\"", *name)))
-                                    : sql_name(composer, *name);
+                                    : sql_name(composer, column);
         add_dimension(composer, dimensions, *name,
                       type == SETTING_FLAG ? arena_format(composer->arena, "iif(%s, 'true', 'false')", sql) : sql,
                       type == SETTING_NUMBER);

@@ -134,7 +134,7 @@ bool report_check(const GPtrArray *experiments, Store *store, GError **error) {
     if (!any) return true;
     g_autoptr(Store) scratch = store_scratch();
     for (guint at = 0; at < experiments->len; at++)
-        store_end_run(scratch, store_start_run(scratch, experiments->pdata[at], (Shard){0}),
+        store_end_run(scratch, store_start_run(scratch, experiments->pdata[at], &(Origin){0}),
                       &(RunSummary){STATUS_FINISHED});
     if (store && check_sections(experiments, scratch, NULL)) return true;
     if (store) store_mimic(scratch, store);

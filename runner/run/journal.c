@@ -3,7 +3,7 @@
 enum { SAVE_INTERVAL = G_USEC_PER_SEC, MOST_WAITING_ROWS = 200000, ROWS_LIKE_AN_ENTRY = 2, SPAN_BYTES_LIKE_A_ROW = 64 };
 
 typedef struct {
-    enum { ENTRY_SPAN, ENTRY_DROPPED_SPAN, ENTRY_RESULTS, ENTRY_POINT, ENTRY_LINK } kind;
+    enum { ENTRY_SPAN, ENTRY_DROPPED_SPAN, ENTRY_RESULTS, ENTRY_POINT, ENTRY_LINK, ENTRY_START_OVER } kind;
     Hash hash;
     Span span;
     GBytes *tally;
@@ -17,11 +17,12 @@ typedef struct {
 struct Journal {
     Store *store;
     const Experiment *experiment;
-    Shard shard;
+    Origin origin;
     int64_t run;
     GArray *entries;
     size_t rows;
     int64_t opened, saved; // times
+    bool saved_work, incomplete;
 };
 
 static void entry_clear(gpointer data) {
@@ -31,10 +32,10 @@ static void entry_clear(gpointer data) {
     g_free(entry->params);
 }
 
-Journal *journal_new(Store *store, const Experiment *experiment, Shard shard) {
+Journal *journal_new(Store *store, const Experiment *experiment, Origin origin) {
     Journal *journal = g_new(Journal, 1);
     int64_t now = g_get_monotonic_time();
-    *journal = (Journal){store,         experiment,  shard, .entries = g_array_new(false, false, sizeof(Entry)),
+    *journal = (Journal){store,         experiment,  origin, .entries = g_array_new(false, false, sizeof(Entry)),
                          .opened = now, .saved = now};
     g_array_set_clear_func(journal->entries, entry_clear);
     return journal;
@@ -75,32 +76,56 @@ bool journal_is_due(const Journal *journal) {
            (journal->rows && g_get_monotonic_time() - journal->saved > SAVE_INTERVAL);
 }
 
-static void write_entry(const Journal *journal, const Entry *entry) {
+void journal_start_over(Journal *journal) {
+    add(journal, (Entry){ENTRY_START_OVER}, 0);
+    journal->incomplete = false;
+}
+
+static void write_entry(Journal *journal, const Entry *entry) {
     Store *store = journal->store;
     switch (entry->kind) {
     case ENTRY_SPAN: store_put_span(store, &entry->hash, entry->span, entry->tally); break;
     case ENTRY_DROPPED_SPAN: store_drop_span(store, &entry->hash, entry->span); return;
     case ENTRY_RESULTS: store_put_results(store, &entry->hash, entry->results); break;
     case ENTRY_POINT: store_put_point(store, journal->run, entry->point, entry->label, entry->params); break;
-    case ENTRY_LINK: store_link_results(store, journal->run, entry->point, entry->role, &entry->hash); return;
+    case ENTRY_LINK:
+        journal->incomplete |= !store_link_results(store, journal->run, entry->point, entry->role, &entry->hash);
+        return;
+    case ENTRY_START_OVER: store_clear_points(store, journal->run); return;
     }
     if (*entry->hash.text) store_link_work(store, journal->run, &entry->hash);
 }
 
 bool journal_commit(Journal *journal, const RunSummary *summary, GError **error) {
-    if (g_get_monotonic_time() - journal->opened > SAVE_INTERVAL) store_make_durable(journal->store);
+    Store *store = journal->store;
+    if (g_get_monotonic_time() - journal->opened > SAVE_INTERVAL) store_make_durable(store);
     int64_t run_before = journal->run;
-    store_begin(journal->store);
-    if (!journal->run) journal->run = store_start_run(journal->store, journal->experiment, journal->shard);
-    for (guint at = 0; at < journal->entries->len; at++)
-        write_entry(journal, &g_array_index(journal->entries, Entry, at));
-    if (summary) store_end_run(journal->store, journal->run, summary);
+    store_begin(store);
+    if (!journal->run || !store_has_run(store, journal->run)) {
+        journal->incomplete |= journal->run != 0;
+        journal->run = store_start_run(store, journal->experiment, &journal->origin);
+    }
+    bool has_work = false;
+    for (guint at = 0; at < journal->entries->len; at++) {
+        const Entry *entry = &g_array_index(journal->entries, Entry, at);
+        write_entry(journal, entry);
+        has_work = has_work || entry->kind == ENTRY_SPAN || entry->kind == ENTRY_RESULTS;
+    }
+    if (summary && (!journal->incomplete || summary->status == STATUS_INTERRUPTED))
+        store_end_run(store, journal->run, summary);
     g_array_set_size(journal->entries, 0);
     journal->rows = 0;
     journal->saved = g_get_monotonic_time();
-    if (store_commit(journal->store, error)) return true;
-    journal->run = run_before;
-    return false;
+    if (!store_commit(store, error)) {
+        journal->run = run_before;
+        return false;
+    }
+    journal->saved_work |= has_work;
+    return true;
 }
 
 int64_t journal_run(const Journal *journal) { return journal->run; }
+
+bool journal_has_saved_work(const Journal *journal) { return journal->saved_work; }
+
+bool journal_is_incomplete(const Journal *journal) { return journal->incomplete; }

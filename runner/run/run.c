@@ -135,6 +135,19 @@ static bool subtract_exact(Run *run, int index, GError **error) {
     return !journal_is_due(run->journal) || journal_commit(run->journal, NULL, error);
 }
 
+// Says why an exact run has no rows: a fault of the game, or else the solver's reason to decline.
+static bool refuse_unanswered(Run *run, GError **error) {
+    RunSummary *summary = &run->result->summary;
+    checks_conclude(run->checks, false, summary);
+    for (guint at = 0; at < summary->findings->len; at++) {
+        const Finding *finding = &g_array_index(summary->findings, Finding, at);
+        if (finding->kind == FINDING_FAILURE) return fail(error, ERROR_INPUT, "%s", finding->text);
+    }
+    const char *reason = checks_first_decline(run->checks);
+    return node_fail(run->experiment->game_node, error, "there is no exact answer: %s; use `method: simulate`",
+                     reason ? reason : "none of these metrics applies");
+}
+
 static bool conclude(Schedule *schedule, GError **error) {
     Run *run = &schedule->run;
     const Experiment *experiment = run->experiment;
@@ -144,12 +157,7 @@ static bool conclude(Schedule *schedule, GError **error) {
                       : run->options->shard.count       ? STATUS_PARTIAL
                                                         : STATUS_FINISHED;
     if (!may_store(run) && run->stopping) return true;
-    if (!may_store(run)) {
-        const char *reason = checks_first_decline(run->checks);
-        return node_fail(experiment->game_node, error, "there is no exact answer: %s%s",
-                         reason ? reason : "none of these metrics applies",
-                         checks_any_failure(run->checks) ? "" : "; use `method: simulate`");
-    }
+    if (!may_store(run)) return refuse_unanswered(run, error);
     if (summary->status == STATUS_FINISHED && experiment->comparison.on && experiment_solves(experiment)) {
         if (!journal_commit(run->journal, NULL, error)) return false;
         for (int index = 0; index < experiment->points; index++)
@@ -161,22 +169,41 @@ static bool conclude(Schedule *schedule, GError **error) {
     return journal_commit(run->journal, summary, error);
 }
 
+// The second time through, a run finds in the store all that `forget` has left of its work.
+static void start_over(Schedule *schedule) {
+    Run *run = &schedule->run;
+    journal_start_over(run->journal);
+    checks_free(run->checks);
+    run->checks = checks_new(run->experiment);
+    run->trials_spared = 0;
+    run_result_clear(run->result);
+    *run->result = (RunResult){.started_over = true};
+    schedule->next_point = schedule->points_done = 0;
+}
+
+static bool see_through(Schedule *schedule, GError **error) {
+    while (work_through(schedule, error) && conclude(schedule, error)) {
+        if (schedule->run.stopping || !journal_is_incomplete(schedule->run.journal)) return true;
+        start_over(schedule);
+    }
+    return false;
+}
+
 bool run_experiment(const Experiment *experiment, Store *store, const RunOptions *options, RunResult *result,
                     GError **error) {
     *result = (RunResult){0};
+    Pool *pool = pool_new(options->threads, error);
+    if (!pool) return false;
+    Origin origin = options->origin ? *options->origin : store_new_origin(store, experiment, options->shard);
     Schedule *schedule = g_new0(Schedule, 1);
     schedule->started = g_get_monotonic_time();
     schedule->tasks = g_ptr_array_new();
     Run *run = &schedule->run;
-    *run = (Run){experiment,
-                 options,
-                 store,
-                 pool_new(options->threads),
-                 journal_new(store, experiment, options->shard),
-                 checks_new(experiment),
-                 result};
-    bool done = work_through(schedule, error) && conclude(schedule, error);
+    *run =
+        (Run){experiment, options, store, pool, journal_new(store, experiment, origin), checks_new(experiment), result};
+    bool done = see_through(schedule, error);
     result->id = journal_run(run->journal);
+    result->saved_work = journal_has_saved_work(run->journal);
     if (!done && result->id)
         journal_commit(run->journal, &(RunSummary){STATUS_INTERRUPTED, seconds_since(schedule->started)}, NULL);
     if (schedule->tasks->len) return done;

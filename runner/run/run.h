@@ -18,6 +18,7 @@ typedef struct {
     int threads;
     Isa isa;
     Shard shard;
+    const Origin *origin;                   // optional: that of the shards which the run is to finish
     const atomic_int *stop;                 // optional: the run saves and ends once this is not 0
     void (*show)(const Progress *progress); // optional: called a few times a second
 } RunOptions;
@@ -28,6 +29,8 @@ typedef struct {
     double trials_played, trials_reused;
     double trials_damaged; // in the store, so that they had to be played again
     int answers_reused;
+    bool saved_work;
+    bool started_over;                  // because `forget` removed some of its work
     int64_t fewest_trials, most_trials; // of a point
 } RunResult;
 

@@ -1,6 +1,5 @@
 #include "runner/store/merge.h"
 
-#include "runner/store/runs.h"
 #include "runner/store/schema.h"
 #include "runner/store/sql.h"
 #include "runner/store/views.h"
@@ -116,25 +115,51 @@ bool store_absorb(Store *store, Store *other, GError **error) {
     return store_commit(store, error);
 }
 
-GArray *store_open_shard_sets(Store *store, Arena *arena) {
+static void read_state(Store *store, Arena *arena, ShardSet *set) {
+    const char *fingerprint = set->origin.fingerprint.text;
+    set->present = arena_array(arena, sizeof(int));
+    sqlite3_stmt *present = sql_bind(store,
+                                     "SELECT DISTINCT shard FROM _runs WHERE fingerprint = ? AND shards = ?"
+                                     " AND status IN ('partial', 'failed') ORDER BY shard",
+                                     "si", fingerprint, set->shards);
+    while (sql_row(store, present)) g_array_append_vals(set->present, &(int){sqlite3_column_int(present, 0)}, 1);
+    set->state = (int)set->present->len < set->shards ? SHARDS_MISSING : SHARDS_COMPLETE;
+
+    sqlite3_stmt *whole = sql_bind(store,
+                                   "SELECT run, status = 'failed' FROM _runs WHERE fingerprint = ?1 AND shards IS NULL"
+                                   " AND status IN ('finished', 'failed')"
+                                   " AND run > (SELECT max(run) FROM _runs WHERE fingerprint = ?1 AND shards = ?2)"
+                                   " ORDER BY run DESC LIMIT 1",
+                                   "si", fingerprint, set->shards);
+    if (!sql_row(store, whole)) return;
+    set->whole_run = sqlite3_column_int64(whole, 0);
+    set->state = sqlite3_column_int(whole, 1) ? SHARDS_FAILED : SHARDS_FINISHED;
+    sqlite3_reset(whole);
+}
+
+GArray *store_shard_sets(Store *store, Arena *arena) {
     GArray *sets = arena_array(arena, sizeof(ShardSet));
-    sqlite3_stmt *open =
+    sqlite3_stmt *row =
         sql_bind(store,
-                 "SELECT run, shards, fingerprint, count(*) OVER (PARTITION BY experiment) > 1 FROM"
-                 " (SELECT max(run) AS run, shards, fingerprint, experiment, max(moment) AS moment FROM _runs WHERE "
-                 "shards GROUP BY fingerprint, shards) AS s"
-                 " WHERE NOT EXISTS (SELECT 1 FROM _runs WHERE fingerprint = s.fingerprint AND shards IS NULL"
-                 " AND status IN ('finished', 'failed') AND run > s.run) ORDER BY moment",
+                 "SELECT *, EXISTS (SELECT 1 FROM _runs WHERE experiment = s.experiment AND moment > s.moment"
+                 " AND fingerprint <> s.fingerprint)"
+                 " FROM (SELECT experiment, run, max(moment) AS moment, fingerprint, shards FROM _runs WHERE shards"
+                 " GROUP BY fingerprint, shards) AS s ORDER BY moment",
                  "");
-    while (sql_row(store, open)) {
-        ShardSet set = {sqlite3_column_int64(open, 0), sqlite3_column_int(open, 1), sqlite3_column_int(open, 3),
-                        arena_array(arena, sizeof(int))};
-        sqlite3_stmt *present = sql_bind(store,
-                                         "SELECT DISTINCT shard FROM _runs WHERE fingerprint = ? AND shards = ? AND "
-                                         "status IN ('partial', 'failed') ORDER BY shard",
-                                         "si", sql_text(open, 2), set.shards);
-        while (sql_row(store, present)) g_array_append_vals(set.present, &(int){sqlite3_column_int(present, 0)}, 1);
+    while (sql_row(store, row)) {
+        ShardSet set = {arena_text(arena, sql_text(row, 0)), sqlite3_column_int64(row, 1),
+                        .origin.moment = sqlite3_column_int64(row, 2) + 1, .shards = sqlite3_column_int(row, 4),
+                        .superseded = sqlite3_column_int(row, 5)};
+        g_strlcpy(set.origin.fingerprint.text, sql_text(row, 3), sizeof set.origin.fingerprint.text);
+        read_state(store, arena, &set);
         g_array_append_val(sets, set);
     }
     return sets;
+}
+
+bool store_join_shard_sets(Store *store, const ShardSet *from, const ShardSet *into, GError **error) {
+    store_begin(store);
+    sql_run(store, "UPDATE _runs SET fingerprint = ? WHERE fingerprint = ? AND shards = ?", "ssi",
+            into->origin.fingerprint.text, from->origin.fingerprint.text, from->shards);
+    return store_commit(store, error);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/base/arena.h"
-#include "runner/store/store.h"
+#include "runner/store/runs.h"
 
 // Fails if the two stores give one name, in different letter case, to different things.
 bool store_can_absorb(Store *store, Store *other, GError **error);
@@ -10,13 +10,27 @@ bool store_can_absorb(Store *store, Store *other, GError **error);
 // Copies the runs and the work that this store lacks, in one transaction.
 bool store_absorb(Store *store, Store *other, GError **error);
 
-// The shards of one file, cut one way.
+typedef enum {
+    SHARDS_MISSING,  // some have not run to their end
+    SHARDS_COMPLETE, // all have, and no whole run has followed them
+    SHARDS_FINISHED, // a whole run has
+    SHARDS_FAILED,   // a whole run has, and it failed
+} ShardState;
+
+// The shards with one fingerprint, cut one way.
 typedef struct {
-    int64_t run; // one of them
+    const char *experiment;
+    int64_t run;   // the latest of them
+    Origin origin; // of the run that finishes them, which is as old as they are
     int shards;
-    bool has_rival;  // the experiment has other shards that do not belong with these
     GArray *present; // of int, ascending: those that ran to their end
+    ShardState state;
+    int64_t whole_run; // the one that has followed them, or 0
+    bool superseded;   // the experiment has been run otherwise since
 } ShardSet;
 
-// Of ShardSet: those that no whole run has followed.
-GArray *store_open_shard_sets(Store *store, Arena *arena);
+// Of ShardSet, oldest first.
+GArray *store_shard_sets(Store *store, Arena *arena);
+
+// Makes the shards of one set part of the other.
+bool store_join_shard_sets(Store *store, const ShardSet *from, const ShardSet *into, GError **error);

@@ -101,6 +101,10 @@ const char *const *store_list_unfinished(Store *store, Arena *arena) {
                  ""));
 }
 
+bool store_shows_run(Store *store, int64_t run) {
+    return sql_number(store, sql_bind(store, "SELECT 1 FROM _latest WHERE run = ?", "l", run), 0);
+}
+
 SettingType store_setting_type(Store *store, int64_t run, const char *name) {
     sqlite3_stmt *type = sql_bind(
         store,

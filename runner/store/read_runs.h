@@ -34,6 +34,9 @@ const char *const *store_list_names(Store *store, Arena *arena);
 // Those whose latest run has not finished, so that the views show an older one or none. Ends with NULL.
 const char *const *store_list_unfinished(Store *store, Arena *arena);
 
+// Whether the views show this run.
+bool store_shows_run(Store *store, int64_t run);
+
 typedef enum { SETTING_NUMBER, SETTING_FLAG, SETTING_OTHER } SettingType;
 SettingType store_setting_type(Store *store, int64_t run, const char *name);
 

@@ -2,18 +2,20 @@
 
 #include "runner/base/section.h"
 #include "runner/base/text.h"
+#include "runner/store/schema.h"
 #include "runner/store/sql.h"
 #include "runner/store/views.h"
 
 const char *const finding_kinds[] = {"note", "warning", "miss", "failure", NULL};
 
 bool store_accepts_name(Store *store, const char *name, const char *origin, GError **error) {
-    sqlite3_stmt *clash =
-        sql_bind(store,
-                 "SELECT name FROM sqlite_schema WHERE name = ?1 COLLATE NOCASE AND type <> 'trigger'"
-                 " AND NOT (name = ?1 AND type = 'view' AND EXISTS (SELECT 1 FROM _runs WHERE experiment = ?1))"
-                 " UNION ALL SELECT experiment FROM _runs WHERE experiment = ?1 COLLATE NOCASE AND experiment <> ?1",
-                 "s", name);
+    sqlite3_stmt *clash = sql_bind(
+        store,
+        "SELECT name FROM sqlite_schema WHERE name = ?1 COLLATE NOCASE AND type <> 'trigger'"
+        " AND " IS_ALIAS
+        " IS NOT TRUE AND NOT (name = ?1 AND type = 'view' AND EXISTS (SELECT 1 FROM _runs WHERE experiment = ?1))"
+        " UNION ALL SELECT experiment FROM _runs WHERE experiment = ?1 COLLATE NOCASE AND experiment <> ?1",
+        "s", name);
     if (!sql_row(store, clash)) return store_check(store, error);
     g_autofree char *other = text_excerpt(sql_text(clash, 0));
     sqlite3_reset(clash);
@@ -23,7 +25,15 @@ bool store_accepts_name(Store *store, const char *name, const char *origin, GErr
                 origin, store->path, other);
 }
 
-static Hash fingerprint_of(const Experiment *experiment, const char *arguments) {
+static char *arguments_json(const Experiment *experiment) {
+    GString *json = g_string_new("[");
+    for (const char *const *argument = experiment->arguments; *argument; argument++)
+        text_append_json(g_string_append(json, argument == experiment->arguments ? "" : ","), *argument);
+    return g_string_free(g_string_append_c(json, ']'), false);
+}
+
+static Hash fingerprint_of(const Experiment *experiment) {
+    g_autofree char *arguments = arguments_json(experiment);
     g_autoptr(GString) identity = g_string_new(ODDSMITH_VERSION);
     text_append_json(identity, experiment->name);
     text_append_json(identity, experiment->source);
@@ -31,6 +41,13 @@ static Hash fingerprint_of(const Experiment *experiment, const char *arguments) 
     for (guint at = 0; at < experiment->scripts->len; at++)
         text_append_json(identity, g_array_index(experiment->scripts, Script, at).text);
     return hash_of(identity);
+}
+
+// A new run is the latest even if the clock has been set back.
+Origin store_new_origin(Store *store, const Experiment *experiment, Shard shard) {
+    int64_t earliest = sql_number(
+        store, sql_bind(store, "SELECT max(moment) + 1 FROM _runs WHERE experiment = ?", "s", experiment->name), 0);
+    return (Origin){shard, MAX(earliest, g_get_real_time()), fingerprint_of(experiment)};
 }
 
 static void put_series(Store *store, int64_t run, const Game *game, int number) {
@@ -70,39 +87,39 @@ int64_t store_next_run(Store *store) {
     return sql_number(store, last, 0) + 1;
 }
 
-int64_t store_start_run(Store *store, const Experiment *experiment, Shard shard) {
-    g_autoptr(GString) arguments = g_string_new("[");
-    for (const char *const *argument = experiment->arguments; *argument; argument++)
-        text_append_json(g_string_append(arguments, argument == experiment->arguments ? "" : ","), *argument);
-    Hash fingerprint = fingerprint_of(experiment, g_string_append_c(arguments, ']')->str);
-    // A new run is the latest even if the clock has been set back.
-    int64_t moment = sql_number(
-        store, sql_bind(store, "SELECT max(moment) + 1 FROM _runs WHERE experiment = ?", "s", experiment->name), 0);
-    moment = MAX(moment, g_get_real_time());
-    g_autofree char *file = g_utf8_make_valid(experiment->file, -1);
-    sqlite3_stmt *insert = sql_bind(
-        store,
-        "INSERT INTO _runs (run, identity, status, started, fingerprint, experiment, description, game, seed, "
-        "method, version, file, source,"
-        " arguments, tournament, shard, shards, moment)"
-        " VALUES (?, lower(hex(randomblob(16))), 'running', strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, "
-        "?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?)"
-        " RETURNING run",
-        "lsssslsssssiiil", store_next_run(store), fingerprint.text, experiment->name, experiment->description,
-        experiment->game->name, experiment->seed, method_names[experiment->method], ODDSMITH_VERSION, file,
-        experiment->source, arguments->str, experiment->tournament, shard.index, shard.count, moment);
-    int64_t run = sql_number(store, insert, 0);
+int64_t store_start_run(Store *store, const Experiment *experiment, const Origin *origin) {
+    g_autofree char *arguments = arguments_json(experiment), *file = g_utf8_make_valid(experiment->file, -1);
+    int64_t run = store_next_run(store);
+    sql_run(store,
+            "INSERT INTO _runs (run, identity, status, started, fingerprint, experiment, description, game, seed,"
+            " method, version, file, source, arguments, tournament, shard, shards, moment)"
+            " VALUES (?, lower(hex(randomblob(16))), 'running', strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?,"
+            " ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?)",
+            "lsssslsssssiiil", run, origin->fingerprint.text, experiment->name, experiment->description,
+            experiment->game->name, experiment->seed, method_names[experiment->method], ODDSMITH_VERSION, file,
+            experiment->source, arguments, experiment->tournament, origin->shard.index, origin->shard.count,
+            origin->moment);
     put_parts(store, run, experiment);
     return run;
+}
+
+bool store_has_run(Store *store, int64_t run) {
+    return sql_number(store, sql_bind(store, "SELECT 1 FROM _runs WHERE run = ?", "l", run), 0);
 }
 
 void store_put_point(Store *store, int64_t run, int point, const char *label, const char *params) {
     sql_run(store, "INSERT INTO _points VALUES (?, ?, ?, ?)", "liss", run, point, label, params);
 }
 
-void store_link_results(Store *store, int64_t run, int point, ResultRole role, const Hash *key) {
-    sql_run(store, "INSERT INTO _point_sheets VALUES (?, ?, ?, (SELECT sheet FROM _sheets WHERE key = ?))", "liis", run,
-            point, role, key->text);
+void store_clear_points(Store *store, int64_t run) {
+    sql_run(store, "DELETE FROM _points WHERE run = ?", "l", run);
+    sql_run(store, "DELETE FROM _point_sheets WHERE run = ?", "l", run);
+}
+
+bool store_link_results(Store *store, int64_t run, int point, ResultRole role, const Hash *key) {
+    sql_run(store, "INSERT INTO _point_sheets SELECT ?, ?, ?, sheet FROM _sheets WHERE key = ?", "liis", run, point,
+            role, key->text);
+    return !store->fault && sqlite3_changes(store->db) > 0;
 }
 
 void store_link_work(Store *store, int64_t run, const Hash *work) {

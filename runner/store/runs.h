@@ -1,4 +1,4 @@
-// Writes runs. All but the first function go between store_begin and store_commit.
+// Writes runs. Those that change the store go between store_begin and store_commit.
 #pragma once
 
 #include "runner/experiment/experiment.h"
@@ -30,6 +30,13 @@ typedef struct {
     int index, count; // the index counts from 1; a count of 0 is the whole run
 } Shard;
 
+// How a run stands to the other runs of its experiment.
+typedef struct {
+    Shard shard;
+    int64_t moment;   // the views show the finished run whose moment is latest
+    Hash fingerprint; // runs with the same one are tries or shards of the same work
+} Origin;
+
 typedef struct {
     Status status;
     double seconds;
@@ -41,10 +48,17 @@ typedef struct {
 // Fails if the store gives this name, in any letter case, to something else.
 bool store_accepts_name(Store *store, const char *name, const char *origin, GError **error);
 
+// Of a run that starts now.
+Origin store_new_origin(Store *store, const Experiment *experiment, Shard shard);
+
 int64_t store_next_run(Store *store); // a number that no run has had
-int64_t store_start_run(Store *store, const Experiment *experiment, Shard shard);
+int64_t store_start_run(Store *store, const Experiment *experiment, const Origin *origin);
+bool store_has_run(Store *store, int64_t run);
 void store_put_point(Store *store, int64_t run, int point, const char *label, const char *params);
-void store_link_results(Store *store, int64_t run, int point, ResultRole role, const Hash *key);
+void store_clear_points(Store *store, int64_t run);
+
+// False if the store does not have those results.
+bool store_link_results(Store *store, int64_t run, int point, ResultRole role, const Hash *key);
 void store_link_work(Store *store, int64_t run, const Hash *work);
 
 // A finished run becomes the one that the views show.

@@ -1,39 +1,51 @@
 #include "runner/store/views.h"
 
+#include "runner/base/text.h"
 #include "runner/store/sql.h"
 #include "runner/store/work.h"
 
 #include <string.h>
 
+static bool is_truth(const char *name) {
+    return g_ascii_strcasecmp(name, "true") == 0 || g_ascii_strcasecmp(name, "false") == 0;
+}
+
 void store_append_name(GString *sql, const char *name) {
     size_t length = strlen(name);
     bool plain = g_ascii_isalpha(*name) && strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_") == length &&
-                 !sqlite3_keyword_check(name, (int)length);
+                 !sqlite3_keyword_check(name, (int)length) && !is_truth(name);
     sql_append(sql, plain ? "%s" : "\"%w\"", name);
 }
 
 void store_append_text(GString *sql, const char *text) { sql_append(sql, "%Q", text); }
 
-void store_append_setting(GString *sql, const char *name) {
+static void append_setting_as(GString *sql, const char *name, const char *column) {
     bool plain = !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")];
     sql_append(sql, plain ? "json_extract(params, '$.%q') AS " : "json_extract(params, '$.\"%q\"') AS ", name);
-    store_append_name(sql, name);
+    store_append_name(sql, column);
+}
+
+void store_append_setting(GString *sql, const char *name) { append_setting_as(sql, name, name); }
+
+char *store_setting_column(const char *name, char *const *settings) {
+    GString *column = g_string_new(name);
+    if (is_truth(name))
+        while (text_find(column->str, (const char *const *)settings) >= 0) g_string_append_c(column, '_');
+    return g_string_free(column, false);
 }
 
 GStrv store_settings(Store *store, int64_t run, bool only_swept) {
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     sqlite3_stmt *settings =
         sql_bind(store, "SELECT name FROM _settings WHERE run = ? AND swept >= ?2 ORDER BY swept * ?2, position", "li",
                  run, only_swept);
-    while (sql_row(store, settings)) g_strv_builder_add(names, sql_text(settings, 0));
-    return g_strv_builder_end(names);
+    return sql_texts(store, settings);
 }
 
 #define MEASURES ", method, metric, item, item2, value, ci_low, ci_high, stderr, trials, fraction"
 
-static void append_rows(GString *sql, const char *lead, char *const *settings) {
+static void append_rows(GString *sql, const char *lead, char *const *settings, char *const *columns) {
     g_string_append_printf(sql, "SELECT %slabel", lead);
-    for (char *const *name = settings; *name; name++) store_append_setting(g_string_append(sql, ", "), *name);
+    for (int at = 0; settings[at]; at++) append_setting_as(g_string_append(sql, ", "), settings[at], columns[at]);
     g_string_append(sql, MEASURES " FROM _values WHERE role < 2");
 }
 
@@ -41,11 +53,13 @@ static void append_rows(GString *sql, const char *lead, char *const *settings) {
 // stand for is in a view that all experiments with the same settings share.
 static void append_views(GString *sql, const char *experiment, int64_t run, char *const *settings) {
     g_autoptr(GString) shared = g_string_new(NULL);
-    append_rows(shared, "run, ", settings);
+    g_auto(GStrv) columns = g_new0(char *, g_strv_length((char **)settings) + 1);
+    for (int at = 0; settings[at]; at++) columns[at] = store_setting_column(settings[at], settings);
+    append_rows(shared, "run, ", settings, columns);
     Hash hash = hash_of(shared);
     sql_append(sql, "CREATE VIEW IF NOT EXISTS _columns_%s AS %s;", hash.text, shared->str);
     sql_append(sql, "DROP VIEW IF EXISTS \"%w\"; CREATE VIEW \"%w\" AS SELECT label", experiment, experiment);
-    for (char *const *name = settings; *name; name++) store_append_name(g_string_append(sql, ", "), *name);
+    for (char *const *name = columns; *name; name++) store_append_name(g_string_append(sql, ", "), *name);
     sql_append(sql, MEASURES " FROM _columns_%s WHERE run = %lld", hash.text, (long long)run);
 }
 
@@ -74,7 +88,7 @@ char *store_rows_sql(Store *store, const int64_t *runs, int count) {
                 g_ptr_array_add(names, g_strdup(*name));
     }
     GString *sql = g_string_new(NULL);
-    append_rows(sql, count > 1 ? "experiment, " : "", (char **)names->pdata);
+    append_rows(sql, count > 1 ? "experiment, " : "", (char **)names->pdata, (char **)names->pdata);
     for (int at = 0; at < count; at++) sql_append(sql, "%s%lld", at ? ", " : " AND run IN (", (long long)runs[at]);
     return g_string_free(g_string_append_c(sql, ')'), false);
 }

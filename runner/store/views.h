@@ -12,6 +12,10 @@ char *store_rows_sql(Store *store, const int64_t *runs, int count);
 // The names of a run's settings: all of them, or those that are swept, in the order of the sweep.
 GStrv store_settings(Store *store, int64_t run, bool only_swept);
 
+// The column of one of a run's settings in its experiment's view. It has the setting's name, but SQLite lets no view
+// have a column named true or false, so those are followed by _.
+char *store_setting_column(const char *name, char *const *settings);
+
 // Appends the expression for a setting in a view that has `params`, named after it.
 void store_append_setting(GString *sql, const char *name);
 

@@ -77,6 +77,44 @@ TEST(formats_hold_the_rows_of_the_view) {
     assert_string_equal(output_of("oddsmith query 'SELECT 1 WHERE 0' --format json"), "[]\n");
 }
 
+TEST(formats_lose_no_column_and_no_row) {
+    run_yaml(GAME "trials: 1\n", "");
+    assert_string_equal(output_of("oddsmith query 'SELECT 1 AS a, 2 AS a, 3 AS \"a:1\", 4 AS a' --format json"),
+                        "[\n{\"a\": 1, \"a:2\": 2, \"a:1\": 3, \"a:3\": 4}\n]\n");
+    assert_string_equal(
+        output_of("oddsmith query \"SELECT NULL AS '' UNION ALL VALUES (''), (' '), (0)\" --format csv"),
+        "\"\"\n\"\"\n\"\"\n\" \"\n0\n");
+    assert_string_equal(output_of("oddsmith query 'SELECT NULL AS a, NULL AS a' --format csv"), "a,a\n,\n");
+}
+
+TEST(a_fault_of_the_script_is_told_as_such_in_an_exact_run) {
+    write_file("g.lua", "return {params = {n = 1}, metrics = {x = ''}, start = function() return {x = 0} end,\n"
+                        "step = function(s, t) s.x = s.x + t:roll(2); assert(t.params.n == 1, 'broken') end}");
+    write_file("e.yaml", "game: g.lua\nmethod: exact\nsweep: {n: [1, 2]}\nlimits: {states: 100}\n");
+    Result result = shell("oddsmith run e.yaml");
+    assert_ends(result, 2, "broken");
+    assert_lacks(result.err, "no exact answer");
+    assert_ends(shell("oddsmith run e.yaml --set n=1"), 2, "there is no exact answer");
+}
+
+// Sanitizers cannot start under such limits.
+TEST(running_out_of_memory_is_a_message_and_exit_1) {
+    if (EFFORT(false, true)) skip();
+    write_file("lua.lua", "return {metrics = {x = ''}, step = function()\n"
+                          "local kept = {} for n = 1, 1000 do kept[n] = ('x'):rep(1000000 + n) end end}");
+    write_file("items.lua", "return {metrics = {x = {help = '', item = 'n'}}, step = function(_, t)\n"
+                            "t:add('x', 1, t:roll(2000000000)) return true end}");
+    write_file("lua.yaml", "game: lua.lua\nlimits: {memory: 2000}\n");
+    write_file("items.yaml", "game: items.lua\ntrials: 5e6\n");
+    const char *rows = run_yaml(GAME "trials: 10\n", "");
+    for (const char *const *command =
+             (const char *const[]){"run lua.yaml", "run items.yaml", "query 'SELECT length(randomblob(5e8))'", NULL};
+         *command; command++)
+        assert_ends(shell("ulimit -v 60000; oddsmith %s", *command), 1, "out of memory");
+    assert_ends(shell("ulimit -s 100000 -v 60000; oddsmith run e.yaml --seed 2"), 1, "cannot start a thread");
+    assert_string_equal(output_of("oddsmith query 'SELECT * FROM e' --format csv"), rows);
+}
+
 TEST(a_reader_that_leaves_early_costs_no_work) {
     output_of("for name in a b c; do echo 'game: concentration' >$name.yaml; done; set -o pipefail; oddsmith run "
               "[abc].yaml --trials 10 | true");
@@ -219,10 +257,12 @@ TEST(a_tournament_has_standings) {
 TESTS(CASE(help_and_version_answer), CASE(overrides_are_checked_like_the_file),
       CASE(slips_on_the_command_line_get_advice), CASE(readers_are_told_of_a_later_run_that_did_not_finish),
       CASE(the_table_shows_what_varies_and_cuts_the_rest_short), CASE(formats_hold_the_rows_of_the_view),
-      CASE(a_reader_that_leaves_early_costs_no_work), CASE(a_query_only_reads),
-      CASE(results_are_the_latest_finished_run), CASE(exactly_the_trials_asked_for_are_counted),
-      CASE(rows_do_not_depend_on_other_points_or_metrics), CASE(a_trial_has_one_deal_whoever_plays_it),
-      CASE(a_kept_trial_replays_to_its_stored_metrics), CASE(a_missed_expectation_exits_3_and_is_stored),
-      CASE(the_cross_check_catches_a_slightly_biased_game), CASE(both_goes_on_where_there_is_no_exact_answer),
-      CASE(a_short_game_in_c_gets_everything), CASE(distributions_add_up_to_the_mean),
-      CASE(a_paired_difference_is_sharper_than_two_runs), CASE(a_tournament_has_standings))
+      CASE(formats_lose_no_column_and_no_row), CASE(a_fault_of_the_script_is_told_as_such_in_an_exact_run),
+      CASE(running_out_of_memory_is_a_message_and_exit_1), CASE(a_reader_that_leaves_early_costs_no_work),
+      CASE(a_query_only_reads), CASE(results_are_the_latest_finished_run),
+      CASE(exactly_the_trials_asked_for_are_counted), CASE(rows_do_not_depend_on_other_points_or_metrics),
+      CASE(a_trial_has_one_deal_whoever_plays_it), CASE(a_kept_trial_replays_to_its_stored_metrics),
+      CASE(a_missed_expectation_exits_3_and_is_stored), CASE(the_cross_check_catches_a_slightly_biased_game),
+      CASE(both_goes_on_where_there_is_no_exact_answer), CASE(a_short_game_in_c_gets_everything),
+      CASE(distributions_add_up_to_the_mean), CASE(a_paired_difference_is_sharper_than_two_runs),
+      CASE(a_tournament_has_standings))

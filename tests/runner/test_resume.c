@@ -1,4 +1,8 @@
 // Work is neither lost nor repeated: after kills, with more trials, and across shards.
+#include "runner/engine/isa.h"
+#include "runner/run/run.h"
+#include "runner/store/sql.h"
+
 #include "tests/support/harness.h"
 
 #include <signal.h>
@@ -51,6 +55,10 @@ static int stop(pid_t child, int signal) {
     kill(child, signal);
     waitpid(child, &status, 0);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+static void await_log(const char *fragment) {
+    while (!g_file_test("log", G_FILE_TEST_EXISTS) || !strstr(read_file("log"), fragment)) g_usleep(20000);
 }
 
 // The moments are spread over the time that the whole run takes here, so that kills land in every stage of it. Each
@@ -180,7 +188,180 @@ TEST(a_missing_shard_is_named_and_checks_wait_for_it) {
     assert_string_equal(sql("SELECT count(*) FROM runs"), runs);
 }
 
+// A game whose one metric is what the expression gives.
+static void write_game(const char *amount) {
+    write_file("g.lua", text("return {params = {a = 1, b = 1}, metrics = {x = ''},\n"
+                             "step = function(_, t) t:add('x', %s) return true end}",
+                             amount));
+}
+
+static void run_two_shards(void) { shell("for i in 1 2; do oddsmith run e.yaml --shard $i/2 --db $i.db; done"); }
+
+TEST(old_shards_leave_a_newer_result_in_place) {
+    write_file("e.yaml", "game: g.lua\ntrials: 100\n");
+    write_game("1");
+    run_two_shards();
+    write_game("2");
+    output_of("oddsmith run e.yaml");
+    assert_ends(shell("oddsmith merge 1.db 2.db"), 0,
+                "the views keep a newer result of this experiment; this one is run 4");
+    assert_string_equal(sql("SELECT value FROM e UNION ALL SELECT value FROM results"), "2.0\n2.0");
+    assert_string_equal(sql("SELECT value FROM all_results WHERE run = 4"), "1.0");
+    write_game("3");
+    run_two_shards();
+    assert_lacks(shell("oddsmith merge 1.db 2.db").err, "newer result");
+    assert_string_equal(sql("SELECT value FROM e"), "3.0");
+}
+
+TEST(shards_belong_together_however_their_settings_are_spelt) {
+    write_game("t:roll(6) * t.params.a + t.params.b");
+    write_file("e.yaml", "game: g.lua\nmethod: both\n");
+    write_file("other.yaml", "# Tidied\nname: e\nmethod: both\nparams: {b: 0.5}\ngame: ./g.lua\ntrials: 1000\n");
+    output_of("oddsmith run e.yaml --shard 1/3 --db 1.db --trials 1e3 --set a=2 --set b=1/2 &&"
+              "oddsmith run e.yaml --shard 2/3 --db 2.db --set b=0.5 --set a=2 --seed 1 --trials 1000 &&"
+              "oddsmith run other.yaml --shard 3/3 --db 3.db --set a=2 &&"
+              "oddsmith run other.yaml --shard 3/3 --db unlike.db --set a=3");
+    assert_string_equal(shell("oddsmith merge 1.db 2.db").err, "e is not finished: shard 3 of 3 is missing\n");
+    assert_ends(shell("oddsmith merge 1.db 2.db unlike.db --db mixed.db"), 0, "shard 3 of 3 is missing (other shards");
+    assert_string_equal(shell("oddsmith merge 3.db").err, "");
+    assert_string_equal(output_of("oddsmith query 'SELECT * FROM e' --format csv"),
+                        output_of("oddsmith run other.yaml --set a=2 --format csv --db unbroken.db"));
+    Result again = shell("oddsmith merge 1.db 2.db 3.db");
+    assert_string_equal(text("%s%s", again.out, again.err), "");
+
+    // A sweep in another order is shared out otherwise, so the merge has some trials to play.
+    output_of("rm *.db; oddsmith run e.yaml --trials 100 --set a=1..2 --set b=1..2 --shard 1/2 &&"
+              "oddsmith run e.yaml --trials 100 --set b=1..2 --set a=1..2 --shard 2/2");
+    assert_ends(shell("oddsmith merge"), 0, "played 100 trials that the shards lacked");
+    assert_string_equal(sql("SELECT count(*) FROM e WHERE trials = 100"), "4");
+}
+
+TEST(failed_shards_fail_every_merge_until_they_are_put_right) {
+    write_file("e.yaml", "game: g.lua\ntrials: 100\n");
+    write_game("error('broken')");
+    run_two_shards();
+    for (int attempt = 0; attempt < 2; attempt++) assert_ends(shell("oddsmith merge 1.db 2.db"), 1, "g.lua:2: broken");
+    assert_ends(shell("oddsmith merge"), 1, "g.lua:2: broken");
+    assert_string_equal(sql("SELECT count(*) FROM runs"), "3");
+    write_file("other.yaml", "game: janken\ntrials: 10\n");
+    output_of("oddsmith run other.yaml --db other.db && oddsmith merge other.db");
+    write_game("1");
+    run_two_shards();
+    output_of("oddsmith merge 1.db 2.db && oddsmith merge 1.db 2.db");
+    assert_string_equal(sql("SELECT value FROM e"), "1.0");
+}
+
+TEST(any_flipped_bit_of_a_tally_is_noticed_and_its_trials_played_again) {
+    write_game("t:roll(6)");
+    write_file("e.yaml", "game: g.lua\n");
+    const char *unbroken = output_of("oddsmith run e.yaml --trials 200 --format csv --db unbroken.db");
+    output_of("oddsmith run e.yaml --trials 100 && cp results.db sound.db");
+    const char *digits = sql("SELECT hex(tally) FROM _spans");
+    for (size_t at = 0; digits[at]; at += EFFORT(1, 5)) {
+        char flipped = "0123456789ABCDEF"[g_ascii_xdigit_value(digits[at]) ^ 1 << at % 4];
+        output_of("cp sound.db results.db");
+        sql("UPDATE _spans SET tally = x'%.*s%c%s'", (int)at, digits, flipped, digits + at + 1);
+        Result result = shell("oddsmith run e.yaml --trials 200 --format csv");
+        assert_ends(result, 0, "the store's tally of 100 trials was damaged, so they were played again");
+        assert_string_equal(result.out, unbroken);
+    }
+    assert_string_equal(shell("oddsmith run e.yaml --trials 300").err,
+                        "note: reused 200 trials from the store, and played 100 more\n");
+
+    // A sound tally under other trials' numbers, and one of format 1 that is cut short.
+    for (const char *const *damage =
+             (const char *const[]){"first = 100, last = 200", "checksum = NULL, tally = substr(tally, 1, 3)", NULL};
+         *damage; damage++) {
+        output_of("cp sound.db results.db");
+        sql("UPDATE _spans SET %s", *damage);
+        assert_string_equal(output_of("oddsmith run e.yaml --trials 200 --format csv"), unbroken);
+    }
+}
+
+#define TWO_POINTS "game: concentration\nsweep: {ranks: [2, 3]}\nmetrics: [turns]\nmethod: both\ntrials: 100\n"
+
+static int commits_to_go;
+static const char *meddling;
+
+// SQLite calls this as each statement of the run starts. Just before a certain commit, other commands get the store.
+static int meddle(unsigned event, void *context, void *statement, void *sql_text) {
+    (void)event, (void)context, (void)statement;
+    if (strcmp(sql_text, "BEGIN IMMEDIATE") == 0 && --commits_to_go == 0) output_of("%s", meddling);
+    return 0;
+}
+
+// Runs e.yaml in this process, with the commands coming between its first look at the store and its second commit.
+static void run_with_meddling(const char *commands) {
+    g_autoptr(Experiment) experiment = experiment_load(&(Source){"e.yaml"}, NULL);
+    g_autoptr(Store) store = store_open("results.db", STORE_CHANGE, NULL);
+    commits_to_go = 2;
+    meddling = commands;
+    sqlite3_trace_v2(store->db, SQLITE_TRACE_STMT, meddle, NULL);
+    g_auto(RunResult) result;
+    RunOptions options = {.threads = 1};
+    assert_true(isa_choose(&options.isa, NULL) && run_experiment(experiment, store, &options, &result, NULL));
+    assert_int_equal(result.summary.status, STATUS_FINISHED);
+    assert_true(result.started_over);
+    assert_string_equal(output_of("oddsmith query 'SELECT * FROM e' --format csv"),
+                        output_of("oddsmith run e.yaml --format csv --db unbroken.db"));
+}
+
+TEST(a_run_that_is_forgotten_while_it_runs_ends_well_and_harms_no_other) {
+    write_file("other.yaml", "game: janken\ntrials: 10\n");
+    run_yaml(TWO_POINTS, "--seed 2");
+    run_with_meddling("oddsmith forget e && oddsmith run other.yaml --format csv >other.csv");
+    assert_string_equal(output_of("oddsmith query 'SELECT * FROM other' --format csv"), read_file("other.csv"));
+    assert_string_equal(sql("SELECT run, experiment, status FROM runs ORDER BY run"), "3|other|finished\n4|e|finished");
+}
+
+TEST(a_run_finishes_though_the_work_that_it_shares_is_forgotten) {
+    write_file("e.yaml", TWO_POINTS);
+    output_of("cp e.yaml other.yaml; oddsmith run other.yaml --set ranks=2");
+    run_with_meddling("oddsmith forget other");
+    assert_string_equal(sql("SELECT experiment, status FROM runs"), "e|finished");
+}
+
+TEST(a_run_says_that_it_waits_for_another_writer_and_can_be_stopped) {
+    run_yaml("game: janken\ntrials: 10\n", "");
+    sqlite3 *writer = NULL;
+    sqlite3_open("results.db", &writer);
+    assert_int_equal(sqlite3_exec(writer, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+    pid_t child = start("oddsmith run e.yaml --seed 2");
+    await_log("waiting for another program to finish writing to results.db");
+    assert_int_equal(stop(child, SIGINT), 128 + SIGINT);
+    assert_lacks(read_file("log"), "is saved");
+    unlink("log");
+    child = start("oddsmith run e.yaml --seed 3");
+    await_log("waiting for another program");
+    sqlite3_close(writer);
+    assert_int_equal(stop(child, 0), 0);
+    assert_string_equal(sql("SELECT seed FROM runs"), "1\n3");
+}
+
+static bool catches_signals(pid_t child) {
+    const char *mask = strstr(read_file(text("/proc/%d/status", child)), "SigCgt:") + strlen("SigCgt:");
+    return g_ascii_strtoull(mask, NULL, 16) >> (SIGTERM - 1) & 1;
+}
+
+TEST(a_stopped_run_that_stored_nothing_says_so) {
+    write_file("g.lua", "return {metrics = {x = ''}, start = function() return {x = 0} end,\n"
+                        "step = function(s, t) s.x = s.x * 3 + t:roll(3) return s.x > 1e15 end}");
+    write_file("e.yaml", "game: g.lua\nmethod: exact\nlimits: {states: 1e8}\n");
+    pid_t child = start("oddsmith run e.yaml");
+    while (!catches_signals(child)) g_usleep(1000);
+    assert_int_equal(stop(child, SIGINT), 128 + SIGINT);
+    assert_string_equal(read_file("log"), "stopped; this run had stored nothing yet\n");
+    assert_false(g_file_test("results.db", G_FILE_TEST_EXISTS));
+}
+
 TESTS(CASE(a_run_killed_at_random_moments_ends_as_an_unbroken_one),
       CASE(a_point_is_saved_while_it_runs_and_on_a_signal), CASE(more_trials_or_a_wider_sweep_add_only_what_is_missing),
       CASE(changed_work_is_never_mixed_with_old), CASE(shards_merge_to_the_same_rows_in_any_order),
-      CASE(one_large_point_spreads_evenly), CASE(a_missing_shard_is_named_and_checks_wait_for_it))
+      CASE(one_large_point_spreads_evenly), CASE(a_missing_shard_is_named_and_checks_wait_for_it),
+      CASE(old_shards_leave_a_newer_result_in_place), CASE(shards_belong_together_however_their_settings_are_spelt),
+      CASE(failed_shards_fail_every_merge_until_they_are_put_right),
+      CASE(any_flipped_bit_of_a_tally_is_noticed_and_its_trials_played_again),
+      CASE(a_run_that_is_forgotten_while_it_runs_ends_well_and_harms_no_other),
+      CASE(a_run_finishes_though_the_work_that_it_shares_is_forgotten),
+      CASE(a_run_says_that_it_waits_for_another_writer_and_can_be_stopped),
+      CASE(a_stopped_run_that_stored_nothing_says_so))

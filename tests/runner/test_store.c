@@ -6,6 +6,16 @@
 
 #define GAME "game: concentration\n"
 
+// Root may write anywhere, so it gives up that power first.
+static const char *unprivileged(void) {
+    return geteuid() == 0 ? "setpriv --bounding-set=-dac_override,-dac_read_search oddsmith" : "oddsmith";
+}
+
+static void copy_format_1(const char *path) {
+    output_of("cp \"$ROOT\"/tests/stores/*.{yaml,lua} .; cp \"$ROOT/tests/stores/format-1.db\" %s; chmod u+w %s", path,
+              path);
+}
+
 TEST(another_file_is_refused_and_left_untouched) {
     write_file("e.yaml", GAME "trials: 10\n");
     const char *const makers[] = {"printf x", "seq 1000", "cat theirs.db"};
@@ -53,6 +63,73 @@ TEST(released_stores_open_whole_and_their_work_is_reused) {
     }
 }
 
+TEST(an_upgraded_store_is_like_a_new_one_and_keeps_all_that_it_held) {
+    const char *definitions = "SELECT name, sql FROM sqlite_schema WHERE name NOT GLOB '_columns_*'"
+                              " AND name NOT IN (SELECT experiment FROM runs) AND name NOT GLOB 'my_*' ORDER BY name";
+    run_yaml(GAME "trials: 1\n", "");
+    const char *fresh = sql("%s", definitions);
+    copy_format_1("results.db");
+    sql("CREATE VIEW my_view AS SELECT count(*) FROM results; CREATE VIEW my_broken_view AS SELECT * FROM gone;"
+        "CREATE TABLE my_notes (run, note); INSERT INTO my_notes VALUES (1, 'kept')");
+    const char *mine = sql("SELECT * FROM my_view, my_notes");
+    output_of("oddsmith merge");
+    assert_string_equal(sql("PRAGMA user_version"), "2");
+    assert_string_equal(sql("%s", definitions), fresh);
+    assert_string_equal(output_of("\"$ROOT/tests/stores/dump\""), read_file(project_file("tests/stores/format-1.csv")));
+    assert_string_equal(sql("SELECT * FROM my_view, my_notes"), mine);
+    assert_string_equal(sql("PRAGMA integrity_check; PRAGMA foreign_key_check"), "ok");
+    output_of("oddsmith forget seats");
+    assert_string_equal(sql("SELECT count(*) FROM _points WHERE run NOT IN (SELECT run FROM runs)"), "0");
+}
+
+TEST(an_older_store_is_only_read_by_commands_that_only_read) {
+    copy_format_1("old.db");
+    const char *before = output_of("cksum old.db");
+    output_of("oddsmith check seats.yaml --db old.db && oddsmith report --db old.db && oddsmith merge old.db");
+    assert_string_equal(output_of("cksum old.db"), before);
+    assert_string_equal(output_of("\"$ROOT/tests/stores/dump\""), read_file(project_file("tests/stores/format-1.csv")));
+
+    output_of("mkdir disc; mv old.db disc; chmod -R a-w disc");
+    Result query = shell("%s query 'SELECT * FROM paired' --db disc/old.db", unprivileged()),
+           report = shell("%s report --db disc/old.db --out again", unprivileged());
+    output_of("chmod u+w disc");
+    assert_string_equal(query.out, output_of("oddsmith query 'SELECT * FROM paired'"));
+    assert_ends(report, 0, "");
+    output_of("diff -r reports again");
+}
+
+TEST(shards_merge_across_formats_in_either_direction) {
+    copy_format_1("old.db");
+    output_of("oddsmith run sharded.yaml --shard 2/2 --db new.db; cp old.db old-copy.db; cp new.db new-copy.db");
+    const char *unbroken = output_of("oddsmith run sharded.yaml --format csv --db unbroken.db");
+    // The old shard is of a Lua game's earlier revision.
+    assert_ends(shell("oddsmith merge old.db --db new-copy.db"), 0, "played 50 trials that the shards lacked");
+    assert_ends(shell("oddsmith merge new.db --db old-copy.db"), 0, "played 50 trials that the shards lacked");
+    for (const char *const *db = (const char *const[]){"new-copy.db", "old-copy.db", NULL}; *db; db++) {
+        assert_string_equal(output_of("oddsmith query 'SELECT * FROM sharded' --format csv --db %s", *db), unbroken);
+        Result extended = shell("oddsmith run seats.yaml --trials 300 --format csv --db %s", *db);
+        assert_ends(extended, 0, "reused 400 trials");
+        assert_string_equal(extended.out,
+                            output_of("oddsmith run seats.yaml --trials 300 --format csv --db unbroken.db"));
+    }
+}
+
+// A copy taken while a writer had the store open has its latest rows in the log.
+TEST(a_read_only_store_is_read_with_its_log) {
+    run_yaml(GAME "trials: 10\n", "");
+    sqlite3 *holder = NULL;
+    sqlite3_open("results.db", &holder);
+    sqlite3_exec(holder, "SELECT * FROM runs", NULL, NULL, NULL);
+    const char *rows = run_yaml(GAME "trials: 20\n", "");
+    output_of("mkdir disc; cp results.db results.db-wal disc; test -s disc/results.db-wal; chmod -R a-w disc");
+    sqlite3_close(holder);
+    const char *before = output_of("cksum disc/*");
+    Result query = shell("%s query 'SELECT * FROM e' --format csv --db disc/results.db", unprivileged());
+    assert_string_equal(output_of("chmod u+w disc; cksum disc/*"), before);
+    assert_string_equal(query.err, "");
+    assert_string_equal(query.out, rows);
+}
+
 // Eight of different files, and two of the same.
 static const char *ten_runs(int round) {
     return text("for i in 1 2 3 4 5 6 7 8; do cp e.yaml $i.yaml; oddsmith run $i.yaml --seed %d$i >/dev/null & done;"
@@ -97,11 +174,9 @@ TEST(a_failed_write_exits_1_and_keeps_what_was_stored) {
     assert_ends(shell("oddsmith query 'SELECT 1' >/dev/full"), 1, "No space left on device");
 }
 
-// Root may write anywhere, so it gives up that power first.
 TEST(a_read_only_store_can_be_queried_and_reported) {
     const char *rows = run_yaml(GAME "trials: 10\n", "");
-    const char *program =
-        geteuid() == 0 ? "setpriv --bounding-set=-dac_override,-dac_read_search oddsmith" : "oddsmith";
+    const char *program = unprivileged();
     output_of("mkdir disc; mv results.db disc; chmod -R a-w disc");
     Result run = shell("%s run e.yaml --db disc/results.db", program);
     Result query = shell("%s query 'SELECT * FROM e' --format csv --db disc/results.db", program),
@@ -149,6 +224,18 @@ TEST(every_setting_has_a_column_that_sqlite_can_fill) {
     assert_string_equal(sql("SELECT DISTINCT \"it's $[0].recall\" FROM e"), "0.8");
 }
 
+TEST(a_parameter_keeps_its_values_whatever_sql_makes_of_its_name) {
+    write_file("g.lua",
+               "return {params = {True = 1, True_ = 4, FALSE = 5, Null = 6, rowid = 7, role = 8}, metrics = {x = ''},"
+               " step = function(_, t) t:add('x', t.params.True) return true end}");
+    write_file("e.yaml", "game: g.lua\ntrials: 1\nsweep: {True: [2, 3]}\n");
+    assert_ends(shell("oddsmith run e.yaml"), 0, "the view calls that parameter FALSE_");
+    assert_string_equal(sql("SELECT True__, True_, FALSE_, \"Null\", rowid, role, value FROM e"),
+                        "2|4|5|6|7|8|2.0\n3|4|5|6|7|8|3.0");
+    output_of("oddsmith report");
+    assert_contains(read_file("reports/e.md"), "| 2 | 2 |\n| 3 | 3 |");
+}
+
 TEST(a_path_means_what_it_does_to_the_shell) {
     write_file("e.yaml", GAME "trials: 1\n");
     output_of("mkdir -p far/down; ln -s far/down link; for db in link/../x.db :memory: 'file:a?b#c%%41'; do "
@@ -157,7 +244,10 @@ TEST(a_path_means_what_it_does_to_the_shell) {
 
 TESTS(CASE(another_file_is_refused_and_left_untouched), CASE(a_newer_store_is_refused_and_left_untouched),
       CASE(names_that_the_store_has_given_away_are_refused), CASE(released_stores_open_whole_and_their_work_is_reused),
+      CASE(an_upgraded_store_is_like_a_new_one_and_keeps_all_that_it_held),
+      CASE(an_older_store_is_only_read_by_commands_that_only_read),
+      CASE(shards_merge_across_formats_in_either_direction), CASE(a_read_only_store_is_read_with_its_log),
       CASE(many_runs_share_a_new_store_with_a_long_reader), CASE(a_failed_write_exits_1_and_keeps_what_was_stored),
       CASE(a_read_only_store_can_be_queried_and_reported), CASE(forget_gives_the_space_back_and_spares_shared_work),
       CASE(merge_brings_finished_runs_with_their_views), CASE(every_setting_has_a_column_that_sqlite_can_fill),
-      CASE(a_path_means_what_it_does_to_the_shell))
+      CASE(a_parameter_keeps_its_values_whatever_sql_makes_of_its_name), CASE(a_path_means_what_it_does_to_the_shell))
