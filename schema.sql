@@ -1,7 +1,12 @@
 -- The store. Tables, and views that start with _, are private; the other views are described in docs/store.md.
 -- This is format 2, as FORMAT in runner/store/store.c says. runner/store/schema.c makes an older store match it.
 --
--- A table whose first column is `run` or `sheet` belongs to that run or sheet, and is merged and forgotten with it.
+-- A new table or view needs only this file, and is then made in older stores too:
+--
+-- - A table whose first column is `run` or `sheet` belongs to that run or sheet, and is merged and forgotten with it.
+--   One of a run needs `REFERENCES _runs ON DELETE CASCADE`.
+-- - A view for users is defined as _NAME, and gets two aliases, spelt as those at the end of this file are. An alias
+--   gives way to an experiment of its name, so no other view and no code may use one.
 PRAGMA application_id = 0x6f646473; -- "odds"
 
 -- Runs, with all that a report or a merge needs once the files are gone.
@@ -233,3 +238,45 @@ CREATE VIEW standings AS
 SELECT experiment, run, label, params, bot, games, score, ci_low, ci_high, worst
 FROM _standings WHERE run IN _latest
 ORDER BY run, point, score DESC, bot;
+
+-- Distributions. SQLite applies a query's condition before a window only if it is on columns that every window is
+-- partitioned by. So the partitions name each column that is the same throughout them.
+
+-- Each tail is summed from its own end, which keeps the digits of a small one. A sum within rounding of a whole
+-- percentage is taken to be that, so that the chances of a die's first three faces reach one half.
+CREATE VIEW _chances AS
+SELECT experiment, run, label, params, method, metric, item, value, chance,
+       iif(at_least > 0.005 AND abs(at_least - round(at_least, 2)) < 1e-12, round(at_least, 2), at_least) AS at_least,
+       iif(at_most > 0.005 AND abs(at_most - round(at_most, 2)) < 1e-12, round(at_most, 2), at_most) AS at_most,
+       mean, point, role, series, latest
+FROM (
+    SELECT *, sum(chance) OVER (distribution ORDER BY value) AS at_most,
+           sum(chance) OVER (distribution ORDER BY value DESC) AS at_least,
+           sum(value * chance) OVER distribution / sum(chance) OVER distribution AS mean
+    FROM (SELECT experiment, run, label, params, method, substr(metric, 1, length(metric) - 13) AS metric, item,
+                 item2 AS value, value AS chance, point, role, series, latest
+          FROM _values WHERE role < 2 AND metric GLOB '*.distribution')
+    WINDOW distribution AS (PARTITION BY run, point, role, series, item, experiment, label, params, method, metric, latest)
+);
+
+CREATE VIEW _spreads AS
+SELECT experiment, run, label, params, method, metric, item, min(mean) AS mean,
+       sqrt(sum(chance * (value - mean) * (value - mean))) AS sd, min(value) AS min,
+       min(value) FILTER (WHERE at_most >= 0.05) AS p5, min(value) FILTER (WHERE at_most >= 0.25) AS p25,
+       min(value) FILTER (WHERE at_most >= 0.5) AS median, min(value) FILTER (WHERE at_most >= 0.75) AS p75,
+       min(value) FILTER (WHERE at_most >= 0.95) AS p95, max(value) AS max, point, role, series, latest
+FROM _chances GROUP BY run, point, role, series, item, experiment, label, params, method, metric, latest;
+
+CREATE VIEW _distributions AS
+SELECT experiment, run, label, params, method, metric, item, value, chance, at_least, at_most FROM _chances WHERE latest;
+
+CREATE VIEW _summaries AS
+SELECT experiment, run, label, params, method, metric, item, mean, sd, min, p5, p25, median, p75, p95, max
+FROM _spreads WHERE latest;
+
+-- Aliases.
+
+CREATE VIEW distributions AS SELECT * FROM _distributions;
+CREATE VIEW oddsmith_distributions AS SELECT * FROM _distributions;
+CREATE VIEW summaries AS SELECT * FROM _summaries;
+CREATE VIEW oddsmith_summaries AS SELECT * FROM _summaries;

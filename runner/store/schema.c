@@ -102,6 +102,14 @@ static void add_alias(Store *store, Store *model, const Object *object) {
 
 void schema_add_aliases(Store *store) { visit_model(store, add_alias); }
 
+void schema_drop_alias(Store *store, const char *name) {
+    sqlite3_stmt *alias =
+        sql_bind(store, "SELECT 1 FROM sqlite_schema WHERE name = ? COLLATE NOCASE AND " IS_ALIAS, "s", name);
+    g_autoptr(GString) sql = g_string_new(NULL);
+    if (sql_number(store, alias, 0)) sql_append(sql, "DROP VIEW \"%w\"", name);
+    sql_script(store, sql->str);
+}
+
 GStrv schema_tables_of(const char *owner) {
     g_autoptr(Store) model = store_scratch();
     return sql_texts(model, sql_bind(model,

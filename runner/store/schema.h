@@ -13,6 +13,9 @@ void schema_overlay(Store *store);
 // Makes the aliases whose names are free.
 void schema_add_aliases(Store *store);
 
+// Frees the name, if an alias has it.
+void schema_drop_alias(Store *store, const char *name);
+
 // The tables whose first column is "run", or "sheet". A table comes after those that it refers to.
 GStrv schema_tables_of(const char *owner);
 

@@ -1,0 +1,89 @@
+// The views `distributions` and `summaries`, and what the terminal shows of them.
+#include "tests/support/harness.h"
+
+#include <math.h>
+
+#define SUMMARY "min, p5, p25, median, p75, p95, max"
+
+static void write_game(const char *step) {
+    write_file("g.lua", text("return {metrics = {x = {help = 'Points', item = 'card'}},\n"
+                             "step = function(_, t) %s return true end}",
+                             step));
+}
+
+TEST(two_dice_have_their_known_chances_and_spread) {
+    run_yaml("game: dice\nparams: {roll: 2d6}\ndistribution: [total]\nmethod: exact\n", "");
+    assert_string_equal(sql("SELECT experiment, run, label, params, method, metric, item, value, round(chance * 36, 9),"
+                            " round(at_least * 36, 9), round(at_most * 36, 9) FROM distributions WHERE value = 9"),
+                        "e|1||{\"roll\":\"2d6\"}|exact|total||9|4.0|10.0|30.0");
+    assert_string_equal(sql("SELECT group_concat(value) FROM distributions"), "2,3,4,5,6,7,8,9,10,11,12");
+    assert_string_equal(sql("SELECT metric, " SUMMARY " FROM summaries"), "total|2|3|5|7|9|11|12");
+    assert_near(sql_value("SELECT mean FROM summaries"), 7, 1e-14);
+    assert_near(sql_value("SELECT sd FROM summaries"), sqrt(35.0 / 6), 1e-14);
+    assert_string_equal(sql("SELECT group_concat(name) FROM pragma_table_info('distributions')"),
+                        "experiment,run,label,params,method,metric,item,value,chance,at_least,at_most");
+    assert_string_equal(sql("SELECT group_concat(name) FROM pragma_table_info('summaries')"),
+                        "experiment,run,label,params,method,metric,item,mean,sd,min,p5,p25,median,p75,p95,max");
+}
+
+// The chances of a die with 20, 40, ... sides add up to each percentile exactly, but not in floating point.
+TEST(a_percentile_is_the_smallest_value_that_reaches_it) {
+    write_file("g.lua", "return {params = {n = 1}, metrics = {x = ''},\n"
+                        "step = function(_, t) t:add('x', t:roll(t.params.n)) return true end}");
+    run_yaml("game: g.lua\nsweep: {n: 1..120}\ndistribution: [x]\nmethod: exact\n", "");
+    assert_string_equal(sql("SELECT count(*) FROM (SELECT *, params ->> 'n' AS n FROM summaries) WHERE (" SUMMARY ") ="
+                            " (1, (n + 19) / 20, (n + 3) / 4, (n + 1) / 2, (3 * n + 3) / 4, (19 * n + 19) / 20, n)"
+                            " AND abs(sd - sqrt((n * n - 1) / 12.0)) < 1e-12"),
+                        "120");
+    assert_string_equal(sql("SELECT sum(at_least = 1), sum(at_most = 1) FROM distributions"), "120|120");
+}
+
+TEST(a_simulated_summary_is_that_of_the_trials) {
+    write_game("t:add('x', t:roll(9) - 4, 'Bear') t:add('x', t:roll(3) // 3 * 1000000000, 2) t:add('x', 5, 'Ant')");
+    run_yaml("game: g.lua\ntrials: 200\nkeep: 200\ndistribution: [x]\n", "");
+    assert_string_equal(sql("SELECT group_concat(item) FROM summaries"), "2,Ant,Bear");
+    assert_string_equal(sql("SELECT mean, sd FROM summaries WHERE item = 'Ant'"), "5.0|0.0");
+    const char *bear = "(SELECT value FROM trial_results WHERE item = 'Bear' ORDER BY value)";
+    const char *seen = sql("SELECT group_concat(CAST(value AS INT), '|') FROM (SELECT value, row_number() OVER () AS n"
+                           " FROM %s) WHERE n IN (1, 10, 50, 100, 150, 190, 200)",
+                           bear);
+    assert_string_equal(sql("SELECT " SUMMARY " FROM summaries WHERE item = 'Bear'"), seen);
+    assert_near(sql_value("SELECT mean FROM summaries WHERE item = 'Bear'"),
+                sql_value("SELECT avg(value) FROM %s", bear), 1e-12);
+    assert_near(sql_value("SELECT sd * sd FROM summaries WHERE item = 'Bear'"),
+                sql_value("SELECT avg(value * value) - avg(value) * avg(value) FROM %s", bear), 1e-12);
+}
+
+TEST(a_small_tail_keeps_its_digits) {
+    run_yaml("game: dice\nparams: {roll: 40d6}\ndistribution: [total]\nmethod: exact\n", "");
+    assert_near(sql_value("SELECT at_least FROM distributions WHERE value = 239") * pow(6, 40), 41, 1e-10);
+    assert_near(sql_value("SELECT at_most FROM distributions WHERE value = 41") * pow(6, 40), 41, 1e-10);
+}
+
+TEST(the_views_hold_the_latest_finished_runs) {
+    const char *yaml = "game: dice\ndistribution: [total]\nmethod: both\ntrials: 100\n";
+    run_yaml(yaml, "--set roll=d4");
+    run_yaml(yaml, "--set roll=d2");
+    output_of("oddsmith run e.yaml --set roll=d8 --shard 1/2");
+    assert_string_equal(sql("SELECT run, method, max FROM summaries"), "2|simulate|2\n2|exact|2");
+    assert_string_equal(sql("SELECT count(*) FROM distributions"), "4");
+}
+
+TEST(an_experiment_keeps_the_name_of_a_view) {
+    const char *report = "report: [{title: Rows, sql: 'SELECT roll, value FROM summaries'}]\n";
+    write_file("Distributions.yaml", "game: dice\ndistribution: [total]\nmethod: exact\nparams: {roll: d6}\n");
+    write_file("summaries.yaml", text("game: dice\nmethod: exact\nparams: {roll: d4}\n%s", report));
+    write_file("other.yaml", text("game: janken\ntrials: 1\n%s", report));
+    output_of("oddsmith run Distributions.yaml summaries.yaml && oddsmith run other.yaml && oddsmith report");
+    output_of("oddsmith merge results.db --db merged.db && mv merged.db results.db");
+    assert_string_equal(sql("SELECT roll, value FROM summaries"), "d4|2.5");
+    assert_string_equal(sql("SELECT DISTINCT roll FROM distributions"), "d6");
+    assert_string_equal(sql("SELECT median, (SELECT count(*) FROM oddsmith_distributions) FROM oddsmith_summaries"),
+                        "3|6");
+    output_of("oddsmith forget summaries");
+    assert_string_equal(sql("SELECT median FROM summaries"), "3");
+}
+
+TESTS(CASE(two_dice_have_their_known_chances_and_spread), CASE(a_percentile_is_the_smallest_value_that_reaches_it),
+      CASE(a_simulated_summary_is_that_of_the_trials), CASE(a_small_tail_keeps_its_digits),
+      CASE(the_views_hold_the_latest_finished_runs), CASE(an_experiment_keeps_the_name_of_a_view))
