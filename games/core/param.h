@@ -38,6 +38,7 @@ typedef struct Param {
     const char *const *words;  // ends with NULL; "deg|°" accepts both spellings and stores the first
     const struct Param *parts; // of a record
     const char *entry;         // what errors call an entry of a list, such as "move"
+    bool takes_reals;          // a script's: a number need not be near any Ratio
 } Param;
 
 enum { NO_WORD = -1 };
@@ -46,7 +47,11 @@ typedef struct Value {
     Ratio number;     // a flag is 0 or 1
     int word;         // an index into the parameter's words, or NO_WORD
     const char *text; // of PARAM_TEXT
-    bool is_list;     // a record is a list too
+    // A number with more digits than a Ratio holds is rounded to the double `real`. `number` is then a Ratio that
+    // rounds to the same double, or 0 where the parameter takes reals, so that it cannot pass for exact.
+    bool is_rounded;
+    double real;
+    bool is_list; // a record is a list too
     int count;
     const struct Value *items;
 } Value;

@@ -168,3 +168,9 @@ Digits digits_shortest(double value) {
     }
     return digits;
 }
+
+Digits digits_longest(double value) {
+    Digits digits;
+    g_snprintf(digits.text, sizeof digits.text, "%.25g", value);
+    return digits;
+}

@@ -48,5 +48,6 @@ typedef struct {
 
 Digits digits_grouped(int64_t count); // 1,000,000
 Digits digits_shortest(double value); // the fewest that read back as the same double
+Digits digits_longest(double value);  // more than a 64-bit fraction holds, so that they do not read back as exact
 
 static inline const char *plural(int64_t count) { return count == 1 ? "" : "s"; }

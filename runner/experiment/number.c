@@ -1,5 +1,6 @@
 #include "runner/experiment/number.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,4 +102,28 @@ NumberFault number_parse(const char *text, bool whole, mpq_ptr value) {
     }
     if (negative) mpq_neg(value, value);
     return fault ? fault : *text ? NUMBER_MALFORMED : NUMBER_OK;
+}
+
+bool number_fits_ratio(const char *text) {
+    g_auto(Fraction) number = fraction_of((Ratio){0, 1});
+    Ratio ratio;
+    return number_parse(text, false, number.q) == NUMBER_OK && exact_get_ratio(number.q, &ratio);
+}
+
+// Takes the first convergent of its continued fraction that is near enough.
+bool number_as_ratio(double real, Ratio *ratio) {
+    g_auto(Fraction) rest = fraction_of((Ratio){0, 1}), whole = fraction_of((Ratio){0, 1});
+    mpq_set_d(rest.q, fabs(real));
+    for (Ratio last = {0, 1}, latest = {1, 0};; mpq_inv(rest.q, rest.q)) {
+        mpz_fdiv_q(mpq_numref(whole.q), mpq_numref(rest.q), mpq_denref(rest.q));
+        mpq_sub(rest.q, rest.q, whole.q);
+        Ratio term;
+        if (!exact_get_ratio(whole.q, &term)) return false;
+        Wide num = (Wide)term.num * latest.num + last.num, den = (Wide)term.num * latest.den + last.den;
+        if (num > INT64_MAX || den > INT64_MAX) return false;
+        last = latest;
+        latest = (Ratio){(int64_t)num, (int64_t)den};
+        *ratio = (Ratio){real < 0 ? -latest.num : latest.num, latest.den};
+        if (exact_ratio_real(*ratio) == real) return true;
+    }
 }

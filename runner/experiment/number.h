@@ -10,5 +10,11 @@ typedef enum {
     NUMBER_EXTREME,   // too long, or with an exponent too large, to be worth working out
 } NumberFault;
 
+// A fraction that has this double as its nearest. False if none fits a Ratio, as for 1e-30.
+bool number_as_ratio(double real, Ratio *ratio);
+
+// Whether a Ratio holds the number that the text spells.
+bool number_fits_ratio(const char *text);
+
 // The text is ASCII, with no space around it.
 NumberFault number_parse(const char *text, bool whole, mpq_ptr value);

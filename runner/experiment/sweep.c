@@ -79,7 +79,8 @@ static bool read_ends(Reading *reading, const Setting *setting, const Node *node
     Param step = {.kind = end.kind == PARAM_CHANCE ? PARAM_NUMBER : end.kind,
                   .min = -INFINITY,
                   .max = INFINITY,
-                  .words = end.words};
+                  .words = end.words,
+                  .takes_reals = end.takes_reals};
     if (!split_range(reading, node, ends) ||
         !value_read(reading->arena, &end, setting->name, ends[FROM], &values[FROM], reading->error) ||
         !value_read(reading->arena, &end, setting->name, ends[TO], &values[TO], reading->error))
@@ -88,28 +89,30 @@ static bool read_ends(Reading *reading, const Setting *setting, const Node *node
     if (ends[STEP] && !value_read(reading->arena, &step, "step", ends[STEP], &values[STEP], reading->error))
         return false;
 
-    if (!ends[STEP] && (values[FROM].number.den != 1 || values[TO].number.den != 1))
+    g_auto(Fraction) from = value_fraction(&values[FROM]), to = value_fraction(&values[TO]);
+    g_auto(Fraction) stride = value_fraction(&values[STEP]);
+    if (!ends[STEP] && (mpz_cmp_ui(mpq_denref(from.q), 1) != 0 || mpz_cmp_ui(mpq_denref(to.q), 1) != 0))
         return node_fail(node, reading->error,
                          "a range between fractions needs a step, as in {from: 0.5, to: 1, step: 0.1}");
     if (values[TO].word != values[FROM].word || values[STEP].word != values[FROM].word)
         return node_fail(node, reading->error, "a range keeps to one unit");
-    if ((Wide)values[FROM].number.num * values[TO].number.den > (Wide)values[TO].number.num * values[FROM].number.den)
+    if (mpq_cmp(from.q, to.q) > 0)
         return node_fail(node, reading->error, "the range of %s runs backwards; put the smaller end first",
                          setting->name);
-    return values[STEP].number.num > 0 || node_fail(ends[STEP], reading->error, "step must be above 0");
+    return mpq_sgn(stride.q) > 0 || node_fail(ends[STEP], reading->error, "step must be above 0");
 }
 
 static bool read_range(Reading *reading, const Setting *setting, const Node *node, GArray *choices) {
     Value ends[3];
     if (!read_ends(reading, setting, node, ends)) return false;
-    g_auto(Fraction) at = fraction_of(ends[FROM].number), to = fraction_of(ends[TO].number);
-    g_auto(Fraction) step = fraction_of(ends[STEP].number), steps = fraction_of((Ratio){0, 1});
+    g_auto(Fraction) at = value_fraction(&ends[FROM]), to = value_fraction(&ends[TO]);
+    g_auto(Fraction) step = value_fraction(&ends[STEP]), steps = fraction_of((Ratio){0, 1});
     mpq_sub(steps.q, to.q, at.q);
     mpq_div(steps.q, steps.q, step.q);
     if (mpq_cmp_si(steps.q, (long)MAX_POINTS - choices->len, 1) >= 0) return fail_too_many(reading, node);
 
     for (; mpq_cmp(at.q, to.q) <= 0; mpq_add(at.q, at.q, step.q)) {
-        Choice choice = {ends[FROM], node};
+        Choice choice = {{.word = ends[FROM].word}, node};
         if (!value_from_fraction(setting->param, setting->name, node, at.q, &choice.value, reading->error))
             return false;
         if (setting->param->arity == ARITY_LIST) {

@@ -3,6 +3,7 @@
 #include "runner/base/text.h"
 #include "runner/experiment/number.h"
 #include "runner/experiment/typos.h"
+#include "runner/script/numbers.h"
 
 #include <math.h>
 #include <string.h>
@@ -37,6 +38,19 @@ static bool parse_number(const Param *param, const char *name, const Node *node,
     return !fault || fail_expected(param, name, node, node->text, error);
 }
 
+// A number too long for a Ratio is taken as the double that some program printed. That may still be a simple fraction,
+// as 0.10000000000000000555 is.
+static bool round_number(const Param *param, const char *name, const Node *node, double real, Value *value,
+                         GError **error) {
+    if (real == 0 || !isfinite(real))
+        return node_fail(node, error, "%s is too %s; the limits are 1e-323 and 1e308", name, real ? "large" : "small");
+    if (simple_fraction(real, &value->number) && exact_ratio_real(value->number) == real) return true;
+    *value = (Value){.number = {0, 1}, .word = value->word, .is_rounded = true, .real = real};
+    return param->takes_reals || number_as_ratio(real, &value->number) ||
+           node_fail(node, error, "%s is too %s for a built-in game; the limits are 1e-18 and 1e18", name,
+                     fabs(real) > 1 ? "large" : "small");
+}
+
 bool value_from_fraction(const Param *param, const char *name, const Node *node, mpq_srcptr number, Value *value,
                          GError **error) {
     double real = exact_real(number);
@@ -47,7 +61,13 @@ bool value_from_fraction(const Param *param, const char *name, const Node *node,
         return fail_expected(
             param, name, node,
             node->kind == NODE_SCALAR && !strstr(node->text, "..") ? node->text : digits_shortest(real).text, error);
-    return fits || node_fail(node, error, "%s has too many digits to keep exactly; the limit is 18", name);
+    return fits || round_number(param, name, node, real, value, error);
+}
+
+Fraction value_fraction(const Value *value) {
+    Fraction fraction = fraction_of(value->number);
+    if (value->is_rounded) number_parse(digits_shortest(value->real).text, false, fraction.q);
+    return fraction;
 }
 
 static bool read_number(const Param *param, const char *name, const Node *node, const char *text, Value *value,
@@ -165,5 +185,5 @@ bool value_equal(const Value *a, const Value *b) {
     for (int at = 0; at < a->count; at++)
         if (!value_equal(&a->items[at], &b->items[at])) return false;
     if (a->is_list || a->text) return g_strcmp0(a->text, b->text) == 0;
-    return a->word == b->word && a->number.num == b->number.num && a->number.den == b->number.den;
+    return a->word == b->word && a->real == b->real && a->number.num == b->number.num && a->number.den == b->number.den;
 }

@@ -1,7 +1,7 @@
 // Nodes to values, typed by the parameter that they are for.
 #pragma once
 
-#include "games/game.h"
+#include "runner/base/exact.h"
 #include "runner/experiment/node.h"
 
 // Errors call the value by `name`.
@@ -10,6 +10,9 @@ bool value_read(Arena *arena, const Param *param, const char *name, const Node *
 // Checks that a number is in the parameter's range and of its kind.
 bool value_from_fraction(const Param *param, const char *name, const Node *node, mpq_srcptr number, Value *value,
                          GError **error);
+
+// The number of a value; of a rounded one, the shortest decimal that gives its double.
+Fraction value_fraction(const Value *value);
 
 // For the file's own keys, which have no table.
 bool read_count(const Node *node, const char *name, int64_t least, int64_t most, int64_t *count, GError **error);

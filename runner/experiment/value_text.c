@@ -3,6 +3,7 @@
 
 #include "runner/base/exact.h"
 #include "runner/base/text.h"
+#include "runner/experiment/number.h"
 
 #include <math.h>
 #include <string.h>
@@ -63,6 +64,18 @@ static void append_exact(GString *out, Ratio number) {
         g_string_append_printf(out, "%" G_GINT64_FORMAT "/%" G_GINT64_FORMAT, number.num, number.den);
 }
 
+static void append_number(GString *out, const Value *value, Style style) {
+    if (value->is_rounded) {
+        Digits shortest = digits_shortest(value->real);
+        bool passes_for_exact = style == STYLE_YAML && number_fits_ratio(shortest.text);
+        g_string_append(out, passes_for_exact ? digits_longest(value->real).text : shortest.text);
+    } else if (style == STYLE_YAML || value->number.den == 1) {
+        append_exact(out, value->number);
+    } else {
+        g_string_append(out, digits_shortest(exact_ratio_real(value->number)).text);
+    }
+}
+
 static void append_text(GString *out, const char *text, Style style) {
     bool bare = style == STYLE_YAML && *text && *text != '-' &&
                 !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./-")];
@@ -88,14 +101,12 @@ void value_append(GString *out, const Param *param, const Value *value, Style st
     } else if (value->word != NO_WORD) {
         g_autoptr(GString) text = g_string_new(NULL);
         g_autofree char *word = param_word(param, value->word);
-        if (param->kind == PARAM_MEASURE) append_exact(text, value->number);
+        if (param->kind == PARAM_MEASURE) append_number(text, value, STYLE_YAML);
         append_text(out, g_string_append(text, word)->str, style);
     } else if (param->kind == PARAM_FLAG) {
         g_string_append(out, value->number.num ? "true" : "false");
-    } else if (style == STYLE_YAML || value->number.den == 1) {
-        append_exact(out, value->number);
     } else {
-        g_string_append(out, digits_shortest(exact_ratio_real(value->number)).text);
+        append_number(out, value, style);
     }
 }
 

@@ -4,9 +4,25 @@
 #include "runner/base/text.h"
 #include "runner/script/declare.h"
 #include "runner/script/library.h"
+#include "runner/script/numbers.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+// The text reads back as this very double, and as exact only where the double is a simple fraction.
+static void append_real(GString *yaml, double real) {
+    Ratio fraction;
+    g_autofree char *decimal = g_strdup_printf("%.12g", real);
+    if (strtod(decimal, NULL) == real)
+        g_string_append(yaml, decimal);
+    else if (!simple_fraction(real, &fraction) || exact_ratio_real(fraction) != real)
+        g_string_append(yaml, digits_longest(real).text);
+    else if (fraction.den == 1)
+        g_string_append_printf(yaml, "%" G_GINT64_FORMAT, fraction.num);
+    else
+        g_string_append_printf(yaml, "%" G_GINT64_FORMAT "/%" G_GINT64_FORMAT, fraction.num, fraction.den);
+}
 
 // Appends the value at the top as YAML, and gives its kind.
 static ParamKind append_scalar(lua_State *lua, GString *yaml, const char *name) {
@@ -18,6 +34,10 @@ static ParamKind append_scalar(lua_State *lua, GString *yaml, const char *name) 
         declared_fail(lua, name,
                       "the default of %s must be a finite number, text, a boolean or a list of one of those, not %s",
                       name, sandbox_describe(lua, -1));
+    if (lua_isnumber(lua, -1) && !lua_isinteger(lua, -1)) {
+        append_real(yaml, lua_tonumber(lua, -1));
+        return PARAM_NUMBER;
+    }
     g_string_append(yaml, luaL_tolstring(lua, -1, NULL));
     lua_pop(lua, 1);
     return lua_isboolean(lua, -1) ? PARAM_FLAG : PARAM_NUMBER;
@@ -84,7 +104,7 @@ const Param *declared_params(lua_State *lua, Arena *arena, const char *field) {
     const char *const *names = declared_names(lua, arena, field);
     Param *params = arena_zeros(arena, Param, g_strv_length((char **)names) + 1);
     for (int at = 0; names[at]; at++) {
-        params[at] = (Param){names[at], "", .min = -INFINITY, .max = INFINITY};
+        params[at] = (Param){names[at], "", .min = -INFINITY, .max = INFINITY, .takes_reals = true};
         lua_getfield(lua, -1, names[at]);
         read_param(lua, arena, &params[at]);
     }
@@ -108,6 +128,8 @@ static void push_value(lua_State *lua, const Param *param, bool is_entry, const 
         lua_concat(lua, 2);
     } else if (param->kind == PARAM_FLAG) {
         lua_pushboolean(lua, value->number.num != 0);
+    } else if (value->is_rounded) {
+        lua_pushnumber(lua, value->real);
     } else if (value->number.den == 1) {
         lua_pushinteger(lua, value->number.num);
     } else {

@@ -1,6 +1,9 @@
 // Reading experiment files: what they mean, and how mistakes are reported.
 #include "tests/support/harness.h"
 
+#include <math.h>
+#include <string.h>
+
 #define GAME "game: concentration\n"
 
 static const char *points_of(const char *yaml, const char *options, const char *columns) {
@@ -81,6 +84,58 @@ TEST(files_as_people_save_them_give_the_same_rows) {
                                      path, variants[at], path, path);
         if (strcmp(rows, clean) != 0) fail_msg("%s changes the rows", variants[at]);
     }
+}
+
+// The script compares each number of its list with the same double, written in hexadecimal.
+TEST(a_script_gets_any_double_as_other_programs_print_it) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GString) printed = g_string_new("0.00031622776601683794, 5e-324, 1.7976931348623157e+308"),
+                       exact = g_string_new(printed->str);
+    for (int nth = 0; nth < 300; nth++) {
+        int most_exponent = nth % 2 ? 1000 : 70;
+        double real =
+            ldexp(g_rand_double_range(random, -1, 1), g_rand_int_range(random, -most_exponent, most_exponent));
+        g_string_append_printf(printed, nth % 3 ? ", %.17g" : ", %.18e", real);
+        g_string_append_printf(exact, ", %a", real);
+    }
+    write_file("g.lua",
+               text("local right = {%s}\n"
+                    "return {params = {given = {0}, preset = right}, metrics = {same = 'x'}, step = function(_, t)\n"
+                    "  for at, real in ipairs(right) do\n"
+                    "    t:add('same', t.params.given[at] + 0.0 == real and t.params.preset[at] + 0.0 == real)\n"
+                    "  end\n"
+                    "  return true\n"
+                    "end}",
+                    exact->str));
+    run_yaml(text("game: g.lua\ntrials: 1\nparams: {given: [%s]}\n", printed->str), "");
+    assert_string_equal(sql("SELECT value FROM e"), "303.0");
+}
+
+TEST(a_built_in_game_takes_a_long_decimal) {
+    assert_refused(GAME "params: {forgetful.recall: 1e-30}\n", "too small for a built-in game");
+    points_of("params: {seats: forgetful}\nsweep: {forgetful.recall: [0.00031622776601683794, 1.2345678901234566e-18]}",
+              "", "1");
+    assert_string_equal(sql("SELECT DISTINCT params -> '$.\"forgetful.recall\"' FROM results"),
+                        "0.00031622776601683794\n1.2345678901234566e-18");
+}
+
+// The exact mean of tries until a chance comes up, and its fraction.
+static const char *tries_until(const char *preset, const char *options) {
+    write_file("g.lua", text("return {params = {p = %s}, metrics = {tries = 'x'}, step = function(_, t)\n"
+                             "  t:add('tries', 1) return t:chance(t.params.p) end}",
+                             preset));
+    run_yaml("game: g.lua\nmethod: exact\n", options);
+    return sql("SELECT printf('%%.10g', value), coalesce(fraction, 'none') FROM e");
+}
+
+TEST(a_parameter_is_exact_only_where_it_is_a_fraction) {
+    assert_string_equal(tries_until("1/6", ""), "6|6");
+    assert_string_equal(tries_until("0.1 + 0.2", ""), "3.333333333|10/3");
+    assert_string_equal(tries_until("math.sqrt(0.5)", ""), "1.414213562|none");
+    assert_string_equal(tries_until("1", "--set p=0.00031622776601683794"), "3162.27766|none");
+    assert_string_equal(tries_until("1", "--set p=0.10000000000000000555"), "10|10");
+    tries_until("1", "--set 'p={from: 1e-20, to: 3e-20, step: 1e-20}'");
+    assert_string_equal(sql("SELECT group_concat(p, ' ') FROM e"), "1.0e-20 2.0e-20 3.0e-20");
 }
 
 TEST(mistakes_are_named_with_their_place) {
@@ -261,8 +316,9 @@ TEST(a_tag_is_not_dropped_from_a_value) {
 TESTS(CASE(a_game_alone_is_an_experiment), CASE(the_first_key_of_a_sweep_varies_slowest), CASE(steps_are_decimal),
       CASE(cases_cross_the_sweep_and_override_params), CASE(the_outer_list_is_the_sweep), CASE(anchors_and_merges_work),
       CASE(names_stay_text), CASE(files_as_people_save_them_give_the_same_rows),
-      CASE(mistakes_are_named_with_their_place), CASE(every_mistake_is_reported_in_the_order_of_the_file),
-      CASE(one_mistake_is_not_reported_as_several), CASE(a_flood_of_mistakes_is_cut_short),
-      CASE(the_mistakes_of_all_files_are_reported), CASE(bots_and_settings_are_taken_up_to_their_limits),
-      CASE(one_bad_file_stops_them_all), CASE(limits_are_refused_under_a_cap_on_memory),
-      CASE(a_tag_is_not_dropped_from_a_value))
+      CASE(a_script_gets_any_double_as_other_programs_print_it), CASE(a_built_in_game_takes_a_long_decimal),
+      CASE(a_parameter_is_exact_only_where_it_is_a_fraction), CASE(mistakes_are_named_with_their_place),
+      CASE(every_mistake_is_reported_in_the_order_of_the_file), CASE(one_mistake_is_not_reported_as_several),
+      CASE(a_flood_of_mistakes_is_cut_short), CASE(the_mistakes_of_all_files_are_reported),
+      CASE(bots_and_settings_are_taken_up_to_their_limits), CASE(one_bad_file_stops_them_all),
+      CASE(limits_are_refused_under_a_cap_on_memory), CASE(a_tag_is_not_dropped_from_a_value))
