@@ -19,6 +19,7 @@ typedef enum {
     PARAM_CHOICE,  // one of `words`
     PARAM_TEXT,
     PARAM_RECORD, // a list with one entry for each of `parts`
+    PARAM_CARDS,  // a script's list of cards, whose columns are `parts`
 } ParamKind;
 
 typedef enum {
@@ -36,12 +37,16 @@ typedef struct Param {
     Arity arity;
     double min, max;
     const char *const *words;  // ends with NULL; "deg|°" accepts both spellings and stores the first
-    const struct Param *parts; // of a record
+    const struct Param *parts; // of a record or a card list
     const char *entry;         // what errors call an entry of a list, such as "move"
     bool takes_reals;          // a script's: a number need not be near any Ratio
+    // Of a card list: the script's "path:line" and folder, and where a file that is the default lies.
+    const char *declared_at, *folder, *preset_path;
 } Param;
 
 enum { NO_WORD = -1 };
+
+typedef struct CardList CardList;
 
 typedef struct Value {
     Ratio number;     // a flag is 0 or 1
@@ -54,6 +59,7 @@ typedef struct Value {
     bool is_list; // a record is a list too
     int count;
     const struct Value *items;
+    const CardList *cards; // of PARAM_CARDS
 } Value;
 
 static inline double ratio_real(Ratio ratio) { return (double)ratio.num / (double)ratio.den; }

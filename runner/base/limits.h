@@ -9,6 +9,8 @@ enum {
     MAX_VALUES = 1000000,
     MAX_POINTS = 100000,
     MAX_ROWS = 10000000,
+    MAX_CARDS_IN_A_LIST = 100000,
+    MAX_CARD_CELLS = 2000000, // in all the lists of an experiment
 };
 
 #define MAX_TRIALS INT64_C(1000000000000000)

@@ -19,7 +19,8 @@ static void list_entries(const GArray *entries, Format format) {
     const char *owner = NULL;
     for (guint at = 0; at < entries->len; at++) {
         const Entry *entry = &g_array_index(entries, Entry, at);
-        bool owned = entry->kind == ENTRY_OPTION || entry->kind == ENTRY_VIEW || entry->kind == ENTRY_FIELD;
+        bool owned = entry->kind == ENTRY_OPTION || entry->kind == ENTRY_VIEW || entry->kind == ENTRY_FIELD ||
+                     entry->kind == ENTRY_COLUMN;
         listing_add(listing,
                     (const Datum[]){datum_text(entry_kind_names[entry->kind]), datum_text(owned ? owner : NULL),
                                     datum_text(entry->name), datum_text(entry->type), datum_text(entry->preset),
@@ -37,7 +38,7 @@ static void describe(const Game *game, const GArray *entries) {
         [ENTRY_SETUP] = "For scripts: bot.start(setup)",
         [ENTRY_ASK] = "For scripts: bot.choose(view), by view.ask",
         [ENTRY_EVENT] = "For scripts: bot.see(event), by event.kind",
-        [ENTRY_FIELD] = NULL,
+        [ENTRY_COLUMN] = NULL,
     };
     g_autofree char *title = g_strconcat(game->name, ": ", NULL);
     print_wrapped(title, game->help);
@@ -51,8 +52,8 @@ static void describe(const Game *game, const GArray *entries) {
             g_strdup_printf("%*s%s%*s  ", indent, "", entry->name, MAX(0, 26 - indent - text_width(entry->name)), "");
         g_autoptr(GString) text = g_string_new(entry->help);
         if (entry->type)
-            g_string_append_printf(text, " (%s%s%s)", entry->type, entry->preset ? "; default " : "",
-                                   entry->preset ? entry->preset : "");
+            g_string_append_printf(text, "%s(%s%s%s)", *entry->help ? " " : "", entry->type,
+                                   entry->preset ? "; default " : "", entry->preset ? entry->preset : "");
         print_wrapped(lead, text->str);
     }
 }

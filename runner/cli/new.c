@@ -3,7 +3,7 @@
 #include "runner/base/text.h"
 #include "runner/cli/listing.h"
 #include "runner/cli/reference.h"
-#include "runner/experiment/value.h"
+#include "runner/experiment/cards.h"
 
 #include <stdio.h>
 
@@ -34,6 +34,24 @@ static void print_sweep_example(const Game *game) {
     }
 }
 
+// Sweeps the first whole number of the first card.
+static void print_cell_example(const Setting *setting) {
+    const CardList *list = setting->fixed.value.cards;
+    for (int column = 0; list->names[0] && column < list->columns; column++) {
+        const Param *param = &setting->param->parts[column];
+        const Value *cell = card_cell(list, 0, column);
+        if (param->kind > PARAM_NUMBER || cell->is_rounded || cell->number.den != 1 ||
+            ratio_real(cell->number) + 2 > MIN(param->max, INT_MAX))
+            continue;
+        g_autofree char *key = g_strjoin(".", setting->name, list->names[0], param->name, NULL);
+        g_autofree char *quoted = value_text(&(Param){.kind = PARAM_TEXT}, &(Value){.text = key}, STYLE_YAML);
+        printf("\n# One cell of a card list can be set under `params`, or swept.\n"
+               "# sweep:\n#   %s: %" G_GINT64_FORMAT "..%" G_GINT64_FORMAT "\n",
+               quoted, cell->number.num, cell->number.num + 2);
+        return;
+    }
+}
+
 static void print_experiment(const Experiment *experiment) {
     const Game *game = experiment->game;
     puts("# Save this as a file, such as mine.yaml, and then: oddsmith run mine.yaml");
@@ -41,6 +59,8 @@ static void print_experiment(const Experiment *experiment) {
     print_text_field("game", game->name);
     print_params(game_reference(experiment->arena, game));
     print_sweep_example(game);
+    for (int at = 0; game->params[at].name; at++)
+        if (game->params[at].kind == PARAM_CARDS) print_cell_example(experiment_setting(experiment, at));
     g_autoptr(GString) metrics = g_string_new(NULL);
     for (const Metric *metric = game->metrics; metric->name; metric++)
         g_string_append_printf(metrics, "%s%s", metrics->len ? ", " : "", metric->name);

@@ -3,7 +3,7 @@
 #include "runner/experiment/value.h"
 
 const char *const entry_kind_names[] = {"parameter", "metric", "bot",   "option", "setup",
-                                        "ask",       "view",   "event", "field"};
+                                        "ask",       "view",   "event", "field",  "column"};
 
 typedef struct {
     Arena *arena;
@@ -15,8 +15,12 @@ static void add(Reference *reference, Entry entry) { g_array_append_val(referenc
 static const char *keep(Reference *reference, char *text) { return arena_keep(reference->arena, text, g_free); }
 
 static void add_params(Reference *reference, EntryKind kind, const Param *table) {
-    for (const Param *param = table; param && param->name; param++)
+    for (const Param *param = table; param && param->name; param++) {
         add(reference, (Entry){kind, param->name, keep(reference, param_describe(param)), param->preset, param->help});
+        for (const Param *column = param->parts; param->kind == PARAM_CARDS && column->name; column++)
+            add(reference, (Entry){ENTRY_COLUMN, column->name, keep(reference, param_describe(column)), column->preset,
+                                   column->help});
+    }
 }
 
 static void add_fields(Reference *reference, EntryKind kind, const char *owner, const Field *table) {

@@ -13,7 +13,8 @@ typedef enum {
     ENTRY_ASK,
     ENTRY_VIEW,
     ENTRY_EVENT,
-    ENTRY_FIELD
+    ENTRY_FIELD,
+    ENTRY_COLUMN,
 } EntryKind;
 extern const char *const entry_kind_names[];
 
@@ -24,5 +25,5 @@ typedef struct {
     const char *help;
 } Entry;
 
-// An option follows its bot, a view's field its ask, and an event's field its event.
+// An option follows its bot, a column its card list, a view's field its ask, and an event's field its event.
 GArray *game_reference(Arena *arena, const Game *game);

@@ -208,9 +208,7 @@ static const Node *read_stream(Reader *reader) {
         Node place = here(reader);
         if (reader->event.type == YAML_STREAM_END_EVENT) {
             place = place_of(reader, 0, 0);
-            if (!root)
-                node_fail(&place, reader->error,
-                          reader->has_lines ? "the file is empty; it needs at least `game:`" : "it has no value");
+            if (!root) node_fail(&place, reader->error, reader->has_lines ? "the file is empty" : "it has no value");
             return root;
         }
         const Node *node = advance(reader) ? read_node(reader, 0) : NULL;

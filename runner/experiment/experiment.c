@@ -51,6 +51,14 @@ void add_note(Reading *reading, const Node *node, const char *format, ...) {
     g_array_append_val(reading->experiment->notes, note);
 }
 
+char *locate_file(const Reading *reading, const Node *node) {
+    g_autofree char *folder = g_path_get_dirname(reading->experiment->file);
+    if (g_path_is_absolute(node->text) || strcmp(folder, ".") == 0) return g_strdup(node->text);
+    g_autofree char *beside = g_build_filename(folder, node->text, NULL);
+    bool from_here = node->line == 0 && !g_file_test(beside, G_FILE_TEST_EXISTS);
+    return from_here ? g_strdup(node->text) : g_steal_pointer(&beside);
+}
+
 // The command line's value for a key, or else the file's.
 static const Node *overridden(Reading *reading, const char *name, const Node *node) {
     for (const char *const *argument = reading->experiment->arguments; *argument; argument++) {
@@ -233,7 +241,7 @@ static void read_questions(Reading *reading, const Node *const *fields) {
     (void)attempt(mistakes, read_metrics(reading, fields[METRICS], fields[DISTRIBUTION]));
     (void)attempt(mistakes, read_precision(reading, fields[PRECISION]));
     (void)attempt(mistakes, read_expectations(reading, fields[EXPECT]));
-    (void)attempt(mistakes, !reading->lacks_settings && check_points(reading));
+    (void)attempt(mistakes, settle_cards(reading) && !reading->lacks_settings && check_points(reading));
 }
 
 static void read_experiment(Reading *reading, const Node *root) {
@@ -273,8 +281,10 @@ Experiment *experiment_load(const Source *source, GError **error) {
     };
     Mistakes mistakes = {0};
     g_autoptr(GHashTable) faulty_bots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) card_files = g_hash_table_new(g_str_hash, g_str_equal);
     const Node *root = document_read(arena, experiment->file, bytes, &experiment->source, &mistakes);
-    if (root) read_experiment(&(Reading){experiment, arena, source, &mistakes, &mistakes.latest, faulty_bots}, root);
+    Reading reading = {experiment, arena, source, &mistakes, &mistakes.latest, faulty_bots, .card_files = card_files};
+    if (root) read_experiment(&reading, root);
     return mistakes_report(&mistakes, experiment->file, error) ? g_steal_pointer(&experiment) : NULL;
 }
 

@@ -15,12 +15,24 @@ typedef struct {
     const Node *node;
 } Choice;
 
-// A parameter of the game, `seats`, or an option of a bot. The game's come first, in its order.
+typedef enum {
+    SETTING_WHOLE, // a parameter of the game, `seats`, or an option of a bot
+    SETTING_CELL,  // one cell of a card list. Where no node sets it, it has the value that the point's list gives.
+} SettingKind;
+
+// The game's parameters come first, in its order.
 typedef struct {
     const char *name;
     const Param *param;
     Choice fixed;
     int sweep_place; // of its axis, from 1; or 0 unless it takes several values
+    SettingKind kind;
+    struct {
+        int list; // its setting
+        int column;
+        const char *card, *card_key; // as it was typed, and as it is looked up
+        const Node *key;             // where it is first named
+    } cell;
 } Setting;
 
 // A bot under the name that the file knows it by. Its options are consecutive settings.

@@ -1,7 +1,9 @@
 #include "runner/experiment/reader.h"
 
+#include "runner/base/items.h"
 #include "runner/base/text.h"
 #include "runner/engine/results.h"
+#include "runner/experiment/number.h"
 
 // A metric, or one of the distributions that the file asks for.
 static int find_series(Reading *reading, const Node *node) {
@@ -78,10 +80,26 @@ bool read_metrics(Reading *reading, const Node *metrics, const Node *distributio
     return distributions_read && metrics_read;
 }
 
-static bool read_item(Reading *reading, const Node *node, const char *name, bool exists, int64_t *item) {
+static bool spells_number(const Node *node) {
+    g_autofree char *text = text_narrow(node->text);
+    g_auto(Fraction) number = fraction_of((Ratio){0, 1});
+    return number_parse(text, true, number.q) != NUMBER_MALFORMED;
+}
+
+static bool read_whole_item(const Node *node, const char *name, int64_t *item, GError **error) {
+    return read_count(node, name, -(INT64_C(1) << 62), INT64_C(1) << 62, item, error);
+}
+
+// Where an item may be a name, a bare 12 is a number and a quoted "12" is a name.
+static bool read_item(Reading *reading, const Node *node, const char *name, bool exists, bool takes_names,
+                      int64_t *item) {
     *item = ANY_ITEM;
-    if (node && !exists) return node_fail(node, reading->error, "this metric has no %s", name);
-    return !node || read_count(node, name, -(INT64_C(1) << 62), INT64_C(1) << 62, item, reading->error);
+    if (!node) return true;
+    if (!exists) return node_fail(node, reading->error, "this metric has no %s", name);
+    if (!takes_names || node->kind != NODE_SCALAR || node_is_empty(node) || (node->plain && spells_number(node)))
+        return read_whole_item(node, name, item, reading->error);
+    const char *fault = item_of_name(node->text, strlen(node->text), item);
+    return !fault || node_fail(node, reading->error, "this %s %s", name, fault);
 }
 
 // Both tables of keys below start with these.
@@ -94,8 +112,11 @@ static bool read_key(Reading *reading, const Node *entry, const Node *const *fie
     Series series = series_at(game, key->series);
     if (!reading->experiment->wanted[key->series])
         return node_fail(fields[METRIC], reading->error, "`metrics` leaves out %s; add it there", series.about->name);
-    return read_item(reading, fields[ITEM], "item", series.about->item, &key->item) &&
-           read_item(reading, fields[ITEM2], "item2", series.item2, &key->item2);
+    // Only a script's own metrics have names. The second item of a distribution is a value.
+    bool takes_names = game->kind == GAME_SCRIPT && series.about->open;
+    return read_item(reading, fields[ITEM], "item", series.about->item, takes_names, &key->item) &&
+           read_item(reading, fields[ITEM2], "item2", series.item2, takes_names && series.kind == SERIES_METRIC,
+                     &key->item2);
 }
 
 static bool read_precision_key(Reading *reading, const Node *node, const Node *const *fields) {

@@ -18,6 +18,11 @@ bool mistakes_keep(Mistakes *mistakes, bool part_was_read) {
     return part_was_read;
 }
 
+void mistakes_give_up(Mistakes *mistakes) {
+    mistakes_keep(mistakes, false);
+    mistakes->failures = MOST_FAILURES;
+}
+
 // For a message that starts with "FILE:LINE:COLUMN", a number that grows along the file. Others come last.
 static guint64 position_of(const char *message, const char *file) {
     if (!g_str_has_prefix(message, file) || message[strlen(file)] != ':') return G_MAXUINT64;

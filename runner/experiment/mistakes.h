@@ -18,6 +18,7 @@ typedef struct {
 
 bool mistakes_overflow(const Mistakes *mistakes);
 bool mistakes_keep(Mistakes *mistakes, bool part_was_read); // gives its argument back
+void mistakes_give_up(Mistakes *mistakes);                  // keeps the latest, and lets no other part be read
 
 // True if there are none. Otherwise the error lists them, one to a line: those of this file in its order, and then
 // those of scripts, card lists and the command line. Frees what was gathered.

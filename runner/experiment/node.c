@@ -12,7 +12,9 @@ bool node_is_empty(const Node *node) {
 }
 
 char *node_place(const Node *node) {
-    return node->line ? g_strdup_printf("%s:%d:%d", node->file, node->line, node->column) : g_strdup(node->file);
+    if (node->line == 0) return g_strdup(node->file);
+    return node->column ? g_strdup_printf("%s:%d:%d", node->file, node->line, node->column)
+                        : g_strdup_printf("%s:%d", node->file, node->line);
 }
 
 bool node_fail(const Node *node, GError **error, const char *format, ...) {

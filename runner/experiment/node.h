@@ -14,7 +14,7 @@ typedef enum {
 typedef struct Node {
     NodeKind kind;
     const char *file;
-    int line, column; // from 1; line 0 for text from the command line
+    int line, column; // from 1; line 0 for text from the command line, and column 0 for a cell of a CSV file
     const char *text;
     bool plain;       // a scalar without quotes
     bool after_comma; // it follows a plain scalar and a comma with no space, as in [1,000]

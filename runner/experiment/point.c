@@ -2,7 +2,7 @@
 
 #include "runner/base/text.h"
 #include "runner/engine/plan.h"
-#include "runner/experiment/value.h"
+#include "runner/experiment/cards.h"
 
 static void choose(Point *point, int setting, const Choice *choice) {
     point->values[setting] = choice->value;
@@ -26,6 +26,37 @@ static void choose_values(Point *point) {
         const Assignment *assignment = &g_array_index(chosen->assignments, Assignment, at);
         choose(point, assignment->setting, &assignment->choice);
     }
+}
+
+// The card that a cell is on, in this point's list; or -1.
+static int find_card(const Point *point, const Setting *cell) {
+    return card_find(point->values[cell->cell.list].cards, cell->cell.card_key);
+}
+
+static gint compare_changes(gconstpointer a, gconstpointer b) {
+    const CardChange *one = a, *other = b;
+    return one->card != other->card ? one->card - other->card : one->column - other->column;
+}
+
+// Gives a card list the cells that the point sets, and the other cells the values of the list.
+static bool change_cards(Point *point, int list, GError **error) {
+    CardList *cards = arena_keep(point->arena, g_memdup2(point->values[list].cards, sizeof *cards), g_free);
+    GArray *changes = arena_array(point->arena, sizeof(CardChange));
+    for (int at = 0; at < (int)point->experiment->settings->len; at++) {
+        const Setting *setting = experiment_setting(point->experiment, at);
+        if (setting->kind != SETTING_CELL || setting->cell.list != list) continue;
+        CardChange change = {find_card(point, setting), setting->cell.column, &point->values[at]};
+        if (change.card < 0 && point->nodes[at]) return fail_unknown_card(setting, cards, point->nodes[at], error);
+        if (change.card < 0) continue;
+        const Value *listed = card_cell(cards, change.card, change.column);
+        if (!point->nodes[at]) point->values[at] = *listed;
+        if (!value_equal(change.value, listed)) g_array_append_val(changes, change);
+    }
+    g_array_sort(changes, compare_changes);
+    cards->changes = (const CardChange *)(void *)changes->data;
+    cards->change_count = (int)changes->len;
+    point->values[list].cards = cards;
+    return true;
 }
 
 static int choose_players(Point *point) {
@@ -60,8 +91,12 @@ Point *point_new(const Experiment *experiment, int index, bool checking, GError 
                      NULL,
                      g_new(Value, experiment->settings->len),
                      g_new(const Node *, experiment->settings->len),
-                     .identity = g_string_new(NULL)};
+                     .identity = g_string_new(NULL),
+                     .arena = arena_new()};
     choose_values(point);
+    for (int at = 0; at < (int)experiment->settings->len; at++)
+        if (experiment_setting(experiment, at)->param->kind == PARAM_CARDS && !change_cards(point, at, error))
+            return NULL;
     int players = choose_players(point);
     Plan given = {experiment->game, point->values, experiment->limits, experiment_simulates(experiment), checking};
     Refusal refusal = {0};
@@ -78,6 +113,7 @@ void point_free(Point *point) {
     g_free(point->nodes);
     g_free(point->players);
     g_string_free(point->identity, true);
+    arena_free(point->arena);
     g_free(point);
 }
 
@@ -108,7 +144,10 @@ char *point_json(const Point *point) {
     for (int at = 0; at < (int)point->experiment->settings->len; at++) {
         const Setting *setting = experiment_setting(point->experiment, at);
         text_append_json(g_string_append(out, at ? "," : ""), setting->name);
-        value_append(g_string_append_c(out, ':'), setting->param, &point->values[at], STYLE_JSON);
+        if (setting->kind == SETTING_CELL && find_card(point, setting) < 0)
+            g_string_append(out, ":null");
+        else
+            value_append(g_string_append_c(out, ':'), setting->param, &point->values[at], STYLE_JSON);
     }
     return g_string_free(g_string_append_c(out, '}'), false);
 }
@@ -133,10 +172,21 @@ char *point_describe(const Point *point) {
     return g_string_free(out, false);
 }
 
+static void identify_cards(GString *out, const Param *param, const CardList *list) {
+    g_string_append(out, list->digest);
+    for (const CardChange *change = list->changes; change < list->changes + list->change_count; change++) {
+        g_string_append_printf(out, " %d.%d=", change->card, change->column);
+        value_append(out, &param->parts[change->column], change->value, STYLE_YAML);
+    }
+}
+
 static void identify_values(GString *out, const Param *table, const Value *values) {
     for (int at = 0; at < param_count(table); at++) {
         g_string_append_c(g_string_append(g_string_append_c(out, ' '), table[at].name), '=');
-        value_append(out, &table[at], &values[at], STYLE_YAML);
+        if (table[at].kind == PARAM_CARDS)
+            identify_cards(out, &table[at], values[at].cards);
+        else
+            value_append(out, &table[at], &values[at], STYLE_YAML);
     }
     g_string_append_c(out, '\n');
 }

@@ -17,12 +17,19 @@ typedef struct {
     GHashTable *faulty_bots; // the folded names of those that could not be read
     bool lacks_bots;         // even their names are unknown
     bool lacks_settings;     // the points are not all that the file means
+    bool lacks_cards;        // some card list could not be read
+
+    GHashTable *card_files; // those that have been read: a CardList, or NULL for a faulty one
+    int64_t card_cells;     // in all lists so far
 } Reading;
 
 // The text after `--NAME=` in an argument, or NULL.
 const char *argument_value(const char *argument, const char *name);
 
 void add_note(Reading *reading, const Node *node, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// A path is relative to the file. One from the command line may be relative to the working folder instead.
+char *locate_file(const Reading *reading, const Node *node);
 
 // scripts.c
 bool names_script(const char *text);
@@ -39,6 +46,20 @@ bool read_bots(Reading *reading, const Node *bots);
 int find_entrant(Reading *reading, const Node *node); // enters a bot that is named for the first time; -1 on error
 int find_setting(Reading *reading, const Node *key);  // likewise
 bool read_choice_of(Reading *reading, int setting, const Node *node, Choice *choice);
+
+int add_setting(Reading *reading, const Setting *setting, const Node *node); // its index, or -1
+bool read_preset(Reading *reading, const Param *param, const char *name, const Node *origin, Value *value);
+
+// cards.c: the value of a card list.
+bool read_cards(Reading *reading, const Param *param, const Node *node, Value *value);
+bool read_default_cards(Reading *reading, const Param *param, Value *value);
+
+// cells.c: one cell of a card list as a setting.
+int find_list_of_cell(const Reading *reading, const char *key); // the setting that the key starts with, or -1
+bool check_list_is_meant(Reading *reading, const Node *key, const char *text); // fails on card.Dragon.cost
+int find_cell(Reading *reading, int list, const Node *key, const char *text);  // enters it if it is new; -1 on error
+bool settle_cards(Reading *reading);                                           // once all settings are read
+bool fail_unknown_card(const Setting *cell, const CardList *list, const Node *node, GError **error);
 
 // sweep.c: the values of one axis.
 bool is_sweep(const Param *param, const Node *node);

@@ -9,14 +9,20 @@ enum { MOST_ENTRANTS = 316, MOST_SETTINGS = 1000 }; // a tournament within the l
 static const Param seats_param = {"seats", "The bot in each seat; a list repeats to fill the table", NULL, PARAM_TEXT,
                                   ARITY_ONE_OR_LIST};
 
-// Gives its index, or -1. `seats` is added apart, and does not count.
-static int add_setting(Reading *reading, const Setting *setting, const Node *node) {
+// `seats` is added apart, and does not count.
+int add_setting(Reading *reading, const Setting *setting, const Node *node) {
     GArray *settings = reading->experiment->settings;
     if (settings->len - (reading->experiment->seats >= 0) == MOST_SETTINGS) {
         node_fail(node, reading->error, "the limit is 1,000 parameters and options in all");
         return -1;
     }
     return (int)g_array_append_vals(settings, setting, 1)->len - 1;
+}
+
+bool read_preset(Reading *reading, const Param *param, const char *name, const Node *origin, Value *value) {
+    g_autofree char *place = node_place(origin), *whose = g_strconcat(place, ": the script's default", NULL);
+    const Node *preset = document_read_value(reading->arena, whose, param->preset, reading->mistakes);
+    return preset && value_read(reading->arena, param, name, preset, value, reading->error);
 }
 
 static bool add_settings(Reading *reading, const Param *table, const char *owner, const Node *node) {
@@ -29,10 +35,8 @@ static bool add_settings(Reading *reading, const Param *table, const char *owner
                 return node_fail(node, reading->error,
                                  "the name of a parameter or an option cannot hold a tab or another control character");
         Setting setting = {name, param};
-        g_autofree char *place = node_place(node), *origin = g_strconcat(place, ": the script's default", NULL);
-        const Node *preset = document_read_value(reading->arena, origin, param->preset, reading->mistakes);
-        if (!preset || !value_read(reading->arena, param, name, preset, &setting.fixed.value, reading->error))
-            return false;
+        // A card list's default is a file that may not be needed, so it waits for settle_cards.
+        if (param->kind != PARAM_CARDS && !read_preset(reading, param, name, node, &setting.fixed.value)) return false;
         if (add_setting(reading, &setting, node) < 0) return false;
     }
     return true;
@@ -104,16 +108,27 @@ static int choose_setting(Reading *reading, const Node *key, const char *what, i
     return chosen < 0 ? -1 : first + chosen;
 }
 
+// Enters the bot that a key such as me.recall starts with. Its name ends at `dot`.
+static bool enter_owner(Reading *reading, const Node *key, const char *text, const char *dot) {
+    if (!dot || dot == text || !reading->experiment->game->bots) return true;
+    Node *owner = arena_keep(reading->arena, g_memdup2(key, sizeof *key), g_free);
+    owner->text = arena_keep(reading->arena, g_strndup(text, (gsize)(dot - text)), g_free);
+    return find_entrant(reading, owner) >= 0;
+}
+
 int find_setting(Reading *reading, const Node *key) {
-    const Experiment *experiment = reading->experiment;
     g_autofree char *narrow = text_narrow(key->text);
-    char *dot = strrchr(narrow, '.');
-    if (dot && dot > narrow && experiment->game->bots) {
-        Node *owner = arena_keep(reading->arena, g_memdup2(key, sizeof *key), g_free);
-        owner->text = arena_keep(reading->arena, g_strndup(narrow, (gsize)(dot - narrow)), g_free);
-        if (find_entrant(reading, owner) < 0) return -1;
+    const char *dot = strrchr(narrow, '.'), *script_end = g_strrstr(narrow, ".lua.");
+    int list = find_list_of_cell(reading, narrow);
+    if (list < 0 && !check_list_is_meant(reading, key, narrow)) return -1;
+    if (list < 0) {
+        // In a key such as bot.lua.values.Dragon.cost, more than one dot follows the bot.
+        const char *owner_end = script_end && !strchr(script_end, '/') ? script_end + strlen(".lua") : dot;
+        if (!enter_owner(reading, key, narrow, owner_end)) return -1;
+        list = find_list_of_cell(reading, narrow);
     }
-    return choose_setting(reading, key, dot ? "option" : "parameter", 0, (int)experiment->settings->len, 0);
+    if (list >= 0) return find_cell(reading, list, key, narrow);
+    return choose_setting(reading, key, dot ? "option" : "parameter", 0, (int)reading->experiment->settings->len, 0);
 }
 
 static bool seat_entrant(Reading *reading, const Node *node, Value *value) {
@@ -125,6 +140,7 @@ static bool seat_entrant(Reading *reading, const Node *node, Value *value) {
 bool read_choice_of(Reading *reading, int setting, const Node *node, Choice *choice) {
     Setting about = *experiment_setting(reading->experiment, setting);
     choice->node = node;
+    if (about.param->kind == PARAM_CARDS) return read_cards(reading, about.param, node, &choice->value);
     if (about.param->arity != ARITY_ONE && !check_bare_list(reading, setting, node)) return false;
     if (!value_read(reading->arena, about.param, about.name, node, &choice->value, reading->error)) return false;
     if (setting != reading->experiment->seats) return true;

@@ -133,10 +133,25 @@ static void drop_from_cases(Experiment *experiment, int setting) {
     }
 }
 
+// The = that ends the key. A card's name may hold one too, so a cell's key ends at the first that follows a column.
+static const char *find_equals(const Reading *reading, const char *set) {
+    g_autofree char *valid = g_utf8_make_valid(set, -1);
+    int list = find_list_of_cell(reading, valid);
+    const char *first = strchr(set, '=');
+    if (list < 0) return first;
+    g_autofree const char **columns = param_names(experiment_setting(reading->experiment, list)->param->parts);
+    for (const char *equals = first; equals; equals = strchr(equals + 1, '=')) {
+        const char *dot = memrchr(set, '.', (size_t)(equals - set));
+        g_autofree char *column = dot ? g_strndup(dot + 1, (gsize)(equals - dot - 1)) : NULL;
+        if (column && text_find(column, columns) >= 0) return equals;
+    }
+    return first;
+}
+
 // --set wins over wherever the file sets the key.
 static bool apply_set(Reading *reading, const char *set) {
     Experiment *experiment = reading->experiment;
-    const char *equals = strchr(set, '=');
+    const char *equals = find_equals(reading, set);
     g_autofree char *shown = text_excerpt(set), *origin = g_strconcat("--set ", shown, NULL);
     if (!equals) return fail(reading->error, ERROR_INPUT, "%s: write it as KEY=VALUE", origin);
     g_autofree char *key = g_strndup(set, (gsize)(equals - set));

@@ -18,6 +18,8 @@ static bool is_range(const Param *param, const Node *node) {
 }
 
 bool is_sweep(const Param *param, const Node *node) {
+    if (param->kind == PARAM_CARDS)
+        return node->kind == NODE_LIST && node->count && node->children[0]->kind != NODE_MAP;
     return is_range(param, node) ||
            (node->kind == NODE_LIST && param->arity == ARITY_ONE && param->kind != PARAM_RECORD);
 }
@@ -38,7 +40,8 @@ static bool could_be_several(Reading *reading, const Setting *about, const Node 
 
 bool check_bare_list(Reading *reading, int setting, const Node *node) {
     const Setting *about = experiment_setting(reading->experiment, setting);
-    if (about->param->kind == PARAM_TEXT && about->param->arity == ARITY_ONE) return true;
+    if (about->param->kind == PARAM_CARDS || (about->param->kind == PARAM_TEXT && about->param->arity == ARITY_ONE))
+        return true;
     const Node *doubtful = could_be_several(reading, about, node, ",") ? node : NULL;
     for (int at = 0; !doubtful && is_numeric(about->param) && at < node_entry_count(node); at++)
         if (could_be_several(reading, about, node_entry(node, at), " ")) doubtful = node_entry(node, at);

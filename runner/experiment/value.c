@@ -1,5 +1,6 @@
 #include "runner/experiment/value.h"
 
+#include "runner/base/card_list.h"
 #include "runner/base/text.h"
 #include "runner/experiment/number.h"
 #include "runner/experiment/typos.h"
@@ -181,6 +182,8 @@ bool read_real(const Node *node, const char *name, double *real, GError **error)
 }
 
 bool value_equal(const Value *a, const Value *b) {
+    if (a->cards)
+        return strcmp(a->cards->digest, b->cards->digest) == 0 && g_strcmp0(a->cards->file, b->cards->file) == 0;
     if (a->is_list != b->is_list || a->count != b->count) return false;
     for (int at = 0; at < a->count; at++)
         if (!value_equal(&a->items[at], &b->items[at])) return false;

@@ -21,11 +21,14 @@ bool read_real(const Node *node, const char *name, double *real, GError **error)
 // What a parameter accepts, such as "a whole number from 1 to 64".
 char *param_describe(const Param *param);
 
+// The names in a table of parameters, ending with NULL. Only the list is to be freed.
+const char **param_names(const Param *table);
+
 // A word's first spelling.
 char *param_word(const Param *param, int word);
 
 typedef enum {
-    STYLE_JSON, // numbers as the nearest double
+    STYLE_JSON, // numbers as the nearest double, and a card list as no more than a name for it
     STYLE_YAML, // exact, so that equal text means equal values; it reads back
 } Style;
 

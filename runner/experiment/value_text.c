@@ -1,12 +1,19 @@
 // Parameters and values in words.
 #include "runner/experiment/value.h"
 
+#include "runner/base/card_list.h"
 #include "runner/base/exact.h"
 #include "runner/base/text.h"
 #include "runner/experiment/number.h"
 
 #include <math.h>
 #include <string.h>
+
+const char **param_names(const Param *table) {
+    const char **names = g_new0(const char *, param_count(table) + 1);
+    for (int at = 0; at < param_count(table); at++) names[at] = table[at].name;
+    return names;
+}
 
 char *param_word(const Param *param, int word) {
     return g_strndup(param->words[word], strcspn(param->words[word], "|"));
@@ -43,6 +50,11 @@ char *param_describe(const Param *param) {
     case PARAM_FLAG: g_string_append(out, "true or false"); break;
     case PARAM_CHOICE: append_words(out, param); break;
     case PARAM_TEXT: g_string_append(out, "text"); break;
+    case PARAM_CARDS:
+        g_string_append(out, "a CSV file or a list of cards, with the columns ");
+        for (const Param *column = param->parts; column->name; column++)
+            g_string_append_printf(out, "%s%s", column == param->parts ? "" : ", ", column->name);
+        break;
     case PARAM_RECORD:
         for (const Param *part = param->parts; part->name; part++)
             g_string_append_printf(out, "%s%s", part == param->parts ? "[" : ", ", part->name);
@@ -85,8 +97,30 @@ static void append_text(GString *out, const char *text, Style style) {
         text_append_json(out, text);
 }
 
+static void append_cards(GString *out, const Param *param, const CardList *list, Style style) {
+    if (list->file) {
+        append_text(out, list->file, style);
+        return;
+    }
+    if (style == STYLE_JSON) {
+        g_string_append_printf(out, "\"%d card%s #%.8s\"", list->count, plural(list->count), list->digest);
+        return;
+    }
+    g_string_append_c(out, '[');
+    for (int card = 0; card < list->count; card++) {
+        for (int column = 0; column < list->columns; column++) {
+            append_text(g_string_append(out, column ? ", " : card ? ", {" : "{"), param->parts[column].name, style);
+            value_append(g_string_append(out, ": "), &param->parts[column], card_cell(list, card, column), style);
+        }
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ']');
+}
+
 void value_append(GString *out, const Param *param, const Value *value, Style style) {
-    if (value->is_list) {
+    if (param->kind == PARAM_CARDS) {
+        append_cards(out, param, value->cards, style);
+    } else if (value->is_list) {
         bool is_record = param->kind == PARAM_RECORD && param->arity == ARITY_ONE;
         Param entry = *param;
         entry.arity = ARITY_ONE;

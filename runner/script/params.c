@@ -1,5 +1,6 @@
 #include "runner/script/params.h"
 
+#include "runner/base/card_list.h"
 #include "runner/base/exact.h"
 #include "runner/base/text.h"
 #include "runner/script/declare.h"
@@ -82,7 +83,7 @@ static void read_choices(lua_State *lua, Arena *arena, Param *param) {
 }
 
 // Takes the value at the top.
-static void read_param(lua_State *lua, Arena *arena, Param *param) {
+static void read_plain_param(lua_State *lua, Arena *arena, Param *param) {
     if (!lua_istable(lua, -1) || lua_getfield(lua, -1, "default") == LUA_TNIL) {
         if (lua_isnil(lua, -1)) lua_pop(lua, 1);
         read_default(lua, arena, param);
@@ -99,17 +100,104 @@ static void read_param(lua_State *lua, Arena *arena, Param *param) {
     lua_pop(lua, 1);
 }
 
-const Param *declared_params(lua_State *lua, Arena *arena, const char *field) {
+// Takes the value at the top.
+static void read_column(lua_State *lua, Arena *arena, Param *column) {
+    read_plain_param(lua, arena, column);
+    if (column->arity != ARITY_ONE)
+        declared_fail(lua, column->name, "the column %s must hold text, a number or a flag, not a list", column->name);
+}
+
+static const Param *read_params(lua_State *lua, Arena *arena, const char *field,
+                                void (*read_one)(lua_State *lua, Arena *arena, Param *param)) {
     lua_getfield(lua, -1, field);
     const char *const *names = declared_names(lua, arena, field);
     Param *params = arena_zeros(arena, Param, g_strv_length((char **)names) + 1);
     for (int at = 0; names[at]; at++) {
         params[at] = (Param){names[at], "", .min = -INFINITY, .max = INFINITY, .takes_reals = true};
         lua_getfield(lua, -1, names[at]);
-        read_param(lua, arena, &params[at]);
+        read_one(lua, arena, &params[at]);
     }
     lua_pop(lua, 1);
     return params;
+}
+
+// Appends the table at the top as YAML.
+static void append_card(lua_State *lua, GString *yaml, const char *name) {
+    int card = lua_gettop(lua), keys = card + 1;
+    lua_Integer count = lua_istable(lua, card) ? library_sorted_keys(lua, card) : 0;
+    g_string_append_c(yaml, '{');
+    for (lua_Integer at = 1; at <= MAX(count, 1); at++, lua_settop(lua, keys)) {
+        if (count == 0 || lua_rawgeti(lua, keys, at) != LUA_TSTRING)
+            declared_fail(lua, name, "each card in the default of %s must be a table such as {name = \"Bear\"}", name);
+        text_append_json(g_string_append(yaml, at > 1 ? ", " : ""), lua_tostring(lua, -1));
+        lua_gettable(lua, card);
+        append_scalar(lua, g_string_append(yaml, ": "), name);
+    }
+    g_string_append_c(yaml, '}');
+    lua_settop(lua, card);
+}
+
+// Appends the list at the top as YAML.
+static void append_cards(lua_State *lua, GString *yaml, const char *name) {
+    lua_Integer count = lua_istable(lua, -1) ? library_list_length(lua) : -1;
+    if (count < 0)
+        declared_fail(lua, name, "%s needs a `default`: a file, such as \"deck.csv\", or a list of cards", name);
+    g_string_append_c(yaml, '[');
+    for (lua_Integer card = 1; card <= count; card++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, -1, card);
+        append_card(lua, g_string_append(yaml, card > 1 ? ", " : ""), name);
+    }
+    g_string_append_c(yaml, ']');
+}
+
+static const char *beside(Arena *arena, const char *script, const char *file) {
+    g_autofree char *folder = g_path_get_dirname(script);
+    return arena_keep(arena, strcmp(folder, ".") == 0 ? g_strdup(file) : g_build_filename(folder, file, NULL), g_free);
+}
+
+// Reads the file's name at the top. Its preset is the path that an experiment would give for the same file.
+static void read_default_file(lua_State *lua, Arena *arena, GString *yaml, Param *param) {
+    const Script *script = sandbox_of(lua)->script;
+    const char *file = lua_tostring(lua, -1);
+    if (!*file || g_path_is_absolute(file) || strstr(arena_format(arena, "/%s/", file), "/../"))
+        declared_fail(lua, param->name, "the default of %s must be a file in the script's folder or below it",
+                      param->name);
+    text_append_json(yaml, beside(arena, script->name, file));
+    param->preset_path = beside(arena, script->path, file);
+    param->folder = arena_keep(arena, g_path_get_dirname(script->path), g_free);
+}
+
+// Reads the declaration at the top.
+static void read_card_list(lua_State *lua, Arena *arena, Param *param) {
+    const Script *script = sandbox_of(lua)->script;
+    declared_check_keys(lua, arena, param->name, (const char *const[]){"default", "columns", "help", NULL});
+    param->kind = PARAM_CARDS;
+    param->help = declared_text(lua, arena, param->name, "help", param->help);
+    param->declared_at = arena_format(arena, "%s:%d", script->path, MAX(declared_line(script, param->name), 1));
+    param->parts = read_params(lua, arena, "columns", read_column);
+    if (!param->parts->name)
+        declared_fail(lua, param->name, "%s needs some columns, such as {name = \"\", cost = 0}", param->name);
+
+    GString *yaml = arena_string(arena);
+    if (lua_getfield(lua, -1, "default") == LUA_TSTRING)
+        read_default_file(lua, arena, yaml, param);
+    else
+        append_cards(lua, yaml, param->name);
+    param->preset = yaml->str;
+    lua_pop(lua, 1);
+}
+
+// Takes the value at the top.
+static void read_param(lua_State *lua, Arena *arena, Param *param) {
+    int declaration = lua_gettop(lua);
+    bool has_columns = lua_istable(lua, -1) && lua_getfield(lua, -1, "columns") != LUA_TNIL;
+    lua_settop(lua, declaration);
+    (has_columns ? read_card_list : read_plain_param)(lua, arena, param);
+    lua_settop(lua, declaration - 1);
+}
+
+const Param *declared_params(lua_State *lua, Arena *arena, const char *field) {
+    return read_params(lua, arena, field, read_param);
 }
 
 static void push_value(lua_State *lua, const Param *param, bool is_entry, const Value *value) {
@@ -137,11 +225,28 @@ static void push_value(lua_State *lua, const Param *param, bool is_entry, const 
     }
 }
 
+static void push_cards(lua_State *lua, const Param *columns, const CardList *list) {
+    const CardChange *change = list->changes, *end = change + list->change_count;
+    lua_createtable(lua, list->count, 0);
+    for (int card = 0; card < list->count; card++) {
+        lua_createtable(lua, 0, list->columns);
+        for (int column = 0; column < list->columns; column++) {
+            bool changed = change < end && change->card == card && change->column == column;
+            push_value(lua, &columns[column], false, changed ? change++->value : card_cell(list, card, column));
+            lua_setfield(lua, -2, columns[column].name);
+        }
+        lua_rawseti(lua, -2, card + 1);
+    }
+}
+
 void push_values(lua_State *lua, const Param *table, const Value *values) {
     int count = param_count(table);
     lua_createtable(lua, 0, count);
     for (int at = 0; at < count; at++) {
-        push_value(lua, &table[at], false, &values[at]);
+        if (table[at].kind == PARAM_CARDS)
+            push_cards(lua, table[at].parts, values[at].cards);
+        else
+            push_value(lua, &table[at], false, &values[at]);
         lua_setfield(lua, -2, table[at].name);
     }
 }

@@ -1,0 +1,245 @@
+// Reads the cards of a CSV file, whichever spreadsheet or language saved it.
+//
+// The script's columns are known beforehand, so little needs guessing. The header is the row that names the most of
+// them, and the separator is the one under which it does. Whatever stands above the header, such as a title or Excel's
+// `sep=;`, is passed over. The decimal mark matters only for a number like 1.500, and the file's other numbers tell it.
+#include "runner/experiment/cards.h"
+
+#include "runner/base/text.h"
+#include "runner/experiment/delimited.h"
+
+enum { MOST_ROWS_ABOVE_HEADER = 100, NO_CELL = -1, NO_MARK = 0, UNUSED_CHARACTER = '\x1f' };
+static const char DIGITS[] = "0123456789";
+
+typedef struct {
+    CardBuilder *builder;
+    const char *path;
+    GHashTable *columns; // by heading_key: the column's index plus 1
+
+    char separator;
+    const Delimited *table;
+    guint header;
+    int *cell_of; // by column
+    char decimal_mark;
+} CsvReader;
+
+static Node place_of(const CsvReader *reader, int line) { return (Node){.file = reader->path, .line = line}; }
+
+// "Mana Cost" heads the column mana_cost.
+static char *heading_key(const char *heading) { return g_strdelimit(card_key(heading), "_-", ' '); }
+
+static int column_headed(const CsvReader *reader, const char *heading) {
+    if (!*heading) return -1;
+    g_autofree char *key = heading_key(heading);
+    return GPOINTER_TO_INT(g_hash_table_lookup(reader->columns, key)) - 1;
+}
+
+static int count_columns_named(const CsvReader *reader, const Delimited *table, const DelimitedRow *row) {
+    g_autofree bool *named = g_new0(bool, reader->builder->columns);
+    int count = 0;
+    for (int cell = 0; cell < row->filled; cell++) {
+        int column = column_headed(reader, delimited_cell(table, row, cell));
+        if (column < 0 || named[column]) continue;
+        named[column] = true;
+        count++;
+    }
+    return count;
+}
+
+// Sets the separator and the header, and gives how many columns that names. Where separators tie, the wider row wins.
+static int find_header(CsvReader *reader, const char *text) {
+    int most_named = 0, widest = 0;
+    reader->separator = ',';
+    for (const char *separator = ",;\t|"; *separator; separator++) {
+        g_autoptr(Delimited) table = delimited_split(text, *separator, MOST_ROWS_ABOVE_HEADER + 1);
+        for (guint at = 0; at < table->rows->len; at++) {
+            const DelimitedRow *row = delimited_row(table, at);
+            int named = count_columns_named(reader, table, row);
+            bool wider = named && named == most_named && *separator != reader->separator && row->width > widest;
+            if (named <= most_named && !wider) continue;
+            most_named = named;
+            widest = row->width;
+            reader->separator = *separator;
+            reader->header = at;
+        }
+    }
+    // In a file of one column, a comma is part of the cell.
+    if (widest == 1) reader->separator = UNUSED_CHARACTER;
+    return most_named;
+}
+
+static bool fail_quote(const CsvReader *reader) {
+    Node place = place_of(reader, reader->table->bad_quote_line);
+    return node_fail(&place, reader->builder->reading->error,
+                     "a cell starts with a quote and does not end with one; inside a quoted cell, write \" as \"\"");
+}
+
+static bool fail_no_header(const CsvReader *reader) {
+    g_autofree const char **names = param_names(reader->builder->param->parts);
+    g_autofree char *header = g_strjoinv(",", (char **)names), *shown = text_excerpt(header);
+    Node place = place_of(reader, 1);
+    return node_fail(&place, reader->builder->reading->error, "%s; it needs a row that names the columns, as in %s",
+                     reader->table->rows->len ? "the file has no header" : "the file is empty", shown);
+}
+
+static bool check_column_is_there(const CsvReader *reader, int column, const Node *header, const char *const *others) {
+    if (reader->cell_of[column] != NO_CELL) return true;
+    const char *name = reader->builder->param->parts[column].name;
+    int nearest = text_nearest(name, others);
+    g_autofree char *shown = nearest < 0 ? NULL : text_excerpt(others[nearest]);
+    GError **error = reader->builder->reading->error;
+    return shown
+               ? node_fail(header, error, "the column '%s' is missing; the nearest in the header is '%s'", name, shown)
+               : node_fail(header, error, "the column '%s' is missing from the header", name);
+}
+
+static bool read_header(CsvReader *reader) {
+    enum { MOST_SUGGESTED = 200 };
+    const CardBuilder *builder = reader->builder;
+    const DelimitedRow *row = delimited_row(reader->table, reader->header);
+    Node place = place_of(reader, row->line);
+    g_autoptr(GPtrArray) others = g_ptr_array_new_null_terminated(1, NULL, true);
+    for (int column = 0; column < builder->columns; column++) reader->cell_of[column] = NO_CELL;
+    for (int cell = 0; cell < row->filled; cell++) {
+        const char *heading = delimited_cell(reader->table, row, cell);
+        int column = column_headed(reader, heading);
+        if (column >= 0 && reader->cell_of[column] != NO_CELL)
+            return node_fail(&place, builder->reading->error, "the header has the column '%s' twice; keep one",
+                             builder->param->parts[column].name);
+        if (column >= 0) reader->cell_of[column] = cell;
+        if (column < 0 && *heading && others->len < MOST_SUGGESTED) g_ptr_array_add(others, (gpointer)heading);
+    }
+    bool read = true;
+    for (int column = 0; column < builder->columns; column++)
+        read &= attempt(builder->reading->mistakes,
+                        check_column_is_there(reader, column, &place, (const char *const *)others->pdata));
+    return read;
+}
+
+static bool holds_numbers(const Param *column) { return column->kind == PARAM_NUMBER || column->kind == PARAM_COUNT; }
+
+// The one point or comma in a number, or NULL if it has none or several.
+static const char *find_mark(const char *number) {
+    const char *mark = strpbrk(number, ".,");
+    return mark && !strpbrk(mark + 1, ".,") ? mark : NULL;
+}
+
+// As in 1.500, but not in 0.500 or 1.5.
+static bool could_mark_thousands(const char *number, const char *mark) {
+    number += *number == '-' || *number == '+';
+    size_t lead = strspn(number, DIGITS);
+    return number + lead == mark && lead >= 1 && lead <= 3 && *number != '0' && strspn(mark + 1, DIGITS) == 3;
+}
+
+// NO_MARK where the file leaves it open.
+static char find_decimal_mark(const CsvReader *reader) {
+    bool point = false, comma = false;
+    for (int column = 0; column < reader->builder->columns; column++) {
+        if (!holds_numbers(&reader->builder->param->parts[column])) continue;
+        for (guint at = reader->header + 1; at < reader->table->rows->len; at++) {
+            const char *number =
+                delimited_cell(reader->table, delimited_row(reader->table, at), reader->cell_of[column]);
+            const char *mark = find_mark(number);
+            if (mark && !could_mark_thousands(number, mark)) *(*mark == '.' ? &point : &comma) = true;
+        }
+    }
+    if (comma) return point ? NO_MARK : ',';
+    return point || reader->separator == ',' ? '.' : NO_MARK;
+}
+
+// Respells 1,125 as 1.1250 where the file shows that it is a decimal.
+static bool settle_number(const CsvReader *reader, const Param *column, Node *cell) {
+    Reading *reading = reader->builder->reading;
+    g_autofree char *number = text_narrow(cell->text);
+    const char *mark = find_mark(number);
+    if (!mark || !could_mark_thousands(number, mark)) return true;
+    int lead = (int)(mark - number);
+    if (*mark != reader->decimal_mark)
+        return node_fail(cell, reading->error,
+                         "%s is '%.*s', which could be thousands or a decimal; write %.*s%.3s or %.*s0", column->name,
+                         lead + 4, number, lead, number, mark + 1, lead + 4, number);
+    cell->text = arena_format(reading->arena, "%.*s.%.3s0%s", lead, number, mark + 1, mark + 4);
+    return true;
+}
+
+// Spreadsheets write flags in their own language, and people tick them. A tick means true only where an empty cell
+// means false.
+static const char *respell_flag(const char *text, bool preset) {
+    static const char *const truths[] = {"y",          "t",    "wahr", "vrai", "vero", "verdadero",
+                                         "verdadeiro", "waar", "ja",   "oui",  NULL};
+    static const char *const falsehoods[] = {"n", "f", "falsch", "faux", "falso", "onwaar", "nein", "nee", "non", NULL};
+    static const char *const ticks[] = {"x", "✓", "✔", NULL};
+    if (text_find(text, truths) >= 0 || (!preset && text_find(text, ticks) >= 0)) return "true";
+    return text_find(text, falsehoods) >= 0 ? "false" : text;
+}
+
+// A row may stop short of the header, as some programs save it. But one lone cell is a remark, or has other separators.
+static bool check_width(const CsvReader *reader, const DelimitedRow *row, const Node *place) {
+    const DelimitedRow *header = delimited_row(reader->table, reader->header);
+    GError **error = reader->builder->reading->error;
+    if (row->filled > header->width)
+        return node_fail(place, error,
+                         "this row has %d cells, and the header has %d; put a cell that holds %s in quotes",
+                         row->filled, header->width, reader->separator == ',' ? "a comma" : "the separator");
+    if (row->width > 1 || header->filled == 1) return true;
+    g_autofree char *shown = text_excerpt(delimited_cell(reader->table, row, 0));
+    return node_fail(place, error,
+                     "this row has the one cell '%s', and the header has %d; separate its cells as the "
+                     "header does, or remove it",
+                     shown, header->filled);
+}
+
+static bool read_row(const CsvReader *reader, const DelimitedRow *row) {
+    CardBuilder *builder = reader->builder;
+    Node place = place_of(reader, row->line);
+    if (!check_width(reader, row, &place)) return false;
+    g_autofree Node *nodes = g_new(Node, builder->columns);
+    g_autofree const Node **cells = g_new0(const Node *, builder->columns);
+    bool read = true, is_blank = true;
+    for (int at = 0; at < builder->columns; at++) {
+        const Param *column = &builder->param->parts[at];
+        Node *cell = &nodes[at];
+        *cell = place;
+        cell->text = delimited_cell(reader->table, row, reader->cell_of[at]);
+        if (!*cell->text) continue;
+        is_blank = false;
+        if (column->kind == PARAM_FLAG) cell->text = respell_flag(cell->text, builder->defaults[at].number.num);
+        if (!holds_numbers(column) || attempt(builder->reading->mistakes, settle_number(reader, column, cell)))
+            cells[at] = cell;
+        else
+            read = false;
+    }
+    return is_blank || (cards_add(builder, &place, cells) && read);
+}
+
+// A card may well be called Total, so this is no error.
+static void note_row_of_totals(const CsvReader *reader) {
+    static const char *const totals[] = {"total", "totals", "total:", "sum", "grand total", NULL};
+    const CardBuilder *builder = reader->builder;
+    if (builder->names->len == 0) return;
+    const char *last = g_array_index(builder->names, const char *, builder->names->len - 1);
+    Node place = place_of(reader, g_array_index(builder->lines, int, builder->lines->len - 1));
+    if (text_find(last, totals) >= 0)
+        add_note(builder->reading, &place, "'%s' is read as a card; if it only adds the others up, remove it", last);
+}
+
+bool cards_read_csv(CardBuilder *builder, const char *path, const char *text) {
+    g_autoptr(GHashTable) columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int column = 0; column < builder->columns; column++)
+        g_hash_table_insert(columns, heading_key(builder->param->parts[column].name), GINT_TO_POINTER(column + 1));
+    g_autofree int *cell_of = g_new(int, builder->columns);
+    CsvReader reader = {builder, path, columns, .cell_of = cell_of};
+    int columns_named = find_header(&reader, text);
+    g_autoptr(Delimited) table = delimited_split(text, reader.separator, G_MAXUINT);
+    reader.table = table;
+    if (table->bad_quote_line) return fail_quote(&reader);
+    if (columns_named == 0) return fail_no_header(&reader);
+    if (!read_header(&reader)) return false;
+
+    reader.decimal_mark = find_decimal_mark(&reader);
+    bool read = true;
+    for (guint row = reader.header + 1; row < table->rows->len; row++)
+        read &= attempt(builder->reading->mistakes, read_row(&reader, delimited_row(table, row)));
+    note_row_of_totals(&reader);
+    return read;
+}
