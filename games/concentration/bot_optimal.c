@@ -51,7 +51,7 @@ static int choose(Seat *seat, const View *base) {
     if (base->ask == ASK_FIRST && bot->strategy->choices[bot->position] & CHOICE_PASS) return PASS;
     if (base->ask == ASK_FIRST || !bot->stalls) return view->unseen;
     int known = 1;
-    while (memory_spot(&view->shown, known) != KNOWN || known == view->first) known++;
+    while (memory_status(&view->shown, known) != KNOWN || known == view->first) known++;
     return known;
 }
 

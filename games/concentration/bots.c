@@ -39,7 +39,7 @@ static void forgetful_start(Seat *seat) {
     }
 }
 
-static bool knows(const Forgetful *bot, int position) { return memory_spot(&bot->memory, position) == KNOWN; }
+static bool knows(const Forgetful *bot, int position) { return memory_status(&bot->memory, position) == KNOWN; }
 
 static void strike_unknown(Forgetful *bot, int position) {
     int last = bot->unknown[--bot->unknown_count];
@@ -91,7 +91,7 @@ static int random_choose(Seat *seat, const View *base) {
     const ConcentrationView *view = (const ConcentrationView *)base;
     int position;
     do position = 1 + seat_below(seat, view->cards);
-    while ((memory_spot(&view->shown, position) == TAKEN || (base->ask == ASK_SECOND && position == view->first)) &&
+    while ((memory_status(&view->shown, position) == TAKEN || (base->ask == ASK_SECOND && position == view->first)) &&
            table_going(seat->table));
     return position;
 }

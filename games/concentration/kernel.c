@@ -1,14 +1,14 @@
 // Perfect bots, a game in each byte lane. No deck is dealt: each step draws one of the unseen cards in every lane.
 #define COUNT_BITS 8
 #include "games/concentration/cards.h"
-#include "games/concentration/endings.h"
+#include "games/concentration/score_sums.h"
 
 enum { MAX_PAIRS = KERNEL_MAX_CARDS / 2, FUSED = 4 };
 
 typedef struct {
     Moments by_turn[KERNEL_MAX_CARDS];
     uint32_t reached[KERNEL_MAX_CARDS];
-    Endings endings;
+    ScoreSums score_sums;
     Totals totals;
 } Counters;
 
@@ -128,7 +128,7 @@ LANES_INLINE void count_games(const Concentration *game, const Bytes *taken, Byt
         before = taken[turn];
         reached &= bytes_all(pairs) > before;
     }
-    endings_add(&counters->endings, &counters->totals, seats, scores, counted);
+    score_sums_add(&counters->score_sums, &counters->totals, seats, scores, counted);
 }
 
 // One vector of games.
@@ -138,7 +138,7 @@ LANES_INLINE void play_games(const Concentration *game, Runs runs, const Bound *
     Bytes taken[KERNEL_MAX_CARDS];
     Bytes lucky = game->largest_group <= SMALL_GROUP ? play_cards(game, &runs, bounds, streams, misses)
                                                      : play_cards(game, NULL, bounds, streams, misses);
-    moments_add(&counters->endings.lucky, lucky & counted);
+    moments_add(&counters->score_sums.lucky, lucky & counted);
     counters->totals.first_matches += bytes_count(counted & ~misses[0].missed);
     line_up_turns(misses, game->cards / 2, taken);
     if (!game->extra_turn) split_turns(game->cards / 2, taken);
@@ -159,7 +159,7 @@ void KERNEL_NAME(concentration_kernel)(const void *config, Batch batch, Tally *t
             for (uint64_t trial = block * KERNEL_BLOCK + (uint64_t)slice * LANE_BYTES; trial < end; trial += ROW_BYTES)
                 play_games(game, runs, bounds, &streams, bytes_in_batch(batch, trial), &counters);
         }
-        endings_flush(&counters.endings, &counters.totals);
+        score_sums_flush(&counters.score_sums, &counters.totals);
         for (guint turn = 0; turn < (guint)game->cards && counters.reached[turn]; turn++) {
             TurnTotals *totals = totals_turn(&counters.totals, turn);
             sums_take(&totals->pairs, &counters.by_turn[turn]);

@@ -3,52 +3,52 @@
 // These bots pick at random among the cards that they do not know, so the deck need not be shuffled. A card is a bit,
 // a group is a cell of two or four bits, and a set of cards is a byte for each shelf of cells. Only a miss leaves
 // anything to remember.
-#include "games/concentration/endings.h"
+#include "games/concentration/score_sums.h"
 #include "games/core/draws.h"
 
-enum { MAX_SHELVES = KERNEL_MAX_CARDS / 4 + 1 };
+enum { MAX_OCTETS = KERNEL_MAX_CARDS / 4 + 1 };
 
 // Masks are repeated in every cell.
 typedef struct {
-    int shelves, width;
+    int octets, width;
     Shorts lowest, highest; // bit of a cell
     Shorts whole;           // the first cell alone
-    uint8_t deck[MAX_SHELVES];
+    uint8_t deck[MAX_OCTETS];
 } Layout;
 
 typedef struct {
     Bytes known;
     Bytes oldest; // the first card of each group that the seat came to know
-} Recollection;
+} KnownOctet;
 
 typedef struct {
-    Recollection *shelves;
+    KnownOctet *octets;
     bool perfect;
     Odds recall;
-} Mind;
+} SeatMemory;
 
 typedef struct {
     Bytes left, unseen; // on the table; never shown to anyone
     // For the turn in hand.
-    Bytes strange; // left, and not known to the mover when the turn began
+    Bytes unknown; // left, and not known to the mover when the turn began
     Bytes held;    // known to the mover then, with no known mate
-    Bytes pool;    // strange, and not turned since
+    Bytes pool;    // unknown, and not turned since
     Bytes end;     // where its cards end in a line of the whole pool, plus BIAS
     Bytes hit;     // mask: the latest card is from here
     Bytes missed[2];
-} Shelf;
+} Octet;
 
 typedef struct {
-    Bytes shelf, bit; // shelves are counted back from the last, which is -1
+    Bytes octet, bit; // octets are counted back from the last, which is -1
 } Card;
 
 typedef struct {
     const Concentration *game;
     Layout layout;
-    Mind minds[MAX_PLAYERS];
-    Shelf shelves[MAX_SHELVES];
+    SeatMemory memories[MAX_PLAYERS];
+    Octet octets[MAX_OCTETS];
     Bytes pairs_left, lucky;
-    Endings endings;
+    ScoreSums score_sums;
     Totals totals;
 } Games;
 
@@ -85,19 +85,19 @@ LANES_INLINE Shorts odd_cells(const Layout *layout, Bytes cards) {
 // --- A turn
 
 // Takes the pairs that the mover knows, lines up the pool, and gives its size.
-LANES_INLINE Bytes take_known_pairs(Games *games, const Layout *layout, const Mind *mind) {
+LANES_INLINE Bytes take_known_pairs(Games *games, const Layout *layout, const SeatMemory *memory) {
     Bytes pool = {0}, held = {0};
-    for (int at = 0; at < layout->shelves; at++) {
-        Shelf *shelf = &games->shelves[at];
-        Bytes known = shelf->left & mind->shelves[at].known;
+    for (int at = 0; at < layout->octets; at++) {
+        Octet *octet = &games->octets[at];
+        Bytes known = octet->left & memory->octets[at].known;
         Shorts odd = odd_cells(layout, known);
         // Of three known cards, a bot leaves the one that it has known longest.
-        Bytes spare = known & (Bytes)(odd * layout->whole), oldest = spare & mind->shelves[at].oldest;
-        shelf->held = oldest | (spare & ~cells_of(layout, oldest));
-        shelf->pool = shelf->strange = shelf->left & ~known;
-        pool += bytes_count_bits(shelf->pool);
+        Bytes spare = known & (Bytes)(odd * layout->whole), oldest = spare & memory->octets[at].oldest;
+        octet->held = oldest | (spare & ~cells_of(layout, oldest));
+        octet->pool = octet->unknown = octet->left & ~known;
+        pool += bytes_count_bits(octet->pool);
         held += bytes_count_bits((Bytes)odd);
-        shelf->end = pool ^ bytes_all(BIAS);
+        octet->end = pool ^ bytes_all(BIAS);
     }
     games->pairs_left = (Bytes)((Shorts)(pool + held) >> 1);
     return pool;
@@ -105,41 +105,41 @@ LANES_INLINE Bytes take_known_pairs(Games *games, const Layout *layout, const Mi
 
 // Turns cards from the pool until every lane has missed or cleared the table, and notes the two cards of the miss.
 LANES_INLINE void turn_cards(Games *games, const Layout *layout, Bytes pool, Streams streams, Card missed[2]) {
-    Shelf *shelves = games->shelves, *shelves_end = shelves + layout->shelves;
+    Octet *octets = games->octets, *octets_end = octets + layout->octets;
     Bytes going = pool != 0, second = {0}, pairs_left = games->pairs_left, lucky = games->lucky;
-    Bytes bit = {0}, last_shelf = {0}, last_cell = {0}, last_unseen = {0};
+    Bytes bit = {0}, last_octet = {0}, last_cell = {0}, last_unseen = {0};
     Card one = {0}, other = {0};
     while (bytes_any(going)) {
         Bytes place = streams_below_each(&streams, pool) ^ bytes_all(BIAS);
         Bytes cards = {0}, unseen = {0}, found = {0}, number = {0}, start = bytes_all(BIAS);
-        for (Shelf *shelf = shelves; shelf < shelves_end; shelf++) {
-            shelf->pool ^= shelf->hit & bit; // the card before leaves in the same sweep
-            Bytes later = shelf->end > place;
-            start = bytes_select(later, start, shelf->end);
-            shelf->end += later;
-            shelf->hit = later ^ found;
-            cards |= shelf->hit & shelf->pool;
-            unseen |= shelf->hit & shelf->unseen;
+        for (Octet *octet = octets; octet < octets_end; octet++) {
+            octet->pool ^= octet->hit & bit; // the card before leaves in the same sweep
+            Bytes later = octet->end > place;
+            start = bytes_select(later, start, octet->end);
+            octet->end += later;
+            octet->hit = later ^ found;
+            cards |= octet->hit & octet->pool;
+            unseen |= octet->hit & octet->unseen;
             number += found = later;
         }
         Bytes last_bit = bit;
         bit = nth_bit(cards, place - start) & going;
         Bytes cell = cells_of(layout, bit), none_known = (Bytes)odd_cells(layout, cards & cell) == 0;
-        Bytes matched = second & (number == last_shelf) & (cell == last_cell), miss = second & ~matched;
+        Bytes matched = second & (number == last_octet) & (cell == last_cell), miss = second & ~matched;
         unseen = (unseen & bit) != 0;
         pairs_left += ~(none_known | miss);
         lucky -= matched & unseen & last_unseen;
-        one = (Card){one.shelf | (miss & last_shelf), one.bit | (miss & last_bit)};
-        other = (Card){other.shelf | (miss & number), other.bit | (miss & bit)};
+        one = (Card){one.octet | (miss & last_octet), one.bit | (miss & last_bit)};
+        other = (Card){other.octet | (miss & number), other.bit | (miss & bit)};
 
         pool += going;
         going &= ~(miss | (pool == 0));
         second = going & ~second & none_known;
-        last_shelf = number;
+        last_octet = number;
         last_cell = cell;
         last_unseen = unseen;
     }
-    for (Shelf *shelf = shelves; shelf < shelves_end; shelf++) shelf->pool ^= shelf->hit & bit;
+    for (Octet *octet = octets; octet < octets_end; octet++) octet->pool ^= octet->hit & bit;
     games->pairs_left = pairs_left;
     games->lucky = lucky;
     missed[0] = one;
@@ -148,24 +148,24 @@ LANES_INLINE void turn_cards(Games *games, const Layout *layout, Bytes pool, Str
 
 // Every card turned but the two of the miss is gone, and with it any held card of its group.
 LANES_INLINE void clear_table(Games *games, const Layout *layout, const Card missed[2]) {
-    for (int at = 0; at < layout->shelves; at++) {
-        Shelf *shelf = &games->shelves[at];
+    for (int at = 0; at < layout->octets; at++) {
+        Octet *octet = &games->octets[at];
         for (int card = 0; card < 2; card++)
-            shelf->missed[card] = missed[card].bit & (missed[card].shelf == bytes_all(at - layout->shelves));
-        Bytes shown = shelf->missed[0] | shelf->missed[1], staying = shelf->pool | shown;
-        shelf->left = staying | (shelf->held & ~cells_of(layout, shelf->strange & ~staying));
-        shelf->unseen &= ~shown;
+            octet->missed[card] = missed[card].bit & (missed[card].octet == bytes_all(at - layout->octets));
+        Bytes shown = octet->missed[0] | octet->missed[1], staying = octet->pool | shown;
+        octet->left = staying | (octet->held & ~cells_of(layout, octet->unknown & ~staying));
+        octet->unseen &= ~shown;
     }
 }
 
-LANES_INLINE void remember_miss(const Games *games, const Layout *layout, const Mind *mind, Streams *streams) {
-    Bytes keeps_one = mind->perfect ? bytes_all(-1) : streams_chance(streams, &mind->recall);
-    Bytes keeps_other = mind->perfect ? bytes_all(-1) : streams_chance(streams, &mind->recall);
-    for (int at = 0; at < layout->shelves; at++) {
-        Recollection *shelf = &mind->shelves[at];
-        Bytes kept = (games->shelves[at].missed[0] & keeps_one) | (games->shelves[at].missed[1] & keeps_other);
-        shelf->oldest |= kept & ~cells_of(layout, shelf->known);
-        shelf->known |= kept;
+LANES_INLINE void remember_miss(const Games *games, const Layout *layout, const SeatMemory *memory, Streams *streams) {
+    Bytes keeps_one = memory->perfect ? bytes_all(-1) : streams_chance(streams, &memory->recall);
+    Bytes keeps_other = memory->perfect ? bytes_all(-1) : streams_chance(streams, &memory->recall);
+    for (int at = 0; at < layout->octets; at++) {
+        KnownOctet *octet = &memory->octets[at];
+        Bytes kept = (games->octets[at].missed[0] & keeps_one) | (games->octets[at].missed[1] & keeps_other);
+        octet->oldest |= kept & ~cells_of(layout, octet->known);
+        octet->known |= kept;
     }
 }
 
@@ -184,36 +184,37 @@ static void play_games(Games *games, Streams streams, Bytes counted) {
     Bytes scores[MAX_PLAYERS];
     memset(scores, 0, MAX(players, 2) * sizeof *scores);
     for (int seat = 0; seat < players; seat++)
-        memset(games->minds[seat].shelves, 0, layout.shelves * sizeof(Recollection));
-    for (int at = 0; at < layout.shelves; at++)
-        games->shelves[at].left = games->shelves[at].unseen = counted & bytes_all(layout.deck[at]);
+        memset(games->memories[seat].octets, 0, layout.octets * sizeof(KnownOctet));
+    for (int at = 0; at < layout.octets; at++)
+        games->octets[at].left = games->octets[at].unseen = counted & bytes_all(layout.deck[at]);
     games->pairs_left = counted & bytes_all(games->game->cards / 2);
     games->lucky = bytes_all(0);
 
     for (int turn = 0, seat = 0; bytes_any(games->pairs_left > 0); turn++, seat = seat + 1 == players ? 0 : seat + 1) {
         Card missed[2];
-        Bytes before = games->pairs_left, pool = take_known_pairs(games, &layout, &games->minds[seat]);
+        Bytes before = games->pairs_left, pool = take_known_pairs(games, &layout, &games->memories[seat]);
         turn_cards(games, &layout, pool, streams_fork(&streams), missed);
         clear_table(games, &layout, missed);
-        for (int other = 0; other < players; other++) remember_miss(games, &layout, &games->minds[other], &streams);
+        for (int other = 0; other < players; other++) remember_miss(games, &layout, &games->memories[other], &streams);
 
         Bytes gained = before - games->pairs_left;
         scores[seat] += gained;
         count_turn(totals_turn(&games->totals, (guint)turn), before > 0, gained);
         if (turn == 0) games->totals.first_matches += bytes_count(gained > 0);
     }
-    moments_add(&games->endings.lucky, games->lucky);
-    endings_add(&games->endings, &games->totals, players, scores, counted);
+    moments_add(&games->score_sums.lucky, games->lucky);
+    score_sums_add(&games->score_sums, &games->totals, players, scores, counted);
 }
 
 void KERNEL_NAME(concentration_forgetful_kernel)(const void *config, Batch batch, Tally *tally) {
     const Concentration *game = config;
     Games games = {game, layout_of(game), .totals = totals_new(game)};
-    Recollection *memory = g_aligned_alloc((gsize)game->players * games.layout.shelves, sizeof *memory, LANE_BYTES);
+    KnownOctet *known = g_aligned_alloc((gsize)game->players * games.layout.octets, sizeof *known, LANE_BYTES);
     for (int seat = 0; seat < game->players; seat++) {
         Ratio recall;
         concentration_recall(&game->seats[seat], &recall);
-        games.minds[seat] = (Mind){memory + seat * games.layout.shelves, recall.num == recall.den, odds_of(recall)};
+        games.memories[seat] =
+            (SeatMemory){known + seat * games.layout.octets, recall.num == recall.den, odds_of(recall)};
     }
 
     for (uint64_t block = batch.first / FORGETFUL_BLOCK; block * FORGETFUL_BLOCK < batch.last; block++) {
@@ -223,8 +224,8 @@ void KERNEL_NAME(concentration_forgetful_kernel)(const void *config, Batch batch
             for (uint64_t trial = first + (uint64_t)slice * LANE_BYTES; trial < end; trial += ROW_BYTES)
                 play_games(&games, streams_fork(&streams), bytes_in_batch(batch, trial));
         }
-        endings_flush(&games.endings, &games.totals);
+        score_sums_flush(&games.score_sums, &games.totals);
     }
     totals_tally(&games.totals, tally);
-    g_aligned_free(memory);
+    g_aligned_free(known);
 }

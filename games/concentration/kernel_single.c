@@ -11,60 +11,60 @@ typedef uint16_t Card; // from 1; 0 is none
 
 typedef struct {
     Card known, earlier; // the known cards of a group form a list, the latest first
-} Trace;
+} CardMemory;
 
 typedef struct {
-    Trace *traces; // by card
-    Card *latest;  // by group
-    Card *paired;  // the top of a stack of the cards that were learned with a mate already known
+    CardMemory *by_card; // by card
+    Card *latest;        // by group
+    Card *paired;        // the top of a stack of the cards that were learned with a mate already known
     Ratio recall;
-} Mind;
+} SeatMemory;
 
 typedef struct {
     Card group, place; // in `left`
     bool shown, gone;
-} Spread;
+} TableCard;
 
 typedef struct {
     const Concentration *game;
     Stream stream;
-    Spread *cards;
+    TableCard *cards;
     Card *left; // on the table, in any order
     int left_count, lucky;
-    Mind minds[MAX_PLAYERS];
+    SeatMemory memories[MAX_PLAYERS];
 } Round;
 
-static inline void remember(Round *round, Mind *mind, Card card) {
-    Trace *trace = &mind->traces[card];
-    Card *latest = &mind->latest[round->cards[card].group], earlier = *latest;
-    bool kept = stream_below(&round->stream, (uint64_t)mind->recall.den) < (uint64_t)mind->recall.num;
+static inline void remember(Round *round, SeatMemory *memory, Card card) {
+    CardMemory *entry = &memory->by_card[card];
+    Card *latest = &memory->latest[round->cards[card].group], earlier = *latest;
+    bool kept = stream_below(&round->stream, (uint64_t)memory->recall.den) < (uint64_t)memory->recall.num;
     // A mask, since a branch on it could not be predicted.
-    Card learns = (Card)(-kept & ~trace->known);
-    trace->known |= learns;
-    trace->earlier |= learns & earlier;
+    Card learns = (Card)(-kept & ~entry->known);
+    entry->known |= learns;
+    entry->earlier |= learns & earlier;
     *latest ^= learns & (earlier ^ card);
-    mind->paired[1] = card;
-    mind->paired += (learns & earlier) != 0;
+    memory->paired[1] = card;
+    memory->paired += (learns & earlier) != 0;
 }
 
 // Follows a link past the cards that have gone, and shortens it.
-static inline Card follow(const Round *round, const Mind *mind, Card *link) {
-    while (round->cards[*link].gone) *link = mind->traces[*link].earlier;
+static inline Card follow(const Round *round, const SeatMemory *memory, Card *link) {
+    while (round->cards[*link].gone) *link = memory->by_card[*link].earlier;
     return *link;
 }
 
-static inline Card known_pair(const Round *round, Mind *mind) {
-    while (*mind->paired &&
-           (round->cards[*mind->paired].gone || !follow(round, mind, &mind->traces[*mind->paired].earlier)))
-        mind->paired--;
-    return *mind->paired;
+static inline Card known_pair(const Round *round, SeatMemory *memory) {
+    while (*memory->paired &&
+           (round->cards[*memory->paired].gone || !follow(round, memory, &memory->by_card[*memory->paired].earlier)))
+        memory->paired--;
+    return *memory->paired;
 }
 
 // A bot with no known pair knows at most half of the cards, so few tries are needed.
-static inline Card unknown_card(Round *round, const Mind *mind, Card other_than) {
+static inline Card unknown_card(Round *round, const SeatMemory *memory, Card other_than) {
     Card card;
     do card = round->left[stream_below(&round->stream, (uint64_t)round->left_count)];
-    while (mind->traces[card].known | (card == other_than));
+    while (memory->by_card[card].known | (card == other_than));
     return card;
 }
 
@@ -76,14 +76,14 @@ static inline void take(Round *round, Card card) {
 }
 
 // Makes a move, and says whether it took a pair.
-static inline bool move(Round *round, Mind *mind) {
-    Spread *cards = round->cards;
-    Card first = known_pair(round, mind), second = mind->traces[first].earlier;
+static inline bool move(Round *round, SeatMemory *memory) {
+    TableCard *cards = round->cards;
+    Card first = known_pair(round, memory), second = memory->by_card[first].earlier;
     if (!first) {
-        first = unknown_card(round, mind, 0);
-        second = follow(round, mind, &mind->latest[cards[first].group]);
+        first = unknown_card(round, memory, 0);
+        second = follow(round, memory, &memory->latest[cards[first].group]);
     }
-    if (!second) second = unknown_card(round, mind, first);
+    if (!second) second = unknown_card(round, memory, first);
     if (cards[first].group == cards[second].group) {
         round->lucky += !(cards[first].shown | cards[second].shown);
         take(round, first);
@@ -91,7 +91,7 @@ static inline bool move(Round *round, Mind *mind) {
         return true;
     }
     cards[first].shown = cards[second].shown = true;
-    for (Mind *each = round->minds; each < round->minds + round->game->players; each++) {
+    for (SeatMemory *each = round->memories; each < round->memories + round->game->players; each++) {
         if (!each->recall.num) continue;
         remember(round, each, first);
         remember(round, each, second);
@@ -105,7 +105,7 @@ static inline void play(Round *round, Totals *totals) {
     memset(scores, 0, game->players * sizeof *scores);
     for (int turn = 0, seat = 0; round->left_count; turn++, seat = seat + 1 == game->players ? 0 : seat + 1) {
         int gained = 0;
-        while (round->left_count && (game->extra_turn || !gained) && move(round, &round->minds[seat])) gained++;
+        while (round->left_count && (game->extra_turn || !gained) && move(round, &round->memories[seat])) gained++;
         TurnTotals *this_turn = totals_turn(totals, (guint)turn);
         sums_add(&this_turn->pairs, gained);
         this_turn->reached++;
@@ -120,25 +120,25 @@ void KERNEL_NAME(concentration_single_kernel)(const void *config, Batch batch, T
     const Concentration *game = config;
     gsize cards = (gsize)game->cards + 1, groups = (gsize)game->groups + 1, players = (gsize)game->players;
     g_assert(players > 0);
-    g_autofree Spread *spread = g_new0(Spread, cards);
-    g_autofree Trace *traces = g_new(Trace, players * cards);
+    g_autofree TableCard *table_cards = g_new0(TableCard, cards);
+    g_autofree CardMemory *by_card = g_new(CardMemory, players * cards);
     g_autofree Card *left = g_new(Card, cards), *latest = g_new(Card, players * groups),
                     *paired = g_new0(Card, players * cards);
     Totals totals = totals_new(game);
-    Round round = {game, .cards = spread, .left = left};
+    Round round = {game, .cards = table_cards, .left = left};
     for (gsize seat = 0; seat < players; seat++) {
-        round.minds[seat] = (Mind){traces + seat * cards, latest + seat * groups};
-        concentration_recall(&game->seats[seat], &round.minds[seat].recall);
+        round.memories[seat] = (SeatMemory){by_card + seat * cards, latest + seat * groups};
+        concentration_recall(&game->seats[seat], &round.memories[seat].recall);
     }
 
     for (uint64_t trial = batch.first; trial < batch.last; trial++) {
         for (Card place = 0; place < game->cards; place++) {
             left[place] = place + 1;
-            spread[place + 1] = (Spread){(Card)card_group(game->new_deck[place]), place};
+            table_cards[place + 1] = (TableCard){(Card)card_group(game->new_deck[place]), place};
         }
-        memset(traces, 0, players * cards * sizeof *traces);
+        memset(by_card, 0, players * cards * sizeof *by_card);
         memset(latest, 0, players * groups * sizeof *latest);
-        for (gsize seat = 0; seat < players; seat++) round.minds[seat].paired = paired + seat * cards;
+        for (gsize seat = 0; seat < players; seat++) round.memories[seat].paired = paired + seat * cards;
         round.stream = stream_open(batch.seed, trial, STREAM_KERNEL);
         round.left_count = game->cards;
         round.lucky = 0;

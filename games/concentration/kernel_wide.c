@@ -20,15 +20,15 @@ typedef struct {
     Counts *taken; // by turn, from 1: the pairs taken before its miss, or all of them if it had none
     Turn *turns;   // likewise
     Totals totals;
-} Tables;
+} Workspace;
 
-LANES_INLINE void shuffle(Tables *tables, Streams *streams) {
-    const Concentration *game = tables->game;
-    Counts *deck = tables->deck;
+LANES_INLINE void shuffle(Workspace *work, Streams *streams) {
+    const Concentration *game = work->game;
+    Counts *deck = work->deck;
     int cards = game->cards;
     for (int position = 0; position < cards; position++) {
         int group = card_group(game->new_deck[position]) - 1;
-        deck[position] = counts_all(tables->source == FROM_BITS ? 1 << group : group);
+        deck[position] = counts_all(work->source == FROM_BITS ? 1 << group : group);
     }
     for (int position = 0; position < cards; position++) {
         Shorts others = streams_below_wide(streams, game->shuffle == SHUFFLE_NAIVE_SWAP ? cards : position + 1);
@@ -48,11 +48,11 @@ LANES_INLINE Counts toggle_known(Counts *known, const Counts *groups) {
 }
 
 // Shows every card, fills `taken`, and gives the lucky pairs.
-LANES_INLINE Counts play_cards(Tables *tables, Source source, Streams *streams) {
-    int cards = tables->game->cards;
+LANES_INLINE Counts play_cards(Workspace *work, Source source, Streams *streams) {
+    int cards = work->game->cards;
     Games games = {0};
-    Runs runs = tables->runs;
-    Counts known = {0}, last = {0}, misses = {0}, pairs_end_turns = counts_all(tables->game->extra_turn ? 0 : -1);
+    Runs runs = work->runs;
+    Counts known = {0}, last = {0}, misses = {0}, pairs_end_turns = counts_all(work->game->extra_turn ? 0 : -1);
     for (int position = 0; position < cards;) {
         Miss miss = {0};
 #pragma GCC unroll 2
@@ -62,29 +62,29 @@ LANES_INLINE Counts play_cards(Tables *tables, Source source, Streams *streams) 
                 play_card(&games, runs_show(&runs, place, games.second), &miss);
                 continue;
             }
-            const Counts *card = &tables->deck[position];
-            Counts mate_known = source == FROM_BITS ? (known & *card) != 0 : toggle_known(tables->known, card);
+            const Counts *card = &work->deck[position];
+            Counts mate_known = source == FROM_BITS ? (known & *card) != 0 : toggle_known(work->known, card);
             play_card(&games, (NewCard){mate_known, games.second & (*card == last)}, &miss);
             known ^= last = *card;
         }
         misses -= miss.missed;
         // Lanes with no miss write to turn 0.
         Counts turn = (misses + (miss.pairs & pairs_end_turns)) & miss.missed;
-        shorts_scatter((Shorts *)tables->taken, (Shorts)turn, (Shorts)miss.pairs);
+        shorts_scatter((Shorts *)work->taken, (Shorts)turn, (Shorts)miss.pairs);
     }
     return games.lucky;
 }
 
-LANES_INLINE void count_games(Tables *tables, Counts lucky, Counts counted) {
-    int players = tables->game->players;
-    Counts scores[MAX_PLAYERS], all = counts_all(tables->game->cards / 2), before = {0}, reached = counted;
+LANES_INLINE void count_games(Workspace *work, Counts lucky, Counts counted) {
+    int players = work->game->players;
+    Counts scores[MAX_PLAYERS], all = counts_all(work->game->cards / 2), before = {0}, reached = counted;
     memset(scores, 0, players * sizeof *scores);
     for (int turn = 1, seat = 0; bytes_any((Bytes)reached); turn++, seat = seat + 1 == players ? 0 : seat + 1) {
-        Counts taken = tables->taken[turn];
-        Counts gained = reached & (tables->game->extra_turn ? taken - before : -(taken == all));
-        tables->turns[turn].sum += shorts_products((Shorts)gained, shorts_all(1));
-        tables->turns[turn].squares += shorts_products((Shorts)gained, (Shorts)gained);
-        tables->turns[turn].reached += bytes_count((Bytes)reached) / 2;
+        Counts taken = work->taken[turn];
+        Counts gained = reached & (work->game->extra_turn ? taken - before : -(taken == all));
+        work->turns[turn].sum += shorts_products((Shorts)gained, shorts_all(1));
+        work->turns[turn].squares += shorts_products((Shorts)gained, (Shorts)gained);
+        work->turns[turn].reached += bytes_count((Bytes)reached) / 2;
         scores[seat] += gained;
         before += gained;
         reached &= all > before;
@@ -93,27 +93,27 @@ LANES_INLINE void count_games(Tables *tables, Counts lucky, Counts counted) {
         if (!counted[lane]) continue;
         int by_seat[MAX_PLAYERS];
         for (int seat = 0; seat < players; seat++) by_seat[seat] = scores[seat][lane];
-        totals_add_scores(&tables->totals, by_seat);
-        sums_add(&tables->totals.lucky, lucky[lane]);
-        tables->totals.first_matches += tables->taken[1][lane] > 0;
+        totals_add_scores(&work->totals, by_seat);
+        sums_add(&work->totals.lucky, lucky[lane]);
+        work->totals.first_matches += work->taken[1][lane] > 0;
     }
 }
 
 // One vector of games.
-static void play_games(Tables *tables, Streams streams, Counts counted) {
-    int cards = tables->game->cards, most_turns = tables->game->extra_turn ? cards / 2 : cards;
-    for (int turn = 1; turn <= most_turns; turn++) tables->taken[turn] = counts_all(cards / 2);
-    if (tables->source != FROM_RUNS) shuffle(tables, &streams);
-    Counts lucky = tables->source == FROM_RUNS   ? play_cards(tables, FROM_RUNS, &streams)
-                   : tables->source == FROM_BITS ? play_cards(tables, FROM_BITS, &streams)
-                                                 : play_cards(tables, FROM_NUMBERS, &streams);
-    count_games(tables, lucky, counted);
+static void play_games(Workspace *work, Streams streams, Counts counted) {
+    int cards = work->game->cards, most_turns = work->game->extra_turn ? cards / 2 : cards;
+    for (int turn = 1; turn <= most_turns; turn++) work->taken[turn] = counts_all(cards / 2);
+    if (work->source != FROM_RUNS) shuffle(work, &streams);
+    Counts lucky = work->source == FROM_RUNS   ? play_cards(work, FROM_RUNS, &streams)
+                   : work->source == FROM_BITS ? play_cards(work, FROM_BITS, &streams)
+                                               : play_cards(work, FROM_NUMBERS, &streams);
+    count_games(work, lucky, counted);
 }
 
 void KERNEL_NAME(concentration_wide_kernel)(const void *config, Batch batch, Tally *tally) {
     const Concentration *game = config;
     gsize cards = (gsize)game->cards;
-    Tables tables = {
+    Workspace work = {
         .game = game,
         .source = game->shuffle == SHUFFLE_UNIFORM && game->largest_group <= SMALL_GROUP ? FROM_RUNS
                   : game->groups <= COUNT_BITS                                           ? FROM_BITS
@@ -128,17 +128,17 @@ void KERNEL_NAME(concentration_wide_kernel)(const void *config, Batch batch, Tal
     for (uint64_t row = batch.first / WIDE_BLOCK; row * WIDE_BLOCK < batch.last; row++)
         for (int slice = 0; slice < ROW_SLICES; slice++) {
             Counts counted = (Counts)shorts_in_batch(batch, row * WIDE_BLOCK + (uint64_t)slice * LANE_SHORTS);
-            if (bytes_any((Bytes)counted)) play_games(&tables, streams_open(batch.seed, row, slice), counted);
+            if (bytes_any((Bytes)counted)) play_games(&work, streams_open(batch.seed, row, slice), counted);
         }
 
-    for (guint turn = 0; turn < cards && tables.turns[turn + 1].reached; turn++) {
-        const Turn *sums = &tables.turns[turn + 1];
-        *totals_turn(&tables.totals, turn) =
+    for (guint turn = 0; turn < cards && work.turns[turn + 1].reached; turn++) {
+        const Turn *sums = &work.turns[turn + 1];
+        *totals_turn(&work.totals, turn) =
             (TurnTotals){{longs_total(sums->sum), longs_total(sums->squares)}, sums->reached};
     }
-    totals_tally(&tables.totals, tally);
-    g_aligned_free(tables.deck);
-    g_aligned_free(tables.known);
-    g_aligned_free(tables.taken);
-    g_aligned_free(tables.turns);
+    totals_tally(&work.totals, tally);
+    g_aligned_free(work.deck);
+    g_aligned_free(work.known);
+    g_aligned_free(work.taken);
+    g_aligned_free(work.turns);
 }

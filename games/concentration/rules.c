@@ -31,14 +31,14 @@ static void note_new_card(ConcentrationView *view, int position, int group) {
     view->seen++;
     if (position != view->unseen) return;
     do position++;
-    while (memory_spot(&view->shown, position) != UNKNOWN);
+    while (memory_status(&view->shown, position) != UNKNOWN);
     view->unseen = position;
 }
 
 // Shows everyone the card at a position, and returns it.
 static int turn_over(Round *round, int seat, int position) {
     int card = table_card(round->table, round->deck, position - 1), group = card_group(card);
-    if (memory_spot(&round->view->shown, position) == UNKNOWN) note_new_card(round->view, position, group);
+    if (memory_status(&round->view->shown, position) == UNKNOWN) note_new_card(round->view, position, group);
     if (table_watched(round->table))
         table_show(round->table, EVERY_SEAT, &(ShowEvent){{EVENT_SHOW}, seat, position, group}.base);
     return card;

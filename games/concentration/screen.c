@@ -22,7 +22,7 @@ static void draw(const Seat *seat, const View *base, GString *out) {
         if (base->ask == ASK_SECOND && position == view->first) {
             CardName name = concentration_card_name(seat->plan->config, view->first_card);
             g_string_append_printf(out, " %*s%s", MAX(0, CELL - (int)g_utf8_strlen(name.text, -1)), "", name.text);
-        } else if (memory_spot(&view->shown, position) == TAKEN) {
+        } else if (memory_status(&view->shown, position) == TAKEN) {
             g_string_append_printf(out, " %*s", CELL - 1, ".");
             g_string_append_c(out, ' ');
         } else {

@@ -6,7 +6,7 @@ static int legal(const View *base, int *actions) {
     int turned = base->ask == ASK_SECOND ? view->first : 0, count = 0;
     for (int position = 1; position <= view->cards; position++) {
         actions[count] = position;
-        count += memory_spot(&view->shown, position) != TAKEN && position != turned;
+        count += memory_status(&view->shown, position) != TAKEN && position != turned;
     }
     if (base->ask == ASK_FIRST && view->seen >= 2) actions[count++] = PASS;
     return count;

@@ -2,7 +2,7 @@
 #include "games/core/draws.h"
 #include "games/gomoku/position.h"
 
-enum { ROW_BITS = 8 * ROW_BYTES, ROWS = RECIPE_BITS / ROW_BITS, WORDS = RECIPE_BITS / 64 };
+enum { ROW_BITS = 8 * ROW_BYTES, ROWS = SAMPLER_BITS / ROW_BITS, WORDS = SAMPLER_BITS / 64 };
 
 // A bit for each trial of a block. A stone's is set where it is black.
 typedef union {
@@ -14,26 +14,26 @@ typedef struct {
     Longs black, white, both, black_first;
 } Totals;
 
-typedef enum { REPLACE, HALVE_SET, HALVE_CLEAR } Mix;
+typedef enum { REPLACE, HALVE_SET, HALVE_CLEAR } BitStep;
 
-LANES_INLINE void mix_random_bits(Plane *plane, Mix mix, Streams *streams) {
+LANES_INLINE void mix_random_bits(Plane *plane, BitStep step, Streams *streams) {
 #pragma GCC unroll 4
     for (int row = 0; row < ROWS; row++)
 #pragma GCC unroll 4
         for (int slice = 0; slice < ROW_SLICES; slice++) {
             Longs random = streams_next(&streams[slice]), *bits = &plane->rows[row][slice];
-            *bits = mix == REPLACE ? random : mix == HALVE_SET ? *bits & random : *bits | random;
+            *bits = step == REPLACE ? random : step == HALVE_SET ? *bits & random : *bits | random;
         }
 }
 
 // Each step puts another binary digit in front of the chance so far. The last digit of a rough chance is 1.
-LANES_INLINE void draw_roughly(Plane *plane, const Recipe *recipe, Streams *streams) {
-    if (recipe->digits == 0)
-        memset(plane, -recipe->rough, sizeof *plane);
+LANES_INLINE void draw_roughly(Plane *plane, const BitSampler *sampler, Streams *streams) {
+    if (sampler->digits == 0)
+        memset(plane, -sampler->rough, sizeof *plane);
     else
         mix_random_bits(plane, REPLACE, streams);
-    for (int digit = 1; digit < recipe->digits; digit++)
-        if (recipe->rough >> digit & 1)
+    for (int digit = 1; digit < sampler->digits; digit++)
+        if (sampler->rough >> digit & 1)
             mix_random_bits(plane, HALVE_CLEAR, streams);
         else
             mix_random_bits(plane, HALVE_SET, streams);
@@ -56,10 +56,10 @@ static void draw_stones(const Position *position, uint64_t seed, uint64_t block,
     for (int slice = 0; slice < ROW_SLICES; slice++) streams[slice] = streams_open(seed, block, slice);
     Stream stream = stream_open(seed, block, STREAM_KERNEL + ROW_BYTES / 8);
     for (int stone = 0; stone < position->stones; stone++) {
-        const Recipe *recipe = position->recipes[stone];
-        int corrections = recipe_corrections(recipe, stream_next(&stream));
-        draw_roughly(&planes[stone], recipe, streams);
-        if (recipe->raises)
+        const BitSampler *sampler = position->samplers[stone];
+        int corrections = bit_sampler_corrections(sampler, stream_next(&stream));
+        draw_roughly(&planes[stone], sampler, streams);
+        if (sampler->raises)
             correct_bits(&planes[stone], corrections, true, &stream);
         else
             correct_bits(&planes[stone], corrections, false, &stream);
@@ -106,7 +106,7 @@ static uint64_t bits_before(uint64_t trial, uint64_t word_start) {
 }
 
 static void mark_batch(Plane *counted, Batch batch, uint64_t start) {
-    if (start >= batch.first && start + RECIPE_BITS <= batch.last)
+    if (start >= batch.first && start + SAMPLER_BITS <= batch.last)
         memset(counted, -1, sizeof *counted);
     else
         for (int word = 0; word < WORDS; word++, start += 64)
@@ -128,9 +128,9 @@ void KERNEL_NAME(gomoku_position_kernel)(const void *config, Batch batch, Tally 
     const Position *position = config;
     Plane *planes = g_aligned_alloc(position->stones + 1, sizeof *planes, ROW_BYTES), counted;
     Totals totals = {0};
-    for (uint64_t block = batch.first / RECIPE_BITS; block * RECIPE_BITS < batch.last; block++) {
+    for (uint64_t block = batch.first / SAMPLER_BITS; block * SAMPLER_BITS < batch.last; block++) {
         draw_stones(position, batch.seed, block, planes);
-        mark_batch(&counted, batch, block * RECIPE_BITS);
+        mark_batch(&counted, batch, block * SAMPLER_BITS);
         for (int row = 0; row < ROWS; row++)
             if (position->board.line == 5)
                 count_row(position, 5, planes, &counted, row, &totals);

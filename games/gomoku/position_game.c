@@ -35,7 +35,7 @@ static const Metric metrics[] = {
     {0},
 };
 
-static const Kernel kernel = {KERNEL_VARIANTS(gomoku_position_kernel), RECIPE_BITS};
+static const Kernel kernel = {KERNEL_VARIANTS(gomoku_position_kernel), SAMPLER_BITS};
 
 static Stone stone_of(const Value *move) {
     return (Stone){value_int(&move->items[MOVE_X]), value_int(&move->items[MOVE_Y]), move->items[MOVE_CHANCE].number};
@@ -94,13 +94,13 @@ static void keep_stones_in_lines(Plan *plan, Position *position) {
     }
 }
 
-static void write_recipes(Plan *plan, Position *position) {
-    position->recipes = plan_memory(plan, position->stones * sizeof *position->recipes);
+static void make_samplers(Plan *plan, Position *position) {
+    position->samplers = plan_memory(plan, position->stones * sizeof *position->samplers);
     for (int stone = 0; stone < position->stones; stone++) {
         Ratio chance = position->black[stone];
         int alike = 0;
         while (position->black[alike].num != chance.num || position->black[alike].den != chance.den) alike++;
-        position->recipes[stone] = alike < stone ? position->recipes[alike] : recipe_for(plan, chance);
+        position->samplers[stone] = alike < stone ? position->samplers[alike] : bit_sampler_for(plan, chance);
     }
 }
 
@@ -120,7 +120,7 @@ static bool prepare(Plan *plan) {
     for (int move = 0; move < count; move++) board_place(board, stone_of(&moves->items[move]));
     find_lines(plan, position);
     keep_stones_in_lines(plan, position);
-    write_recipes(plan, position);
+    make_samplers(plan, position);
     plan->kernel = &kernel;
     return true;
 }

@@ -19,13 +19,13 @@ LANES_INLINE uint64_t tied_rounds(const Row *winners) {
 }
 
 // Plays two rows, whose rounds come in turn, and marks those that are not ties.
-LANES_INLINE uint64_t play_rounds(const Judge *judge, Dealer *dealer, int players, Row *winners) {
+LANES_INLINE uint64_t play_rounds(const Geometry *geometry, HandSampler *sampler, int players, Row *winners) {
     uint64_t tied = 0;
     for (int row = 0; row < 2; row++) {
-        if (judge->is_ring)
-            play_ring_row(dealer, players, &winners[row]);
+        if (geometry->is_ring)
+            play_ring_row(sampler, players, &winners[row]);
         else
-            play_circle_row(judge, dealer, players, &winners[row]);
+            play_circle_row(geometry, sampler, players, &winners[row]);
         tied |= tied_rounds(&winners[row]) << row;
     }
     return ~tied;
@@ -33,12 +33,12 @@ LANES_INLINE uint64_t play_rounds(const Judge *judge, Dealer *dealer, int player
 
 // Plays each trial that has this many players left until some go out, and moves it to the queue of those who go on.
 // At the start no queue is needed, since trials come in order. Either way they stop at `end`.
-LANES_INLINE void serve_queue(const Judge *judge, Dealer *dealer, int players, Queues *queues, bool starting,
-                              uint64_t end) {
+LANES_INLINE void serve_queue(const Geometry *geometry, HandSampler *sampler, int players, Queues *queues,
+                              bool starting, uint64_t end) {
     uint64_t trial = starting ? 0 : queues->first[players];
     for (uint64_t dealt = 0, taken = 0; trial != end; dealt += 2 * ROW_SHORTS) {
         Row winners[2];
-        for (uint64_t decided = play_rounds(judge, dealer, players, winners); decided && trial != end;
+        for (uint64_t decided = play_rounds(geometry, sampler, players, winners); decided && trial != end;
              decided &= decided - 1) {
             uint64_t round = (uint64_t)__builtin_ctzll(decided), following = starting ? trial + 1 : queues->next[trial];
             queues->rounds[trial] = (starting ? 0 : queues->rounds[trial]) + dealt + round + 1 - taken;
@@ -52,16 +52,16 @@ LANES_INLINE void serve_queue(const Judge *judge, Dealer *dealer, int players, Q
 }
 
 // The whole block is played, since its trials share their rounds; those from `from` up to `to` are counted.
-static void play_block(const Janken *game, const Judge *judge, Dealer *dealer, Queues *queues, int from, int to,
-                       Tally *tally) {
+static void play_block(const Janken *game, const Geometry *geometry, HandSampler *sampler, Queues *queues, int from,
+                       int to, Tally *tally) {
     for (int players = 1; players < game->players; players++) queues->first[players] = END;
-    serve_queue(judge, dealer, game->players, queues, true, game->kernel.block);
+    serve_queue(geometry, sampler, game->players, queues, true, game->kernel.block);
     uint64_t first_ties = 0;
     for (int trial = from; trial < to; trial++) first_ties += queues->rounds[trial] > 1;
     tally_repeat(tally, FIRST_ROUND_TIE, NO_ITEM, 1, first_ties);
 
     for (int players = game->players - 1; players > 1; players--)
-        if (queues->first[players] != END) serve_queue(judge, dealer, players, queues, false, END);
+        if (queues->first[players] != END) serve_queue(geometry, sampler, players, queues, false, END);
     uint64_t sum = 0;
     WideUnsigned squares = 0;
     for (int trial = from; trial < to; trial++) {
@@ -73,15 +73,15 @@ static void play_block(const Janken *game, const Judge *judge, Dealer *dealer, Q
 
 void KERNEL_NAME(janken_kernel)(const void *config, Batch batch, Tally *tally) {
     const Janken *game = config;
-    Judge judge = judge_of(&game->circle);
-    Dealer dealer;
-    dealer_init(&dealer, game->circle.hands);
+    Geometry geometry = geometry_of(&game->circle);
+    HandSampler sampler;
+    hand_sampler_init(&sampler, game->circle.hands);
     Queues queues = {0};
     uint64_t size = game->kernel.block;
     for (uint64_t block = batch.first / size; block * size < batch.last; block++) {
-        dealer_seed(&dealer, batch.seed, block);
+        hand_sampler_seed(&sampler, batch.seed, block);
         uint64_t start = block * size;
-        play_block(game, &judge, &dealer, &queues, (int)(MAX(batch.first, start) - start),
+        play_block(game, &geometry, &sampler, &queues, (int)(MAX(batch.first, start) - start),
                    (int)MIN(batch.last - start, size), tally);
     }
 }

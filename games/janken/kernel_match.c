@@ -1,6 +1,6 @@
 // Built-in bots, a match in each 16-bit lane. Both seats draw a hand for every throw, and the angle between the two
 // decides it.
-#include "games/janken/dealer.h"
+#include "games/janken/hand_sampler.h"
 #include "games/janken/match.h"
 
 // So that a lane can count the throws won in one stretch.
@@ -8,9 +8,9 @@ enum { LONGEST_STRETCH = UINT16_MAX };
 G_STATIC_ASSERT(KERNEL_MIN_BLOCK % ROW_SHORTS == 0);
 
 typedef struct {
-    Dealer dealers[SEATS];
+    HandSampler samplers[SEATS];
     Shorts last_before_gap[SEATS], gap[SEATS]; // as in each seat's mix
-    Compass compass;
+    AngleScale scale;
     // Steps from seat 1's first hand to seat 2's, with so many more that they are never negative; and their angle.
     Shorts first_steps, extra_angle;
 } Duel;
@@ -27,13 +27,13 @@ typedef struct {
 
 static void set_up(Duel *duel, const Match *match) {
     for (int seat = 0; seat < SEATS; seat++) {
-        dealer_init(&duel->dealers[seat], match->mixes[seat].count);
+        hand_sampler_init(&duel->samplers[seat], match->mixes[seat].count);
         duel->last_before_gap[seat] = shorts_all(match->mixes[seat].before_gap - 1);
         duel->gap[seat] = shorts_all(match->mixes[seat].gap);
     }
-    duel->compass = compass_of(&match->circle);
+    duel->scale = angle_scale_of(&match->circle);
     duel->first_steps = shorts_all(match->mixes[1].first - match->mixes[0].first + MAX_HANDS);
-    duel->extra_angle = angle_of(&duel->compass, shorts_all(MAX_HANDS));
+    duel->extra_angle = angle_of(&duel->scale, shorts_all(MAX_HANDS));
 }
 
 // Signed lanes compare in one instruction.
@@ -44,7 +44,7 @@ LANES_INLINE Shorts exceeds(Shorts a, Shorts b) {
 
 // How far the seat's hand is past the first of its mix.
 LANES_INLINE Shorts show_hand(const Duel *duel, int seat, Shorts *word) {
-    Shorts nth = take_hand(&duel->dealers[seat], word);
+    Shorts nth = take_hand(&duel->samplers[seat], word);
     return nth + (duel->gap[seat] & exceeds(nth, duel->last_before_gap[seat]));
 }
 
@@ -54,22 +54,22 @@ LANES_INLINE Shorts are_over(const Matches *matches) {
 
 // A hand wins if the other is on a mark ahead of it. Adding the slack takes half a turn past the largest signed number.
 LANES_INLINE void throw_hands(const Duel *duel, Shorts first_hand, Shorts second_hand, Matches *matches) {
-    Shorts ahead = angle_of(&duel->compass, duel->first_steps + second_hand - first_hand) - duel->extra_angle;
-    Shorts slack = duel->compass.slack, going = ~are_over(matches);
+    Shorts ahead = angle_of(&duel->scale, duel->first_steps + second_hand - first_hand) - duel->extra_angle;
+    Shorts slack = duel->scale.slack, going = ~are_over(matches);
     matches->lacks[0] += going & exceeds(slack + ahead, slack + slack);
     matches->lacks[1] += going & exceeds(slack - ahead, slack + slack);
 }
 
 // Stops early once every lane has a seat that lacks no wins.
 static void play_stretch(Duel *duel, int throws, Row *lacks) {
-    int at_once = MIN(duel->dealers[0].hands_in_a_word, duel->dealers[1].hands_in_a_word);
+    int at_once = MIN(duel->samplers[0].hands_in_a_word, duel->samplers[1].hands_in_a_word);
     Matches matches[ROW_SLICES];
     EACH_SLICE() matches[slice] = (Matches){{lacks[0].slices[slice], lacks[1].slices[slice]}};
     Shorts going;
     do {
         Shorts first[ROW_SLICES], second[ROW_SLICES];
-        draw_words(&duel->dealers[0], first);
-        draw_words(&duel->dealers[1], second);
+        draw_words(&duel->samplers[0], first);
+        draw_words(&duel->samplers[1], second);
         for (int end = MAX(throws - at_once, 0); throws > end; throws--) {
             EACH_SLICE() {
                 throw_hands(duel, show_hand(duel, 0, &first[slice]), show_hand(duel, 1, &second[slice]),
@@ -133,7 +133,7 @@ void KERNEL_NAME(match_kernel)(const void *config, Batch batch, Tally *tally) {
     uint64_t block = match->kernel.block;
     for (uint64_t trial = batch.first / block * block; trial < batch.last; trial += ROW_SHORTS) {
         for (int seat = 0; seat < SEATS && trial % block == 0; seat++)
-            dealer_seed(&duel.dealers[seat], batch.seed, trial / block * SEATS + seat);
+            hand_sampler_seed(&duel.samplers[seat], batch.seed, trial / block * SEATS + seat);
         play_row(match, &duel, (int)(CLAMP(batch.first, trial, trial + ROW_SHORTS) - trial),
                  (int)MIN(batch.last - trial, ROW_SHORTS), &totals);
     }

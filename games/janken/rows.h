@@ -2,20 +2,20 @@
 // go on, or 0 for a tie.
 #pragma once
 
-#include "games/janken/dealer.h"
+#include "games/janken/hand_sampler.h"
 #include "games/janken/janken.h"
 
 enum { FEWEST_TO_GIVE_UP = 11 }; // before this many hands, a row has seldom tied in every lane
 
 typedef struct {
-    Compass compass;
+    AngleScale scale;
     bool has_twins;
     bool is_ring; // three hands, each beating one
-} Judge;
+} Geometry;
 
-static inline Judge judge_of(const Circle *circle) {
-    return (Judge){
-        .compass = compass_of(circle),
+static inline Geometry geometry_of(const Circle *circle) {
+    return (Geometry){
+        .scale = angle_scale_of(circle),
         .has_twins = circle->hands > circle->period,
         .is_ring = circle->hands == 3 && circle->beaten[1] == 1 && circle->beaten[2] == 1 && circle->beaten[3] == 1,
     };
@@ -31,22 +31,22 @@ typedef struct {
 LANES_INLINE Shorts arc_width(const Arc *arc) { return ~arc->inverse_most - arc->least; }
 
 // A hand can beat all the others only if they lie within less than half a turn.
-LANES_INLINE Shorts arc_is_open(const Judge *judge, const Arc *arc) {
-    return (Shorts)(arc_width(arc) < HALF_TURN - judge->compass.slack);
+LANES_INLINE Shorts arc_is_open(const Geometry *geometry, const Arc *arc) {
+    return (Shorts)(arc_width(arc) < HALF_TURN - geometry->scale.slack);
 }
 
 // False once every round of the row is a tie, whatever the remaining players show.
-LANES_INLINE bool deal_hands(const Judge *judge, Dealer *dealer, int players, Arc *arcs, Row *angles) {
+LANES_INLINE bool deal_hands(const Geometry *geometry, HandSampler *sampler, int players, Arc *arcs, Row *angles) {
     Shorts words[ROW_SLICES];
-    draw_words(dealer, words);
+    draw_words(sampler, words);
     EACH_SLICE() {
-        arcs[slice].origin = angle_of(&judge->compass, leading_hand(dealer, words[slice])) - HALF_TURN;
+        arcs[slice].origin = angle_of(&geometry->scale, leading_hand(sampler, words[slice])) - HALF_TURN;
         arcs[slice].least = arcs[slice].inverse_most = shorts_all(UINT16_MAX);
     }
-    for (int player = 0;; draw_words(dealer, words)) {
-        for (int end = MIN(player + dealer->hands_in_a_word, players); player < end; player++) {
+    for (int player = 0;; draw_words(sampler, words)) {
+        for (int end = MIN(player + sampler->hands_in_a_word, players); player < end; player++) {
             EACH_SLICE() {
-                Shorts angle = angle_of(&judge->compass, take_hand(dealer, &words[slice])) - arcs[slice].origin;
+                Shorts angle = angle_of(&geometry->scale, take_hand(sampler, &words[slice])) - arcs[slice].origin;
                 angles[player].slices[slice] = angle;
                 arcs[slice].least = shorts_min(arcs[slice].least, angle);
                 arcs[slice].inverse_most = shorts_min(arcs[slice].inverse_most, ~angle);
@@ -55,31 +55,31 @@ LANES_INLINE bool deal_hands(const Judge *judge, Dealer *dealer, int players, Ar
         if (player == players) return true;
         if (player < FEWEST_TO_GIVE_UP) continue;
         Shorts open = {0};
-        EACH_SLICE() open |= arc_is_open(judge, &arcs[slice]);
+        EACH_SLICE() open |= arc_is_open(geometry, &arcs[slice]);
         if (!bytes_any((Bytes)open)) return false;
     }
 }
 
 // The hand at the start of the arc wins, unless it is the only one or a twin of it is shown too.
-LANES_INLINE void play_circle_row(const Judge *judge, Dealer *dealer, int players, Row *winners) {
+LANES_INLINE void play_circle_row(const Geometry *geometry, HandSampler *sampler, int players, Row *winners) {
     Arc arcs[ROW_SLICES];
     Row angles[MAX_GROUP];
     *winners = (Row){0};
-    if (!deal_hands(judge, dealer, players, arcs, angles)) return;
+    if (!deal_hands(geometry, sampler, players, arcs, angles)) return;
 
     Shorts leading[ROW_SLICES] = {0}, twins[ROW_SLICES] = {0};
     for (int player = 0; player < players; player++) {
         EACH_SLICE() leading[slice] -= (Shorts)(angles[player].slices[slice] == arcs[slice].least);
     }
-    for (int player = 0; judge->has_twins && player < players; player++) {
+    for (int player = 0; geometry->has_twins && player < players; player++) {
         EACH_SLICE() {
             Shorts past_leader = angles[player].slices[slice] - arcs[slice].least;
-            twins[slice] |= (Shorts)(past_leader - 1 < judge->compass.slack);
+            twins[slice] |= (Shorts)(past_leader - 1 < geometry->scale.slack);
         }
     }
     EACH_SLICE() {
         Shorts tied = twins[slice] | (Shorts)(arc_width(&arcs[slice]) == 0);
-        winners->slices[slice] = leading[slice] & arc_is_open(judge, &arcs[slice]) & ~tied;
+        winners->slices[slice] = leading[slice] & arc_is_open(geometry, &arcs[slice]) & ~tied;
     }
 }
 
@@ -96,14 +96,14 @@ LANES_INLINE Shorts ring_unbeaten(Digits digits, int players) {
     return (zeros & (Shorts)(twos == 0)) | (ones & (Shorts)(zeros == 0)) | (twos & (Shorts)(ones == 0));
 }
 
-LANES_INLINE void play_ring_row(Dealer *dealer, int players, Row *winners) {
+LANES_INLINE void play_ring_row(HandSampler *sampler, int players, Row *winners) {
     Digits digits[ROW_SLICES] = {0};
     for (int player = 0; player < players;) {
         Shorts words[ROW_SLICES], open = {0};
-        draw_words(dealer, words);
-        for (int end = MIN(player + dealer->hands_in_a_word, players); player < end; player++) {
+        draw_words(sampler, words);
+        for (int end = MIN(player + sampler->hands_in_a_word, players); player < end; player++) {
             EACH_SLICE() {
-                Shorts hand = take_hand(dealer, &words[slice]);
+                Shorts hand = take_hand(sampler, &words[slice]);
                 digits[slice].sum += hand;
                 digits[slice].twos += hand >> 1;
             }

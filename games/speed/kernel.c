@@ -60,7 +60,7 @@ typedef struct {
     Bytes logarithms, powers; // tables, to the base 2 mod 13
     Bytes barred[OPERATION_COUNT];
     Bytes looks_ahead[SEATS]; // masks
-    Foresight foresight;
+    LookaheadTables lookahead;
 } Setup;
 
 typedef struct {
@@ -138,14 +138,15 @@ LANES_INLINE Winner race(const Setup *setup, Games *games, Streams *streams, Byt
 static __attribute__((noinline)) Bytes look_ahead(const Setup *setup, const Games *games, Bytes thinker, Bytes second,
                                                   Bytes (*fits)[SEATS]) {
     int face_up = setup->game->face_up;
-    Sights sights = {{games->piles[0], games->piles[1]},
-                     .refills = bytes_select(second, games->left[1], games->left[0]) > bytes_all(face_up)};
+    LookaheadView view = {{games->piles[0], games->piles[1]},
+                          .refills = bytes_select(second, games->left[1], games->left[0]) > bytes_all(face_up)};
     for (int slot = 0; slot < face_up; slot++) {
         const Bytes *hands = games->hands[slot];
-        sights_add(&setup->foresight, &sights, bytes_select(second, hands[1], hands[0]),
-                   bytes_select(second, fits[slot][1], fits[slot][0]), bytes_select(second, hands[0], hands[1]));
+        lookahead_view_add(&setup->lookahead, &view, bytes_select(second, hands[1], hands[0]),
+                           bytes_select(second, fits[slot][1], fits[slot][0]),
+                           bytes_select(second, hands[0], hands[1]));
     }
-    Plays plays = best_plays(&setup->foresight, &sights);
+    Plays plays = best_plays(&setup->lookahead, &view);
     for (int slot = 0; slot < face_up; slot++)
         for (int seat = 0; seat < SEATS; seat++)
             fits[slot][seat] &= ~thinker | (games->hands[slot][seat] == plays.card);
@@ -312,7 +313,7 @@ static Setup set_up(const Speed *game) {
     };
     for (Operation operation = ADD; operation < OPERATION_COUNT; operation++)
         setup.barred[operation] = bytes_all(game->sums.allows[operation] ? 0 : NO_RANK);
-    if (game->looks_ahead[0] || game->looks_ahead[1]) foresight_init(&setup.foresight, game);
+    if (game->looks_ahead[0] || game->looks_ahead[1]) lookahead_tables_init(&setup.lookahead, game);
     return setup;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     // By the rank laid, and then the card on the other pile.
     RankSets playable[RANKS + 1];
     Bytes refill_worth[RANKS + 1];
-} Foresight;
+} LookaheadTables;
 
 // The bot's worth, with the same order but small enough for a byte: a sure place in the race need only beat any other.
 enum { WORTH_OF_RANK = 2 * MOST_SUMS + 1, WORTH_OF_RACE = (MOST_SUMS + 1) * WORTH_OF_RANK };
@@ -50,57 +50,58 @@ LANES_INLINE Bytes sets_count(RankSets sets) {
     return (Bytes)((nibbles + (nibbles >> 4)) & 0x0f0f);
 }
 
-static inline void foresight_init(Foresight *foresight, const Speed *game) {
+static inline void lookahead_tables_init(LookaheadTables *tables, const Speed *game) {
     RankSet sets[RANKS], admitted[RANKS] = {0};
     for (int rank = 1; rank <= RANKS; rank++) sets[rank % RANKS] = rank_set(rank);
-    foresight->of_card = table_of_sets(sets);
+    tables->of_card = table_of_sets(sets);
     for (int rank = 1; rank <= RANKS; rank++) {
         for (int other = 1; other <= RANKS; other++) {
             sets[other % RANKS] = piles_take(game, rank, other);
             admitted[rank % RANKS] |= pile_takes(game, rank, other);
         }
-        foresight->playable[rank] = table_of_sets(sets);
-        foresight->refill_worth[rank] = sets_count(foresight->playable[rank]) * WORTH_OF_RANK;
+        tables->playable[rank] = table_of_sets(sets);
+        tables->refill_worth[rank] = sets_count(tables->playable[rank]) * WORTH_OF_RANK;
     }
-    foresight->admitted = table_of_sets(admitted);
+    tables->admitted = table_of_sets(admitted);
 }
 
 // What the seat about to play sees.
 typedef struct {
     Bytes piles[PILES], refills;
     RankSets mine, twice, fitting, theirs;
-} Sights;
+} LookaheadView;
 
 // Adds a card to each hand. `fits` marks where its own can be played.
-LANES_INLINE void sights_add(const Foresight *foresight, Sights *sights, Bytes own, Bytes fits, Bytes other) {
-    RankSets card = sets_lookup(foresight->of_card, own);
-    sights->twice = sets_either(sights->twice, sets_both(sights->mine, card));
-    sights->mine = sets_either(sights->mine, card);
-    sights->fitting = sets_either(sights->fitting, sets_both(card, (RankSets){fits, fits}));
-    sights->theirs = sets_either(sights->theirs, sets_lookup(foresight->of_card, other));
+LANES_INLINE void lookahead_view_add(const LookaheadTables *tables, LookaheadView *view, Bytes own, Bytes fits,
+                                     Bytes other) {
+    RankSets card = sets_lookup(tables->of_card, own);
+    view->twice = sets_either(view->twice, sets_both(view->mine, card));
+    view->mine = sets_either(view->mine, card);
+    view->fitting = sets_either(view->fitting, sets_both(card, (RankSets){fits, fits}));
+    view->theirs = sets_either(view->theirs, sets_lookup(tables->of_card, other));
 }
 
 typedef struct {
     Bytes card, on_second;
 } Plays;
 
-LANES_INLINE Bytes worth_of(const Foresight *foresight, const Sights *sights, int rank, Bytes other_pile) {
-    RankSets playable = sets_lookup(foresight->playable[rank], other_pile);
-    RankSets kept = sets_either(sets_both(sights->mine, sets_all(~rank_set(rank))), sights->twice);
-    Bytes mine = sets_count(sets_both(playable, kept)), theirs = sets_count(sets_both(playable, sights->theirs));
-    Bytes hoped = sights->refills & bytes_lookup(foresight->refill_worth[rank], other_pile);
+LANES_INLINE Bytes worth_of(const LookaheadTables *tables, const LookaheadView *view, int rank, Bytes other_pile) {
+    RankSets playable = sets_lookup(tables->playable[rank], other_pile);
+    RankSets kept = sets_either(sets_both(view->mine, sets_all(~rank_set(rank))), view->twice);
+    Bytes mine = sets_count(sets_both(playable, kept)), theirs = sets_count(sets_both(playable, view->theirs));
+    Bytes hoped = view->refills & bytes_lookup(tables->refill_worth[rank], other_pile);
     return bytes_max((mine > 0) & WORTH_OF_RACE, hoped) - ((theirs > 0) & WORTH_OF_RACE) + mine - theirs;
 }
 
-LANES_INLINE Plays best_plays(const Foresight *foresight, const Sights *sights) {
+LANES_INLINE Plays best_plays(const LookaheadTables *tables, const LookaheadView *view) {
     Plays plays = {0};
     Bytes best = bytes_all(INT8_MIN);
     for (int pile = 0; pile < PILES; pile++) {
-        RankSets legal = sets_both(sights->fitting, sets_lookup(foresight->admitted, sights->piles[pile]));
+        RankSets legal = sets_both(view->fitting, sets_lookup(tables->admitted, view->piles[pile]));
 #pragma GCC unroll 13
         for (int rank = 1; rank <= RANKS; rank++) {
             RankSets held = sets_both(legal, sets_all(rank_set(rank)));
-            Bytes worth = worth_of(foresight, sights, rank, sights->piles[!pile]);
+            Bytes worth = worth_of(tables, view, rank, view->piles[!pile]);
             Bytes better = (worth > best) & ((held.low | held.high) != 0);
             best = bytes_select(better, worth, best);
             plays.card = bytes_select(better, bytes_all(rank % RANKS), plays.card);

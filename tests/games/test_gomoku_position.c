@@ -113,23 +113,23 @@ TEST(a_tangled_position_is_refused_and_still_simulates) {
     assert_true(sql_value("SELECT value FROM e WHERE metric = 'both'") > 0.99);
 }
 
-// A bit escapes n corrections with the chance (1 - 1 / RECIPE_BITS)^n.
-static double chance_of(const Recipe *recipe) {
-    double corrected = 0, rough = ldexp(recipe->rough, -recipe->digits);
+// A bit escapes n corrections with the chance (1 - 1 / SAMPLER_BITS)^n.
+static double chance_of(const BitSampler *sampler) {
+    double corrected = 0, rough = ldexp(sampler->rough, -sampler->digits);
     for (int count = 0; count < MAX_CORRECTIONS; count++)
-        corrected += ldexp((double)recipe->more_than[count], -63) * pow(1 - 1.0 / RECIPE_BITS, count) / RECIPE_BITS;
-    return rough + corrected * (recipe->raises - rough);
+        corrected += ldexp((double)sampler->more_than[count], -63) * pow(1 - 1.0 / SAMPLER_BITS, count) / SAMPLER_BITS;
+    return rough + corrected * (sampler->raises - rough);
 }
 
-TEST(a_recipe_gives_its_chance_to_the_last_digits) {
+TEST(a_bit_sampler_gives_its_chance_to_the_last_digits) {
     Plan *plan = load_point(&gomoku_position_game, "{}")->plan;
     const int64_t huge = INT64_C(1000000000000000000);
     for (int64_t num = 0, den = EFFORT(2560, 160); num <= den; num++) {
         const Ratio chances[] = {{num, den}, {num, huge}, {huge - num, huge}, {huge / 7 + num * (huge / 9999), huge}};
         for (size_t at = 0; at < G_N_ELEMENTS(chances); at++) {
-            const Recipe *recipe = recipe_for(plan, chances[at]);
-            assert_near(chance_of(recipe), ratio_real(chances[at]), 1e-15);
-            assert_true(recipe->digits == 0 || recipe->rough % 2 == 1);
+            const BitSampler *sampler = bit_sampler_for(plan, chances[at]);
+            assert_near(chance_of(sampler), ratio_real(chances[at]), 1e-15);
+            assert_true(sampler->digits == 0 || sampler->rough % 2 == 1);
         }
     }
 }
@@ -150,4 +150,4 @@ TESTS(CASE(a_bad_move_is_named_with_its_place), CASE(parameters_that_do_not_go_t
       CASE(sixty_stones_give_the_same_fractions_turned_and_with_colours_swapped),
       CASE(hundreds_of_stones_are_solved_where_few_lines_overlap),
       CASE(the_solver_finds_the_order_that_suits_a_position), CASE(a_tangled_position_is_refused_and_still_simulates),
-      CASE(a_recipe_gives_its_chance_to_the_last_digits), CASE(the_kernel_draws_any_chance_independently))
+      CASE(a_bit_sampler_gives_its_chance_to_the_last_digits), CASE(the_kernel_draws_any_chance_independently))

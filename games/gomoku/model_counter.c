@@ -2,7 +2,7 @@
 // Colouring a stone ends the other colour's lines through it, so the set soon falls into parts that share no stone.
 // Their counts multiply, and each part is counted only once. Its negative, with the colours swapped, falls apart in the
 // same way, so the two are counted together.
-#include "games/gomoku/tangle.h"
+#include "games/gomoku/model_counter.h"
 
 #include "games/gomoku/graph.h"
 #include "games/gomoku/memo.h"
@@ -15,7 +15,7 @@ enum { STATE_BYTES = 96, STATE_WORK = 400 };
 // Counts come in pairs: of a set, and of its negative.
 enum { SIDES = MEMO_NUMBERS };
 
-struct Tangle {
+struct ModelCounter {
     const Position *position;
     Graph graph;
     int node_of[MAX_CELLS];
@@ -38,10 +38,10 @@ typedef struct {
     Set changed; // lines that have lost a stone, and are yet to be looked at
 } Branch;
 
-static inline void colour_stone(const Tangle *tangle, Branch *branch, int stone, Colour colour) {
-    Graph graph = tangle->graph;
+static inline void colour_stone(const ModelCounter *counter, Branch *branch, int stone, Colour colour) {
+    Graph graph = counter->graph;
     for (int side = 0; side < SIDES; side++)
-        product_times_small(&branch->ways[side], tangle->ways[stone][colour ^ side]);
+        product_times_small(&branch->ways[side], counter->ways[stone][colour ^ side]);
     set_remove(branch->set, stone);
     for (int word = graph.stone_words; word < graph.words; word++) {
         branch->set[word] &= ~(neighbours_of(graph, stone)[word] & BLACK_LINES << !colour);
@@ -68,44 +68,44 @@ static inline int drop_longer_lines(Graph graph, uint64_t *set, int line, int *l
 }
 
 // Colours the stones that are forced. False if a line appears.
-static inline bool follow_changes(Tangle *tangle, Branch *branch) {
-    Graph graph = tangle->graph;
+static inline bool follow_changes(ModelCounter *counter, Branch *branch) {
+    Graph graph = counter->graph;
     for (int line; (line = first_common_line(graph, branch->set, branch->changed)) != NO_NODE;) {
         set_remove(branch->changed, line);
         int last = NO_NODE, open = drop_longer_lines(graph, branch->set, line, &last);
-        tangle->work += (open + 2) * graph.words;
+        counter->work += (open + 2) * graph.words;
         if (open == 0) return false;
-        if (open == 1) colour_stone(tangle, branch, last, line % COLOURS == BLACK ? WHITE : BLACK);
+        if (open == 1) colour_stone(counter, branch, last, line % COLOURS == BLACK ? WHITE : BLACK);
     }
     return true;
 }
 
 // --- Counting
 
-static bool is_spent(const Tangle *tangle) {
-    return tangle->work > tangle->most_work || (double)memo_bytes(&tangle->parts) > tangle->most_bytes;
+static bool is_spent(const ModelCounter *counter) {
+    return counter->work > counter->most_work || (double)memo_bytes(&counter->parts) > counter->most_bytes;
 }
 
-static bool count_part(Tangle *tangle, const uint64_t *part, mpz_t *counts);
+static bool count_part(ModelCounter *counter, const uint64_t *part, mpz_t *counts);
 
 // Adds the branch's count to the sums. False if the work was cut short.
-static bool count_branch(Tangle *tangle, Branch *branch, mpz_t *sums) {
-    Graph graph = tangle->graph;
-    if (!follow_changes(tangle, branch)) return true;
+static bool count_branch(ModelCounter *counter, Branch *branch, mpz_t *sums) {
+    Graph graph = counter->graph;
+    if (!follow_changes(counter, branch)) return true;
     for (int line; (line = first_common_line(graph, branch->set, branch->set)) != NO_NODE;) {
         Set part;
-        tangle->work += take_part(graph, branch->set, line, part) * graph.words;
+        counter->work += take_part(graph, branch->set, line, part) * graph.words;
         bool swapped = make_canonical(graph, part);
         mpz_t counts[SIDES];
-        if (!memo_find(&tangle->parts, part, counts) && !count_part(tangle, part, counts)) return false;
+        if (!memo_find(&counter->parts, part, counts) && !count_part(counter, part, counts)) return false;
         for (int side = 0; side < SIDES; side++) product_times(&branch->ways[side ^ swapped], counts[side]);
-        tangle->work += (int64_t)(mpz_size(branch->ways->large) * mpz_size(*counts));
+        counter->work += (int64_t)(mpz_size(branch->ways->large) * mpz_size(*counts));
     }
     // A stone in no line may have either colour.
     for (int at = 0; at < graph.stone_words; at++) {
         EACH_NODE(at, branch->set[at]) {
             for (int side = 0; side < SIDES; side++)
-                product_times_small(&branch->ways[side], tangle->ways[node][BLACK] + tangle->ways[node][WHITE]);
+                product_times_small(&branch->ways[side], counter->ways[node][BLACK] + counter->ways[node][WHITE]);
         }
     }
     for (int side = 0; side < SIDES; side++) product_add_to(&branch->ways[side], sums[side]);
@@ -113,29 +113,29 @@ static bool count_branch(Tangle *tangle, Branch *branch, mpz_t *sums) {
 }
 
 // The counts are as memo_find gives them.
-static bool count_part(Tangle *tangle, const uint64_t *part, mpz_t *counts) {
-    if (is_spent(tangle) || tangle->work > tangle->pause_at) return false;
-    Graph graph = tangle->graph;
-    int stone = tangle->busiest_first ? busiest_stone(graph, part) : first_stone(graph, part);
-    mpz_t *sums = tangle->sums[stone];
+static bool count_part(ModelCounter *counter, const uint64_t *part, mpz_t *counts) {
+    if (is_spent(counter) || counter->work > counter->pause_at) return false;
+    Graph graph = counter->graph;
+    int stone = counter->busiest_first ? busiest_stone(graph, part) : first_stone(graph, part);
+    mpz_t *sums = counter->sums[stone];
     for (int side = 0; side < SIDES; side++) mpz_set_ui(sums[side], 0);
     for (Colour colour = BLACK; colour < COLOURS; colour++) {
         Branch branch;
-        for (int side = 0; side < SIDES; side++) branch.ways[side] = product_in(tangle->terms[stone][side]);
+        for (int side = 0; side < SIDES; side++) branch.ways[side] = product_in(counter->terms[stone][side]);
         for (int word = 0; word < graph.words; word++) {
             branch.set[word] = part[word];
             branch.changed[word] = 0;
         }
-        colour_stone(tangle, &branch, stone, colour);
-        if (!count_branch(tangle, &branch, sums)) return false;
+        colour_stone(counter, &branch, stone, colour);
+        if (!count_branch(counter, &branch, sums)) return false;
     }
-    memo_add(&tangle->parts, part, sums, counts);
+    memo_add(&counter->parts, part, sums, counts);
     return true;
 }
 
-static bool count_question(Tangle *tangle, Question question, mpz_ptr ways) {
-    const Position *position = tangle->position;
-    Graph graph = tangle->graph;
+static bool count_question(ModelCounter *counter, Question question, mpz_ptr ways) {
+    const Position *position = counter->position;
+    Graph graph = counter->graph;
     mpz_t sums[SIDES], terms[SIDES];
     mpz_inits(sums[0], sums[1], terms[0], terms[1], NULL);
     Branch root = {{product_in(terms[0]), product_in(terms[1])}};
@@ -145,13 +145,13 @@ static bool count_question(Tangle *tangle, Question question, mpz_ptr ways) {
     memcpy(root.changed, root.set, sizeof root.set);
 
     for (int nth = 0; question.given_line != NO_GIVEN_LINE && nth < position->board.line; nth++)
-        colour_stone(tangle, &root, tangle->node_of[position_line(position, question.given_line)[nth]],
+        colour_stone(counter, &root, counter->node_of[position_line(position, question.given_line)[nth]],
                      question.given_colour);
     bool possible = root.ways->small != 0;
     for (int stone = 0; stone < position->stones; stone++)
         for (Colour colour = BLACK; colour < COLOURS; colour++)
-            if (!tangle->ways[stone][!colour] && set_has(root.set, stone)) colour_stone(tangle, &root, stone, colour);
-    bool finished = !possible || count_branch(tangle, &root, sums);
+            if (!counter->ways[stone][!colour] && set_has(root.set, stone)) colour_stone(counter, &root, stone, colour);
+    bool finished = !possible || count_branch(counter, &root, sums);
     mpz_swap(ways, sums[0]);
     mpz_clears(sums[0], sums[1], terms[0], terms[1], NULL);
     return finished;
@@ -160,55 +160,56 @@ static bool count_question(Tangle *tangle, Question question, mpz_ptr ways) {
 // Ranks suit stones that are strung out, and the busiest first suits a cluster; the wrong one can cost ten times as
 // much. So the two take turns at the first question, which loses little since its parts are kept, and the one to finish
 // it gets the rest.
-bool tangle_count(Tangle *tangle, Question question, mpz_ptr ways) {
+bool model_counter_count(ModelCounter *counter, Question question, mpz_ptr ways) {
     enum { TURN = 1000000 };
-    for (;; tangle->busiest_first = !tangle->busiest_first) {
-        tangle->pause_at = tangle->has_chosen ? INT64_MAX : tangle->work + TURN + tangle->work / 8;
-        if (count_question(tangle, question, ways)) break;
-        if (is_spent(tangle)) return false;
+    for (;; counter->busiest_first = !counter->busiest_first) {
+        counter->pause_at = counter->has_chosen ? INT64_MAX : counter->work + TURN + counter->work / 8;
+        if (count_question(counter, question, ways)) break;
+        if (is_spent(counter)) return false;
     }
-    tangle->has_chosen = true;
+    counter->has_chosen = true;
     return true;
 }
 
 // --- The graph
 
-static void link_line(Tangle *tangle, int line, Colour colour) {
-    int node = line_node(tangle->graph, line, colour);
-    for (int nth = 0; nth < tangle->position->board.line; nth++) {
-        int stone = tangle->node_of[position_line(tangle->position, line)[nth]];
-        set_add(neighbours_of(tangle->graph, node), stone);
-        set_add(neighbours_of(tangle->graph, stone), node);
+static void link_line(ModelCounter *counter, int line, Colour colour) {
+    int node = line_node(counter->graph, line, colour);
+    for (int nth = 0; nth < counter->position->board.line; nth++) {
+        int stone = counter->node_of[position_line(counter->position, line)[nth]];
+        set_add(neighbours_of(counter->graph, node), stone);
+        set_add(neighbours_of(counter->graph, stone), node);
     }
 }
 
-Tangle *tangle_new(const Position *position, int64_t states) {
+ModelCounter *model_counter_new(const Position *position, int64_t states) {
     int stone_words = (position->stones + 63) / 64;
     int words = stone_words + (COLOURS * position->lines + 63) / 64;
-    Tangle *tangle = g_new0(Tangle, 1);
-    tangle->position = position;
-    tangle->graph = (Graph){stone_words, words, g_new0(uint64_t, 64 * words * words)};
-    tangle->parts = memo_new(words);
-    tangle->most_bytes = MIN((double)states * STATE_BYTES, MEMO_MAX_BYTES);
-    tangle->most_work = MIN(states, INT64_MAX / 2 / STATE_WORK) * STATE_WORK;
+    ModelCounter *counter = g_new0(ModelCounter, 1);
+    counter->position = position;
+    counter->graph = (Graph){stone_words, words, g_new0(uint64_t, 64 * words * words)};
+    counter->parts = memo_new(words);
+    counter->most_bytes = MIN((double)states * STATE_BYTES, MEMO_MAX_BYTES);
+    counter->most_work = MIN(states, INT64_MAX / 2 / STATE_WORK) * STATE_WORK;
 
-    order_stones(position, tangle->node_of);
+    order_stones(position, counter->node_of);
     for (int stone = 0; stone < position->stones; stone++) {
-        uint64_t *ways = tangle->ways[tangle->node_of[stone]];
+        uint64_t *ways = counter->ways[counter->node_of[stone]];
         ways[BLACK] = position->black[stone].num;
         ways[WHITE] = position->black[stone].den - position->black[stone].num;
-        for (int side = 0; side < SIDES; side++) mpz_inits(tangle->sums[stone][side], tangle->terms[stone][side], NULL);
+        for (int side = 0; side < SIDES; side++)
+            mpz_inits(counter->sums[stone][side], counter->terms[stone][side], NULL);
     }
     for (int line = 0; line < position->lines; line++)
-        for (Colour colour = BLACK; colour < COLOURS; colour++) link_line(tangle, line, colour);
-    return tangle;
+        for (Colour colour = BLACK; colour < COLOURS; colour++) link_line(counter, line, colour);
+    return counter;
 }
 
-void tangle_free(Tangle *tangle) {
-    for (int stone = 0; stone < tangle->position->stones; stone++)
+void model_counter_free(ModelCounter *counter) {
+    for (int stone = 0; stone < counter->position->stones; stone++)
         for (int side = 0; side < SIDES; side++)
-            mpz_clears(tangle->sums[stone][side], tangle->terms[stone][side], NULL);
-    memo_clear(&tangle->parts);
-    g_free(tangle->graph.neighbours);
-    g_free(tangle);
+            mpz_clears(counter->sums[stone][side], counter->terms[stone][side], NULL);
+    memo_clear(&counter->parts);
+    g_free(counter->graph.neighbours);
+    g_free(counter);
 }

@@ -3,12 +3,12 @@
 
 #include "games/gomoku/position.h"
 
-typedef struct Tangle Tangle;
+typedef struct ModelCounter ModelCounter;
 
-// All the questions to one tangle share its budget of states, and what it has counted so far.
-Tangle *tangle_new(const Position *position, int64_t states);
-void tangle_free(Tangle *tangle);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tangle, tangle_free)
+// All the questions to one counter share its budget of states, and what it has counted so far.
+ModelCounter *model_counter_new(const Position *position, int64_t states);
+void model_counter_free(ModelCounter *counter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ModelCounter, model_counter_free)
 
 enum { NO_GIVEN_LINE = -1 };
 
@@ -20,4 +20,4 @@ typedef struct {
 
 // Gives the chance, times the product of all the stones' denominators. False once the budget is spent. Ask a cheap
 // question first, since the order of the stones is chosen on it.
-bool tangle_count(Tangle *tangle, Question question, mpz_ptr ways);
+bool model_counter_count(ModelCounter *counter, Question question, mpz_ptr ways);

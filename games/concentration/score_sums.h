@@ -7,7 +7,7 @@
 // For up to one block.
 typedef struct {
     Moments pairs[MAX_PLAYERS], lucky, gap;
-} Endings;
+} ScoreSums;
 
 LANES_INLINE void sums_take(Sums *sums, Moments *moments) {
     sums->sum += longs_total(moments->sum);
@@ -16,17 +16,17 @@ LANES_INLINE void sums_take(Sums *sums, Moments *moments) {
 }
 
 // Seats past `seats` never play. Scores are 0 outside the counted lanes, and there are at least two of them.
-LANES_INLINE void endings_add(Endings *endings, Totals *totals, int seats, const Bytes *scores, Bytes counted) {
+LANES_INLINE void score_sums_add(ScoreSums *score_sums, Totals *totals, int seats, const Bytes *scores, Bytes counted) {
     Bytes best = {0}, others = bytes_all(-1), leads[MAX_PLAYERS];
     for (int seat = 0; seat < seats; seat++) {
-        moments_add(&endings->pairs[seat], scores[seat]);
+        moments_add(&score_sums->pairs[seat], scores[seat]);
         best = bytes_max(best, scores[seat]);
     }
     for (int seat = 0; seat < seats; seat++) {
         leads[seat] = scores[seat] == best;
         others -= leads[seat];
     }
-    moments_add(&endings->gap, bytes_max(scores[0], scores[1]) * 2 - scores[0] - scores[1]);
+    moments_add(&score_sums->gap, bytes_max(scores[0], scores[1]) * 2 - scores[0] - scores[1]);
     totals->ties += bytes_count(counted & (others > 0));
 
     Bytes open = counted;
@@ -45,8 +45,8 @@ LANES_INLINE void endings_add(Endings *endings, Totals *totals, int seats, const
     }
 }
 
-LANES_INLINE void endings_flush(Endings *endings, Totals *totals) {
-    for (int seat = 0; seat < totals->game->players; seat++) sums_take(&totals->pairs[seat], &endings->pairs[seat]);
-    sums_take(&totals->lucky, &endings->lucky);
-    sums_take(&totals->gap, &endings->gap);
+LANES_INLINE void score_sums_flush(ScoreSums *score_sums, Totals *totals) {
+    for (int seat = 0; seat < totals->game->players; seat++) sums_take(&totals->pairs[seat], &score_sums->pairs[seat]);
+    sums_take(&totals->lucky, &score_sums->lucky);
+    sums_take(&totals->gap, &score_sums->gap);
 }

@@ -29,51 +29,53 @@ typedef struct {
     Streams streams[ROW_SLICES];
     Row words[SUPPLY_ROWS];
     int hands_in_a_word, left;
-} Dealer;
+} HandSampler;
 
-static inline void dealer_init(Dealer *dealer, int hands) {
-    dealer->hands = shorts_all(hands);
+static inline void hand_sampler_init(HandSampler *sampler, int hands) {
+    sampler->hands = shorts_all(hands);
     for (int count = hands, digits = 1; count < 65536 && digits <= MOST_IN_A_WORD; count *= hands, digits++) {
         if (65536 % count > MOST_SPARE) continue;
-        dealer->hands_in_a_word = digits;
-        dealer->bound = bound_of(count);
+        sampler->hands_in_a_word = digits;
+        sampler->bound = bound_of(count);
     }
 }
 
-static inline void dealer_seed(Dealer *dealer, uint64_t seed, uint64_t block) {
-    dealer->left = 0;
-    for (int slice = 0; slice < ROW_SLICES; slice++) dealer->streams[slice] = streams_open(seed, block, slice);
+static inline void hand_sampler_seed(HandSampler *sampler, uint64_t seed, uint64_t block) {
+    sampler->left = 0;
+    for (int slice = 0; slice < ROW_SLICES; slice++) sampler->streams[slice] = streams_open(seed, block, slice);
 }
 
-static __attribute__((noinline)) int dealer_refill(Dealer *dealer) {
-    const Bound bound = dealer->bound;
+static __attribute__((noinline)) int hand_sampler_refill(HandSampler *sampler) {
+    const Bound bound = sampler->bound;
     Streams streams[ROW_SLICES];
-    EACH_SLICE() streams[slice] = dealer->streams[slice];
+    EACH_SLICE() streams[slice] = sampler->streams[slice];
     int filled = 0;
     for (int tries = 0; tries < SUPPLY_ROWS; tries++) {
         Shorts least = shorts_all(UINT16_MAX);
         EACH_SLICE() {
-            Shorts word = dealer->words[filled].slices[slice] = (Shorts)streams_next(&streams[slice]);
+            Shorts word = sampler->words[filled].slices[slice] = (Shorts)streams_next(&streams[slice]);
             least = shorts_min(least, word * bound.count);
         }
         filled += !bytes_any((Bytes)(least < bound.spare));
     }
-    EACH_SLICE() dealer->streams[slice] = streams[slice];
+    EACH_SLICE() sampler->streams[slice] = streams[slice];
     return filled;
 }
 
-LANES_INLINE void draw_words(Dealer *dealer, Shorts *words) {
-    while (__builtin_expect(dealer->left == 0, 0)) dealer->left = dealer_refill(dealer);
-    const Row *row = &dealer->words[--dealer->left];
+LANES_INLINE void draw_words(HandSampler *sampler, Shorts *words) {
+    while (__builtin_expect(sampler->left == 0, 0)) sampler->left = hand_sampler_refill(sampler);
+    const Row *row = &sampler->words[--sampler->left];
     EACH_SLICE() words[slice] = row->slices[slice];
 }
 
 // Hands count from 0 here.
-LANES_INLINE Shorts leading_hand(const Dealer *dealer, Shorts word) { return shorts_high_product(word, dealer->hands); }
+LANES_INLINE Shorts leading_hand(const HandSampler *sampler, Shorts word) {
+    return shorts_high_product(word, sampler->hands);
+}
 
-LANES_INLINE Shorts take_hand(const Dealer *dealer, Shorts *word) {
-    Shorts hand = leading_hand(dealer, *word);
-    *word *= dealer->hands;
+LANES_INLINE Shorts take_hand(const HandSampler *sampler, Shorts *word) {
+    Shorts hand = leading_hand(sampler, *word);
+    *word *= sampler->hands;
     return hand;
 }
 
@@ -85,13 +87,13 @@ enum { HALF_TURN = 32768 };
 // hundreds of steps still end within `slack` of their mark, which is half of the way to the next one.
 typedef struct {
     Shorts step, step_rest, slack;
-} Compass;
+} AngleScale;
 
-static inline Compass compass_of(const Circle *circle) {
+static inline AngleScale angle_scale_of(const Circle *circle) {
     uint64_t step = ((uint64_t)circle->stride << 31) / circle->half + (2 << 16) / circle->period;
-    return (Compass){shorts_all(step >> 16), shorts_all(step), shorts_all(HALF_TURN / 2 / circle->half)};
+    return (AngleScale){shorts_all(step >> 16), shorts_all(step), shorts_all(HALF_TURN / 2 / circle->half)};
 }
 
-LANES_INLINE Shorts angle_of(const Compass *compass, Shorts steps) {
-    return steps * compass->step + shorts_high_product(steps, compass->step_rest);
+LANES_INLINE Shorts angle_of(const AngleScale *scale, Shorts steps) {
+    return steps * scale->step + shorts_high_product(steps, scale->step_rest);
 }

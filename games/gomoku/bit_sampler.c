@@ -1,4 +1,4 @@
-#include "games/gomoku/recipe.h"
+#include "games/gomoku/bit_sampler.h"
 
 enum {
     DIGIT_COST = 32, // a digit costs the kernel about as much as this many corrections
@@ -27,8 +27,8 @@ static void tabulate_poisson(double mean, uint64_t *more_than) {
     }
 }
 
-const Recipe *recipe_for(Plan *plan, Ratio chance) {
-    Recipe *recipe = plan_memory(plan, sizeof *recipe);
+const BitSampler *bit_sampler_for(Plan *plan, Ratio chance) {
+    BitSampler *sampler = plan_memory(plan, sizeof *sampler);
     double least_cost = G_MAXDOUBLE, best_mean = 0;
     for (int digits = 0; digits <= MAX_DIGITS; digits++) {
         int whole = 1 << digits, below = (int)((Wide)chance.num * whole / chance.den);
@@ -36,13 +36,13 @@ const Recipe *recipe_for(Plan *plan, Ratio chance) {
             Wide lack = (Wide)chance.num * whole - (Wide)rough * chance.den;
             // Only a correction that meets the other value changes anything.
             double share = lack ? (double)lack / (double)chance.den / (lack > 0 ? whole - rough : -rough) : 0;
-            double mean = RECIPE_BITS * rate_for(share), cost = digits * DIGIT_COST + mean;
+            double mean = SAMPLER_BITS * rate_for(share), cost = digits * DIGIT_COST + mean;
             if (mean > MAX_MEAN || cost >= least_cost) continue;
-            *recipe = (Recipe){.digits = digits, .rough = rough, .raises = lack > 0};
+            *sampler = (BitSampler){.digits = digits, .rough = rough, .raises = lack > 0};
             least_cost = cost;
             best_mean = mean;
         }
     }
-    tabulate_poisson(best_mean, recipe->more_than);
-    return recipe;
+    tabulate_poisson(best_mean, sampler->more_than);
+    return sampler;
 }

@@ -7,20 +7,20 @@
 
 #include "games/game.h"
 
-enum { RECIPE_BITS = 8192, MAX_CORRECTIONS = 256 };
+enum { SAMPLER_BITS = 8192, MAX_CORRECTIONS = 256 };
 
 typedef struct {
     int digits, rough; // the rough chance is rough / 2^digits, in lowest terms
     bool raises;       // a correction sets its bit; otherwise it clears it
-    // The chance, out of 2^63, of more than this many corrections among RECIPE_BITS bits.
+    // The chance, out of 2^63, of more than this many corrections among SAMPLER_BITS bits.
     uint64_t more_than[MAX_CORRECTIONS];
-} Recipe;
+} BitSampler;
 
-const Recipe *recipe_for(Plan *plan, Ratio chance);
+const BitSampler *bit_sampler_for(Plan *plan, Ratio chance);
 
-static inline int recipe_corrections(const Recipe *recipe, uint64_t random) {
+static inline int bit_sampler_corrections(const BitSampler *sampler, uint64_t random) {
     int count = 0;
     for (int half = MAX_CORRECTIONS / 2; half; half /= 2)
-        count += -(random >> 1 < recipe->more_than[count + half - 1]) & half;
+        count += -(random >> 1 < sampler->more_than[count + half - 1]) & half;
     return count;
 }
