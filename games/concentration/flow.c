@@ -1,3 +1,8 @@
+// A forward pass over the graph of reveals. After N cards, the count of a state and a tag is the number of ways to show
+// N cards that lead there. Each edge adds its source's count, times its ways, to its target's.
+//
+// Only two layers are kept. A layer is one array, by state and then by tag, of counts that all have the same number of
+// GMP limbs. That is enough for cards^(N + 1), so no sum can carry out of its place.
 #include "games/concentration/flow.h"
 
 // Room for the number of ways to show this many cards, and for one more factor.

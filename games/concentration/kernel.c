@@ -1,4 +1,12 @@
-// Perfect bots, a game in each byte lane. No deck is dealt: each step draws one of the unseen cards in every lane.
+// Plays perfect bots on up to 254 cards, a game in each byte lane. No deck is dealt, and a vector of games takes three
+// passes:
+//
+//   1. play_cards shows every card, drawing one of the unseen in each lane (cards.h), and notes the misses.
+//   2. line_up_turns turns the misses into the pairs taken by the end of each turn.
+//   3. count_games deals the turns round the seats.
+//
+// Every game shows the same number of new cards, so the lanes keep step in the first pass. Seats play no part until the
+// last.
 #define COUNT_BITS 8
 #include "games/concentration/cards.h"
 #include "games/concentration/score_sums.h"
@@ -16,7 +24,7 @@ typedef struct {
 
 enum { BANK = 8, MAX_BANKS = KERNEL_MAX_LARGE_GROUPS / BANK };
 
-// The unseen cards stand group by group.
+// A bank follows eight groups. The unseen cards stand in a line, group by group.
 typedef struct {
     Bytes ends[BANK];  // the place where each group ends
     Bytes odd, latest; // a bit for each group: it has a known card; the latest card was from it

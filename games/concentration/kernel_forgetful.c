@@ -1,8 +1,13 @@
-// Bots with any recall, a game in each byte lane. All lanes play the same turn, so they have the same mover.
+// Plays bots with any recall, a game in each byte lane. All lanes play the same turn, so they have the same mover.
 //
 // These bots pick at random among the cards that they do not know, so the deck need not be shuffled. A card is a bit,
-// a group is a cell of two or four bits, and a set of cards is a byte for each shelf of cells. Only a miss leaves
-// anything to remember.
+// and a group is a cell of two or four bits. A set of cards is a list of octets, each a byte of whole cells: with
+// groups of four, octet 0 holds groups 1 and 2.
+//
+// In a turn the mover first takes the pairs that it knows, which leaves it at most one known card of each group. It
+// then turns cards from the pool of the unknown ones until it misses. Only a miss leaves anything to remember, so the
+// table and each seat's memory are brought up to date once, at the end of the turn. A memory is never cleared of taken
+// cards, and is read through the set of those that are left.
 #include "games/concentration/score_sums.h"
 #include "games/core/draws.h"
 

@@ -1,7 +1,8 @@
-// Bots with any recall, one game at a time, for the decks and rules that do not fit lanes.
+// Plays bots with any recall, one game at a time, for the decks and rules that do not fit lanes.
 //
-// These bots pick at random among the cards that they do not know, so the deck need not be shuffled. Only a miss leaves
-// anything to remember, and nobody is told of a taken pair: a bot finds that a card has gone when it wants it.
+// These bots pick at random among the cards that they do not know, so the deck need not be shuffled. Each seat keeps a
+// linked list of the cards that it knows of each group, and a stack of those that completed a pair. Only a miss adds to
+// them. Nobody is told of a taken pair, so both may hold cards that have gone, which are skipped when they come up.
 #include "games/concentration/totals.h"
 #include "games/core/stream.h"
 

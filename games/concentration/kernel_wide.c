@@ -1,4 +1,8 @@
-// Perfect bots, a game in each 16-bit lane: for large decks, and for a deck that must really be shuffled.
+// Plays perfect bots, a game in each 16-bit lane: for large decks, and for a deck that must really be shuffled.
+//
+// As in kernel.c, all lanes show their Nth new card together (cards.h), and seats come in only at the end. Each miss
+// writes the pairs taken so far to its turn's entry of `taken`. An entry that no miss has written holds all the pairs:
+// with extra turns that ends the game, and without them it marks a turn that took a pair.
 #define COUNT_BITS 16
 #include "games/concentration/cards.h"
 #include "games/concentration/totals.h"

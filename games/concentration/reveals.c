@@ -1,8 +1,14 @@
+// Builds the graph a layer at a time, merging equal states. Only two layers' states are kept, since the edges say all
+// that the solver needs.
+//
+// A state is a list of runs (unseen cards, groups with that many). A new deck of 13 ranks of four and two jokers is
+// (2, 1), (4, 13). Showing a card moves one group down by one. A group with an odd number of unseen cards has a known
+// one, so a card from it makes a pair.
 #include "games/concentration/reveals.h"
 
 #include "games/core/interner.h"
 
-// A state is a list of runs, by ascending unseen count. It starts with a header whose `unseen` is the number of unseen
+// A state's runs go by ascending unseen count. It starts with a header whose `unseen` is the number of unseen
 // mates of a first card that is face up, or 0.
 typedef struct {
     uint16_t unseen, groups;

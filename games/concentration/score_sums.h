@@ -1,4 +1,4 @@
-// The ends of games in byte lanes.
+// Sums the final scores of games in byte lanes, and counts their winners.
 #pragma once
 
 #include "games/concentration/totals.h"

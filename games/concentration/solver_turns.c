@@ -1,5 +1,11 @@
-// Tags each count with the turn, modulo as much as is affordable: with the whole turn every metric here follows,
-// with the seat all but those by turn, and with nothing only the game's totals.
+// The metrics that add up turn by turn. A count's tag is the number of its turn, modulo the largest of these that
+// `limits: states` allows:
+//
+//   the most turns of a game   gives every metric here
+//   the number of players      gives all but the metrics by turn
+//   1                          gives only the totals of a game
+//
+// Each pair, miss and turn is summed as its edge is crossed, weighted by the count that crosses it.
 #include "games/concentration/solver.h"
 
 typedef struct {

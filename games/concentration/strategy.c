@@ -1,3 +1,9 @@
+// Backward induction over the positions of strategy.h. They are numbered so that seeing a card always leads to a lower
+// number, and are solved from 0, the empty table, upwards.
+//
+// At a position the mover turns a new card. If its mate is known, that is a pair. If not, the mover takes the better of
+// a second new card and a stall, which turns a known card and so shows the opponent nothing more. A position whose
+// value is below 0 is passed, where the rules allow that.
 #include "games/concentration/strategy.h"
 
 #include <math.h>

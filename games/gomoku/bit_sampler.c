@@ -1,3 +1,6 @@
+// Finds the cheapest way to draw a chance. For each number of binary digits, it tries the rough chance just below and
+// the one just above. With 1/3, for example, the rough chance 5/16 takes four random words, and corrections must then
+// set 1 in 33 of the clear bits. More digits cost more words, and leave fewer corrections.
 #include "games/gomoku/bit_sampler.h"
 
 enum {

@@ -1,4 +1,11 @@
-// A trial in each bit. A block of trials draws each stone's colours at once, and a line is then a few ANDs and ORs.
+// Observes a position with a trial in each bit.
+//
+// A block is SAMPLER_BITS trials. Each stone has a plane with a bit for each trial, set where the stone is black, which
+// bit_sampler.h fills. A line is then black where the AND of its stones' planes is set, and white where their OR is
+// clear. Lines come in the order of their least cells, so black is first where one of its lines comes before any white
+// one.
+//
+// A block is always drawn whole, and a mask picks out the batch's trials. So a trial is the same wherever a batch ends.
 #include "games/core/draws.h"
 #include "games/gomoku/position.h"
 
@@ -14,6 +21,7 @@ typedef struct {
     Longs black, white, both, black_first;
 } Totals;
 
+// What a random word does to the bits: replaces them, or halves the chance that one is set, or that one is clear.
 typedef enum { REPLACE, HALVE_SET, HALVE_CLEAR } BitStep;
 
 LANES_INLINE void mix_random_bits(Plane *plane, BitStep step, Streams *streams) {

@@ -1,3 +1,9 @@
+// A hash table with linear probing, at most 5/8 full. Entries lie end to end in one array of words, and are never
+// removed:
+//
+//   key (`words` words) | the two numbers' counts of limbs (32 bits each) | the first's limbs | the second's limbs
+//
+// Word 0 of the array is not used, so that a slot of 0 can mean an empty one.
 #include "games/gomoku/memo.h"
 
 #include <string.h>

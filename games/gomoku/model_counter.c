@@ -1,7 +1,13 @@
-// Weighted model counting. What is left of a question is a set of nodes: open stones, and lines that must not appear.
-// Colouring a stone ends the other colour's lines through it, so the set soon falls into parts that share no stone.
-// Their counts multiply, and each part is counted only once. Its negative, with the colours swapped, falls apart in the
-// same way, so the two are counted together.
+// Weighted model counting: adds up the weights of the stones' colourings in which no barred line appears. A stone that
+// is black with the chance 3/10 weighs 3 if black and 7 if white, so all counts are whole numbers.
+//
+// What is left of a question is a set of the nodes of graph.h: the stones that have no colour yet, and the barred lines
+// that can still appear. Every coloured stone of such a line has the line's colour, so the set alone decides the count.
+//
+// To count a set, colour one stone each way and add the two counts. Colouring a stone drops the other colour's lines
+// through it, and a line with one open stone left forces that stone (unit propagation). The rest falls into parts that
+// share no stone (connected components), whose counts multiply. Each part's count is kept in the memo, so it is worked
+// out once. A part's negative, with the colours swapped, falls apart in the same way, so the two are counted together.
 #include "games/gomoku/model_counter.h"
 
 #include "games/gomoku/graph.h"

@@ -1,4 +1,4 @@
-// The chance that none of some lines appears, counted exactly.
+// A model counter: gives the exact chance that none of some lines appears.
 #pragma once
 
 #include "games/gomoku/position.h"

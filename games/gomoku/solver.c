@@ -1,4 +1,9 @@
-// Every metric follows from chances that certain lines do not appear.
+// Exact answers for a position. Every metric follows from chances that certain lines do not appear, which the model
+// counter gives as counts out of `all`, the product of the stones' denominators:
+//
+//   black_only = (no white line) - neither
+//   white_only = (no black line) - neither
+//   both       = all - black_only - white_only - neither
 #include "games/gomoku/model_counter.h"
 
 // Counts out of `all`.

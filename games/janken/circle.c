@@ -1,3 +1,6 @@
+// Builds the win table without taking a sine. The step is replaced by the simplest fraction of half a turn that gives
+// the same table: for three hands, 2rad becomes 2/3. Every hand then stands on one of a few evenly spaced marks, and
+// whole numbers decide each pair.
 #include "games/janken/circle.h"
 
 const char *const circle_units[] = {"rad|radian|radians", "deg|°|degree|degrees", NULL};

@@ -46,7 +46,8 @@ static inline int circle_twins(const Circle *circle, int hand) {
     return (circle->hands - 1 - (hand - 1) % circle->period) / circle->period + 1;
 }
 
-// Some hands, each as likely as the next. Their numbers are consecutive, but for one gap at most.
+// A mixed strategy: some hands, each as likely as the next. Their numbers are consecutive, but for one gap at most.
+// Hands 2, 3 and 7 are {.first = 2, .count = 3, .before_gap = 2, .gap = 3}.
 typedef struct {
     int first, count;
     int before_gap, gap; // how many hands come before it, and how many it leaves out

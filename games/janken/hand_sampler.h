@@ -1,4 +1,8 @@
-// Deals hands to both kernels, one in each 16-bit lane of a row, and gives their angles.
+// Draws hands for both kernels, one in each 16-bit lane of a row, and gives their angles.
+//
+// A random word is read as a fraction from 0 to 1, whose leading digits in base `hands` are the hands. Multiplying it
+// by `hands` puts the next digit in the high half of the product, and the rest in the low half. Words that would make
+// the digits uneven are thrown back (Lemire's rejection), a whole row at a time.
 //
 // The slices of a row are played side by side, so that a decision about all its lanes is the same at every width.
 #pragma once

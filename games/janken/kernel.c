@@ -1,6 +1,9 @@
-// Rounds have no memory, so the kernel's lanes do not belong to trials. The trials of a block queue by how many players
-// they have left. Rounds are dealt in rows for the largest group, and each trial in its queue takes the next rounds up
-// to one that is not a tie. So no lane waits for another, however long a trial is.
+// Plays the group game. Rounds do not depend on each other, so a lane holds a round and not a trial.
+//
+// Each unfinished trial of a block is in one queue: that for the number of players it has left. A queue is a list
+// linked through `next`. The queues are served from the largest group down. Rounds for that many players are dealt in
+// rows (rows.h), and each trial takes the next rounds up to one that is not a tie, and then joins the queue of a
+// smaller group. So each queue is served once, and no lane waits for another, however long a trial is.
 #include "games/janken/rows.h"
 
 enum { END = KERNEL_MAX_BLOCK };

@@ -1,5 +1,9 @@
-// Built-in bots, a match in each 16-bit lane. Both seats draw a hand for every throw, and the angle between the two
-// decides it.
+// Plays matches between built-in bots, a match in each 16-bit lane. Both seats draw a hand from their mix for every
+// throw, and the angle between the two decides it.
+//
+// A lane holds how many wins each seat still lacks. Its match is over when either is 0, and the counts then stay as
+// they are, so the score is their difference. A match may need more wins than 16 bits hold. It is played in stretches
+// of up to 65,535 throws, for each of which a lane takes as much of the full count as fits.
 #include "games/janken/hand_sampler.h"
 #include "games/janken/match.h"
 

@@ -46,7 +46,7 @@ static void fill_setup(Plan *plan, Match *match) {
     }
 }
 
-// The kernel counts no decisions, so it leaves to the rules a match that could pass their limit.
+// The kernel counts no decisions, so a match that could pass `limits: steps` is left to the rules.
 static void fit_kernel(Plan *plan, Match *match) {
     if (!match->built_in || SEATS * match->throws > plan->limits.steps) return;
     // Long matches go in short blocks, so that a run can still be shared out and stopped.

@@ -1,5 +1,9 @@
 // Plays a row of rounds for the group's kernel, a round in each 16-bit lane. The result of a round is how many players
 // go on, or 0 for a tie.
+//
+// In general a round keeps the arc that its hands cover, and the hand at the start of a short enough arc wins. Three
+// hands in a ring, as in ordinary janken, are only counted. That needs each of the three to beat another, which three
+// hands 90° apart do not.
 #pragma once
 
 #include "games/janken/hand_sampler.h"

@@ -1,6 +1,10 @@
-// Vectors throw the dice a handful at a time, and plain code reads them and counts the winners.
+// Vectors throw the dice, and plain code reads them and counts the winners.
 //
-// Trials are played in rounds, always whole, and only the counting heeds the batch. Random words are drawn and
+// A handful is as many dice as have at most 65,536 outcomes, such as six ordinary dice, and is drawn as one number.
+// With a fixed number of throws, a table gives each handful's reading mod `people`, and Horner's rule joins them. The
+// fair encoding throws on for the trials that are still undecided.
+//
+// Trials are played in rounds of 1,024, always whole, and only the counting heeds the batch. Random words are drawn and
 // rejected by whole rows. So trials may share lanes freely and still come out the same at every vector width.
 #include "games/core/draws.h"
 #include "games/lottery/lottery.h"

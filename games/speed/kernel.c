@@ -1,8 +1,11 @@
-// Built-in bots, a game in each byte lane.
+// Plays built-in bots, a game in each byte lane.
 //
-// Each step moves one card to a pile in every lane: a play, or one half of a flip. So 52 steps end every game. No deck
-// is dealt: a card is drawn from the unseen ranks when it turns up. Nothing depends on the time, so the steps only
-// count the waits of each kind, and their lengths are drawn afterwards.
+// Each step moves one card to a pile in every lane: a play, or one half of a flip. So 52 steps end every game, and a
+// lane whose game is over stands still. No deck is dealt: a card is drawn from the unseen ranks when it turns up. A
+// hand is a row of slots, and one that cannot be refilled holds NO_CARD.
+//
+// Who wins a race is drawn directly, so nothing depends on the time. The steps only count the waits of each kind, and
+// their lengths are drawn once the game is over.
 #include "games/core/draws.h"
 #include "games/speed/lookahead.h"
 
