@@ -47,11 +47,11 @@ static mp_limb_t *counts_at(const Counts *counts, int state, int tag) {
     return counts->counts + (counts->starts[state] + tag) * counts->limbs;
 }
 
-void flow_run(const Reveals *reveals, Tagging *tagging) {
+bool flow_run(const Reveals *reveals, Tagging *tagging, const Answers *answers) {
     mpz_t view;
     Counts counts = counts_new(reveals, tagging, 0);
     counts.counts[0] = 1;
-    for (int shown = 0; shown < reveals->cards; shown++) {
+    for (int shown = 0; shown < reveals->cards && answers_going(answers); shown++) {
         const Layer *layer = &reveals->layers[shown];
         Counts next = counts_new(reveals, tagging, shown + 1);
         if (tagging->begin_layer) tagging->begin_layer(tagging, reveals->cards - shown);
@@ -70,7 +70,9 @@ void flow_run(const Reveals *reveals, Tagging *tagging) {
         counts_clear(&counts);
         counts = next;
     }
-    for (int tag = 0; tagging->finish && tag < tagging->width(tagging, reveals->cards / 2); tag++)
+    bool finished = answers_going(answers);
+    for (int tag = 0; finished && tagging->finish && tag < tagging->width(tagging, reveals->cards / 2); tag++)
         tagging->finish(tagging, tag, mpz_roinit_n(view, counts_at(&counts, 0, tag), counts.limbs));
     counts_clear(&counts);
+    return finished;
 }

@@ -20,4 +20,6 @@ struct Tagging {
 
 // Whether the work is in keeping with the limit on states.
 bool flow_affordable(const Reveals *reveals, const Tagging *tagging, int64_t state_limit);
-void flow_run(const Reveals *reveals, Tagging *tagging);
+
+// False if the answers were cancelled on the way.
+bool flow_run(const Reveals *reveals, Tagging *tagging, const Answers *answers);

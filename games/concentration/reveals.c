@@ -63,7 +63,7 @@ static void expand(const Interner *states, int from, Layer *layer, Frontier *nex
     }
 }
 
-Reveals *reveals_new(const Concentration *game, int64_t state_limit) {
+Reveals *reveals_new(const Concentration *game, int64_t state_limit, const Answers *answers) {
     g_autoptr(Reveals) reveals = g_new(Reveals, 1);
     *reveals = (Reveals){game->cards, g_new0(Layer, game->cards + 1)};
     g_autoptr(GArray) scratch = g_array_set_size(g_array_new(false, true, sizeof(Run)), 1);
@@ -74,7 +74,7 @@ Reveals *reveals_new(const Concentration *game, int64_t state_limit) {
     // Where states have many reveals, those fill the memory first, so they count instead.
     enum { REVEALS_IN_A_STATE = 3 };
     int64_t states = 1;
-    for (int shown = 0; shown < game->cards && states <= state_limit; shown++) {
+    for (int shown = 0; shown < game->cards && states <= state_limit && answers_going(answers); shown++) {
         Layer *layer = &reveals->layers[shown];
         layer->reveals = g_array_new(false, false, sizeof(Reveal));
         Frontier next = frontier_new(layer + 1);
@@ -85,7 +85,7 @@ Reveals *reveals_new(const Concentration *game, int64_t state_limit) {
         frontier = next;
     }
     interner_free(frontier.states);
-    return states <= state_limit ? g_steal_pointer(&reveals) : NULL;
+    return states <= state_limit && answers_going(answers) ? g_steal_pointer(&reveals) : NULL;
 }
 
 void reveals_free(Reveals *reveals) {

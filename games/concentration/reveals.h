@@ -25,7 +25,7 @@ typedef struct {
     Layer *layers; // one more than there are cards
 } Reveals;
 
-// NULL if there are more states than the limit.
-Reveals *reveals_new(const Concentration *game, int64_t state_limit);
+// NULL if there are more states than the limit, or the answers are cancelled.
+Reveals *reveals_new(const Concentration *game, int64_t state_limit, const Answers *answers);
 void reveals_free(Reveals *reveals);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reveals, reveals_free)

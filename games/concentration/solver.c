@@ -8,7 +8,7 @@ enum { MOST_NAIVE_CARDS = 6 };
 static void solve_perfect(const Plan *plan, Answers *answers) {
     const Concentration *game = plan->config;
     // Larger decks make every count longer, so fewer states are within reach.
-    g_autoptr(Reveals) reveals = reveals_new(game, plan->limits.states / (1 + game->cards / 64));
+    g_autoptr(Reveals) reveals = reveals_new(game, plan->limits.states / (1 + game->cards / 64), answers);
     if (reveals) {
         mpz_t orders;
         mpz_init(orders);

@@ -118,11 +118,11 @@ void solve_turns(const Plan *plan, const Reveals *reveals, mpz_srcptr orders, An
     turns.turns = zeros_new(turns.modulus);
     mpz_inits(turns.misses, turns.lucky, NULL);
     mpz_set_si(turns.turns[0], 1);
-    flow_run(reveals, &turns.base);
-
-    answer_totals(&turns, orders, answers);
-    if (turns.modulus == most_turns || turns.modulus == game->players) answer_seats(&turns, orders, answers);
-    if (turns.modulus == most_turns) answer_turns(&turns, orders, answers);
+    if (flow_run(reveals, &turns.base, answers)) {
+        answer_totals(&turns, orders, answers);
+        if (turns.modulus == most_turns || turns.modulus == game->players) answer_seats(&turns, orders, answers);
+        if (turns.modulus == most_turns) answer_turns(&turns, orders, answers);
+    }
     zeros_free(turns.pairs, turns.modulus);
     zeros_free(turns.turns, turns.modulus);
     mpz_clears(turns.misses, turns.lucky, NULL);

@@ -72,6 +72,15 @@ static void finish(Tagging *tagging, int tag, mpz_srcptr count) {
     mpq_clear(share);
 }
 
+static void answer_wins(Wins *wins, mpz_srcptr orders, Answers *answers) {
+    answers_quotient(answers, TIE, NO_ITEM, NO_ITEM, wins->ties, orders);
+    for (int seat = 0; seat < wins->game->players; seat++) {
+        mpq_ptr win = wins->wins[seat];
+        mpz_mul(mpq_denref(win), mpq_denref(win), orders);
+        answers_quotient(answers, WIN, seat + 1, NO_ITEM, mpq_numref(win), mpq_denref(win));
+    }
+}
+
 static void count_wins(Wins *wins, const Reveals *reveals, mpz_srcptr orders, Answers *answers) {
     int players = wins->game->players, pairs = wins->game->cards / 2;
     wins->levels = g_new(Level, pairs + 1);
@@ -80,15 +89,9 @@ static void count_wins(Wins *wins, const Reveals *reveals, mpz_srcptr orders, An
     for (int seat = 0; seat < players; seat++) mpq_init(wins->wins[seat]);
     mpz_init(wins->ties);
     tag_of(wins, 0, &(Standing){0});
-    flow_run(reveals, &wins->base);
+    if (flow_run(reveals, &wins->base, answers)) answer_wins(wins, orders, answers);
 
-    answers_quotient(answers, TIE, NO_ITEM, NO_ITEM, wins->ties, orders);
-    for (int seat = 0; seat < players; seat++) {
-        mpq_ptr win = wins->wins[seat];
-        mpz_mul(mpq_denref(win), mpq_denref(win), orders);
-        answers_quotient(answers, WIN, seat + 1, NO_ITEM, mpq_numref(win), mpq_denref(win));
-        mpq_clear(win);
-    }
+    for (int seat = 0; seat < players; seat++) mpq_clear(wins->wins[seat]);
     mpz_clear(wins->ties);
     for (int taken = 0; taken <= pairs; taken++) {
         interner_free(wins->levels[taken].standings);

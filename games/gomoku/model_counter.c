@@ -23,6 +23,7 @@ enum { SIDES = MEMO_NUMBERS };
 
 struct ModelCounter {
     const Position *position;
+    const Answers *answers;
     Graph graph;
     int node_of[MAX_CELLS];
     uint64_t ways[MAX_CELLS][COLOURS]; // by node: a stone's chances, over their denominator
@@ -88,8 +89,9 @@ static inline bool follow_changes(ModelCounter *counter, Branch *branch) {
 
 // --- Counting
 
-static bool is_spent(const ModelCounter *counter) {
-    return counter->work > counter->most_work || (double)memo_bytes(&counter->parts) > counter->most_bytes;
+static bool must_stop(const ModelCounter *counter) {
+    return counter->work > counter->most_work || (double)memo_bytes(&counter->parts) > counter->most_bytes ||
+           !answers_going(counter->answers);
 }
 
 static bool count_part(ModelCounter *counter, const uint64_t *part, mpz_t *counts);
@@ -120,7 +122,7 @@ static bool count_branch(ModelCounter *counter, Branch *branch, mpz_t *sums) {
 
 // The counts are as memo_find gives them.
 static bool count_part(ModelCounter *counter, const uint64_t *part, mpz_t *counts) {
-    if (is_spent(counter) || counter->work > counter->pause_at) return false;
+    if (must_stop(counter) || counter->work > counter->pause_at) return false;
     Graph graph = counter->graph;
     int stone = counter->busiest_first ? busiest_stone(graph, part) : first_stone(graph, part);
     mpz_t *sums = counter->sums[stone];
@@ -171,7 +173,7 @@ bool model_counter_count(ModelCounter *counter, Question question, mpz_ptr ways)
     for (;; counter->busiest_first = !counter->busiest_first) {
         counter->pause_at = counter->has_chosen ? INT64_MAX : counter->work + TURN + counter->work / 8;
         if (count_question(counter, question, ways)) break;
-        if (is_spent(counter)) return false;
+        if (must_stop(counter)) return false;
     }
     counter->has_chosen = true;
     return true;
@@ -188,11 +190,12 @@ static void link_line(ModelCounter *counter, int line, Colour colour) {
     }
 }
 
-ModelCounter *model_counter_new(const Position *position, int64_t states) {
+ModelCounter *model_counter_new(const Position *position, int64_t states, const Answers *answers) {
     int stone_words = (position->stones + 63) / 64;
     int words = stone_words + (COLOURS * position->lines + 63) / 64;
     ModelCounter *counter = g_new0(ModelCounter, 1);
     counter->position = position;
+    counter->answers = answers;
     counter->graph = (Graph){stone_words, words, g_new0(uint64_t, 64 * words * words)};
     counter->parts = memo_new(words);
     counter->most_bytes = MIN((double)states * STATE_BYTES, MEMO_MAX_BYTES);

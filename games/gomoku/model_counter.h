@@ -6,7 +6,7 @@
 typedef struct ModelCounter ModelCounter;
 
 // All the questions to one counter share its budget of states, and what it has counted so far.
-ModelCounter *model_counter_new(const Position *position, int64_t states);
+ModelCounter *model_counter_new(const Position *position, int64_t states, const Answers *answers);
 void model_counter_free(ModelCounter *counter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ModelCounter, model_counter_free)
 
@@ -18,6 +18,6 @@ typedef struct {
     Colour given_colour; // in this colour
 } Question;
 
-// Gives the chance, times the product of all the stones' denominators. False once the budget is spent. Ask a cheap
-// question first, since the order of the stones is chosen on it.
+// Gives the chance, times the product of all the stones' denominators. False once the budget is spent or the answers
+// are cancelled. Ask a cheap question first, since the order of the stones is chosen on it.
 bool model_counter_count(ModelCounter *counter, Question question, mpz_ptr ways);

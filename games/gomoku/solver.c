@@ -56,7 +56,7 @@ static bool solve_ways(const Position *position, ModelCounter *counter, Ways *wa
 
 void gomoku_position_solve(const Plan *plan, Answers *answers) {
     const Position *position = plan->config;
-    g_autoptr(ModelCounter) counter = model_counter_new(position, plan->limits.states);
+    g_autoptr(ModelCounter) counter = model_counter_new(position, plan->limits.states, answers);
     Ways ways;
     mpz_inits(ways.all, ways.neither, ways.without[BLACK], ways.without[WHITE], ways.first[BLACK], ways.first[WHITE],
               ways.part, NULL);

@@ -55,7 +55,7 @@ void solve_fair(const Lottery *game, Answers *answers) {
     mpq_t share;
     mpq_init(share);
     mpq_set_ui(share, 1, game->people);
-    for (int ticket = 0; ticket < game->people && answers_want(answers, WIN); ticket++)
+    for (int ticket = 0; ticket < game->people && still_wanted(answers, WIN); ticket++)
         answers_fraction(answers, WIN, ticket, NO_ITEM, share);
     mpq_clear(share);
 }

@@ -69,21 +69,21 @@ static void answer_tickets(const Plan *plan, const Counts *ways, const Counts *s
                            Answers *answers) {
     const Lottery *game = plan->config;
     mpz_t view;
-    for (int ticket = 0; ticket < game->people && answers_want(answers, WIN); ticket++)
+    for (int ticket = 0; ticket < game->people && still_wanted(answers, WIN); ticket++)
         answers_quotient(answers, WIN, ticket, NO_ITEM, count_value(view, ways, ticket), outcomes);
 
     if (mpz_sizeinbase(outcomes, 2) >= DBL_MAX_EXP) {
         answers_decline(answers, EVERY_METRIC, "so many throws have more outcomes than a stored number can hold");
         return;
     }
-    for (int ticket = 0; ticket < game->people && answers_want(answers, WAYS); ticket++)
+    for (int ticket = 0; ticket < game->people && still_wanted(answers, WAYS); ticket++)
         answer_count(answers, WAYS, ticket, NO_ITEM, count_value(view, ways, ticket));
 
     if (game->people * ways->width * game->sides / ANSWERS_FOR_A_STATE > plan->limits.states) {
         answers_decline(answers, WAYS_BY_LAST_FACE, "its counts are more than `limits: states` allows");
         return;
     }
-    for (int ticket = 0; ticket < game->people && answers_want(answers, WAYS_BY_LAST_FACE); ticket++)
+    for (int ticket = 0; ticket < game->people && still_wanted(answers, WAYS_BY_LAST_FACE); ticket++)
         for (int face = 1; face <= game->sides; face++)
             answer_count(answers, WAYS_BY_LAST_FACE, ticket, face,
                          count_value(view, shifted, source_of(game, ticket, face)));
@@ -95,7 +95,8 @@ static void count_ways(const Plan *plan, mpz_srcptr outcomes, Answers *answers) 
     g_autofree mp_limb_t *limbs = g_new0(mp_limb_t, 2 * width * game->people);
     Counts ways = {limbs, width, game->people}, shifted = {limbs + width * game->people, width, game->people};
     *count_at(&ways, 0) = 1;
-    for (int nth = 0; nth < game->throws; nth++) throw_once(game, &ways, &shifted);
+    for (int nth = 0; nth < game->throws && answers_going(answers); nth++) throw_once(game, &ways, &shifted);
+    if (!answers_going(answers)) return;
     answer_spread(&ways, answers);
     answer_tickets(plan, &ways, &shifted, outcomes, answers);
 }
