@@ -1,6 +1,7 @@
 // t:roll, t:dice, t:pick, t:draw and t:chance.
 #include "runner/script/game.h"
 
+#include "runner/script/dice_rolls.h"
 #include "runner/script/freeze.h"
 #include "runner/script/game_lists.h"
 #include "runner/script/library.h"
@@ -26,10 +27,26 @@ static int check_count(lua_State *lua, int argument, const char *what, int least
     return (int)count;
 }
 
+static lua_Integer roll_sides(lua_State *lua) {
+    return 1 + table_below(instance_of(lua)->table, check_count(lua, 2, "the sides of t:roll", 1, INT_MAX));
+}
+
+static lua_Integer roll_notation(lua_State *lua) {
+    size_t length;
+    const char *text = lua_tolstring(lua, 2, &length);
+    DiceRoll rolled = {0};
+    DiceError error;
+    if (!dice_roll(instance_of(lua)->table, text, length, &rolled, &error))
+        luaL_error(lua, "t:roll cannot read %s, at character %d: %s", sandbox_describe(lua, 2), error.place,
+                   error.cause);
+    sandbox_charge(lua, (double)length + rolled.dice);
+    return rolled.total;
+}
+
 static int roll(lua_State *lua) {
-    check_call(lua, 1, "t:roll takes only the sides; for several dice use t:dice(count, sides)");
-    lua_pushinteger(lua,
-                    1 + table_below(instance_of(lua)->table, check_count(lua, 2, "the sides of t:roll", 1, INT_MAX)));
+    check_call(lua, 1,
+               "t:roll takes only the sides, or text such as \"2d6\"; for several dice use t:dice(count, sides)");
+    lua_pushinteger(lua, lua_type(lua, 2) == LUA_TSTRING ? roll_notation(lua) : roll_sides(lua));
     check_going(lua);
     return 1;
 }

@@ -20,7 +20,7 @@ function game.start()
 end
 
 -- One step changes `state`, and nothing else. It returns true when the game is over.
--- Chance comes from t: t:roll(6), t:dice(3, 6), t:chance(0.3), t:pick({3, 0, 2}) or t:draw(counts).
+-- Chance comes from t: t:roll(6), t:roll("2d6 + 1"), t:chance(0.3), t:pick{hit = 3, miss = 1} or t:take(deck).
 function game.step(state, t)
   local face = t:roll(6)
   state.total = state.total + face

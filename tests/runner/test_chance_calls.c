@@ -33,6 +33,17 @@ TEST(each_call_draws_as_its_plain_lua_would) {
                       "local l = {1, 2, 1, 3} t:add('x', tonumber(table.remove(l, t:roll(4)) .. table.concat(l)))");
 }
 
+TEST(roll_takes_dice_notation) {
+    assert_string_equal(exact_x("t:add('x', t:roll('4d6kh3 + 2'))"), "x 18461/1296");
+    assert_string_equal(exact_x("t:add('x', t:roll('2D20KL1') - t:roll('dF') + t:roll('6'))"), "x 527/40");
+    assert_string_equal(exact_x("t:add('x', 1, math.type(t:roll('d2!')))"), "x(integer) 1");
+    assert_same_draws("t:add('x', t:roll('2d6 - d4 + 1'))", "t:add('x', t:roll(6) + t:roll(6) - t:roll(4) + 1)");
+    assert_step_fails("x = 'X'", "t:roll('2d6 + x')",
+                      "g.lua:3: t:roll cannot read the text '2d6 + x', at character 7: ");
+    assert_step_fails("x = 'X'", "t:roll('10001d6')", "10,000 dice");
+    assert_step_fails("x = 'X'", "for _ = 1, 2000 do t:roll('10000d1') end", "instructions");
+}
+
 TEST(a_shuffle_is_solved_by_the_orders_that_differ) {
     assert_string_equal(exact_x("t:add('x', 1, table.concat(t:shuffle{'a', 'b', 'a'}))"),
                         "x(aab) 1/3\nx(aba) 1/3\nx(baa) 1/3");
@@ -120,7 +131,7 @@ TEST(threads_agree_on_the_item_of_each_name) {
     for (int nth = 0; nth < NAMES; nth++) assert_string_equal(item_name(own[nth]), text("card %d", nth));
 }
 
-TESTS(CASE(named_weights_give_the_name), CASE(each_call_draws_as_its_plain_lua_would),
+TESTS(CASE(named_weights_give_the_name), CASE(each_call_draws_as_its_plain_lua_would), CASE(roll_takes_dice_notation),
       CASE(a_shuffle_is_solved_by_the_orders_that_differ), CASE(a_hopeless_shuffle_is_declined_at_once),
       CASE(equal_neighbours_are_one_outcome_of_take), CASE(take_leaves_the_rest_in_order_by_both_methods),
       CASE(a_bad_list_or_name_is_an_error_with_its_line), CASE(long_lists_are_charged_to_the_budget),
