@@ -41,7 +41,8 @@ TEST(roll_takes_dice_notation) {
     assert_step_fails("x = 'X'", "t:roll('2d6 + x')",
                       "g.lua:3: t:roll cannot read the text '2d6 + x', at character 7: ");
     assert_step_fails("x = 'X'", "t:roll('10001d6')", "10,000 dice");
-    assert_step_fails("x = 'X'", "for _ = 1, 2000 do t:roll('10000d1') end", "instructions");
+    write_step_game("x = 'X'", "for _ = 1, 2000 do t:roll('10000d6') end");
+    assert_ends(shell("oddsmith run e.yaml"), 1, "instructions");
 }
 
 TEST(a_shuffle_is_solved_by_the_orders_that_differ) {
