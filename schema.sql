@@ -248,31 +248,36 @@ CREATE VIEW _chances AS
 SELECT experiment, run, label, params, method, metric, item, value, chance,
        iif(at_least > 0.005 AND abs(at_least - round(at_least, 2)) < 1e-12, round(at_least, 2), at_least) AS at_least,
        iif(at_most > 0.005 AND abs(at_most - round(at_most, 2)) < 1e-12, round(at_most, 2), at_most) AS at_most,
-       mean, point, role, series, latest
+       mean, point, role, series
 FROM (
     SELECT *, sum(chance) OVER (distribution ORDER BY value) AS at_most,
            sum(chance) OVER (distribution ORDER BY value DESC) AS at_least,
            sum(value * chance) OVER distribution / sum(chance) OVER distribution AS mean
     FROM (SELECT experiment, run, label, params, method, substr(metric, 1, length(metric) - 13) AS metric, item,
-                 item2 AS value, value AS chance, point, role, series, latest
-          FROM _values WHERE role < 2 AND metric GLOB '*.distribution')
-    WINDOW distribution AS (PARTITION BY run, point, role, series, item, experiment, label, params, method, metric, latest)
+                 item2 AS value, value AS chance, point, role, series
+          FROM _values WHERE role < 2 AND latest AND metric GLOB '*.distribution')
+    WINDOW distribution AS (PARTITION BY run, point, role, series, item, experiment, label, params, method, metric)
 );
 
-CREATE VIEW _spreads AS
-SELECT experiment, run, label, params, method, metric, item, min(mean) AS mean,
-       sqrt(sum(chance * (value - mean) * (value - mean))) AS sd, min(value) AS min,
-       min(value) FILTER (WHERE at_most >= 0.05) AS p5, min(value) FILTER (WHERE at_most >= 0.25) AS p25,
-       min(value) FILTER (WHERE at_most >= 0.5) AS median, min(value) FILTER (WHERE at_most >= 0.75) AS p75,
-       min(value) FILTER (WHERE at_most >= 0.95) AS p95, max(value) AS max, point, role, series, latest
-FROM _chances GROUP BY run, point, role, series, item, experiment, label, params, method, metric, latest;
-
 CREATE VIEW _distributions AS
-SELECT experiment, run, label, params, method, metric, item, value, chance, at_least, at_most FROM _chances WHERE latest;
+SELECT experiment, run, label, params, method, metric, item, value, chance, at_least, at_most FROM _chances;
 
+-- With GROUP BY in place of the window, a query for one experiment would go through them all.
 CREATE VIEW _summaries AS
 SELECT experiment, run, label, params, method, metric, item, mean, sd, min, p5, p25, median, p75, p95, max
-FROM _spreads WHERE latest;
+FROM (
+    SELECT *, sqrt(sum(chance * (value - mean) * (value - mean)) OVER distribution) AS sd,
+           min(value) OVER distribution AS min,
+           min(value) FILTER (WHERE at_most >= 0.05) OVER distribution AS p5,
+           min(value) FILTER (WHERE at_most >= 0.25) OVER distribution AS p25,
+           min(value) FILTER (WHERE at_most >= 0.5) OVER distribution AS median,
+           min(value) FILTER (WHERE at_most >= 0.75) OVER distribution AS p75,
+           min(value) FILTER (WHERE at_most >= 0.95) OVER distribution AS p95,
+           max(value) OVER distribution AS max
+    FROM _chances
+    WINDOW distribution AS (PARTITION BY run, point, role, series, item, experiment, label, params, method, metric)
+)
+WHERE value = min;
 
 -- Aliases.
 

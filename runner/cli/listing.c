@@ -61,12 +61,21 @@ static const char *number_in(Column *column, const Datum *datum, Format format) 
     return column->digits.text;
 }
 
+// In quotes, the name 007 can be told from the item 7.
+static bool is_name_like_number(const char *text, const char *column) {
+    if (strcmp(column, "item") != 0 && strcmp(column, "item2") != 0) return false;
+    char *end;
+    g_ascii_strtod(text, &end);
+    return end > text && !end[strspn(end, " ")];
+}
+
 // A spreadsheet runs text that starts like a formula, unless an apostrophe leads it. A negative fraction is left as
 // it is for programs to read: as a formula it is its own value.
 static void append_csv(GString *line, const char *text, const char *column) {
     const char *start = text + strspn(text, " ");
     bool is_fraction = strcmp(column, "fraction") == 0 && *text == '-' && !text[1 + strspn(text + 1, "0123456789/")];
-    bool formula = *start && strchr("=+-@\t\r\n", *start) && !is_fraction, quoted = strpbrk(text, ",\"\r\n;\t");
+    bool formula = *start && strchr("=+-@\t\r\n", *start) && !is_fraction;
+    bool quoted = strpbrk(text, ",\"\r\n;\t") || is_name_like_number(text, column);
     if (quoted) g_string_append_c(line, '"');
     if (formula) g_string_append_c(line, '\'');
     for (; *text; text++) {
@@ -137,6 +146,10 @@ Listing *listing_new(Format format, const char *const *names, const char *indent
     }
     print_line(listing);
     return listing;
+}
+
+void listing_set_right(Listing *listing, int first, int count) {
+    for (int column = first; column < first + count; column++) listing->columns[column].right = true;
 }
 
 void listing_add(Listing *listing, const Datum *row) {

@@ -11,7 +11,8 @@ typedef struct Listing Listing;
 // The names end with NULL. A table's lines start with the indent, and it has no header if the first name is empty.
 Listing *listing_new(Format format, const char *const *names, const char *indent);
 
-// In a table, a column with numbers is set to the right.
+// In a table, a column with numbers is set to the right, and so are those that are named here.
+void listing_set_right(Listing *listing, int first, int count);
 void listing_add(Listing *listing, const Datum *row);
 void listing_end(Listing *listing); // and frees it
 

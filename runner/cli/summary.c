@@ -2,50 +2,15 @@
 
 #include "runner/base/estimate.h"
 #include "runner/base/text.h"
-#include "runner/cli/listing.h"
+#include "runner/cli/summary_distribution.h"
 #include "runner/engine/isa.h"
 #include "runner/store/preview.h"
-#include "runner/store/read_runs.h"
-#include "runner/store/views.h"
 
 #include <math.h>
 #include <stdio.h>
 
 // The tables of a run share this many rows, within these bounds for each.
 enum { SHARED_ROWS = 100, FEWEST_ROWS = 10, MOST_ROWS = 60 };
-
-typedef struct {
-    const Experiment *experiment;
-    const RunResult *result;
-    Store *store;
-    const char *db;
-    bool differences;
-    int limit;
-    GError **error;
-} Summary;
-
-// One line of a table, which owns its text.
-typedef struct {
-    GArray *data;
-    GPtrArray *texts;
-} Line;
-
-static Line line_new(void) {
-    return (Line){g_array_new(false, false, sizeof(Datum)), g_ptr_array_new_with_free_func(g_free)};
-}
-
-static void line_add(Line *line, Datum datum) { g_array_append_val(line->data, datum); }
-
-static void line_take(Line *line, char *text) {
-    g_ptr_array_add(line->texts, text);
-    line_add(line, datum_text(text));
-}
-
-static void line_end(Line *line, Listing *listing) {
-    listing_add(listing, (const Datum *)(void *)line->data->data);
-    g_array_unref(line->data);
-    g_ptr_array_unref(line->texts);
-}
 
 static char *simulated_text(const Datum *row) {
     if (row[PREVIEW_VALUE].type == DATUM_NULL) return NULL;
@@ -58,64 +23,10 @@ static char *solved_text(const Datum *row) {
                       (datum_real(&row[PREVIEW_HIGH]) - datum_real(&row[PREVIEW_LOW])) / 2);
 }
 
-static void add_point_names(const Summary *summary, const Cursor *cursor, GStrvBuilder *names) {
-    if (summary->experiment->cases->len) g_strv_builder_add(names, "case");
-    for (const char *const *name = cursor_names(cursor) + PREVIEW_SETTINGS; *name; name++)
-        g_strv_builder_add(names, *name);
-}
-
-static bool is_flag(const Summary *summary, const char *name) {
-    for (int at = 0; at < (int)summary->experiment->settings->len; at++) {
-        const Setting *setting = experiment_setting(summary->experiment, at);
-        if (strcmp(setting->name, name) == 0) return setting->param->kind == PARAM_FLAG;
-    }
-    return false;
-}
-
-static void add_point(const Summary *summary, const Cursor *cursor, const Datum *row, Line *line) {
-    if (summary->experiment->cases->len) line_add(line, row[PREVIEW_LABEL]);
-    for (int column = PREVIEW_SETTINGS; column < cursor_width(cursor); column++) {
-        const char *name = cursor_names(cursor)[column];
-        g_autofree char *text = row[column].text ? datum_display(&row[column], 0) : NULL;
-        if (text)
-            line_take(line, text_excerpt(text));
-        else
-            line_add(line, is_flag(summary, name) ? datum_text(row[column].whole ? "true" : "false") : row[column]);
-    }
-}
-
-// The query goes in double quotes where the shell would leave it alone there, since SQL is full of single ones.
-static void print_query_for_rest(const Summary *summary, const char *view, const char *metric) {
-    const RunResult *result = summary->result;
-    g_autoptr(GString) sql = g_string_new("SELECT * FROM "), command = g_string_new("  ... more: oddsmith query");
-    if (view || !store_shows_run(summary->store, result->id)) {
-        g_string_append_printf(sql, "%s WHERE run = %" G_GINT64_FORMAT "%s", view ? view : "all_results", result->id,
-                               metric ? " AND" : "");
-    } else {
-        store_append_name(sql, summary->experiment->name);
-        g_string_append(sql, " WHERE");
-    }
-    if (metric) store_append_text(g_string_append(sql, " metric = "), metric);
-    if (summary->db) text_append_shell(command, "--db", summary->db);
-    if (strpbrk(sql->str, "\"$`\\!"))
-        text_append_shell(command, NULL, sql->str);
-    else
-        g_string_append_printf(command, " \"%s\"", sql->str);
-    puts(command->str);
-}
-
-static Listing *open_table(GStrvBuilder *builder) {
-    g_auto(GStrv) names = g_strv_builder_end(builder);
-    return listing_new(FORMAT_TABLE, (const char *const *)names, "  ");
-}
-
-static bool print_series(const Summary *summary, const SeriesInfo *series) {
+static bool print_rows(const Summary *summary, const SeriesInfo *series) {
     g_autoptr(Cursor) cursor = store_preview(summary->store, summary->result->id, series->series, summary->differences,
                                              summary->limit + 1, summary->error);
     if (!cursor) return false;
-    g_autofree char *lead = g_strconcat(series->metric, summary->differences ? ", less the baseline's: " : ": ", NULL);
-    putchar('\n');
-    print_wrapped(lead, series->description);
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     add_point_names(summary, cursor, names);
     if (series->item) g_strv_builder_add(names, series->item);
@@ -136,6 +47,14 @@ static bool print_series(const Summary *summary, const SeriesInfo *series) {
     listing_end(listing);
     if (row) print_query_for_rest(summary, summary->differences ? "differences" : NULL, series->metric);
     return !*summary->error;
+}
+
+static bool print_series(const Summary *summary, const SeriesInfo *series) {
+    g_autofree char *lead = g_strconcat(series->metric, summary->differences ? ", less the baseline's: " : ": ", NULL);
+    putchar('\n');
+    print_wrapped(lead, series->description);
+    bool is_distribution = series_at(summary->experiment->game, series->series).kind == SERIES_DISTRIBUTION;
+    return is_distribution && !summary->differences ? print_distribution(summary, series) : print_rows(summary, series);
 }
 
 static bool is_single_number(const Summary *summary, const SeriesInfo *series) {
@@ -223,11 +142,27 @@ static void print_checks(const RunSummary *summary) {
     putchar('\n');
 }
 
+static void remove_series(GArray *list, int series) {
+    for (guint at = list->len; at-- > 0;)
+        if (g_array_index(list, SeriesInfo, at).series == series) g_array_remove_index(list, at);
+}
+
+// Every game with seats has `win`, even one that is played for points alone. It stays if there is nothing else to show.
+static void leave_out_unused_win(Store *store, int64_t run, GArray *values, GArray *differences) {
+    for (guint at = 0; at < values->len && values->len > 1; at++) {
+        SeriesInfo series = g_array_index(values, SeriesInfo, at);
+        if (strcmp(series.metric, "win") != 0 || !store_series_is_zero(store, run, series.series)) continue;
+        remove_series(values, series.series);
+        remove_series(differences, series.series);
+    }
+}
+
 bool summary_print(const Experiment *experiment, const RunResult *result, Isa isa, Store *store, const char *db,
                    GError **error) {
     g_autoptr(GArray) values = store_series(store, result->id, false),
                       differences = store_series(store, result->id, true);
     if (values->len == 0) return store_check(store, error);
+    leave_out_unused_win(store, result->id, values, differences);
     int tables = (int)(values->len + differences->len);
     Summary summary = {experiment, result, store, db, false, CLAMP(SHARED_ROWS / tables, FEWEST_ROWS, MOST_ROWS),
                        error};

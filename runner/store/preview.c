@@ -39,6 +39,12 @@ GArray *store_series(Store *store, int64_t run, bool differences) {
     return list;
 }
 
+bool store_series_is_zero(Store *store, int64_t run, int series) {
+    sqlite3_stmt *other = sql_bind(
+        store, "SELECT 1 FROM _values WHERE run = ? AND series = ? AND role < 2 AND value <> 0", "li", run, series);
+    return !sql_number(store, other, 0);
+}
+
 // Only baselines lack differences, and all that they agree on is what `compare` chose.
 char *store_baseline(Store *store, int64_t run) {
     sqlite3_stmt *choices = sql_bind(
@@ -75,6 +81,13 @@ Cursor *store_preview(Store *store, int64_t run, int series, bool differences, i
                    "%s SELECT * FROM (SELECT * FROM _values WHERE run = %lld AND series = %d AND role = %d LIMIT %d)",
                    role == simulated ? " FROM (" : " UNION ALL", (long long)run, series, role, limit);
     sql_append(sql, ") AS v GROUP BY v.point, v.item, v.item2 ORDER BY v.point, v.item, v.item2 LIMIT %d", limit);
+    return store_query(store, sql->str, error);
+}
+
+Cursor *store_preview_points(Store *store, int64_t run, GError **error) {
+    g_autoptr(GString) sql = g_string_new("SELECT p.point, NULL, NULL, NULL, NULL, NULL, NULL, label");
+    append_swept(sql, store, run, NULL);
+    sql_append(sql, " FROM _points AS p WHERE p.run = %lld ORDER BY p.point", (long long)run);
     return store_query(store, sql->str, error);
 }
 

@@ -12,6 +12,9 @@ typedef struct {
 // Of SeriesInfo: those that have rows among the results, or among the differences.
 GArray *store_series(Store *store, int64_t run, bool differences);
 
+// Whether every result of a series is 0.
+bool store_series_is_zero(Store *store, int64_t run, int series);
+
 // What a run's differences are taken from, such as "me.recall = 0.8".
 char *store_baseline(Store *store, int64_t run);
 
@@ -29,6 +32,9 @@ enum {
 };
 
 Cursor *store_preview(Store *store, int64_t run, int series, bool differences, int limit, GError **error);
+
+// Has the columns of a preview, and a row for each point: the item is its number.
+Cursor *store_preview_points(Store *store, int64_t run, GError **error);
 
 // Has the columns of a preview, best first: the item is the bot, the exact value its worst score, and the fraction its
 // games.

@@ -29,25 +29,37 @@ static Row read_row(Store *store, sqlite3_stmt *rows, ResultSet *results) {
     return row;
 }
 
-ResultSet *store_load_results(Store *store, const Hash *key, const Game *game) {
-    int64_t id = find_results(store, key);
-    if (!id) return NULL;
-    ResultSet *results = results_new(game);
+static void load_rows(Store *store, int64_t sheet, int first_series, int end_series, ResultSet *results) {
     sqlite3_stmt *rows =
         sql_bind(store,
                  "SELECT series, item, item2, value, ci_low, ci_high, stderr, trials, fraction FROM _rows"
-                 " WHERE sheet = ? AND series >= 0 AND series < ? ORDER BY series, position",
-                 "li", id, results->series_count);
+                 " WHERE sheet = ? AND series >= ? AND series < ? ORDER BY series, position",
+                 "lii", sheet, first_series, end_series);
     while (sql_row(store, rows)) {
         Row row = read_row(store, rows, results);
         g_array_append_val(results->rows, row);
     }
+}
+
+ResultSet *store_load_results(Store *store, const Hash *key, const Game *game) {
+    int64_t id = find_results(store, key);
+    if (!id) return NULL;
+    ResultSet *results = results_new(game);
+    load_rows(store, id, 0, results->series_count, results);
     sqlite3_stmt *notes = sql_bind(
         store, "SELECT series, reason, least, most FROM _remarks WHERE sheet = ? AND series >= 0 AND series < ?", "li",
         id, results->series_count);
     while (sql_row(store, notes))
         results->notes[sqlite3_column_int(notes, 0)] =
             (SeriesNote){g_strdup(sql_text(notes, 1)), sql_real(notes, 2), sql_real(notes, 3)};
+    return results;
+}
+
+ResultSet *store_load_series(Store *store, int64_t run, int point, int role, int series, const Game *game) {
+    ResultSet *results = results_new(game);
+    sqlite3_stmt *sheet = sql_bind(store, "SELECT sheet FROM _point_sheets WHERE run = ? AND point = ? AND role = ?",
+                                   "lii", run, point, role);
+    load_rows(store, sql_number(store, sheet, 0), series, series + 1, results);
     return results;
 }
 

@@ -14,6 +14,9 @@ bool store_has_results(Store *store, const Hash *key);
 ResultSet *store_load_results(Store *store, const Hash *key, const Game *game); // or NULL
 void store_put_results(Store *store, const Hash *key, const ResultSet *results);
 
+// The rows of one series that a run has for a point in a ResultRole, which may be none.
+ResultSet *store_load_series(Store *store, int64_t run, int point, int role, int series, const Game *game);
+
 // The trials from `first` up to but not including `last`.
 typedef struct {
     uint64_t first, last;
