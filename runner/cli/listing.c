@@ -139,7 +139,7 @@ Listing *listing_new(Format format, const char *const *names, const char *indent
                          g_string_new(NULL)};
     if (format == FORMAT_JSON) make_distinct(listing->names);
     for (int column = 0; column < count; column++) {
-        if (format == FORMAT_TABLE && *names[0]) add_cell(listing, column, names[column]);
+        if (format == FORMAT_TABLE) add_cell(listing, column, names[column]);
         if (format != FORMAT_CSV) continue;
         append_csv(listing->line, names[column], "");
         end_csv_field(listing->line, column + 1 == count);

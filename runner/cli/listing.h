@@ -8,7 +8,7 @@ extern const char *const format_names[];
 
 typedef struct Listing Listing;
 
-// The names end with NULL. A table's lines start with the indent, and it has no header if the first name is empty.
+// The names end with NULL. A table's lines start with the indent.
 Listing *listing_new(Format format, const char *const *names, const char *indent);
 
 // In a table, a column with numbers is set to the right, and so are those that are named here.

@@ -172,8 +172,8 @@ static void print_shared_table(const Entries *all) {
             g_strdup_printf("%s%" G_GINT64_FORMAT, at ? "≥ " : "at least ", bin_at(thresholds, at)->least);
         g_strv_builder_add(names, name);
     }
-    g_autofree char *scale = g_strdup_printf("chart of %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT, bin_at(columns, 0)->most,
-                                             bin_at(columns, columns->len - 1)->least);
+    g_autofree char *scale = g_strdup_printf("chart of %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
+                                             bin_at(columns, 0)->most, bin_at(columns, columns->len - 1)->least);
     g_strv_builder_add(names, scale);
     putchar('\n');
     Listing *listing = open_table(names);

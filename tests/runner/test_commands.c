@@ -85,6 +85,17 @@ TEST(formats_lose_no_column_and_no_row) {
         output_of("oddsmith query \"SELECT NULL AS '' UNION ALL VALUES (''), (' '), (0)\" --format csv"),
         "\"\"\n\"\"\n\"\"\n\" \"\n0\n");
     assert_string_equal(output_of("oddsmith query 'SELECT NULL AS a, NULL AS a' --format csv"), "a,a\n,\n");
+    assert_string_equal(output_of("oddsmith query \"SELECT 1 AS '', 2 AS b\""), "   b\n1  2\n");
+}
+
+TEST(the_terminal_leaves_out_win_where_nobody_won) {
+    write_file("g.lua", "return {players = 2, params = {n = 0}, metrics = {x = ''}, step = function(_, t)\n"
+                        "t:add('x', t:roll(6)) if t.params.n == 2 then t:win(2) end return true end}");
+    write_file("e.yaml", "game: g.lua\nsweep: {n: [0, 1]}\ncompare: {n: 0}\nmethod: both\ntrials: 100\n");
+    assert_lacks(output_of("oddsmith run e.yaml"), "\nwin");
+    assert_string_equal(sql("SELECT count(*), max(value) FROM e WHERE metric = 'win'"), "8|0.0");
+    assert_contains(output_of("oddsmith run e.yaml --set n=0..2"), "\nwin: ");
+    assert_contains(output_of("echo 'metrics: [win]' >>e.yaml; oddsmith run e.yaml"), "\nwin: ");
 }
 
 TEST(a_fault_of_the_script_is_told_as_such_in_an_exact_run) {
@@ -257,12 +268,12 @@ TEST(a_tournament_has_standings) {
 TESTS(CASE(help_and_version_answer), CASE(overrides_are_checked_like_the_file),
       CASE(slips_on_the_command_line_get_advice), CASE(readers_are_told_of_a_later_run_that_did_not_finish),
       CASE(the_table_shows_what_varies_and_cuts_the_rest_short), CASE(formats_hold_the_rows_of_the_view),
-      CASE(formats_lose_no_column_and_no_row), CASE(a_fault_of_the_script_is_told_as_such_in_an_exact_run),
-      CASE(running_out_of_memory_is_a_message_and_exit_1), CASE(a_reader_that_leaves_early_costs_no_work),
-      CASE(a_query_only_reads), CASE(results_are_the_latest_finished_run),
-      CASE(exactly_the_trials_asked_for_are_counted), CASE(rows_do_not_depend_on_other_points_or_metrics),
-      CASE(a_trial_has_one_deal_whoever_plays_it), CASE(a_kept_trial_replays_to_its_stored_metrics),
-      CASE(a_missed_expectation_exits_3_and_is_stored), CASE(the_cross_check_catches_a_slightly_biased_game),
-      CASE(both_goes_on_where_there_is_no_exact_answer), CASE(a_short_game_in_c_gets_everything),
-      CASE(distributions_add_up_to_the_mean), CASE(a_paired_difference_is_sharper_than_two_runs),
-      CASE(a_tournament_has_standings))
+      CASE(formats_lose_no_column_and_no_row), CASE(the_terminal_leaves_out_win_where_nobody_won),
+      CASE(a_fault_of_the_script_is_told_as_such_in_an_exact_run), CASE(running_out_of_memory_is_a_message_and_exit_1),
+      CASE(a_reader_that_leaves_early_costs_no_work), CASE(a_query_only_reads),
+      CASE(results_are_the_latest_finished_run), CASE(exactly_the_trials_asked_for_are_counted),
+      CASE(rows_do_not_depend_on_other_points_or_metrics), CASE(a_trial_has_one_deal_whoever_plays_it),
+      CASE(a_kept_trial_replays_to_its_stored_metrics), CASE(a_missed_expectation_exits_3_and_is_stored),
+      CASE(the_cross_check_catches_a_slightly_biased_game), CASE(both_goes_on_where_there_is_no_exact_answer),
+      CASE(a_short_game_in_c_gets_everything), CASE(distributions_add_up_to_the_mean),
+      CASE(a_paired_difference_is_sharper_than_two_runs), CASE(a_tournament_has_standings))

@@ -84,6 +84,59 @@ TEST(an_experiment_keeps_the_name_of_a_view) {
     assert_string_equal(sql("SELECT median FROM summaries"), "3");
 }
 
+// With single spaces, so that a test need not count the padding.
+static const char *shown(const char *yaml) {
+    write_file("e.yaml", yaml);
+    return output_of("set -o pipefail; oddsmith run e.yaml | tr -s ' '");
+}
+
+TEST(the_terminal_charts_a_distribution) {
+    const char *out = shown("game: dice\nparams: {roll: 2d6}\ndistribution: [total]\nmethod: exact\n");
+    assert_contains(out, " mean sd 5% 25% median 75% 95%\n 7 2.415 3 5 7 9 11\n");
+    assert_contains(out, " total exact at least\n 2 0.02777778 = 1/36 100% ████\n");
+    assert_contains(out, " 10 0.08333333 = 1/12 16.67% ████████████\n");
+}
+
+TEST(a_long_chart_has_groups_and_tails) {
+    assert_contains(shown("game: dice\nparams: {roll: d100}\ndistribution: [total]\nmethod: exact\n"),
+                    " up to 4 0.04 100% ███████████████████▎\n 5 to 9 0.05 96.00% █");
+    write_file("g.lua", "return {metrics = {x = ''}, step = function(_, t) t:add('x', -1) return t:chance(1, 2) end}");
+    const char *out = shown("game: g.lua\ndistribution: [x]\nmethod: both\ntrials: 100\n");
+    assert_contains(out, " -2 1.414 -5 -3 -2 -1 -1 exact\n");
+    assert_contains(out, " x simulated exact at least\n up to -10 0.001953 100% ▏\n -9 ");
+}
+
+TEST(many_distributions_share_a_table) {
+    const char *out = shown("game: dice\nsweep: {roll: [d2, d4, 2d2, '3']}\ndistribution: [total]\nmethod: exact\n");
+    assert_contains(out, " roll at least 2 ≥ 3 ≥ 4 chart of 1 to 4\n"
+                         " d2 50.00% 0% 0% ██\n"
+                         " d4 75.00% 50.00% 25.00% ████\n"
+                         " 2d2 100% 75.00% 25.00% ▄█▄\n"
+                         " 3 100% 100% 0% █\n");
+}
+
+TEST(the_terminal_and_the_view_agree_on_percentiles) {
+    write_file("g.lua", "return {params = {n = 1}, metrics = {x = ''},\n"
+                        "step = function(_, t) t:add('x', t:roll(t.params.n)) return true end}");
+    for (const char *const *method = (const char *const[]){"exact", "simulate", NULL}; *method; method++) {
+        const char *out = shown(text("game: g.lua\nsweep: {n: 6..60}\ndistribution: [x]\nmetrics: [x.distribution]\n"
+                                     "method: %s\ntrials: 100\n",
+                                     *method));
+        assert_contains(out, sql("SELECT printf(' %%d %%.4g %%.4g %%d %%d %%d %%d %%d', params ->> 'n',"
+                                 " mean + 1e-9, sd, p5, p25, median, p75, p95) FROM summaries"));
+    }
+}
+
+TEST(an_item_that_only_the_solver_found_is_shown_too) {
+    write_game("t:add('x', t:roll(2), 'Bear') if t:chance(1, 1000000) then t:add('x', 3, 'Ant') end");
+    const char *out = shown("game: g.lua\ndistribution: [x]\nmethod: both\ntrials: 100\n");
+    assert_contains(out, " card = Ant\n x exact at least\n 0 ");
+    assert_contains(out, " card = Bear\n x simulated exact at least\n 1 ");
+}
+
 TESTS(CASE(two_dice_have_their_known_chances_and_spread), CASE(a_percentile_is_the_smallest_value_that_reaches_it),
       CASE(a_simulated_summary_is_that_of_the_trials), CASE(a_small_tail_keeps_its_digits),
-      CASE(the_views_hold_the_latest_finished_runs), CASE(an_experiment_keeps_the_name_of_a_view))
+      CASE(the_views_hold_the_latest_finished_runs), CASE(an_experiment_keeps_the_name_of_a_view),
+      CASE(the_terminal_charts_a_distribution), CASE(a_long_chart_has_groups_and_tails),
+      CASE(many_distributions_share_a_table), CASE(the_terminal_and_the_view_agree_on_percentiles),
+      CASE(an_item_that_only_the_solver_found_is_shown_too))

@@ -98,6 +98,19 @@ TEST(an_older_store_is_only_read_by_commands_that_only_read) {
     output_of("diff -r reports again");
 }
 
+TEST(an_older_store_gains_the_new_views_whose_names_are_free) {
+    copy_format_1("results.db");
+    sql("CREATE VIEW Summaries AS SELECT 'mine' AS owner");
+    const char *queries = "for view in summaries oddsmith_summaries distributions; do"
+                          " oddsmith query \"SELECT * FROM $view\" --format csv || exit; done";
+    const char *read_only = output_of("%s", queries);
+    assert_contains(read_only, "owner\nmine\nexperiment,run,label,params,method,metric,item,mean,");
+    assert_string_equal(sql("PRAGMA user_version"), "1");
+    output_of("oddsmith merge");
+    assert_string_equal(output_of("%s", queries), read_only);
+    assert_true(sql_value("SELECT count(*) FROM distributions") > 0);
+}
+
 TEST(shards_merge_across_formats_in_either_direction) {
     copy_format_1("old.db");
     output_of("oddsmith run sharded.yaml --shard 2/2 --db new.db; cp old.db old-copy.db; cp new.db new-copy.db");
@@ -246,6 +259,7 @@ TESTS(CASE(another_file_is_refused_and_left_untouched), CASE(a_newer_store_is_re
       CASE(names_that_the_store_has_given_away_are_refused), CASE(released_stores_open_whole_and_their_work_is_reused),
       CASE(an_upgraded_store_is_like_a_new_one_and_keeps_all_that_it_held),
       CASE(an_older_store_is_only_read_by_commands_that_only_read),
+      CASE(an_older_store_gains_the_new_views_whose_names_are_free),
       CASE(shards_merge_across_formats_in_either_direction), CASE(a_read_only_store_is_read_with_its_log),
       CASE(many_runs_share_a_new_store_with_a_long_reader), CASE(a_failed_write_exits_1_and_keeps_what_was_stored),
       CASE(a_read_only_store_can_be_queried_and_reported), CASE(forget_gives_the_space_back_and_spares_shared_work),
