@@ -241,5 +241,9 @@ bool cards_read_csv(CardBuilder *builder, const char *path, const char *text) {
     for (guint row = reader.header + 1; row < table->rows->len; row++)
         read &= attempt(builder->reading->mistakes, read_row(&reader, delimited_row(table, row)));
     note_row_of_totals(&reader);
+    if (reader.header + 1 == table->rows->len) {
+        Node place = place_of(&reader, delimited_row(table, reader.header)->line);
+        add_note(builder->reading, &place, "no cards follow the header, so the list is empty");
+    }
     return read;
 }

@@ -204,6 +204,14 @@ TEST(mistakes_in_a_list_name_the_file_the_line_and_the_cause) {
                         "deck.csv:2: cost\ndeck.csv:2: copies\ndeck.csv:3: cost\n");
 }
 
+TEST(a_list_that_may_not_be_what_was_meant_gets_a_note) {
+    write_deck(DECK "Total,6.5,3,,\n");
+    write_file("e.yaml", GAME);
+    assert_ends(shell("oddsmith run e.yaml"), 0, "deck.csv:5: 'Total' is read as a card");
+    write_deck(HEADER);
+    assert_ends(shell("oddsmith run e.yaml"), 0, "deck.csv:1: no cards follow the header");
+}
+
 TEST(mistakes_in_naming_a_list_or_a_cell_are_explained) {
     const char *const mistakes[][2] = {
         {"params: {cards: dekc.csv}", "e.yaml:3:17: dekc.csv: No such file or directory; did you mean 'deck.csv'?"},
@@ -264,5 +272,6 @@ TESTS(CASE(a_list_may_come_from_csv_yaml_or_the_script), CASE(lists_as_people_sa
       CASE(a_cell_is_set_wherever_a_parameter_is), CASE(whole_lists_are_swept), CASE(any_name_may_be_swept),
       CASE(a_bot_may_have_a_list_and_sees_the_games), CASE(shards_merge_without_the_files),
       CASE(a_default_stays_within_the_scripts_folder), CASE(mistakes_in_a_list_name_the_file_the_line_and_the_cause),
-      CASE(mistakes_in_naming_a_list_or_a_cell_are_explained), CASE(lists_are_taken_up_to_their_limits),
-      CASE(games_and_new_describe_a_list), CASE(expect_and_precision_take_names))
+      CASE(a_list_that_may_not_be_what_was_meant_gets_a_note), CASE(mistakes_in_naming_a_list_or_a_cell_are_explained),
+      CASE(lists_are_taken_up_to_their_limits), CASE(games_and_new_describe_a_list),
+      CASE(expect_and_precision_take_names))
