@@ -141,7 +141,8 @@ TEST(results_and_replay_change_only_with_the_revision) {
 // However a script comes to be run, each trial must stay the same. The signature has a line for the means, one for
 // single trials, and one for exact values to 8 digits. It covers `win`, which the replay is stripped of.
 TEST(a_script_keeps_its_results_and_replay) {
-    output_of("cp %s .", subject.entry);
+    // A game's modules and card lists lie in a folder of its name.
+    output_of("cp -r \"$ROOT\"/scripts/games/%s* .", subject.name);
     bool asks_players = strstr(read_file(text("%s.lua", subject.name)), ":ask(");
     run_yaml(
         text("game: %s.lua\nkeep: 100\ntrials: 1001\nmethod: %s\n", subject.name, asks_players ? "simulate" : "both"),
