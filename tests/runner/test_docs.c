@@ -1,10 +1,11 @@
-// The manual's examples run. A yaml or lua block whose first line is a comment with a file's name is saved under it,
-// and each sh block is run. Blocks marked bash need more than a test has, and are left alone.
+// The manual's examples run. A yaml, lua or csv block whose first line is a comment with a file's name is saved under
+// it, and each sh block is run. Blocks marked bash need more than a test has, and are left alone.
 #include "tests/support/harness.h"
 
 static int follow(const char *page) {
-    g_autoptr(GRegex) blocks = g_regex_new("^```(yaml|lua|sh)\\n((?:(?:#|--) (\\S+\\.(?:yaml|lua))\\n)?.*?)^```$",
-                                           G_REGEX_MULTILINE | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GRegex) blocks =
+        g_regex_new("^```(yaml|lua|csv|sh)\\n((?:(?:#|--) (\\S+\\.(?:yaml|lua|csv))\\n)?.*?)^```$",
+                    G_REGEX_MULTILINE | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) block = NULL;
     int commands = 0;
     output_of("rm -rf ./*; ln -s \"$ROOT/experiments\" \"$ROOT/scripts\" .");
