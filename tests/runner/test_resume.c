@@ -297,7 +297,7 @@ static void run_with_meddling(const char *commands) {
     commits_to_go = 2;
     meddling = commands;
     sqlite3_trace_v2(store->db, SQLITE_TRACE_STMT, meddle, NULL);
-    g_auto(RunResult) result;
+    g_auto(RunResult) result = {0};
     RunOptions options = {.threads = 1};
     assert_true(isa_choose(&options.isa, NULL) && run_experiment(experiment, store, &options, &result, NULL));
     assert_int_equal(result.summary.status, STATUS_FINISHED);
