@@ -39,6 +39,15 @@ static void add_metric(Reference *reference, const Game *game, const Metric *met
     add(reference, (Entry){ENTRY_METRIC, name, metric->kind == METRIC_FACT ? "exact only" : NULL, NULL, metric->help});
 }
 
+static Entry legal_entry(const Game *game, const Ask *ask) {
+    if (game->kind == GAME_SCRIPT)
+        return (Entry){ENTRY_VIEW, "view.legal", "list", NULL,
+                       "The actions allowed: numbers ascending, or names in the game's order"};
+    return (Entry){ENTRY_VIEW, "view.legal", "list of integers", NULL,
+                   ask->may_pass ? "The actions allowed, ascending, with a pass (0) last"
+                                 : "The actions allowed, ascending"};
+}
+
 static void add_interface(Reference *reference, const Game *game) {
     add(reference, (Entry){ENTRY_SETUP, "setup.seat", "integer", NULL, "This bot's seat, from 1"});
     add(reference, (Entry){ENTRY_SETUP, "setup.params", "table", NULL, "The game's parameters, by name"});
@@ -46,9 +55,7 @@ static void add_interface(Reference *reference, const Game *game) {
     add_fields(reference, ENTRY_SETUP, "setup", game->setup);
     for (const Ask *ask = game->asks; ask->name; ask++) {
         add(reference, (Entry){ENTRY_ASK, ask->name, NULL, NULL, ask->help});
-        add(reference, (Entry){ENTRY_VIEW, "view.legal", "list of integers", NULL,
-                               ask->may_pass ? "The actions allowed, ascending, with a pass (0) last"
-                                             : "The actions allowed, ascending"});
+        add(reference, legal_entry(game, ask));
         add_fields(reference, ENTRY_VIEW, "view", ask->fields);
     }
     for (const EventKind *event = game->events; event && event->name; event++) {
