@@ -11,7 +11,15 @@ local game = {
     rounds = {default = 7, min = 1, max = 20, whole = true, help = "Turns that each player takes"},
     cards = {
       default = "warbands/cards.csv",
-      columns = {name = "", copies = 1, cost = 0, strength = 0, income = 0, steals = 0, slays = 0},
+      columns = {
+        name = "",
+        copies = {default = 1, min = 0, whole = true, help = "How many are in the deck"},
+        cost = {default = 0, help = "Gold that hiring it takes"},
+        strength = {default = 0, help = "What it counts for at the end"},
+        income = {default = 0, help = "Gold that it brings each turn"},
+        steals = {default = 0, help = "Gold that it takes from the next player, when hired"},
+        slays = {default = 0, help = "When hired, it slays the next player's strongest card up to this strength"},
+      },
       help = "The deck",
     },
   },
@@ -64,9 +72,12 @@ local function take_turn(state, t)
   })
 
   local stolen, slain = rules.play(cards, state.bands, seat, choice)
-  if stolen > 0 then t:say("The " .. choice .. " steals " .. stolen .. " gold.") end
-  if slain then t:say("The " .. choice .. " slays the " .. slain .. ".") end
-  if choice ~= rules.REST then
+  if choice == rules.REST then
+    t:say("Seat " .. seat .. " rests.")
+  else
+    t:say("Seat " .. seat .. " hires the " .. choice .. ".")
+    if stolen > 0 then t:say("It steals " .. stolen .. " gold.") end
+    if slain then t:say("It slays the " .. slain .. ".") end
     t:add("hired", 1, choice)
     remove(hand, choice)
     draw(state, t, seat)
