@@ -142,6 +142,17 @@ CREATE TABLE _remarks (
     PRIMARY KEY (sheet, series)
 ) STRICT, WITHOUT ROWID;
 
+-- What every run that uses a sheet must say about it, such as how much play the solver left out.
+CREATE TABLE _caveats (
+    sheet    INTEGER NOT NULL REFERENCES _sheets ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    warning  INTEGER NOT NULL, -- else it is a note
+    topic    TEXT NOT NULL,    -- of a topic's caveats, a run tells the one with the most weight
+    weight   REAL,
+    text     TEXT NOT NULL,
+    PRIMARY KEY (sheet, position)
+) STRICT;
+
 CREATE TABLE _point_sheets (
     run   INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
     point INTEGER NOT NULL,

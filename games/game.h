@@ -17,6 +17,7 @@ typedef struct {
     int64_t instructions; // in one call of a script
     int64_t memory;       // of one script, in MiB
     int64_t states;       // that a solver may visit
+    double neglect;       // the chance of the play that it may leave out
 } Limits;
 
 typedef struct {

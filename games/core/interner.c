@@ -1,81 +1,131 @@
+// The strings lie one after another in large blocks, each behind its size and padded to whole words. An index with
+// linear probing finds them. It keeps each string's hash, so that it grows without reading the strings again.
 #include "games/core/interner.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
+enum { FEWEST_SLOTS = 16, SMALLEST_BLOCK = 64, LARGEST_BLOCK = 1 << 17 }; // blocks are in words
+
 typedef struct {
-    uint32_t size;
-    int number;
-    uint64_t words[]; // the bytes, padded with zeros
-} Entry;
+    uint32_t hash;
+    uint32_t number; // from 1; 0 in an empty slot
+} Slot;
 
 struct Interner {
-    GHashTable *index;
-    GPtrArray *entries;
-    Entry *probe;
-    size_t probe_size, memory;
+    Slot *slots;
+    size_t slot_count;        // a power of two, at most three quarters in use
+    const uint64_t **entries; // by number: the size, and then the bytes
+    int count;
+    GPtrArray *blocks;
+    size_t block_size, block_used; // of the last block
+    size_t words;                  // in use, in all blocks
 };
 
-static size_t word_count(size_t size) { return (size + 7) / 8; }
+static size_t most_entries(size_t slot_count) { return slot_count / 4 * 3; }
 
-static guint hash_entry(gconstpointer key) {
-    const Entry *entry = key;
-    uint64_t hash = entry->size;
-    for (size_t word = 0; word < word_count(entry->size); word++) {
-        hash = (hash ^ entry->words[word]) * 0x9e3779b97f4a7c15;
+static uint32_t hash_bytes(const unsigned char *bytes, size_t size) {
+    const uint64_t odd = 0x9e3779b97f4a7c15;
+    uint64_t hash = size, word;
+    for (; size >= 8; size -= 8, bytes += 8) {
+        memcpy(&word, bytes, 8);
+        hash = (hash ^ word) * odd;
         hash ^= hash >> 32;
     }
-    return (guint)hash;
+    for (word = 0; size; size--) word = word << 8 | *bytes++;
+    hash = (hash ^ word) * odd;
+    return (uint32_t)((hash ^ hash >> 32) * odd >> 32);
 }
 
-static gboolean entries_equal(gconstpointer a, gconstpointer b) {
-    const Entry *one = a, *other = b;
-    return one->size == other->size && memcmp(one->words, other->words, one->size) == 0;
+static void resize_index(Interner *interner, size_t slot_count) {
+    Slot *slots = g_new0(Slot, slot_count);
+    for (size_t old = 0; interner->count && old < interner->slot_count; old++) {
+        if (!interner->slots[old].number) continue;
+        size_t at = interner->slots[old].hash & (slot_count - 1);
+        while (slots[at].number) at = (at + 1) & (slot_count - 1);
+        slots[at] = interner->slots[old];
+    }
+    g_free(interner->slots);
+    interner->slots = slots;
+    interner->slot_count = slot_count;
+    interner->entries = g_renew(const uint64_t *, interner->entries, most_entries(slot_count));
 }
 
 Interner *interner_new(void) {
     Interner *interner = g_new0(Interner, 1);
-    interner->index = g_hash_table_new(hash_entry, entries_equal);
-    interner->entries = g_ptr_array_new_with_free_func(g_free);
+    interner->blocks = g_ptr_array_new_with_free_func(g_free);
+    resize_index(interner, FEWEST_SLOTS);
     return interner;
 }
 
 void interner_free(Interner *interner) {
-    g_hash_table_unref(interner->index);
-    g_ptr_array_unref(interner->entries);
-    g_free(interner->probe);
+    g_ptr_array_unref(interner->blocks);
+    g_free(interner->entries);
+    g_free(interner->slots);
     g_free(interner);
 }
 
-int interner_number(Interner *interner, const void *bytes, size_t size) {
-    enum { OVERHEAD = 48 }; // of an entry, in the allocator and both tables
-    size_t entry_size = sizeof(Entry) + 8 * word_count(size);
-    if (entry_size > interner->probe_size) {
-        interner->probe_size = 2 * entry_size;
-        interner->probe = g_realloc(interner->probe, interner->probe_size);
-    }
-    Entry *probe = interner->probe;
-    *probe = (Entry){(uint32_t)size, interner_count(interner)};
-    if (size) {
-        probe->words[word_count(size) - 1] = 0;
-        memcpy(probe->words, bytes, size);
-    }
-    Entry *entry = g_hash_table_lookup(interner->index, probe);
-    if (!entry) {
-        entry = g_memdup2(probe, entry_size);
-        g_hash_table_add(interner->index, entry);
-        g_ptr_array_add(interner->entries, entry);
-        interner->memory += entry_size + OVERHEAD;
-    }
-    return entry->number;
+void interner_empty(Interner *interner) {
+    if (interner->count == 0) return;
+    bool oversized = interner->slot_count > 8 * (size_t)interner->count + FEWEST_SLOTS;
+    interner->count = 0;
+    interner->words = interner->block_used = 0;
+    if (interner->blocks->len > 1) g_ptr_array_remove_range(interner->blocks, 0, interner->blocks->len - 1);
+    if (oversized)
+        resize_index(interner, FEWEST_SLOTS);
+    else
+        memset(interner->slots, 0, interner->slot_count * sizeof(Slot));
 }
 
-int interner_count(const Interner *interner) { return (int)interner->entries->len; }
+// The string's slot, or the empty one where it belongs.
+static Slot *probe(const Interner *interner, const void *bytes, size_t size, uint32_t hash) {
+    for (size_t at = hash;; at++) {
+        Slot *slot = &interner->slots[at & (interner->slot_count - 1)];
+        if (!slot->number) return slot;
+        if (slot->hash != hash) continue;
+        const uint64_t *entry = interner->entries[slot->number - 1];
+        if (entry[0] == size && (size == 0 || memcmp(entry + 1, bytes, size) == 0)) return slot;
+    }
+}
 
-size_t interner_memory(const Interner *interner) { return interner->memory; }
+static const uint64_t *keep(Interner *interner, const void *bytes, size_t size) {
+    size_t words = 1 + (size + 7) / 8;
+    if (interner->block_used + words > interner->block_size) {
+        size_t doubled = CLAMP(2 * interner->block_size, SMALLEST_BLOCK, LARGEST_BLOCK);
+        interner->block_size = MAX(doubled, words);
+        interner->block_used = 0;
+        g_ptr_array_add(interner->blocks, g_new(uint64_t, interner->block_size));
+    }
+    uint64_t *entry = (uint64_t *)interner->blocks->pdata[interner->blocks->len - 1] + interner->block_used;
+    interner->block_used += words;
+    interner->words += words;
+    entry[0] = size;
+    if (size) memcpy(entry + 1, bytes, size);
+    return entry;
+}
+
+int interner_number(Interner *interner, const void *bytes, size_t size) {
+    uint32_t hash = hash_bytes(bytes, size);
+    Slot *slot = probe(interner, bytes, size, hash);
+    if (slot->number) return (int)slot->number - 1;
+    interner->entries[interner->count++] = keep(interner, bytes, size);
+    *slot = (Slot){hash, (uint32_t)interner->count};
+    if ((size_t)interner->count == most_entries(interner->slot_count)) resize_index(interner, 2 * interner->slot_count);
+    return interner->count - 1;
+}
+
+int interner_find(const Interner *interner, const void *bytes, size_t size) {
+    return (int)probe(interner, bytes, size, hash_bytes(bytes, size))->number - 1;
+}
+
+int interner_count(const Interner *interner) { return interner->count; }
+
+size_t interner_memory(const Interner *interner) {
+    return 8 * (interner->words + interner->slot_count + (size_t)interner->count);
+}
 
 const void *interner_bytes(const Interner *interner, int number, size_t *size) {
-    const Entry *entry = interner->entries->pdata[number];
-    if (size) *size = entry->size;
-    return entry->words;
+    if (size) *size = interner->entries[number][0];
+    return interner->entries[number] + 1;
 }

@@ -11,6 +11,26 @@ double exact_ratio_real(Ratio ratio);
 Ratio ratio_reduced(Ratio ratio);             // in lowest terms
 bool ratio_add(Ratio a, Ratio b, Ratio *sum); // false, with the sum untouched, if it overflows
 
+// Likewise for two chances, whose result is no more than 1. These seldom take a gcd, so it need not be in lowest terms.
+static inline bool chances_add(Ratio a, Ratio b, Ratio *sum) {
+    if (a.num == 0 || a.den == b.den)
+        *sum = (Ratio){a.num + b.num, b.den};
+    else if (a.den > b.den && a.den % b.den == 0)
+        *sum = (Ratio){a.num + b.num * (a.den / b.den), a.den};
+    else if (b.den % a.den == 0)
+        *sum = (Ratio){b.num + a.num * (b.den / a.den), b.den};
+    else
+        return ratio_add(a, b, sum);
+    return true;
+}
+
+static inline bool chances_multiply(Ratio a, Ratio b, Ratio *product) {
+    int64_t den;
+    if (__builtin_mul_overflow(a.den, b.den, &den)) return false;
+    *product = (Ratio){a.num * b.num, den};
+    return true;
+}
+
 void exact_set_wide(mpz_ptr out, Wide value);
 void exact_set_ratio(mpq_ptr out, Ratio ratio);
 bool exact_get_ratio(mpq_srcptr value, Ratio *out); // false if it needs more than 64 bits

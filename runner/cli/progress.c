@@ -30,6 +30,19 @@ static Digits duration_text(double seconds) {
     return digits;
 }
 
+static void append_solver(GString *line, const Progress *progress) {
+    static const char *const phases[] = {[PHASE_MEANS] = "means",         [PHASE_FRACTIONS] = "fractions",
+                                         [PHASE_RANGES] = "ranges",       [PHASE_DISTRIBUTIONS] = "distributions",
+                                         [PHASE_BEST_PLAY] = "best play", [PHASE_PROOF] = "proof",
+                                         [PHASE_BALANCING] = "gap"};
+    Phase phase = progress->solver->phase;
+    double share = progress->solver->share;
+    g_string_append_printf(line, "  %s positions", amount_text((double)progress->positions).text);
+    if (phases[phase]) g_string_append_printf(line, ", %s", phases[phase]);
+    if (phase == PHASE_BALANCING) g_string_append_printf(line, " %.1e", (double)progress->solver->gap);
+    if (share > 0) g_string_append_printf(line, " %d%%", (int)(100 * share));
+}
+
 void progress_show(const Progress *progress) {
     enum { CELLS = 24 };
     if (progress->seconds < 0.5) return;
@@ -43,8 +56,7 @@ void progress_show(const Progress *progress) {
         g_string_append_printf(line, "  %s %s/s  %s%s left", amount_text(rate).text,
                                progress->counts_trials ? "trials" : "points", progress->total_is_cap ? "at most " : "",
                                duration_text((progress->total - progress->done) / rate).text);
-    if (progress->positions)
-        g_string_append_printf(line, "  %s positions", amount_text((double)progress->positions).text);
+    if (progress->solver) append_solver(line, progress);
     fputs(g_string_append(line, "\033[K")->str, stderr);
     showing = true;
 }

@@ -131,6 +131,8 @@ static void print_heading(const Experiment *experiment, const RunResult *result,
         else
             printf("%s kernel%s", isa_name(isa), strcmp(result->summary.engine, "mixed") == 0 ? " and rules" : "");
     }
+    if (result->positions)
+        printf(", %s position%s solved", digits_grouped(result->positions).text, plural(result->positions));
     printf(", %.2f s%s\n", result->summary.seconds, experiment_simulates(experiment) ? "; ± is a 95% interval" : "");
 }
 

@@ -11,7 +11,7 @@ ResultSet *results_new(const Game *game) {
     ResultSet *results = g_rc_box_new(ResultSet);
     int series_count = series_of(game, NOTED_KINDS, 0);
     *results = (ResultSet){g_array_new(false, false, sizeof(Row)), g_string_chunk_new(1024), series_count,
-                           g_new(SeriesNote, series_count), NULL};
+                           g_new(SeriesNote, series_count), .caveats = g_array_new(false, false, sizeof(Caveat))};
     for (int series = 0; series < series_count; series++)
         results->notes[series] = (SeriesNote){NULL, -INFINITY, INFINITY};
     return results;
@@ -23,12 +23,23 @@ static void results_clear(gpointer data) {
     g_free(results->notes);
     g_free(results->fault);
     g_array_unref(results->rows);
-    g_string_chunk_free(results->fractions);
+    g_array_unref(results->caveats);
+    g_string_chunk_free(results->texts);
 }
 
 ResultSet *results_share(ResultSet *results) { return g_rc_box_acquire(results); }
 
 void results_free(ResultSet *results) { g_rc_box_release_full(results, results_clear); }
+
+void results_add_caveat(ResultSet *results, Caveat caveat, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    caveat.topic = g_string_chunk_insert(results->texts, caveat.topic);
+    caveat.text = g_string_chunk_insert(results->texts, text);
+    g_array_append_val(results->caveats, caveat);
+}
 
 static int compare_rows(const void *a, const void *b) {
     return key_compare(&((const Row *)a)->key, &((const Row *)b)->key);

@@ -32,12 +32,21 @@ typedef struct {
     double least, most; // a range for one trial's value, where the solver found one
 } SeriesNote;
 
+// What a reader must know about a result set. A run tells one caveat of each topic: that with the most weight.
 typedef struct {
-    GArray *rows; // by ascending key; kept rows first by trial
-    GStringChunk *fractions;
-    int series_count; // that have a note
+    enum { CAVEAT_NOTE, CAVEAT_WARNING } kind;
+    const char *topic;
+    double weight;
+    const char *text;
+} Caveat;
+
+typedef struct {
+    GArray *rows;        // by ascending key; kept rows first by trial
+    GStringChunk *texts; // of the fractions and the caveats
+    int series_count;    // that have a note
     SeriesNote *notes;
     char *fault; // the solver found the game itself to be broken
+    GArray *caveats;
 } ResultSet;
 
 ResultSet *results_new(const Game *game);
@@ -46,6 +55,9 @@ void results_free(ResultSet *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultSet, results_free)
 
 static inline Row *results_row(const ResultSet *results, guint at) { return &g_array_index(results->rows, Row, at); }
+
+// Copies the caveat, and gives it this text.
+void results_add_caveat(ResultSet *results, Caveat caveat, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 // Sorts the rows from this one on.
 void results_sort(ResultSet *results, guint from);

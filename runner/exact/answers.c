@@ -22,7 +22,7 @@ static void add_row(Answers *answers, Key key, double value, const char *fractio
     }
     Row row = {ROW_EXACT, key,
                value,     value,
-               value,     .fraction = fraction ? g_string_chunk_insert(answers->results->fractions, fraction) : NULL};
+               value,     .fraction = fraction ? g_string_chunk_insert(answers->results->texts, fraction) : NULL};
     g_array_append_val(answers->results->rows, row);
     answers->answered[key.series] = true;
 }
@@ -110,6 +110,7 @@ static ResultSet *run_solver(Solver *solver, const Plan *plan, const bool *wante
     Answers answers = answers_begin(plan, wanted);
     answers.monitor = monitor ? monitor : &unwatched;
     solver(plan, &answers);
+    monitor_set_phase(answers.monitor, PHASE_NONE);
     complete(&answers);
     g_autoptr(ResultSet) results = answers_end(&answers);
     return answers_going(&answers) ? g_steal_pointer(&results) : NULL;

@@ -3,6 +3,7 @@
 
 #include "runner/engine/results.h"
 #include "runner/exact/monitor.h"
+#include "runner/exact/stepper.h"
 
 // `wanted` is by series. A wanted series with no rows has a note that says why. NULL if the monitor, which is
 // optional, was cancelled.
@@ -24,6 +25,9 @@ struct Answers {
     GString *digits;
     Monitor *monitor;
 };
+
+// Answers by following every transition of a stepper for the plan.
+void answers_from_stepper(Answers *answers, Stepper *stepper);
 
 // Marks a metric as solved even if it has no rows yet, so that its items are 0.
 void answers_cover(Answers *answers, int metric);

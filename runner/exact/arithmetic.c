@@ -1,7 +1,7 @@
 #include "runner/exact/arithmetic.h"
 
-Arithmetic arithmetic_new(bool exact, int64_t work, const Monitor *monitor) {
-    return (Arithmetic){exact, work, monitor, fraction_of((Ratio){0, 1})};
+Arithmetic arithmetic_new(bool exact, int64_t work, Monitor *monitor) {
+    return (Arithmetic){exact, work, monitor, fraction_of((Ratio){0, 1}), .work_at_last_look = work};
 }
 
 void arithmetic_clear(Arithmetic *arithmetic) { fraction_clear(&arithmetic->product); }
@@ -63,7 +63,18 @@ void number_divide(Arithmetic *arithmetic, Number *number, Number divisor) {
     }
 }
 
+// Fractions seldom get shorter as a solution goes on, so the operations to come cost at least as much as the last ones.
+static void look_ahead(Arithmetic *arithmetic) {
+    enum { INTERVAL = 1024, MARGIN = 3 };
+    if (arithmetic->operations % INTERVAL) return;
+    int64_t cost = (arithmetic->work_at_last_look - arithmetic->work_left) / INTERVAL;
+    arithmetic->work_at_last_look = arithmetic->work_left;
+    if (cost * (arithmetic->expected_operations - arithmetic->operations) > MARGIN * arithmetic->work_left)
+        arithmetic->work_left = 0;
+}
+
 void number_add_exact_product(Arithmetic *arithmetic, Number *sum, Number a, Number b) {
+    look_ahead(arithmetic);
     if (!a.exact || !b.exact) return;
     mpq_mul(arithmetic->product.q, a.exact->q, b.exact->q);
     number_add(arithmetic, sum, (Number){.exact = &arithmetic->product});

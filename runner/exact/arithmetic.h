@@ -5,6 +5,9 @@
 #include "runner/base/exact.h"
 #include "runner/exact/monitor.h"
 
+// About a second and a half's work on fractions.
+enum { FRACTION_WORK = 30000000 };
+
 // All zeros is the number 0.
 typedef union {
     double real;
@@ -14,11 +17,15 @@ typedef union {
 typedef struct {
     bool exact;
     int64_t work_left;
-    const Monitor *monitor;
+    Monitor *monitor;
     Fraction product;
+    int64_t operations; // products that were added so far
+    // If set, as from a trial in doubles, fractions give up as soon as it is clear that the work will not last.
+    int64_t expected_operations;
+    int64_t work_at_last_look;
 } Arithmetic;
 
-Arithmetic arithmetic_new(bool exact, int64_t work, const Monitor *monitor);
+Arithmetic arithmetic_new(bool exact, int64_t work, Monitor *monitor);
 void arithmetic_clear(Arithmetic *arithmetic);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arithmetic, arithmetic_clear)
 
@@ -38,6 +45,7 @@ void number_add_exact_product(Arithmetic *arithmetic, Number *sum, Number a, Num
 
 static inline void number_add_product(Arithmetic *arithmetic, Number *sum, Number a, Number b) {
     arithmetic->work_left--;
+    arithmetic->operations++;
     if (arithmetic->exact)
         number_add_exact_product(arithmetic, sum, a, b);
     else

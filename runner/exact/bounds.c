@@ -153,13 +153,22 @@ static void note_ranges(Survey *survey, const Game *game, int metric, ResultSet 
     results->notes[metric].most = most_earned(survey, true);
 }
 
+// Play that was left out may come to any value.
+static void forget_ranges(const Game *game, ResultSet *results) {
+    for (int metric = 0; game->metrics[metric].name; metric++) {
+        results->notes[metric].least = -INFINITY;
+        results->notes[metric].most = INFINITY;
+        if (results_use(results, metric) == USE_OBSERVED) results_note_observations(results, metric, INFINITY);
+    }
+}
+
 char *chain_bounds(const Chain *chain, const Components *components, Answers *answers) {
     g_autofree double *chances = g_new(double, chain->chances->len), *lengths = g_new0(double, components->count);
     g_autofree double *rewards = g_new0(double, interner_count(chain->rewards)),
                       *best = g_new0(double, components->count);
     Survey survey = {chain, components, lengths, rewards, best};
-    for (guint at = 0; at < chain->chances->len; at++)
-        chances[at] = exact_real(g_array_index(chain->chances, Fraction, at).q);
+    monitor_set_phase(answers->monitor, PHASE_RANGES);
+    for (int at = 0; at < (int)chain->chances->len; at++) chances[at] = chain_chance(chain, at)->real;
     int64_t work_left = LENGTH_WORK;
     for (int nth = 0; nth < components->count; nth++) {
         Component component = components_at(components, chain, nth);
@@ -170,6 +179,10 @@ char *chain_bounds(const Chain *chain, const Components *components, Answers *an
     for (int metric = 0; game->metrics[metric].name; metric++)
         if (answers_want(answers, metric) || answers_want(answers, series_of(game, SERIES_DISTRIBUTION, metric)))
             note_ranges(&survey, game, metric, results);
+    if (chain->left_out > 0) {
+        forget_ranges(game, results);
+        return NULL;
+    }
     char *fault = NULL;
     work_left = ITEM_WORK;
     for (guint at = 0; at < results->rows->len && !fault && work_left > 0 && answers_going(answers); at++) {

@@ -4,7 +4,7 @@
 #include "games/core/interner.h"
 #include "runner/exact/stepper.h"
 
-enum { CHAIN_END = -1 };
+enum { CHAIN_END = -1, NO_REWARDS = 0 };
 
 typedef struct {
     int to;      // a state, or CHAIN_END
@@ -13,11 +13,19 @@ typedef struct {
 } Edge;
 
 typedef struct {
+    double real;
+    Ratio small;     // need not be in lowest terms
+    Fraction *large; // takes its place where it would overflow; else NULL
+} Chance;
+
+typedef struct {
     GArray *starts;    // of guint, by state and one more: its first edge. The game begins in state 0.
     GArray *edges;     // of Edge
-    GArray *chances;   // of Fraction
+    GArray *labels;    // of int, by edge, in a chain whose builder was given labels; else empty
+    GArray *chances;   // of Chance
     Interner *rewards; // lists of Reward
     bool inexact;      // some chance is no simple fraction, so no answer is one
+    double left_out;   // the chance of play that was neglected, and made to end where it was left
 } Chain;
 
 void chain_free(Chain *chain);
@@ -30,8 +38,26 @@ static inline const Edge *chain_edges(const Chain *chain, int state) {
     return &g_array_index(chain->edges, Edge, g_array_index(chain->starts, guint, state));
 }
 
+#define FOR_EDGES(edge, chain, state)                                                                                  \
+    for (const Edge *edge = chain_edges(chain, state), *edge##_end = chain_edges(chain, (state) + 1);                  \
+         (edge) < edge##_end; (edge)++)
+
+static inline int chain_label(const Chain *chain, const Edge *edge) {
+    return g_array_index(chain->labels, int, edge - chain_edges(chain, 0));
+}
+
+static inline const Chance *chain_chance(const Chain *chain, int chance) {
+    return &g_array_index(chain->chances, Chance, chance);
+}
+
 static inline const Reward *chain_rewards(const Chain *chain, int rewards, size_t *count) {
     const Reward *list = interner_bytes(chain->rewards, rewards, count);
     *count /= sizeof *list;
     return list;
+}
+
+static inline Fraction chance_fraction(const Chance *chance) {
+    Fraction fraction = fraction_of(chance->large ? (Ratio){0, 1} : chance->small);
+    if (chance->large) mpq_set(fraction.q, chance->large->q);
+    return fraction;
 }

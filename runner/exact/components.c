@@ -61,13 +61,26 @@ void components_clear(Components *components) {
 }
 
 static bool has_edge(const Component *component, bool leaving) {
-    for (int member = 0; member < component->size; member++) {
-        const Edge *end = chain_edges(component->chain, component->states[member] + 1);
-        for (const Edge *edge = chain_edges(component->chain, component->states[member]); edge < end; edge++)
+    for (int member = 0; member < component->size; member++)
+        FOR_EDGES (edge, component->chain, component->states[member])
             if ((component_member(component, edge) == component->size) == leaving) return true;
-    }
     return false;
 }
 
 bool component_is_loop(const Component *component) { return has_edge(component, false); }
-bool component_can_end(const Component *component) { return has_edge(component, true); }
+
+size_t component_edges(const Component *component) {
+    size_t count = 0;
+    for (int member = 0; member < component->size; member++)
+        count += (size_t)(chain_edges(component->chain, component->states[member] + 1) -
+                          chain_edges(component->chain, component->states[member]));
+    return count;
+}
+
+bool components_can_end(const Components *components, const Chain *chain) {
+    for (int nth = 0; nth < components->count; nth++) {
+        Component component = components_at(components, chain, nth);
+        if (!has_edge(&component, true)) return false;
+    }
+    return true;
+}

@@ -34,4 +34,8 @@ static inline int component_member(const Component *component, const Edge *edge)
 }
 
 bool component_is_loop(const Component *component);
-bool component_can_end(const Component *component);
+size_t component_edges(const Component *component);
+
+// Whether the game can end from every state. The fault takes the game's name.
+bool components_can_end(const Components *components, const Chain *chain);
+#define NEVER_ENDS "%s: the game may never end: it can reach a state from which no outcome leads to the end"

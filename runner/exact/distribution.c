@@ -3,15 +3,15 @@
 //
 // In doubles some chance is *lost*: what is left in loops, and totals too unlikely to carry along. Any value's chance
 // may be short by all of that, so a value gets a row only if its chance is 1e9 times as large. The far tail is thus
-// left out, and never given with wrong digits.
+// left out, and never given with wrong digits. Nor is a value that neglected play alone could account for.
 #include "runner/exact/distribution.h"
 
 #include "runner/engine/plan.h"
-#include "runner/exact/arithmetic.h"
+#include "runner/exact/visits.h"
 
 #include <math.h>
 
-enum { FRACTION_WORK = 20000000, MOST_CELLS = 30000000, SORTING_COST = 8 };
+enum { MOST_CELLS = 30000000, SORTING_COST = 8 };
 static const int64_t REAL_WORK = 4500000000;
 
 static const double LEFT_OVER = 1e-26;  // what may be left in the loops, in all
@@ -124,6 +124,7 @@ static double left_in(const Flow *flow, const Component *component) {
 static bool follow(Flow *flow, int loops) {
     for (int nth = 0; nth < flow->components->count && affordable(flow); nth++) {
         Component component = components_at(flow->components, flow->chain, nth);
+        monitor_set_share(flow->arithmetic->monitor, component.first, chain_states(flow->chain));
         do
             for (int member = 0; member < component.size && affordable(flow); member++)
                 pass_on(flow, component.first + member);
@@ -136,9 +137,7 @@ static bool follow(Flow *flow, int loops) {
 static bool solve(Flow flow, Key key, int loops, Answers *answers) {
     const Chain *chain = flow.chain;
     int end = chain_states(chain);
-    flow.chances = g_new(Number, chain->chances->len);
-    for (guint at = 0; at < chain->chances->len; at++)
-        flow.chances[at] = number_of(flow.arithmetic, g_array_index(chain->chances, Fraction, at).q);
+    flow.chances = chain_numbers(chain, flow.arithmetic);
     flow.spreads = g_new0(Spread, end + 1);
     Cell certain = {0, number_of_ratio(flow.arithmetic, (Ratio){1, 1})};
     flow.spreads[flow.components->places[0]] = (Spread){g_memdup2(&certain, sizeof certain), 1};
@@ -147,13 +146,27 @@ static bool solve(Flow flow, Key key, int loops, Answers *answers) {
         const Cell *cell = &flow.spreads[end].cells[at];
         if (flow.arithmetic->exact)
             answers_fraction(answers, (int)key.series, key.item, cell->total, cell->chance.exact->q);
-        else if (cell->chance.real * ACCURACY > flow.lost)
+        else if (cell->chance.real * ACCURACY > flow.lost && cell->chance.real > chain->left_out)
             answers_real(answers, (int)key.series, key.item, cell->total, cell->chance.real);
     }
     for (int place = 0; place <= end; place++) spread_clear(&flow, &flow.spreads[place]);
     g_free(flow.spreads);
     numbers_free(flow.arithmetic, flow.chances, chain->chances->len);
     return solved;
+}
+
+// Doubles go first, since they tell how many operations fractions would take.
+static bool solve_best(Flow flow, Arithmetic *reals, Arithmetic *fractions, Key key, int loops, Answers *answers) {
+    GArray *rows = answers->results->rows;
+    guint first = rows->len;
+    int64_t operations = reals->operations;
+    flow.arithmetic = reals;
+    if (!solve(flow, key, loops, answers)) return false;
+    guint real_rows = rows->len - first;
+    fractions->expected_operations = fractions->operations + reals->operations - operations;
+    flow.arithmetic = fractions;
+    if (fractions->work_left > 0 && solve(flow, key, loops, answers)) g_array_remove_range(rows, first, real_rows);
+    return true;
 }
 
 // False if some amount is not whole.
@@ -191,6 +204,7 @@ char *chain_distribution(const Chain *chain, const Components *components, int m
         Component component = components_at(components, chain, nth);
         loops += component_is_loop(&component);
     }
+    monitor_set_phase(answers->monitor, PHASE_DISTRIBUTIONS);
     g_autoptr(Interner) keys = interner_new();
     gather_keys(chain, answers->plan, metric, keys);
     g_autofree int64_t *rewards = g_new(int64_t, interner_count(chain->rewards));
@@ -203,10 +217,7 @@ char *chain_distribution(const Chain *chain, const Components *components, int m
             return g_strdup_printf("%s: the distribution of %s needs whole amounts and at most one item", game->name,
                                    game->metrics[metric].name);
         Key answered = {series, key->item};
-        if ((fractions.work_left > 0 &&
-             solve((Flow){chain, components, rewards, &fractions}, answered, loops, answers)) ||
-            solve((Flow){chain, components, rewards, &reals}, answered, loops, answers))
-            continue;
+        if (solve_best((Flow){chain, components, rewards}, &reals, &fractions, answered, loops, answers)) continue;
         g_array_set_size(answers->results->rows, rows_before);
         answers->answered[series] = false;
         answers_decline(answers, series, "following every value of it is too much work");

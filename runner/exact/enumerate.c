@@ -2,21 +2,20 @@
 #include "runner/exact/bounds.h"
 #include "runner/exact/distribution.h"
 #include "runner/exact/explore.h"
+#include "runner/exact/loops.h"
 #include "runner/exact/means.h"
+#include "runner/exact/neglect.h"
 
 static void solve_chain(const Chain *chain, Answers *answers) {
     const Game *game = answers->plan->game;
     ResultSet *results = answers->results;
     g_auto(Components) components = components_find(chain);
-    for (int nth = 0; nth < components.count; nth++) {
-        Component component = components_at(&components, chain, nth);
-        if (component_can_end(&component)) continue;
-        results->fault = g_strdup_printf(
-            "%s: the game may never end: it can reach a state from which no outcome leads to the end", game->name);
+    if (!components_can_end(&components, chain)) {
+        results->fault = g_strdup_printf(NEVER_ENDS, game->name);
         return;
     }
     if (!chain_means(chain, &components, answers)) {
-        answers_decline(answers, EVERY_METRIC, "its loops are too large and too slow to leave");
+        answers_decline(answers, EVERY_METRIC, LOOPS_TOO_HARD);
         return;
     }
     if (!results->fault) results->fault = chain_bounds(chain, &components, answers);
@@ -28,11 +27,17 @@ static void solve_chain(const Chain *chain, Answers *answers) {
     }
 }
 
-void answers_enumerate(Answers *answers) {
+void answers_from_stepper(Answers *answers, Stepper *stepper) {
+    const Limits *limits = &answers->plan->limits;
     g_auto(Halt) halt = {0};
-    g_autoptr(Stepper) stepper = rules_stepper_new(answers->plan, answers->wanted);
-    g_autoptr(Chain) chain = chain_explore(stepper, answers->plan->limits.states, answers->monitor, &halt);
+    g_autoptr(Chain) chain = limits->neglect > 0 ? chain_explore_likeliest(stepper, answers, &halt)
+                                                 : chain_explore(stepper, limits->states, answers->monitor, &halt);
     if (chain) solve_chain(chain, answers);
     if (halt.kind == HALT_FAULT) answers->results->fault = g_steal_pointer(&halt.message);
     if (halt.kind == HALT_DECLINED) answers_decline(answers, EVERY_METRIC, "%s", halt.message);
+}
+
+void answers_enumerate(Answers *answers) {
+    g_autoptr(Stepper) stepper = rules_stepper_new(answers->plan, answers->wanted);
+    answers_from_stepper(answers, stepper);
 }

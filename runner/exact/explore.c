@@ -1,97 +1,65 @@
-// Finds a game's chain by a breadth-first walk over its positions.
+// Finds a game's chain by a breadth-first walk over its positions, one step at a time.
 //
-// State 0 is the start of the game, and state N is the Nth different position that a transition led to. States are
-// expanded in that order, so the interner of positions is also the queue. The order depends on the game alone, and so
-// do the sums in floating point that are later taken along it.
+// The positions at which steps begin are kept, and their interner is also the queue. The positions within a step are
+// merged with each other, folded away where possible (fold.c), and then forgotten. So a game takes the same room
+// whether it throws its dice in one call or in ten.
 //
-// A game without bound must be refused quickly. So the walk checks the limit after every transition, and once it is
-// under way it sends a scout far ahead.
+// The order of the states depends on the game alone, and so do the sums in floating point that are later taken along
+// it.
 #include "runner/exact/explore.h"
 
-#include "runner/base/text.h"
-#include "runner/exact/chain_builder.h"
-
-// What `limits: states` allows for each state, beside the state itself.
-enum { EDGES_FOR_A_STATE = 8, BYTES_FOR_A_STATE = 160 };
-
-enum { SCOUT_AFTER = 50000 }; // states
+#include "runner/exact/fold.h"
+#include "runner/exact/walk.h"
 
 typedef struct {
-    Stepper *stepper;
-    int64_t most_states;
-    Monitor *monitor;
-    Halt *halt;
-    Interner *positions;
+    Walk walk;
+    Interner *beginnings, *within_step;
     ChainBuilder *builder;
 } Explorer;
 
-static int newest_state(const Explorer *explorer) { return interner_count(explorer->positions); }
+// A beginning has no state until its turn comes, so edges lead to a stand-in below CHAIN_END. This maps both ways.
+static int stand_in(int number) { return CHAIN_END - 1 - number; }
 
-static Position position_of(const Explorer *explorer, int state) {
-    Position position;
-    position.bytes = interner_bytes(explorer->positions, state - 1, &position.size);
-    return position;
+static bool admit(Explorer *explorer) {
+    return walk_admit(&explorer->walk, (Holdings){explorer->beginnings, explorer->within_step, explorer->builder});
 }
 
-static void enter(Explorer *explorer, int state) {
-    Position position = state ? position_of(explorer, state) : (Position){0};
-    explorer->stepper->enter(explorer->stepper, state ? &position : NULL);
-    atomic_store_explicit(&explorer->monitor->positions, newest_state(explorer), memory_order_relaxed);
-}
-
-static bool outgrown(const Explorer *explorer) {
-    int64_t limit = explorer->most_states;
-    return newest_state(explorer) > limit ||
-           builder_edges(explorer->builder) > (size_t)MIN(EDGES_FOR_A_STATE * limit, INT32_MAX) ||
-           interner_memory(explorer->positions) + builder_memory(explorer->builder) >
-               (size_t)MAX(limit, 1000000) * BYTES_FOR_A_STATE;
-}
-
-// Takes the next transition of the state that was entered, and gives the state that it leads to.
-static bool follow(Explorer *explorer, Transition *transition, int *to) {
-    if (!explorer->stepper->next(explorer->stepper, transition, explorer->halt)) return false;
-    *to = transition->ends_game ? CHAIN_END
-                                : 1 + interner_number(explorer->positions, transition->to.bytes, transition->to.size);
-    if (!monitor_going(explorer->monitor))
-        *explorer->halt = (Halt){HALT_CANCELLED};
-    else if (outgrown(explorer))
-        *explorer->halt = (Halt){
-            HALT_DECLINED,
-            g_strdup_printf(
-                "the game outgrows the limit of %s states (`limits: states`); keep counters in t:add, not in `state`",
-                digits_grouped(explorer->most_states).text)};
-    return explorer->halt->kind == HALT_NONE;
-}
-
-static void expand(Explorer *explorer, int state) {
-    enter(explorer, state);
-    Transition transition;
-    for (int to; follow(explorer, &transition, &to);) builder_add(explorer->builder, to, &transition);
+static void expand(Explorer *explorer, const Interner *positions, int number, int first_of_step) {
+    walk_scout(&explorer->walk, positions);
+    walk_enter(&explorer->walk, positions, number);
+    for (Transition transition; walk_next(&explorer->walk, &transition);) {
+        Position to = transition.to;
+        int state = transition.ends_game ? CHAIN_END
+                    : transition.within_step
+                        ? first_of_step + 1 + interner_number(explorer->within_step, to.bytes, to.size)
+                        : stand_in(interner_number(explorer->beginnings, to.bytes, to.size));
+        builder_add(explorer->builder, state, 0, &transition);
+        if (walk_is_long(&explorer->walk)) admit(explorer);
+    }
     builder_end_state(explorer->builder);
 }
 
-// Runs ahead, from each new state to the first new one that it leads to. Where a counter in the state grows without
-// bound, this meets the limit several times sooner than trying every outcome would. States that grow in size are
-// left to the usual order, which meets the short ones first.
-static void scout(Explorer *explorer) {
-    size_t largest = 2 * position_of(explorer, newest_state(explorer)).size + 16;
-    for (int from = 0; newest_state(explorer) > from && explorer->halt->kind == HALT_NONE &&
-                       position_of(explorer, newest_state(explorer)).size <= largest;) {
-        from = newest_state(explorer);
-        enter(explorer, from);
-        Transition transition;
-        for (int to = from; to <= from && follow(explorer, &transition, &to);) {
-        }
-    }
-}
-
 Chain *chain_explore(Stepper *stepper, int64_t most_states, Monitor *monitor, Halt *halt) {
-    g_autoptr(Interner) positions = interner_new();
-    g_autoptr(ChainBuilder) builder = builder_new();
-    Explorer explorer = {stepper, most_states, monitor, halt, positions, builder};
-    for (int state = 0; state <= newest_state(&explorer) && halt->kind == HALT_NONE; state++) {
-        if (state == SCOUT_AFTER) scout(&explorer);
-        if (halt->kind == HALT_NONE) expand(&explorer, state);
+    g_autoptr(Interner) beginnings = interner_new(), within_step = interner_new();
+    g_autoptr(ChainBuilder) builder = builder_new(false);
+    g_autoptr(GArray) states = g_array_new(false, false, sizeof(int)); // by beginning
+    const char *advice = "keep counters in t:add, or let `neglect` leave out the rarest play";
+    Explorer explorer = {{stepper, most_states, monitor, halt, advice, true}, beginnings, within_step, builder};
+    monitor_set_phase(monitor, PHASE_EXPLORING);
+    for (int beginning = GAME_START; beginning < interner_count(beginnings); beginning++) {
+        int first = chain_states(builder_chain(builder));
+        if (beginning != GAME_START) g_array_append_val(states, first);
+        expand(&explorer, beginnings, beginning, first);
+        for (int inner = 0; admit(&explorer) && inner < interner_count(within_step); inner++)
+            expand(&explorer, within_step, inner, first);
+        if (halt->kind != HALT_NONE) return NULL;
+        fold_step(builder, first);
+        interner_empty(within_step);
     }
-    return halt->kind == HALT_NONE ? builder_finish(builder) : NULL;
+    Chain *chain = builder_finish(builder);
+    for (guint at = 0; at < chain->edges->len; at++) {
+        Edge *edge = &g_array_index(chain->edges, Edge, at);
+        if (edge->to < CHAIN_END) edge->to = g_array_index(states, int, stand_in(edge->to));
+    }
+    return chain;
 }

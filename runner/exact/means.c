@@ -1,50 +1,8 @@
 #include "runner/exact/means.h"
 
-#include "runner/exact/loops.h"
+#include "runner/exact/visits.h"
 
 #include <float.h>
-
-// Each is about a second's work; iteration gets several.
-enum { FRACTION_WORK = 20000000, ELIMINATION_WORK = 300000000 };
-static const int64_t ITERATION_WORK = 4000000000;
-
-typedef struct {
-    const Chain *chain;
-    Arithmetic *arithmetic;
-    Number *chances;
-    Number *visits; // by place among the components' states
-    Number *uses;   // by list of rewards: how often a step with it is taken
-    int64_t iteration_left;
-} Solution;
-
-static bool solve_loop(Solution *solution, const Component *component) {
-    Arithmetic *arithmetic = solution->arithmetic;
-    Number *visits = solution->visits + component->first;
-    if (!arithmetic->exact) arithmetic->work_left = MAX(arithmetic->work_left, (int64_t)64 * component->size + 1024);
-    if (loop_eliminate(component, solution->chances, arithmetic, visits)) return true;
-    if (arithmetic->exact) return false;
-    g_auto(Arithmetic) iteration = arithmetic_new(false, solution->iteration_left, arithmetic->monitor);
-    bool solved = loop_iterate(component, solution->chances, &iteration, visits);
-    solution->iteration_left = iteration.work_left;
-    return solved;
-}
-
-static void pass_on(Solution *solution, const Component *component) {
-    for (int member = 0; member < component->size; member++) {
-        Number *visits = &solution->visits[component->first + member];
-        const Edge *end = chain_edges(solution->chain, component->states[member] + 1);
-        for (const Edge *edge = chain_edges(solution->chain, component->states[member]); edge < end; edge++) {
-            Number chance = solution->chances[edge->chance];
-            size_t rewards;
-            chain_rewards(solution->chain, edge->rewards, &rewards);
-            if (rewards) number_add_product(solution->arithmetic, &solution->uses[edge->rewards], *visits, chance);
-            if (edge->to != CHAIN_END && component_member(component, edge) == component->size)
-                number_add_product(solution->arithmetic, &solution->visits[component->components->places[edge->to]],
-                                   *visits, chance);
-        }
-        number_clear(solution->arithmetic, visits);
-    }
-}
 
 // The mean of one key's total.
 typedef struct {
@@ -87,16 +45,15 @@ static void answer_mean(Arithmetic *arithmetic, Interner *keys, GArray *means, i
                      arithmetic->exact ? exact_real(mean->value.exact->q) : mean->value.real);
 }
 
-static void answer_rewards(const Solution *solution, Answers *answers) {
-    Arithmetic *arithmetic = solution->arithmetic;
+static void answer_rewards(const Chain *chain, Arithmetic *arithmetic, const Number *uses, Answers *answers) {
     g_autoptr(Interner) keys = interner_new();
     g_autoptr(GArray) means = g_array_new(false, true, sizeof(Mean));
-    for (int list = 0; list < interner_count(solution->chain->rewards); list++) {
+    for (int list = 0; list < interner_count(chain->rewards); list++) {
         size_t count;
-        for (const Reward *reward = chain_rewards(solution->chain, list, &count); count; count--, reward++) {
+        for (const Reward *reward = chain_rewards(chain, list, &count); count; count--, reward++) {
             int number = interner_number(keys, &reward->key, sizeof reward->key);
             g_array_set_size(means, (guint)interner_count(keys));
-            add_reward(arithmetic, &g_array_index(means, Mean, number), reward, solution->uses[list]);
+            add_reward(arithmetic, &g_array_index(means, Mean, number), reward, uses[list]);
         }
     }
     for (guint number = 0; number < means->len; number++) answer_mean(arithmetic, keys, means, (int)number, answers);
@@ -104,33 +61,27 @@ static void answer_rewards(const Solution *solution, Answers *answers) {
         number_clear(arithmetic, &g_array_index(means, Mean, number).value);
 }
 
-static bool solve(const Chain *chain, const Components *components, bool exact, Answers *answers) {
-    g_auto(Arithmetic) arithmetic = arithmetic_new(exact, exact ? FRACTION_WORK : ELIMINATION_WORK, answers->monitor);
-    int lists = interner_count(chain->rewards);
-    Solution solution = {chain,
-                         &arithmetic,
-                         g_new(Number, chain->chances->len),
-                         g_new0(Number, chain_states(chain)),
-                         g_new0(Number, lists),
-                         ITERATION_WORK};
-    for (guint at = 0; at < chain->chances->len; at++)
-        solution.chances[at] = number_of(&arithmetic, g_array_index(chain->chances, Fraction, at).q);
-    solution.visits[components->places[0]] = number_of_ratio(&arithmetic, (Ratio){1, 1});
-
-    bool solved = true;
-    for (int nth = 0; nth < components->count && solved; nth++) {
-        Component component = components_at(components, chain, nth);
-        solved = (exact ? arithmetic_going(&arithmetic) : answers_going(answers)) &&
-                 (!component_is_loop(&component) || solve_loop(&solution, &component));
-        if (solved) pass_on(&solution, &component);
-    }
-    if (solved) answer_rewards(&solution, answers);
-    numbers_free(&arithmetic, solution.chances, chain->chances->len);
-    numbers_free(&arithmetic, solution.visits, (size_t)chain_states(chain));
-    numbers_free(&arithmetic, solution.uses, (size_t)lists);
+static bool answer_in_fractions(const Chain *chain, const Components *components, int64_t operations,
+                                Answers *answers) {
+    g_auto(Arithmetic) fractions = arithmetic_new(true, FRACTION_WORK, answers->monitor);
+    fractions.expected_operations = operations;
+    monitor_set_phase(answers->monitor, PHASE_FRACTIONS);
+    Number *uses = g_new0(Number, interner_count(chain->rewards));
+    bool solved = chain_visits(chain, components, &fractions, NULL, uses, NULL);
+    if (solved) answer_rewards(chain, &fractions, uses, answers);
+    numbers_free(&fractions, uses, (size_t)interner_count(chain->rewards));
     return solved;
 }
 
+// Doubles go first, since they cost little and tell how many operations fractions would take.
 bool chain_means(const Chain *chain, const Components *components, Answers *answers) {
-    return (!chain->inexact && solve(chain, components, true, answers)) || solve(chain, components, false, answers);
+    g_auto(Arithmetic) doubles = arithmetic_new(false, 0, answers->monitor);
+    LoopBudget budget = loop_budget_new(answers->monitor);
+    g_autofree Number *uses = g_new0(Number, interner_count(chain->rewards));
+    monitor_set_phase(answers->monitor, PHASE_MEANS);
+    if (!chain_visits(chain, components, &doubles, &budget, uses, NULL)) return false;
+    if (chain->inexact || !budget.all_quick ||
+        !answer_in_fractions(chain, components, doubles.operations + budget.operations, answers))
+        answer_rewards(chain, &doubles, uses, answers);
+    return true;
 }

@@ -5,12 +5,41 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// All zeros is a fresh one.
+typedef enum {
+    PHASE_NONE,
+    PHASE_EXPLORING,
+    PHASE_MEANS,
+    PHASE_FRACTIONS,
+    PHASE_RANGES,
+    PHASE_DISTRIBUTIONS,
+    PHASE_BEST_PLAY,
+    PHASE_PROOF,
+    PHASE_BALANCING, // a game of hidden information; `gap` tells how far it has come
+} Phase;
+
+// All zeros is a fresh one. One thread at a time reports to it.
 typedef struct {
     atomic_bool cancelled;
-    _Atomic int64_t positions; // found so far
+    _Atomic int64_t positions; // followed so far
+    _Atomic Phase phase;
+    _Atomic double share; // of the phase that is done, where that is known; else 0
+    _Atomic double gap;
 } Monitor;
 
 static inline bool monitor_going(const Monitor *monitor) {
     return !atomic_load_explicit(&monitor->cancelled, memory_order_relaxed);
+}
+
+static inline void monitor_count_position(Monitor *monitor) {
+    atomic_store_explicit(&monitor->positions, atomic_load_explicit(&monitor->positions, memory_order_relaxed) + 1,
+                          memory_order_relaxed);
+}
+
+static inline void monitor_set_share(Monitor *monitor, int done, int total) {
+    atomic_store_explicit(&monitor->share, (double)done / total, memory_order_relaxed);
+}
+
+static inline void monitor_set_phase(Monitor *monitor, Phase phase) {
+    monitor->phase = phase;
+    monitor->share = 0;
 }

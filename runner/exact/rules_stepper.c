@@ -11,6 +11,7 @@
 #include "runner/base/text.h"
 #include "runner/engine/table.h"
 #include "runner/exact/paths.h"
+#include "runner/exact/rewards.h"
 
 #include <string.h>
 
@@ -85,39 +86,14 @@ static void dice(ChanceSource *source, int count, int sides, int *faces) {
     paths_dice(&stepper->paths, count, sides, faces);
 }
 
-// False if they are for different keys, or their sum overflows.
-static bool merge_reward(Reward *into, const Reward *other) {
-    if (!key_equal(into->key, other->key) || !ratio_add(into->amount, other->amount, &into->amount)) return false;
-    into->inexact += other->inexact;
-    return true;
-}
-
 static void add_reward(RulesStepper *stepper, Reward reward) {
-    GArray *rewards = stepper->rewards;
-    if (stepper->approaching) return;
-    if (rewards->len == 0 || !merge_reward(&g_array_index(rewards, Reward, rewards->len - 1), &reward))
-        g_array_append_val(rewards, reward);
+    if (!stepper->approaching) rewards_append(stepper->rewards, reward);
 }
 
 static void add(ChanceSource *source, Key key, Ratio amount) { add_reward(stepper_of(source), (Reward){key, amount}); }
 
 static void add_inexact(ChanceSource *source, Key key, double amount) {
     add_reward(stepper_of(source), (Reward){key, {0, 1}, amount});
-}
-
-static gint compare_rewards(gconstpointer a, gconstpointer b) {
-    return key_compare(&((const Reward *)a)->key, &((const Reward *)b)->key);
-}
-
-// Paths that add the same in all, in whatever pieces and order, get equal lists, and so can become one edge.
-static void sum_rewards(GArray *rewards) {
-    if (rewards->len < 2) return;
-    g_array_sort(rewards, compare_rewards);
-    Reward *list = &g_array_index(rewards, Reward, 0);
-    guint last = 0;
-    for (guint at = 1; at < rewards->len; at++)
-        if (!merge_reward(&list[last], &list[at])) list[++last] = list[at];
-    rewards->len = last + 1;
 }
 
 static const void *resume(ChanceSource *source) {
@@ -170,7 +146,7 @@ static bool next(Stepper *base, Transition *transition, Halt *halt) {
         *halt = (Halt){table->declined ? HALT_DECLINED : HALT_FAULT, g_strdup(table->failure)};
         return false;
     }
-    sum_rewards(stepper->rewards);
+    rewards_sum(stepper->rewards);
     *transition = (Transition){stepper->ended,
                                {stepper->reached->str, stepper->reached->len},
                                .large_chance = stepper->large_chance.q,

@@ -40,6 +40,9 @@ typedef struct {
     bool inexact;          // the chance rests on a number that is no simple fraction
     const Reward *rewards; // by ascending key
     size_t reward_count;
+    // `to` lies in the same step of the game as the position that was entered. Such positions are merged only with
+    // others of that step, and do not count against `limits: states`.
+    bool within_step;
     // Only from a stepper that stops at decisions:
     int action;                // the one taken, by its place among the legal ones, if this leaves a decision
     const Sighting *sightings; // in the order in which they were shown

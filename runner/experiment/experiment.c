@@ -29,13 +29,13 @@ enum {
     EXPECT,
     REPORT,
     LIMITS,
+    NEGLECT,
     FIELDS
 };
 
-static const char *const keys[] = {"name",       "description", "game",         "bots",      "params",
-                                   "sweep",      "cases",       "trials",       "seed",      "method",
-                                   "metrics",    "keep",        "distribution", "precision", "compare",
-                                   "tournament", "expect",      "report",       "limits",    NULL};
+static const char *const keys[] = {"name",    "description", "game",   "bots",    "params", "sweep",        "cases",
+                                   "trials",  "seed",        "method", "metrics", "keep",   "distribution", "precision",
+                                   "compare", "tournament",  "expect", "report",  "limits", "neglect",      NULL};
 
 const char *argument_value(const char *argument, const char *name) {
     size_t length = strlen(name);
@@ -116,6 +116,14 @@ static bool read_limits(Reading *reading, const Node *node) {
     for (size_t at = 0; at < G_N_ELEMENTS(values); at++)
         read &= read_optional_count(reading, fields[at], names[at], 1, most[at], values[at]);
     return read;
+}
+
+static bool read_neglect(Reading *reading, const Node *node) {
+    double *neglect = &reading->experiment->limits.neglect;
+    if (!node) return true;
+    if (!read_real(node, "neglect", neglect, reading->error)) return false;
+    return *neglect == 0 || (*neglect >= 1e-100 && *neglect <= 0.1) ||
+           node_fail(node, reading->error, "neglect is a small chance, from 1e-100 to 0.1, such as 1e-12");
 }
 
 static bool read_method(Reading *reading, const Node *node) {
@@ -251,6 +259,7 @@ static void read_experiment(Reading *reading, const Node *root) {
     (void)attempt(mistakes, read_name(reading, fields[NAME], root));
     (void)attempt(mistakes, read_description(reading, fields[DESCRIPTION]));
     (void)attempt(mistakes, read_limits(reading, fields[LIMITS]));
+    (void)attempt(mistakes, read_neglect(reading, fields[NEGLECT]));
     (void)attempt(mistakes, read_effort(reading, fields));
     (void)attempt(mistakes, read_sections(reading, fields[REPORT]));
     if (!fields[GAME])

@@ -154,6 +154,14 @@ static bool is_simulated(const Inspection *inspection, int64_t series) {
     return inspection->simulated && series_is_simulated(inspection->point->plan, series);
 }
 
+// A claim that a simulated row has its exact value, which may rest on all but the neglected play.
+static Claim exact_claim(const Inspection *inspection, int64_t series, double value, double rows) {
+    Claim claim = claim_of(inspection, series, value, ROUNDING * fmax(1, fabs(value)), rows);
+    double neglect = inspection->point->plan->limits.neglect, range = claim.most - claim.least;
+    if (neglect > 0 && isfinite(range)) claim.within += 2 * neglect * range;
+    return claim;
+}
+
 static void cross_check(Inspection *inspection) {
     const ResultSet *simulated = inspection->simulated, *exact = inspection->exact;
     double rows = (double)exact->rows->len + 1;
@@ -163,8 +171,7 @@ static void cross_check(Inspection *inspection) {
         const Row *row = results_find(simulated, truth->key);
         Row implied;
         if (!row && !imply_row(inspection, simulated, truth->key, &implied)) continue;
-        Claim claim =
-            claim_of(inspection, truth->key.series, truth->value, ROUNDING * fmax(1, fabs(truth->value)), rows);
+        Claim claim = exact_claim(inspection, truth->key.series, truth->value, rows);
         judge(inspection, row ? row : &implied, claim, NULL, "its exact value is");
     }
     for (guint at = 0; at < simulated->rows->len; at++) {
@@ -174,9 +181,8 @@ static void cross_check(Inspection *inspection) {
         if (exact->notes[row->key.series].reason || !imply_row(inspection, exact, row->key, &implied))
             inspection->checks->counts[VERDICT_UNCHECKED]++;
         else
-            judge(inspection, row,
-                  claim_of(inspection, row->key.series, implied.value, ROUNDING, rows * simulated->rows->len), NULL,
-                  "its exact value is");
+            judge(inspection, row, exact_claim(inspection, row->key.series, implied.value, rows * simulated->rows->len),
+                  NULL, "its exact value is");
     }
 }
 
@@ -243,6 +249,14 @@ static void note_declines(Checks *checks, const Point *point, const ResultSet *e
     }
 }
 
+static void tell_caveats(Checks *checks, const Point *point, const ResultSet *results) {
+    for (guint at = 0; at < results->caveats->len; at++) {
+        const Caveat *caveat = &g_array_index(results->caveats, Caveat, at);
+        findings_add_weighed(checks->findings, caveat->kind == CAVEAT_WARNING ? FINDING_WARNING : FINDING_NOTE, point,
+                             caveat->topic, caveat->weight, caveat->text);
+    }
+}
+
 static void warn_of_cap(Checks *checks, const Point *point, const Sample *sample) {
     const Experiment *experiment = checks->experiment;
     if (precision_reached(&experiment->precision, sample)) return;
@@ -281,6 +295,7 @@ void checks_point(Checks *checks, const Point *point, const Sample *sample, cons
     g_autofree bool *noted = g_new0(bool, series_reported(experiment->game));
     Inspection inspection = {checks, point, simulated, exact, trials, noted};
     if (exact) note_declines(checks, point, exact);
+    if (exact) tell_caveats(checks, point, exact);
     if (simulated && exact) cross_check(&inspection);
     for (guint at = 0; at < experiment->expectations->len; at++) {
         const Expectation *expectation = expectation_at(checks, at);

@@ -59,6 +59,8 @@ Hash results_key(const Point *point, const Point *baseline, ResultRole role) {
                                           : experiment->trials;
     g_string_append_printf(identity, "sheet %d of %" G_GINT64_FORMAT "\n", role, size);
     identify_wanted(identity, experiment, 0);
+    if (exact && experiment->limits.neglect > 0)
+        g_string_append_printf(identity, "neglect %s\n", digits_shortest(experiment->limits.neglect).text);
     if (experiment->precision.half_width > 0 && !exact) identify_precision(identity, experiment);
     return hash_of(identity);
 }

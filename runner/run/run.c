@@ -32,6 +32,7 @@ static void retire(Schedule *schedule, Task *task) {
     schedule->small = rows < SMALL_ROWS;
     if (!schedule->run.stopping) task_finish(task);
     schedule->points_done++;
+    schedule->run.result->positions += task->monitor.positions;
     task_free(task);
 }
 
@@ -88,8 +89,12 @@ static void show_progress(const Schedule *schedule) {
         progress.counts_trials = true;
         progress.total_is_cap = experiment->precision.half_width > 0;
     }
-    for (guint at = 0; at < schedule->tasks->len; at++)
-        progress.positions += ((const Task *)schedule->tasks->pdata[at])->monitor.positions;
+    for (guint at = 0; at < schedule->tasks->len; at++) {
+        const Monitor *monitor = &((const Task *)schedule->tasks->pdata[at])->monitor;
+        if (monitor->phase == PHASE_NONE) continue;
+        progress.positions += monitor->positions;
+        if (!progress.solver || monitor->positions > progress.solver->positions) progress.solver = monitor;
+    }
     run->options->show(&progress);
 }
 

@@ -1,6 +1,7 @@
 // Takes an experiment to the store, computing only what the store lacks.
 #pragma once
 
+#include "runner/exact/monitor.h"
 #include "runner/store/runs.h"
 
 #include <stdatomic.h>
@@ -11,7 +12,8 @@ typedef struct {
     bool counts_trials;
     bool total_is_cap;
     double seconds;
-    int64_t positions; // that the solvers now at work have found
+    int64_t positions;     // that the solvers now at work have followed
+    const Monitor *solver; // of the one that has followed the most; NULL if none has begun
 } Progress;
 
 typedef struct {
@@ -29,6 +31,7 @@ typedef struct {
     double trials_played, trials_reused;
     double trials_damaged; // in the store, so that they had to be played again
     int answers_reused;
+    int64_t positions; // that its solvers followed
     bool saved_work;
     bool started_over;                  // because `forget` removed some of its work
     int64_t fewest_trials, most_trials; // of a point

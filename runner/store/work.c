@@ -25,7 +25,7 @@ static Row read_row(Store *store, sqlite3_stmt *rows, ResultSet *results) {
                sql_real(rows, 5),
                sql_real(rows, 6),
                {sqlite3_column_int64(rows, 7)}};
-    if (sql_text(rows, 8)) row.fraction = g_string_chunk_insert(results->fractions, sql_text(rows, 8));
+    if (sql_text(rows, 8)) row.fraction = g_string_chunk_insert(results->texts, sql_text(rows, 8));
     return row;
 }
 
@@ -52,6 +52,13 @@ ResultSet *store_load_results(Store *store, const Hash *key, const Game *game) {
     while (sql_row(store, notes))
         results->notes[sqlite3_column_int(notes, 0)] =
             (SeriesNote){g_strdup(sql_text(notes, 1)), sql_real(notes, 2), sql_real(notes, 3)};
+    sqlite3_stmt *caveats =
+        sql_bind(store, "SELECT warning, topic, weight, text FROM _caveats WHERE sheet = ? ORDER BY position", "l", id);
+    while (sql_row(store, caveats))
+        results_add_caveat(results,
+                           (Caveat){sqlite3_column_int(caveats, 0) ? CAVEAT_WARNING : CAVEAT_NOTE, sql_text(caveats, 1),
+                                    sql_real(caveats, 2)},
+                           "%s", sql_text(caveats, 3));
     return results;
 }
 
@@ -79,6 +86,11 @@ void store_put_results(Store *store, const Hash *key, const ResultSet *results) 
         if (note->reason || isfinite(note->most))
             sql_run(store, "INSERT INTO _remarks VALUES (?, ?, ?, ?, ?)", "lisdd", id, series, note->reason,
                     note->least, note->most);
+    }
+    for (int at = 0; at < (int)results->caveats->len; at++) {
+        const Caveat *caveat = &g_array_index(results->caveats, Caveat, at);
+        sql_run(store, "INSERT INTO _caveats VALUES (?, ?, ?, ?, ?, ?)", "liisds", id, at,
+                caveat->kind == CAVEAT_WARNING, caveat->topic, caveat->weight, caveat->text);
     }
 }
 

@@ -1,0 +1,13 @@
+// How often a game takes each step of its chain.
+#pragma once
+
+#include "runner/exact/components.h"
+#include "runner/exact/loops.h"
+
+// The chain's chances as numbers, for numbers_free.
+Number *chain_numbers(const Chain *chain, const Arithmetic *arithmetic);
+
+// Adds to `uses`, which is by list of rewards, how often a step with that list is taken. With doubles, `visits` may ask
+// for how often each state is visited. The budget is for doubles alone. False if it is too much work.
+bool chain_visits(const Chain *chain, const Components *components, Arithmetic *arithmetic, LoopBudget *budget,
+                  Number *uses, double *visits);

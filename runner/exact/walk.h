@@ -1,0 +1,50 @@
+// What every walk over a game's positions needs: the limits, the progress, and a quick refusal of a hopeless game.
+#pragma once
+
+#include "runner/exact/chain_builder.h"
+#include "runner/exact/monitor.h"
+
+enum { GAME_START = -1 };
+
+typedef struct {
+    Stepper *stepper;
+    int64_t most_states; // `limits: states`
+    Monitor *monitor;
+    Halt *halt;
+    const char *advice; // what to do about a game that is too large
+    bool by_steps;      // the positions within a step are forgotten after it, so they do not count as states
+    int64_t entered;    // positions
+    int64_t outcomes;   // of the last one
+} Walk;
+
+static inline bool walk_going(const Walk *walk) { return walk->halt->kind == HALT_NONE; }
+
+static inline Position position_at(const Interner *positions, int number) {
+    Position position;
+    position.bytes = interner_bytes(positions, number, &position.size);
+    return position;
+}
+
+// Turns to one of these positions, or to GAME_START.
+void walk_enter(Walk *walk, const Interner *positions, int number);
+
+// As the stepper's `next`, and halts if the monitor is cancelled.
+bool walk_next(Walk *walk, Transition *transition);
+
+// What a walk holds.
+typedef struct {
+    const Interner *states;
+    const Interner *within_step; // or NULL
+    const ChainBuilder *builder;
+    size_t other_bytes;
+} Holdings;
+
+// Halts the walk, and gives false, if it holds more than the limit allows.
+bool walk_admit(Walk *walk, Holdings holdings);
+
+// Whether walk_admit is due in the middle of a position, since it has so many transitions.
+static inline bool walk_is_long(const Walk *walk) { return walk->outcomes % 1024 == 0; }
+
+// Called before each position is entered, with the newest one that was found. Once the walk is under way, this runs far
+// ahead from there, and halts the walk if that alone passes the limit.
+void walk_scout(Walk *walk, const Interner *positions);

@@ -1,0 +1,191 @@
+// Chains from steppers that are written in C, so that each part of the solver can be held against another.
+#include "runner/exact/elimination.h"
+#include "runner/exact/explore.h"
+#include "runner/exact/krylov.h"
+#include "runner/exact/visits.h"
+#include "tests/support/step_game.h"
+
+#include <math.h>
+
+// A random game. Its positions are numbers, in steps of `step_size` whose first position alone is entered from outside.
+typedef struct {
+    Stepper base;
+    guint32 seed;
+    int size, step_size;
+    bool tells_steps;
+    int from, to, outcome;
+    GRand *random;
+    Reward reward;
+} RandomGame;
+
+enum { OUTCOMES = 3 };
+
+static void enter(Stepper *base, const Position *position) {
+    RandomGame *game = (RandomGame *)base;
+    game->from = position ? *(const int *)position->bytes : 0;
+    game->outcome = 0;
+    g_rand_set_seed(game->random, game->seed * 1000 + (guint32)game->from);
+}
+
+static bool next(Stepper *base, Transition *transition, Halt *halt G_GNUC_UNUSED) {
+    RandomGame *game = (RandomGame *)base;
+    if (game->outcome++ == OUTCOMES) return false;
+    int first = game->from / game->step_size * game->step_size, kind = g_rand_int_range(game->random, 0, 10);
+    // The first outcome always leads on, so that the game can end.
+    game->to = game->outcome == 1 ? game->from + 1
+               : kind < 6         ? game->from + g_rand_int_range(game->random, 1, 3)
+               : kind < 7         ? g_rand_int_range(game->random, first, game->from + 1)
+                                  : g_rand_int_range(game->random, 0, game->size);
+    bool within = game->to > first && game->to < first + game->step_size;
+    if (!within) game->to -= game->to % game->step_size;
+    game->reward = (Reward){{0, NO_ITEM, NO_ITEM}, {g_rand_int_range(game->random, 1, 3), 1}};
+    *transition = (Transition){game->to >= game->size,
+                               {&game->to, sizeof game->to},
+                               .small_chance = {game->outcome, 6},
+                               .rewards = &game->reward,
+                               .reward_count = g_rand_int_range(game->random, 0, 4) == 0,
+                               .within_step = within && game->tells_steps};
+    return true;
+}
+
+static Chain *explore(guint32 seed, bool tells_steps, int64_t most_states) {
+    g_autoptr(GRand) random = g_rand_new();
+    RandomGame game = {{enter, next}, seed, 24, 8, tells_steps, .random = random};
+    g_auto(Halt) halt = {0};
+    return chain_explore(&game.base, most_states, &(Monitor){0}, &halt);
+}
+
+static Fraction exact_mean(const Chain *chain) {
+    Monitor monitor = {0};
+    g_auto(Components) components = components_find(chain);
+    g_auto(Arithmetic) fractions = arithmetic_new(true, FRACTION_WORK, &monitor);
+    Number *uses = g_new0(Number, interner_count(chain->rewards));
+    assert_true(chain_visits(chain, &components, &fractions, NULL, uses, NULL));
+    Fraction mean = fraction_of((Ratio){0, 1});
+    for (int list = 1; list < interner_count(chain->rewards); list++) {
+        size_t count;
+        g_auto(Fraction) amount = fraction_of(chain_rewards(chain, list, &count)->amount);
+        if (!uses[list].exact) continue;
+        mpq_mul(amount.q, amount.q, uses[list].exact->q);
+        mpq_add(mean.q, mean.q, amount.q);
+    }
+    numbers_free(&fractions, uses, (size_t)interner_count(chain->rewards));
+    return mean;
+}
+
+TEST(folding_the_positions_within_steps_changes_no_fraction) {
+    int folded_away = 0;
+    for (guint32 seed = 0; seed < EFFORT(300, 60); seed++) {
+        // Only the three steps count against the limit.
+        g_autoptr(Chain) whole = explore(seed, false, 100), folded = explore(seed, true, 3);
+        g_auto(Fraction) one = exact_mean(whole), other = exact_mean(folded);
+        assert_true(mpq_equal(one.q, other.q));
+        folded_away += chain_states(whole) - chain_states(folded);
+    }
+    assert_true(folded_away > 60);
+}
+
+// A walk on a square, whose steps to the right have this chance. It can leave only at the far corner, or at the first.
+static void fill_square(Loop *loop, int side, double rightward, bool leaves_at_first) {
+    loop_begin(loop, side * side, 4 * (size_t)side * side);
+    for (int member = 0; member < loop->size; member++) {
+        int x = member % side, y = member / side;
+        int left = leaves_at_first && member == 0 ? loop->size : member - (x > 0);
+        loop_open_member(loop, member);
+        loop_add(loop, member, member + (x < side - 1 || y == side - 1), (Number){rightward});
+        loop_add(loop, member, left, (Number){0.5 - rightward});
+        loop_add(loop, member, y < side - 1 ? member + side : member, (Number){0.25});
+        loop_add(loop, member, y > 0 ? member - side : member, (Number){0.25});
+    }
+}
+
+static void assert_krylov_matches_elimination(const Loop *loop) {
+    Monitor monitor = {0};
+    g_auto(Arithmetic) doubles = arithmetic_new(false, INT64_MAX, &monitor);
+    g_autoptr(Elimination) elimination = elimination_new(loop, &doubles);
+    g_autofree Number *visits = g_new0(Number, loop->size), *true_visits = g_new0(Number, loop->size);
+    g_autofree double *values = g_new(double, loop->size), *true_values = g_new(double, loop->size);
+    visits[0].real = true_visits[0].real = 1;
+    for (int member = 0; member < loop->size; member++) values[member] = true_values[member] = member % 7 - 2;
+    assert_true(krylov_visits(loop, &monitor, visits));
+    assert_true(krylov_values(loop, &monitor, values, 1));
+    elimination_visits(elimination, true_visits);
+    elimination_values(elimination, true_values, 1);
+    double largest = 0;
+    for (int member = 0; member < loop->size; member++) largest = fmax(largest, fabs(true_values[member]));
+    for (int member = 0; member < loop->size; member++) {
+        assert_near(visits[member].real / true_visits[member].real, 1, 1e-9);
+        assert_near(values[member] / largest, true_values[member] / largest, 1e-9);
+    }
+}
+
+TEST(a_krylov_solution_is_right_in_slow_loops_and_in_rare_states) {
+    g_auto(Loop) loop = {0};
+    fill_square(&loop, 30, 0.25, false);
+    assert_krylov_matches_elimination(&loop);
+    fill_square(&loop, 30, 0.02, true); // the far side has visits of 1e-40
+    assert_krylov_matches_elimination(&loop);
+}
+
+TEST(a_loop_too_slow_for_a_proof_is_left_to_elimination) {
+    g_auto(Loop) loop = {0};
+    fill_square(&loop, 12, 0.02, false);
+    Monitor monitor = {0};
+    Number visits[12 * 12] = {{1}};
+    assert_false(krylov_visits(&loop, &monitor, visits));
+    LoopBudget budget = loop_budget_new(&monitor);
+    assert_true(loop_visits(&loop, &budget, visits));
+    assert_near(visits[loop.size - 1].real * 0.02, 1, 1e-12);
+}
+
+static Result run_neglecting(const char *body, const char *more) {
+    write_step_game("x = 'X', long = {chance = true}", body);
+    write_file("e.yaml", text("game: g.lua\nmethod: both\ntrials: 2000\n%s", more));
+    return shell("oddsmith run e.yaml");
+}
+
+static double exact_value(const char *metric) {
+    return sql_value("SELECT value FROM e WHERE method = 'exact' AND metric = '%s'", metric);
+}
+
+TEST(neglect_answers_a_game_without_bound_and_says_what_it_left_out) {
+    const char *body = "state.n = state.n + 1 if t:roll(6) < 6 then return false end\n"
+                       "t:add('x', state.n) t:add('long', state.n > 10 and 1 or 0)";
+    for (int run = 0; run < 2; run++) { // the second comes from the store
+        Result result = run_neglecting(body, "neglect: 1e-12");
+        assert_ends(result, 0, "leave out play with a chance of 9.2e-13");
+        assert_lacks(result.err, "still moving");
+    }
+    assert_near(exact_value("x"), 6, 1e-9);
+    assert_near(exact_value("long"), pow(5.0 / 6, 10), 1e-12);
+    assert_string_equal(sql("SELECT count(fraction) FROM e"), "0");
+    assert_ends(run_neglecting(body, "neglect: 0.05"), 0, "leave out");
+    assert_true(exact_value("x") < 5.99);
+}
+
+TEST(neglect_follows_a_walk_that_comes_back) {
+    run_neglecting("t:add('x', 1) state.n = state.n + (t:chance(0.45) and 1 or -1) return state.n < 0",
+                   "neglect: 1e-14");
+    assert_near(exact_value("x"), 10, 1e-9);
+}
+
+TEST(neglect_warns_of_a_prize_that_doubles) {
+    Result result = run_neglecting(
+        "state.n = state.n + 1 if t:roll(2) == 1 then return false end t:add('x', 2 ^ state.n)", "neglect: 1e-9");
+    assert_ends(result, 0, "warning: the mean of x is still moving");
+}
+
+TEST(neglect_keeps_fractions_where_nothing_is_left_out) {
+    Result result = run_neglecting("t:add('x', t:roll(6))", "neglect: 1e-9");
+    assert_lacks(result.err, "leave out");
+    assert_contains(result.out, " solved, ");
+    assert_string_equal(sql("SELECT fraction FROM e WHERE method = 'exact' AND metric = 'x'"), "7/2");
+    assert_ends(run_neglecting("", "neglect: 2"), 2, "neglect is a small chance");
+}
+
+TESTS(CASE(folding_the_positions_within_steps_changes_no_fraction),
+      CASE(a_krylov_solution_is_right_in_slow_loops_and_in_rare_states),
+      CASE(a_loop_too_slow_for_a_proof_is_left_to_elimination),
+      CASE(neglect_answers_a_game_without_bound_and_says_what_it_left_out),
+      CASE(neglect_follows_a_walk_that_comes_back), CASE(neglect_warns_of_a_prize_that_doubles),
+      CASE(neglect_keeps_fractions_where_nothing_is_left_out))
