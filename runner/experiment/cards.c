@@ -73,7 +73,7 @@ static bool read_cell(CardBuilder *builder, int column, const Node *name, const 
 // Past a limit, nothing more is read.
 static bool check_room(CardBuilder *builder, const Node *row) {
     Reading *reading = builder->reading;
-    if (builder->cells->len / builder->columns == MAX_CARDS_IN_A_LIST)
+    if (builder->count == MAX_CARDS_IN_A_LIST)
         node_fail(row, reading->error, "the list has more than the limit of 100,000 cards");
     else if ((reading->card_cells += builder->columns) > MAX_CARD_CELLS)
         node_fail(row, reading->error, "the card lists have more than the limit of 2,000,000 cells in all");
@@ -94,6 +94,7 @@ bool cards_add(CardBuilder *builder, const Node *row, const Node *const *cells) 
             read &= attempt(mistakes, read_cell(builder, column, name, cells[column], &value));
         g_array_append_val(builder->cells, value);
     }
+    builder->count++;
     return read;
 }
 
@@ -106,7 +107,7 @@ static const CardList *finish_list(const CardBuilder *builder, const char *file)
     CardList *list = arena_zeros(arena, CardList, 1);
     *list = (CardList){file,
                        arena_keep(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1), g_free),
-                       (int)builder->cells->len / builder->columns,
+                       builder->count,
                        builder->columns,
                        (const Value *)(void *)builder->cells->data,
                        .names = (const char *const *)(void *)builder->names->data,

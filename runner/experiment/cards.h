@@ -18,6 +18,7 @@ typedef struct {
     Value *defaults; // by column
     GArray *cells, *names, *lines;
     GHashTable *places;
+    int count; // of the cards so far
 } CardBuilder;
 
 // `cells` is by column, with NULL for one that takes its default.

@@ -44,7 +44,8 @@ static bool parse_number(const Param *param, const char *name, const Node *node,
 static bool round_number(const Param *param, const char *name, const Node *node, double real, Value *value,
                          GError **error) {
     if (real == 0 || !isfinite(real))
-        return node_fail(node, error, "%s is too %s; the limits are 1e-323 and 1e308", name, real ? "large" : "small");
+        return node_fail(node, error, "%s is too %s; the limits are 1e-323 and 1e308", name,
+                         real != 0 ? "large" : "small");
     if (simple_fraction(real, &value->number) && exact_ratio_real(value->number) == real) return true;
     *value = (Value){.number = {0, 1}, .word = value->word, .is_rounded = true, .real = real};
     return param->takes_reals || number_as_ratio(real, &value->number) ||
