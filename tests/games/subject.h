@@ -10,14 +10,14 @@ typedef struct {
     const char *name;  // such as "pig"
     const char *entry; // what `game:` says in a file: a name, or the quoted path of a script
     const Game *game;
-} Subject;
+} TestedGame;
 
-static Subject subject;
+static TestedGame subject;
 
 // Runs a group of cmocka tests on the subject, and gives the number that failed.
 typedef int SubjectTests(void);
 
-static int test_subject(Subject next, SubjectTests *tests, const char *only) {
+static int test_subject(TestedGame next, SubjectTests *tests, const char *only) {
     if (only && strcmp(only, next.name) != 0) return 0;
     subject = next;
     print_message("--- %s\n", subject.name);
@@ -31,7 +31,7 @@ static int test_script(const char *path, SubjectTests *tests, const char *only) 
     g_autoptr(GError) error = NULL;
     g_autoptr(Experiment) experiment = experiment_load(&(Source){"test.yaml", .text = yaml}, &error);
     if (!experiment) print_error("%s\n", error->message);
-    return experiment ? test_subject((Subject){name, entry, experiment->game}, tests, only) : 1;
+    return experiment ? test_subject((TestedGame){name, entry, experiment->game}, tests, only) : 1;
 }
 
 // The program's one optional argument is the name of the only game to test. Gives its exit status.
@@ -39,7 +39,7 @@ static int test_every_game(SubjectTests *tests, int argc, char **argv) {
     const char *only = argc > 1 ? argv[1] : NULL;
     int failures = 0;
     for (const Game *const *game = registered_games; *game; game++)
-        failures += test_subject((Subject){(*game)->name, (*game)->name, *game}, tests, only);
+        failures += test_subject((TestedGame){(*game)->name, (*game)->name, *game}, tests, only);
 
     glob_t scripts;
     if (glob(PROJECT_ROOT "/scripts/games/*.lua", 0, NULL, &scripts) != 0) return 1;
