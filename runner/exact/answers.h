@@ -3,7 +3,8 @@
 
 #include "runner/engine/results.h"
 #include "runner/exact/monitor.h"
-#include "runner/exact/stepper.h"
+
+typedef struct Stepper Stepper;
 
 // `wanted` is by series. A wanted series with no rows has a note that says why. NULL if the monitor, which is
 // optional, was cancelled.

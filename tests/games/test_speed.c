@@ -165,7 +165,7 @@ TEST(lookahead_beats_random_from_either_seat) {
     assert_true(sql_value("%s", query) > 0.52);
 }
 
-static void compare_lookaheads(const Plan *plan, const Foresight *foresight, GRand *random) {
+static void compare_lookaheads(const Plan *plan, const LookaheadTables *tables, GRand *random) {
     enum { HELD = 5 };
     int mine[HELD], theirs[HELD], a = g_rand_int_range(random, 1, RANKS + 1),
                                   b = g_rand_int_range(random, 1, RANKS + 1);
@@ -177,16 +177,16 @@ static void compare_lookaheads(const Plan *plan, const Foresight *foresight, GRa
                       {(int[]){a, b}, PILES},
                       {(int[]){stock, 0}, SEATS},
                       .takes = {pile_takes(game, a, b), pile_takes(game, b, a)}};
-    Sights sights = {{bytes_all(a % RANKS), bytes_all(b % RANKS)}, .refills = bytes_all(-stock)};
+    LookaheadView in_lanes = {{bytes_all(a % RANKS), bytes_all(b % RANKS)}, .refills = bytes_all(-stock)};
     for (int slot = 0; slot < held; slot++) {
         mine[slot] = g_rand_int_range(random, 1, RANKS + 1);
         theirs[slot] = g_rand_int_range(random, 1, RANKS + 1);
-        sights_add(foresight, &sights, bytes_all(mine[slot] % RANKS),
-                   bytes_all(-ranks_hold(piles_take(game, a, b), mine[slot])), bytes_all(theirs[slot] % RANKS));
+        lookahead_view_add(tables, &in_lanes, bytes_all(mine[slot] % RANKS),
+                           bytes_all(-ranks_hold(piles_take(game, a, b), mine[slot])), bytes_all(theirs[slot] % RANKS));
     }
     if (!(ranks_among(view.mine) & piles_take(game, a, b))) return;
 
-    Plays plays = best_plays(foresight, &sights);
+    Plays plays = best_plays(tables, &in_lanes);
     Seat seat = {.plan = plan, .number = 1};
     view.card = mine[speed_lookahead.choose(&seat, &view.base) - 1];
     view.base.ask = ASK_PILE;
@@ -199,9 +199,9 @@ TEST(lookahead_makes_the_same_plays_in_lanes) {
     const char *const points[] = {"{}", "{rules: classic}", "{operations: [divide]}", "{operations: [add, multiply]}"};
     for (size_t at = 0; at < G_N_ELEMENTS(points); at++) {
         const Plan *plan = load_point(&speed_game, points[at])->plan;
-        Foresight foresight;
-        foresight_init(&foresight, plan->config);
-        for (int nth = 0; nth < EFFORT(5000, 300); nth++) compare_lookaheads(plan, &foresight, random);
+        LookaheadTables tables;
+        lookahead_tables_init(&tables, plan->config);
+        for (int nth = 0; nth < EFFORT(5000, 300); nth++) compare_lookaheads(plan, &tables, random);
     }
 }
 
