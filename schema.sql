@@ -90,6 +90,9 @@ CREATE TABLE _sections (
     y_from   REAL,
     y_to     REAL,
     baseline REAL,
+    panel    TEXT,
+    baseline_column TEXT,
+    facts    TEXT,
     PRIMARY KEY (run, position)
 ) STRICT;
 

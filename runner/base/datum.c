@@ -22,6 +22,15 @@ static char *plain_list(const char *json) {
     return g_string_free(g_steal_pointer(&text), false);
 }
 
+Digits datum_digits(const Datum *datum) {
+    Digits digits = {0};
+    if (datum->type == DATUM_WHOLE) g_snprintf(digits.text, sizeof digits.text, "%" G_GINT64_FORMAT, datum->whole);
+    if (datum->type != DATUM_REAL) return digits;
+    if (!isinf(datum->real)) return digits_shortest(datum->real);
+    g_strlcpy(digits.text, datum->real < 0 ? "-1e999" : "1e999", sizeof digits.text);
+    return digits;
+}
+
 char *datum_display(const Datum *datum, int digits) {
     if (datum->type == DATUM_WHOLE) return g_strdup_printf("%" G_GINT64_FORMAT, datum->whole);
     if (datum->type == DATUM_REAL) return g_strdup(real_text(datum->real, digits).text);

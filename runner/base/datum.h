@@ -1,6 +1,8 @@
 // A value in a row of a query or a listing.
 #pragma once
 
+#include "runner/base/text.h"
+
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -21,6 +23,9 @@ static inline Datum datum_whole(int64_t whole) { return (Datum){DATUM_WHOLE, who
 static inline double datum_real(const Datum *datum) {
     return datum->type == DATUM_WHOLE || datum->type == DATUM_REAL ? datum->real : NAN;
 }
+
+// For programs: a number with all its digits, and nothing for the other types.
+Digits datum_digits(const Datum *datum);
 
 // For people: a real gets this many digits, and a list loses its quotes.
 char *datum_display(const Datum *datum, int digits);

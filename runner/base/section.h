@@ -1,17 +1,29 @@
 // A section of a report, as the file gives it and the store keeps it.
 #pragma once
 
-typedef enum { CHART_TABLE, CHART_LINE, CHART_BAR, CHART_SCATTER, CHART_HEATMAP } ChartKind;
+// CHART_DEFAULTS stands for all the sections that a file with no `report` would get.
+typedef enum { CHART_TABLE, CHART_LINE, CHART_BAR, CHART_SCATTER, CHART_HEATMAP, CHART_DEFAULTS } ChartKind;
 
 // The parts of a chart that name a column of the query.
-typedef enum { ROLE_X, ROLE_Y, ROLE_SERIES, ROLE_LOW, ROLE_HIGH, ROLE_CELL, ROLE_COUNT } Role;
+typedef enum {
+    ROLE_X,
+    ROLE_Y,
+    ROLE_SERIES,
+    ROLE_LOW,
+    ROLE_HIGH,
+    ROLE_CELL,
+    ROLE_PANEL,
+    ROLE_BASELINE,
+    ROLE_COUNT
+} Role;
 
 typedef struct {
     const char *place; // in the file
     const char *title, *text, *sql;
     ChartKind chart;
     const char *columns[ROLE_COUNT];
-    double y_from, y_to, baseline; // NAN where not given
+    double y_from, y_to, baseline; // NAN where not given; a baseline is either this number or a column
+    const char *facts;             // a query whose first row fills {column} in the title and the text
 } Section;
 
 extern const char *const chart_names[], *const role_names[]; // both end with NULL

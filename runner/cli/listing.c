@@ -1,5 +1,6 @@
 #include "runner/cli/listing.h"
 
+#include "runner/base/csv.h"
 #include "runner/base/text.h"
 
 #include <math.h>
@@ -39,15 +40,9 @@ static void print_line(Listing *listing) {
 }
 
 static Digits number_text(const Datum *datum, Format format) {
-    Digits digits = {0};
-    if (datum->type == DATUM_WHOLE) g_snprintf(digits.text, sizeof digits.text, "%" G_GINT64_FORMAT, datum->whole);
-    if (datum->type != DATUM_REAL) return digits;
-    if (isinf(datum->real))
-        g_strlcpy(digits.text, datum->real < 0 ? "-1e999" : "1e999", sizeof digits.text);
-    else if (format == FORMAT_TABLE)
-        g_snprintf(digits.text, sizeof digits.text, "%.12g", datum->real);
-    else
-        digits = digits_shortest(datum->real);
+    if (format != FORMAT_TABLE || datum->type != DATUM_REAL || isinf(datum->real)) return datum_digits(datum);
+    Digits digits;
+    g_snprintf(digits.text, sizeof digits.text, "%.12g", datum->real);
     return digits;
 }
 
@@ -59,30 +54,6 @@ static const char *number_in(Column *column, const Datum *datum, Format format) 
     if (!same) column->digits = number_text(datum, format);
     column->number = *datum;
     return column->digits.text;
-}
-
-// In quotes, the name 007 can be told from the item 7.
-static bool is_name_like_number(const char *text, const char *column) {
-    if (strcmp(column, "item") != 0 && strcmp(column, "item2") != 0) return false;
-    char *end;
-    g_ascii_strtod(text, &end);
-    return end > text && !end[strspn(end, " ")];
-}
-
-// A spreadsheet runs text that starts like a formula, unless an apostrophe leads it. A negative fraction is left as
-// it is for programs to read: as a formula it is its own value.
-static void append_csv(GString *line, const char *text, const char *column) {
-    const char *start = text + strspn(text, " ");
-    bool is_fraction = strcmp(column, "fraction") == 0 && *text == '-' && !text[1 + strspn(text + 1, "0123456789/")];
-    bool formula = *start && strchr("=+-@\t\r\n", *start) && !is_fraction;
-    bool quoted = strpbrk(text, ",\"\r\n;\t") || is_name_like_number(text, column);
-    if (quoted) g_string_append_c(line, '"');
-    if (formula) g_string_append_c(line, '\'');
-    for (; *text; text++) {
-        if (*text == '"') g_string_append_c(line, '"');
-        g_string_append_c(line, *text);
-    }
-    if (quoted) g_string_append_c(line, '"');
 }
 
 static void add_cell(Listing *listing, int column, const char *text) {
@@ -121,12 +92,6 @@ static void make_distinct(GStrv names) {
     }
 }
 
-// Readers of CSV skip a blank line, so a lone field with nothing to see goes in quotes.
-static void end_csv_field(GString *line, bool is_last) {
-    if (is_last && !line->str[strspn(line->str, " ")]) g_string_append_c(g_string_prepend_c(line, '"'), '"');
-    g_string_append_c(line, is_last ? '\n' : ',');
-}
-
 Listing *listing_new(Format format, const char *const *names, const char *indent) {
     Listing *listing = g_new(Listing, 1);
     int count = (int)g_strv_length((char **)names);
@@ -141,8 +106,8 @@ Listing *listing_new(Format format, const char *const *names, const char *indent
     for (int column = 0; column < count; column++) {
         if (format == FORMAT_TABLE) add_cell(listing, column, names[column]);
         if (format != FORMAT_CSV) continue;
-        append_csv(listing->line, names[column], "");
-        end_csv_field(listing->line, column + 1 == count);
+        csv_append_text(listing->line, names[column], "");
+        csv_end_field(listing->line, column + 1 == count);
     }
     print_line(listing);
     return listing;
@@ -162,8 +127,8 @@ void listing_add(Listing *listing, const Datum *row) {
             listing->columns[column].right |= *number && listing->rows < MEASURED_ROWS;
             add_cell(listing, column, datum->text ? datum->text : number);
         } else if (listing->format == FORMAT_CSV) {
-            if (datum->text) append_csv(line, datum->text, listing->names[column]);
-            end_csv_field(g_string_append(line, number), column + 1 == listing->count);
+            if (datum->text) csv_append_text(line, datum->text, listing->names[column]);
+            csv_end_field(g_string_append(line, number), column + 1 == listing->count);
         } else {
             text_append_json(line, listing->names[column]);
             g_string_append(line, datum->type == DATUM_NULL ? ": null" : ": ");

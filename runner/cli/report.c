@@ -13,7 +13,7 @@ static int report(Invocation *call) {
     if (!parse_options(call, 0, INT_MAX, options)) return 0;
     g_autoptr(Store) store = store_open(store_path(db), STORE_READ, &call->error);
     g_autoptr(GPtrArray) pages =
-        store ? report_write(store, (const char *const *)call->operands, folder ? folder : "reports", &call->error)
+        store ? report_write(store, db, (const char *const *)call->operands, folder ? folder : "reports", &call->error)
               : NULL;
     g_autofree char *named = *call->operands ? g_strjoinv(" ", call->operands) : NULL;
     if (pages) note_unfinished(store, named);

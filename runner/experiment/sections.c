@@ -1,15 +1,18 @@
 #include "runner/experiment/reader.h"
 
 #include "runner/base/section.h"
+#include "runner/base/text.h"
 
 #include <math.h>
 
-const char *const chart_names[] = {"table", "line", "bar", "scatter", "heatmap", NULL};
-const char *const role_names[] = {"x", "y", "series", "low", "high", "cell", NULL};
+#define CHARTS "table", "line", "bar", "scatter", "heatmap"
+#define ROLES "x", "y", "series", "low", "high", "cell", "panel", "baseline"
 
-enum { TITLE = ROLE_COUNT, TEXT, SQL, CHART, Y_RANGE, BASELINE, FIELDS };
-static const char *const keys[] = {"x",    "y",   "series", "low",     "high",     "cell", "title",
-                                   "text", "sql", "chart",  "y_range", "baseline", NULL};
+const char *const chart_names[] = {CHARTS, "defaults", NULL};
+const char *const role_names[] = {ROLES, NULL};
+
+enum { TITLE = ROLE_COUNT, TEXT, SQL, FACTS, CHART, Y_RANGE, FIELDS };
+static const char *const keys[] = {ROLES, "title", "text", "sql", "facts", "chart", "y_range", NULL};
 
 static bool read_y_range(Reading *reading, const Node *node, Section *section) {
     if (node->kind != NODE_LIST || node->count != 2)
@@ -36,20 +39,39 @@ static bool check_parts(Reading *reading, const Node *node, const Section *secti
 }
 
 static bool read_chart(Reading *reading, const Node *node, Section *section) {
-    int chart = node ? node_choose(node, "chart", chart_names, reading->error) : CHART_TABLE;
+    int chart = node ? node_choose(node, "chart", (const char *const[]){CHARTS, NULL}, reading->error) : CHART_TABLE;
     if (chart >= 0) section->chart = (ChartKind)chart;
     return chart >= 0;
 }
 
+// A baseline that starts with a letter names a column.
+static bool read_baseline(Reading *reading, const Node *node, Section *section) {
+    if (node->kind == NODE_SCALAR && g_unichar_isalpha(g_utf8_get_char(node->text))) return true;
+    section->columns[ROLE_BASELINE] = NULL;
+    return read_real(node, "baseline", &section->baseline, reading->error);
+}
+
+static bool read_defaults(Reading *reading, const Node *node) {
+    if (!text_same(node->text, chart_names[CHART_DEFAULTS]))
+        return node_fail(node, reading->error,
+                         "a report section is a map with keys such as `title` and `sql`, or the word `defaults`");
+    Section section = {arena_keep(reading->arena, node_place(node), g_free), .chart = CHART_DEFAULTS, .y_from = NAN,
+                       .y_to = NAN, .baseline = NAN};
+    g_array_append_val(reading->experiment->sections, section);
+    return true;
+}
+
 static bool read_section(Reading *reading, const Node *node) {
+    if (node->kind == NODE_SCALAR) return read_defaults(reading, node);
     Mistakes *mistakes = reading->mistakes;
     const Node *fields[FIELDS] = {0};
-    const char *texts[SQL + 1] = {0};
+    const char *texts[FACTS + 1] = {0};
     if (!node_fields(node, "a report section", keys, fields, mistakes)) return false;
     bool read = true;
-    for (int field = 0; field <= SQL; field++) {
+    for (int field = 0; field <= FACTS; field++) {
         if (!fields[field]) continue;
-        read &= attempt(mistakes, node_expect_text(fields[field], keys[field], reading->error));
+        if (field != ROLE_BASELINE)
+            read &= attempt(mistakes, node_expect_text(fields[field], keys[field], reading->error));
         texts[field] = fields[field]->text;
     }
     Section section = {arena_keep(reading->arena, node_place(node), g_free),
@@ -58,13 +80,13 @@ static bool read_section(Reading *reading, const Node *node) {
                        texts[SQL],
                        .y_from = NAN,
                        .y_to = NAN,
-                       .baseline = NAN};
+                       .baseline = NAN,
+                       .facts = texts[FACTS]};
     memcpy(section.columns, texts, sizeof section.columns);
     read &= attempt(mistakes, read_chart(reading, fields[CHART], &section));
     read = read && attempt(mistakes, check_parts(reading, node, &section, fields));
     if (fields[Y_RANGE]) read &= attempt(mistakes, read_y_range(reading, fields[Y_RANGE], &section));
-    if (fields[BASELINE])
-        read &= attempt(mistakes, read_real(fields[BASELINE], "baseline", &section.baseline, reading->error));
+    if (fields[ROLE_BASELINE]) read &= attempt(mistakes, read_baseline(reading, fields[ROLE_BASELINE], &section));
     g_array_append_val(reading->experiment->sections, section);
     return read;
 }

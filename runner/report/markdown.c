@@ -36,13 +36,8 @@ static void append_line(GString *out, const char *open, const char *text, const 
 
 static void append_table(GString *out, const Tabular *table) {
     for (int row = -1; row < table->rows; row++) {
-        for (int column = 0; column < table->columns; column++) {
-            bool linked = table->links && row >= 0 && column == 0;
-            g_autofree char *target =
-                linked ? g_uri_escape_string(g_array_index(table->links, char *, row), NULL, false) : NULL;
-            append_line(out, linked ? "| [" : "| ", tabular_cell(table, row, column), linked ? "" : " ");
-            if (linked) g_string_append_printf(out, "](%s.md) ", target);
-        }
+        for (int column = 0; column < table->columns; column++)
+            append_line(out, "| ", tabular_cell(table, row, column), " ");
         g_string_append(out, "|\n");
         for (int column = 0; row < 0 && column < table->columns; column++)
             g_string_append(out, table->numeric[column] ? "|--:" : "|---");
@@ -60,10 +55,17 @@ static void append_code(GString *out, const Block *block) {
                            g_str_has_suffix(block->text, "\n") ? "" : "\n", fence);
 }
 
-static void append_chart(GString *out, const Page *page, const Block *block, int chart) {
-    g_autofree char *file = chart_file_name(page->name, chart), *target = g_uri_escape_string(file, NULL, false);
-    append_line(out, "![", block->text, "](");
-    g_string_append_printf(out, "%s)\n", target);
+static void append_link(GString *out, const char *open, const char *text, const char *file) {
+    append_line(out, open, text, "](");
+    append_link_target(out, file);
+    g_string_append(out, ")\n");
+}
+
+static void append_entry(GString *out, const Page *page, const Entry *entry) {
+    append_link(out, "### [", entry->question ? entry->question : entry->name,
+                arena_format(page->arena, "%s.md", entry->name));
+    if (entry->title) append_line(out, "\n**", entry->title, entry->text ? "**<br>" : "**\n");
+    if (entry->text) append_line(out, "\n", entry->text, "\n");
 }
 
 // The label stands in HTML, where a blank line would let Markdown resume.
@@ -76,8 +78,8 @@ static void open_details(GString *out, const char *label) {
 char *page_markdown(const Page *page) {
     GString *out = g_string_new(NULL);
     append_line(out, "# ", page->title, "\n\n");
-    append_line(out, "", page->subtitle, "\n");
-    for (int at = 0, charts = 0; at < (int)page->blocks->len; at++) {
+    append_line(out, "", page->subtitle, page->label ? " · [All experiments](index.md)\n" : "\n");
+    for (int at = 0, pictures = 0, csvs = 0; at < (int)page->blocks->len; at++) {
         const Block *block = &g_array_index(page->blocks, Block, at);
         g_string_append_c(out, '\n');
         if (block->folded) open_details(out, block->folded);
@@ -86,10 +88,16 @@ char *page_markdown(const Page *page) {
         case BLOCK_TEXT:
         case BLOCK_NOTE: append_line(out, "", block->text, "\n"); break;
         case BLOCK_CODE: append_code(out, block); break;
-        case BLOCK_CHART: append_chart(out, page, block, ++charts); break;
+        case BLOCK_FIGURE:
+            for (guint nth = 0; nth < figure_files(block->figure)->len; nth++)
+                append_link(out, "![", block->text, picture_file(page, ++pictures));
+            break;
+        case BLOCK_CSV: append_link(out, "[", block->text, csv_file(page, ++csvs)); break;
+        case BLOCK_ENTRY: append_entry(out, page, block->entry); break;
         case BLOCK_TABLE: append_table(out, block->table); break;
         }
         if (block->folded) g_string_append(out, "\n</details>\n");
     }
+    if (page->label) g_string_append_printf(out, "\n%s\n", page->label);
     return g_string_free(out, false);
 }

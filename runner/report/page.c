@@ -4,16 +4,33 @@
 
 Page *page_new(Arena *arena, const char *name, const char *title, const char *subtitle) {
     Page *page = arena_zeros(arena, Page, 1);
-    *page = (Page){arena, name, title, subtitle, arena_array(arena, sizeof(Block)), 0};
+    *page = (Page){arena, name, title, subtitle, .blocks = arena_array(arena, sizeof(Block))};
     return page;
 }
 
+static size_t texts_size(const GArray *texts) {
+    enum { MARKUP = 48 };
+    size_t size = 0;
+    for (guint at = 0; texts && at < texts->len; at++) size += MARKUP + strlen(g_array_index(texts, char *, at));
+    return size;
+}
+
+size_t block_size(const Block *block) {
+    return block->figure  ? texts_size(block->figure->narrow) + texts_size(block->figure->wide)
+           : block->table ? texts_size(block->table->cells)
+                          : strlen(block->text ? block->text : "");
+}
+
 void page_add(Page *page, Block block) {
-    enum { CELL_MARKUP = 24 };
     g_array_append_val(page->blocks, block);
-    page->size += block.svg ? strlen(block.svg) : 0;
-    for (guint at = 0; block.table && at < block.table->cells->len; at++)
-        page->size += CELL_MARKUP + strlen(g_array_index(block.table->cells, char *, at));
+    page->size += block_size(&block);
+}
+
+void page_note(Page *page, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    page_add(page, (Block){BLOCK_NOTE, arena_keep(page->arena, g_strdup_vprintf(format, arguments), g_free)});
+    va_end(arguments);
 }
 
 Tabular *tabular_new(Arena *arena, const char *const *header) {
@@ -30,7 +47,13 @@ void tabular_add(Tabular *table, const char *cell) {
     table->rows = (int)table->cells->len / table->columns - 1;
 }
 
-char *chart_file_name(const char *page_name, int chart) { return g_strdup_printf("%s-%d.svg", page_name, chart); }
+const char *picture_file(const Page *page, int number) {
+    return arena_format(page->arena, "%s-%d.svg", page->name, number);
+}
+
+const char *csv_file(const Page *page, int number) {
+    return arena_format(page->arena, "%s-numbers-%d.csv", page->name, number);
+}
 
 void append_markup(GString *out, const char *text) {
     g_autoptr(GString) allowed = g_string_new(NULL);

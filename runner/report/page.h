@@ -9,31 +9,58 @@ typedef struct {
     int columns, rows;
     GArray *cells; // of text: the header, then each row
     bool *numeric; // by column
-    GArray *links; // optional, by row: the page that its first cell leads to
 } Tabular;
 
-typedef enum { BLOCK_HEADING, BLOCK_TEXT, BLOCK_NOTE, BLOCK_CHART, BLOCK_TABLE, BLOCK_CODE } BlockKind;
+// A chart, as lists of SVG pictures. Without wide ones, the narrow ones stand side by side on a wide screen.
+typedef struct {
+    const GArray *narrow, *wide;
+} Figure;
+
+// What the index says of a page. Any but the first two may be NULL.
+typedef struct {
+    const char *name, *game;
+    const char *question;
+    const char *title, *text; // of the first section, which is the answer
+} Entry;
+
+typedef enum {
+    BLOCK_HEADING,
+    BLOCK_TEXT,
+    BLOCK_NOTE,
+    BLOCK_FIGURE,
+    BLOCK_TABLE,
+    BLOCK_CODE,
+    BLOCK_CSV,
+    BLOCK_ENTRY
+} BlockKind;
 
 typedef struct {
     BlockKind kind;
-    const char *text;     // of a chart: what it shows, for those who cannot see it
+    const char *text;     // of a figure: what it shows, for those who cannot see it; of CSV: the words of its link
     const char *folded;   // if set, the block is closed until this label is opened
     const char *language; // of code
-    const char *svg;
-    int width; // of the chart, in pixels
+    const Figure *figure;
     const Tabular *table;
+    const GString *csv;
+    const Entry *entry;
 } Block;
 
 typedef struct {
     Arena *arena;
     const char *name; // the stem of its files
     const char *title, *subtitle;
+    const char *label; // a comment by which a later index knows the page; NULL on the index itself
     GArray *blocks;
     size_t size; // roughly, in bytes
 } Page;
 
+// Charts, tables and embedded CSV stop at this size, so that a page stays under 2 MB.
+enum { FULL_PAGE = 1800000 };
+
 Page *page_new(Arena *arena, const char *name, const char *title, const char *subtitle);
 void page_add(Page *page, Block block);
+void page_note(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+size_t block_size(const Block *block);
 
 // The header ends with NULL.
 Tabular *tabular_new(Arena *arena, const char *const *header);
@@ -42,11 +69,20 @@ static inline const char *tabular_cell(const Tabular *table, int row, int column
     return g_array_index(table->cells, char *, (row + 1) * table->columns + column);
 }
 
-// Such as "name-2.svg", for the page's charts from 1.
-char *chart_file_name(const char *page_name, int chart);
+// The pictures that stand beside the Markdown as files.
+static inline const GArray *figure_files(const Figure *figure) { return figure->wide ? figure->wide : figure->narrow; }
+
+// Such as "name-2.svg" and "name-numbers-2.csv". Each kind counts from 1.
+const char *picture_file(const Page *page, int number);
+const char *csv_file(const Page *page, int number);
 
 char *page_html(const Page *page);
 char *page_markdown(const Page *page);
 
 // For HTML and SVG. Control characters that XML forbids become U+FFFD.
 void append_markup(GString *out, const char *text);
+
+// A file's name as the target of a link.
+static inline void append_link_target(GString *out, const char *file) {
+    g_string_append_uri_escaped(out, file, NULL, false);
+}

@@ -1,7 +1,8 @@
 #include "runner/report/report.h"
 
 #include "runner/base/text.h"
-#include "runner/report/files.h"
+#include "runner/report/defaults/defaults.h"
+#include "runner/report/index.h"
 #include "runner/report/section.h"
 #include "runner/store/runs.h"
 
@@ -13,28 +14,69 @@ static const char *checks_outcome(Page *page, const StoredRun *run) {
                         digits_grouped(run->missed).text, unchecked);
 }
 
+static const char *language_of(const char *file) {
+    g_autofree char *lower = g_ascii_strdown(file, -1);
+    return g_str_has_suffix(lower, ".lua") ? "lua" : g_str_has_suffix(lower, ".yaml") ? "yaml" : "text";
+}
+
+static const char *commands_for(const Writer *writer) {
+    const StoredRun *run = writer->run;
+    // A leading - would make a name an option.
+    g_autofree char *file = g_strconcat(*run->file == '-' ? "./" : "", run->file, NULL);
+    g_autoptr(GString) commands = command_line("run", file, run->arguments);
+    if (writer->db) text_append_shell(commands, "--db", writer->db);
+    g_string_append(commands, "\noddsmith report");
+    if (writer->db) text_append_shell(commands, "--db", writer->db);
+    text_append_shell(commands, *run->name == '-' ? "--" : NULL, run->name);
+    return arena_text(writer->page->arena, commands->str);
+}
+
 // Times are left out, so that running a file again gives the same page.
-static void add_provenance(Page *page, const StoredRun *run) {
+static void add_provenance(const Writer *writer) {
+    Page *page = writer->page;
+    const StoredRun *run = writer->run;
     page_add(page, (Block){BLOCK_HEADING, "How to get this again"});
     page_add(page,
              (Block){BLOCK_TEXT, arena_format(page->arena, "Made by oddsmith %s with seed %" G_GINT64_FORMAT ". %s",
                                               run->version, run->seed, checks_outcome(page, run))});
     for (guint at = 0; at < run->findings->len; at++) {
         const Finding *finding = &g_array_index(run->findings, Finding, at);
-        page_add(page,
-                 (Block){BLOCK_NOTE, arena_format(page->arena, "%s: %s", finding_kinds[finding->kind], finding->text)});
+        page_note(page, "%s: %s", finding_kinds[finding->kind], finding->text);
     }
-    g_autoptr(GString) command = command_line("run", run->file, run->arguments);
-    text_append_shell(g_string_append(command, "\noddsmith report"), NULL, run->name);
-    page_add(page, (Block){BLOCK_CODE, arena_text(page->arena, command->str), NULL, "sh"});
+    page_add(page, (Block){BLOCK_CODE, commands_for(writer), NULL, "sh"});
     page_add(page, (Block){BLOCK_CODE, run->source, run->file, "yaml"});
     for (guint at = 0; at < run->scripts->len; at++) {
         const Script *script = &g_array_index(run->scripts, Script, at);
-        page_add(page, (Block){BLOCK_CODE, script->text, script->name, "lua"});
+        page_add(page, (Block){BLOCK_CODE, script->text, script->name, language_of(script->name)});
     }
 }
 
-static Page *make_page(Arena *arena, Store *store, const StoredRun *run, GError **error) {
+static bool add_defaults(Writer *writer, GError **error) {
+    const GArray *sections = default_sections(writer->page->arena, writer->store, writer->run, error);
+    for (guint at = 0; sections && at < sections->len; at++)
+        if (!section_add(writer, &g_array_index(sections, Section, at), (int)at + 1, error)) return false;
+    return sections;
+}
+
+static bool add_sections(Writer *writer, GError **error) {
+    const GArray *sections = writer->run->sections;
+    for (guint at = 0; at < sections->len; at++) {
+        const Section *section = &g_array_index(sections, Section, at);
+        if (!(section->chart == CHART_DEFAULTS ? add_defaults(writer, error)
+                                               : section_add(writer, section, (int)at + 1, error)))
+            return false;
+    }
+    return sections->len || add_defaults(writer, error);
+}
+
+// A game in Lua goes by the name of its file, from whichever folder an experiment reaches it.
+static const char *game_title(Arena *arena, const char *game) {
+    char *title = arena_keep(arena, g_path_get_basename(game), g_free);
+    if (g_str_has_suffix(title, ".lua") && strlen(title) > strlen(".lua")) *strrchr(title, '.') = '\0';
+    return title;
+}
+
+static Page *make_page(Arena *arena, Store *store, const char *db, const StoredRun *run, GError **error) {
     Page *page = page_new(arena, run->name, run->description ? run->description : run->name, NULL);
     const char *method = strcmp(run->method, "both") == 0    ? "simulated and solved"
                          : strcmp(run->method, "exact") == 0 ? "solved exactly"
@@ -43,33 +85,44 @@ static Page *make_page(Arena *arena, Store *store, const StoredRun *run, GError 
                                   digits_grouped(run->points).text, plural(run->points), method);
     if (run->missed)
         page_add(page, (Block){BLOCK_TEXT, "This run missed some of its checks. They are listed at the end."});
-    const GArray *sections = run->sections->len ? run->sections : default_sections(arena, store, run);
-    for (guint at = 0; at < sections->len; at++)
-        if (!section_add(page, store, &g_array_index(sections, Section, at), (int)at + 1, error)) return NULL;
-    add_provenance(page, run);
+    Writer writer = {page, store, run, db};
+    if (!add_sections(&writer, error)) return NULL;
+    add_provenance(&writer);
+    const char *question = arena_format(arena, "%s%s", page->title, run->missed ? " (missed checks)" : "");
+    page->label = index_label(
+        arena, &(Entry){run->name, game_title(arena, run->game), question, writer.first_title, writer.first_text});
     return page;
 }
 
-static bool stage_page(Files *files, Page *page, GError **error) {
-    g_autofree char *html = page_html(page), *markdown = page_markdown(page);
-    int charts = 0;
+// Pictures and numbers that an earlier page had, and this one lacks, are removed.
+static bool stage_attachments(Files *files, const Page *page, GError **error) {
+    int pictures = 0, csvs = 0;
     for (guint at = 0; at < page->blocks->len; at++) {
-        const char *svg = g_array_index(page->blocks, Block, at).svg;
-        if (svg && !files_stage(files, arena_keep(page->arena, chart_file_name(page->name, ++charts), g_free),
-                                arena_format(page->arena, "%s\n", svg), error))
-            return false;
+        const Block *block = &g_array_index(page->blocks, Block, at);
+        if (block->csv && !files_stage(files, csv_file(page, ++csvs), block->csv->str, error)) return false;
+        for (guint nth = 0; block->figure && nth < figure_files(block->figure)->len; nth++) {
+            const char *svg = g_array_index(figure_files(block->figure), char *, nth);
+            if (!files_stage(files, picture_file(page, ++pictures), arena_format(page->arena, "%s\n", svg), error))
+                return false;
+        }
     }
-    while (files_retire(files, arena_keep(page->arena, chart_file_name(page->name, ++charts), g_free))) {
+    while (files_retire(files, picture_file(page, ++pictures))) {
     }
-    return files_stage(files, arena_format(page->arena, "%s.html", page->name), html, error) &&
-           files_stage(files, arena_format(page->arena, "%s.md", page->name), markdown, error);
+    while (files_retire(files, csv_file(page, ++csvs))) {
+    }
+    return true;
 }
 
-static bool stage_run(Files *files, Store *store, int64_t id, GError **error) {
+static bool stage_run(Files *files, Index *index, Store *store, const char *db, int64_t id, GError **error) {
     g_autoptr(Arena) arena = arena_new();
     const StoredRun *run = store_read_run(store, arena, id);
-    Page *page = store_check(store, error) ? make_page(arena, store, run, error) : NULL;
-    return page && store_check(store, error) && stage_page(files, page, error);
+    Page *page = store_check(store, error) ? make_page(arena, store, db, run, error) : NULL;
+    if (!page || !store_check(store, error)) return false;
+    index_enter(index, page);
+    g_autofree char *html = page_html(page), *markdown = page_markdown(page);
+    return stage_attachments(files, page, error) &&
+           files_stage(files, arena_format(arena, "%s.html", page->name), html, error) &&
+           files_stage(files, arena_format(arena, "%s.md", page->name), markdown, error);
 }
 
 // Marks the experiments that the names ask for.
@@ -89,7 +142,7 @@ static bool choose(const GArray *finished, const char *const *names, bool *chose
     return true;
 }
 
-GPtrArray *report_write(Store *store, const char *const *names, const char *folder, GError **error) {
+GPtrArray *report_write(Store *store, const char *db, const char *const *names, const char *folder, GError **error) {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Files) files = files_new(folder);
     g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(g_free);
@@ -98,24 +151,15 @@ GPtrArray *report_write(Store *store, const char *const *names, const char *fold
     bool *chosen = arena_zeros(arena, bool, finished->len);
     if (!store_check(store, error) || !choose(finished, names, chosen, error)) return NULL;
 
-    Page *index = page_new(arena, "index", "Experiments", "Questions about games of chance, answered by oddsmith.");
-    Tabular *list = tabular_new(arena, (const char *const[]){"experiment", "question", NULL});
-    list->links = arena_array(arena, sizeof(char *));
+    Index *index = index_read(arena, folder);
     for (guint at = 0; at < finished->len; at++) {
         const Listed *listed = &g_array_index(finished, Listed, at);
-        const char *path = arena_keep(
-            arena, g_build_filename(folder, arena_format(index->arena, "%s.html", listed->name), NULL), g_free);
-        if (chosen[at] && !stage_run(files, store, listed->run, error)) return NULL;
-        if (chosen[at]) g_ptr_array_add(pages, g_strdup(path));
-        if (!chosen[at] && !g_file_test(path, G_FILE_TEST_EXISTS)) continue;
-        g_array_append_val(list->links, listed->name);
-        tabular_add(list, listed->name);
-        tabular_add(list, arena_format(index->arena, "%s%s", listed->description ? listed->description : listed->game,
-                                       listed->missed ? " (missed checks)" : ""));
+        if (!chosen[at]) continue;
+        if (!stage_run(files, index, store, db, listed->run, error)) return NULL;
+        g_ptr_array_add(pages, g_build_filename(folder, arena_format(arena, "%s.html", listed->name), NULL));
     }
-    page_add(index, (Block){BLOCK_TABLE, .table = list});
     g_ptr_array_add(pages, g_build_filename(folder, "index.html", NULL));
-    return stage_page(files, index, error) && files_commit(files, error) ? g_steal_pointer(&pages) : NULL;
+    return index_stage(index, files, error) && files_commit(files, error) ? g_steal_pointer(&pages) : NULL;
 }
 
 static bool check_sections(const GPtrArray *experiments, Store *scratch, GError **error) {

@@ -5,8 +5,9 @@
 #include "runner/store/store.h"
 
 // Writes the pages of these experiments, or of all if there are none, and an index. The names end with NULL. Nothing
-// in the folder changes unless all of it can be made. Returns the paths of the pages.
-GPtrArray *report_write(Store *store, const char *const *names, const char *folder, GError **error);
+// in the folder changes unless all of it can be made. Returns the paths of the pages. `db` is the store's path for the
+// commands that the pages show, or NULL for the usual one.
+GPtrArray *report_write(Store *store, const char *db, const char *const *names, const char *folder, GError **error);
 
 // Tries the experiments' report queries on an empty store. They may also read the views of `store`, if it is not NULL.
 bool report_check(const GPtrArray *experiments, Store *store, GError **error);

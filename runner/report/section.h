@@ -5,11 +5,18 @@
 #include "runner/report/page.h"
 #include "runner/store/read_runs.h"
 
+// What the sections of a page share.
+typedef struct {
+    Page *page;
+    Store *store;
+    const StoredRun *run;
+    const char *db;         // for the commands that the page shows; NULL for the usual store
+    int sections, pictures; // so far
+    const char *first_title, *first_text;
+} Writer;
+
 // `number` counts from 1. Errors name the section.
-bool section_add(Page *page, Store *store, const Section *section, int number, GError **error);
+bool section_add(Writer *writer, const Section *section, int number, GError **error);
 
-// Whether the query can run and has the columns that the section names.
+// Whether the queries can run and have the columns that the section names.
 bool section_check(Store *store, const Section *section, int number, GError **error);
-
-// Of Section: what to show of a run whose file has no `report`, from the shape of its results.
-GArray *default_sections(Arena *arena, Store *store, const StoredRun *run);

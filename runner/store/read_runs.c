@@ -36,19 +36,21 @@ static void read_parts(Store *store, Arena *arena, StoredRun *run) {
 
     run->sections = arena_array(arena, sizeof(Section));
     row = sql_bind(store,
-                   "SELECT x, y, series, low, high, cell, place, title, text, sql, chart, y_from, y_to, baseline"
-                   " FROM _sections WHERE run = ? ORDER BY position",
+                   "SELECT x, y, series, low, high, cell, panel, baseline_column, place, title, text, sql, chart,"
+                   " y_from, y_to, baseline, facts FROM _sections WHERE run = ? ORDER BY position",
                    "l", run->id);
     while (sql_row(store, row)) {
-        Section section = {kept_text(arena, row, 6),
-                           kept_text(arena, row, 7),
-                           kept_text(arena, row, 8),
-                           kept_text(arena, row, 9),
-                           (ChartKind)MAX(text_find(sql_text(row, 10), chart_names), 0),
+        enum { PLACE = ROLE_COUNT, TITLE, TEXT, SQL, CHART, Y_FROM, Y_TO, BASELINE, FACTS };
+        Section section = {kept_text(arena, row, PLACE),
+                           kept_text(arena, row, TITLE),
+                           kept_text(arena, row, TEXT),
+                           kept_text(arena, row, SQL),
+                           (ChartKind)MAX(text_find(sql_text(row, CHART), chart_names), 0),
                            {0},
-                           sql_real(row, 11),
-                           sql_real(row, 12),
-                           sql_real(row, 13)};
+                           sql_real(row, Y_FROM),
+                           sql_real(row, Y_TO),
+                           sql_real(row, BASELINE),
+                           kept_text(arena, row, FACTS)};
         for (int role = 0; role < ROLE_COUNT; role++) section.columns[role] = kept_text(arena, row, role);
         g_array_append_val(run->sections, section);
     }

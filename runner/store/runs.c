@@ -73,10 +73,11 @@ static void put_parts(Store *store, int64_t run, const Experiment *experiment) {
     for (int at = 0; at < (int)experiment->sections->len; at++) {
         const Section *section = &g_array_index(experiment->sections, Section, at);
         const char *const *columns = section->columns;
-        sql_run(store, "INSERT INTO _sections VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                "lisssssssssssddd", run, at, section->place, section->title, section->text, section->sql,
+        sql_run(store, "INSERT INTO _sections VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "lisssssssssssdddsss", run, at, section->place, section->title, section->text, section->sql,
                 chart_names[section->chart], columns[ROLE_X], columns[ROLE_Y], columns[ROLE_SERIES], columns[ROLE_LOW],
-                columns[ROLE_HIGH], columns[ROLE_CELL], section->y_from, section->y_to, section->baseline);
+                columns[ROLE_HIGH], columns[ROLE_CELL], section->y_from, section->y_to, section->baseline,
+                columns[ROLE_PANEL], columns[ROLE_BASELINE], section->facts);
     }
 }
 

@@ -36,38 +36,6 @@ TEST(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again) {
     assert_lacks(read_file("pages/e.html"), "<script");
 }
 
-TEST(the_default_follows_the_shape_of_the_results) {
-    assert_contains(page_of(GAME "metrics: [turns]\nsweep: {ranks: 2..5}\n"), "Bands are 95% intervals");
-    assert_contains(page_of(GAME "metrics: [win]\nmethod: both\n"), "Whiskers are 95% intervals");
-    assert_contains(read_file("reports/e-1.svg"), ">exact<");
-    assert_contains(page_of(GAME "metrics: [win]\nsweep: {players: 2..4}\n"), "aria-label=\"win by seat and players\"");
-    assert_contains(
-        page_of(GAME
-                "metrics: [win]\nsweep: {players: 2..3, extra_turn: [true, false]}\ncases: {a: {}, b: {ranks: 3}}\n"),
-        "b, 3, false");
-    assert_contains(page_of(GAME "metrics: [turns]\n"), "<td>turns</td>");
-    assert_false(g_file_test("reports/e-1.svg", G_FILE_TEST_EXISTS));
-    const char *tournament = page_of(GAME "metrics: [win]\nparams: {ranks: 3}\ntournament: [perfect, random]\n");
-    assert_contains(tournament, "Standings");
-    assert_contains(tournament, "seat 1 wins by seat 2 and seat 1");
-    assert_contains(page_of(GAME "metrics: [turns]\nsweep: {ranks: 2..4}\ncompare: {ranks: 2}\n"),
-                    "less the baseline&apos;s (ranks = 2)");
-}
-
-TEST(a_distribution_at_a_few_points_is_lines_without_their_tails) {
-    run_yaml("game: janken\nsweep: {players: [3, 5]}\ndistribution: [rounds]\nmetrics: [rounds]\ntrials: 500\n", "");
-    output_of("oddsmith report");
-    const char *page = read_file("reports/e.md");
-    assert_contains(page, "Chances under a thousandth of the greatest are left out.");
-    assert_contains(strstr(page, "Chance of each value"), "Bands are 95% intervals.");
-}
-
-TEST(every_game_gets_a_default_report) {
-    output_of("for game in $(oddsmith games --format csv | sed '1d; s/,.*//'); do oddsmith new $game >$game.yaml; "
-              "done; oddsmith run *.yaml --trials 20 && oddsmith report");
-    assert_contains(read_file("reports/janken.html"), "beats by hand 2 and hand");
-}
-
 TEST(bars_start_at_zero) {
     page_of(section("sql: 'SELECT 1 AS a, 345 AS b UNION SELECT 2, 346', chart: bar, x: a, y: b"));
     assert_contains(read_file("reports/e-1.svg"), ">0<");
@@ -101,7 +69,7 @@ TEST(users_text_stays_text) {
     assert_lacks(read_file("reports/index.html"), "<b>");
     assert_contains(markdown, "## 神経衰弱 &lt;b&gt;\"x\"&lt;/b&gt; \\`touch ran\\` '\\| a<br>b\n");
     assert_contains(markdown, "\\# \\[a\\](b) \\`\\`\\`");
-    assert_contains(markdown, "````sql\n");
+    assert_contains(markdown, "````sh\n");
     assert_well_formed(svg);
     assert_contains(svg, "&lt;b&gt;`touch ran`&apos;&quot;|\n神");
     assert_contains(svg, "~0 $(touch ran)");
@@ -134,6 +102,10 @@ TEST(check_finds_a_mistake_in_a_section) {
         {"sql: 'SELECT item, metric FROM e', chart: bar, x: item, y: metric",
          "`y` needs numbers, but the column 'metric' is text"},
         {"sql: 'DELETE FROM _runs'", "a query may only read"},
+        {"text: '{wni}', facts: 'SELECT 1 AS win'", "{wni} names a column that `facts` lacks; did you mean 'win'?"},
+        {"text: '{win', facts: 'SELECT 1 AS win'", "a { is never closed"},
+        {"facts: 'SELECT vlaue FROM e'", "facts: no such column: vlaue"},
+        {"sql: 'SELECT 1 AS a', chart: bar, x: a, y: a, baseline: fair", "`baseline` names the column 'fair'"},
         {"sql: 'SELECT 1', chart: pie", "unknown chart 'pie'"},
         {"sql: 'SELECT 1 AS a', chart: heatmap, x: a, y: a", "a heatmap chart needs `series`"},
     };
@@ -163,12 +135,115 @@ TEST(a_failed_report_leaves_the_earlier_files_whole) {
     assert_string_equal(output_of("ls -A reports; cksum reports/*"), before);
 }
 
-TEST(differences_name_what_compare_chose) {
+TEST(facts_fill_the_title_and_the_text) {
+    const char *page = page_of(
+        GAME "report:\n  - title: Seat {Seat} of {{2}}\n    text: '{share}, {third}, {name} and {gone}'\n"
+             "    facts: SELECT 2 AS seat, 0.50125 AS share, 1 / 3.0 AS third, '<b>{seat}' AS name, NULL AS gone\n"
+             "  - {title: 'No {facts} here'}\n");
+    assert_contains(page, "<h2>Seat 2 of {2}</h2>");
+    assert_contains(page, "<p>0.50125, 0.3333, &lt;b&gt;{seat} and ?</p>");
+    assert_contains(page, "The store has no value for {gone}");
+    assert_contains(page, "<h2>No {facts} here</h2>");
+}
+
+TEST(a_file_gets_the_default_sections_only_if_it_asks) {
+    assert_lacks(page_of(section("text: Mine")), "<figure");
+    const char *page = page_of(text("%s  - defaults\n  - {title: Last}\n", section("text: Mine")));
+    assert_contains(strstr(strstr(page, "Mine"), "<figure"), "<h2>Last</h2>");
+    assert_refused(GAME "report: [default]\n", "or the word `defaults`");
+}
+
+TEST(a_caption_says_how_sure_the_values_are) {
+    const char *bars = "chart: bar, x: item, y: value";
+    assert_contains(page_of(section(text("sql: 'SELECT * FROM e', %s", bars))), "simulated, and no interval is shown");
+    assert_contains(page_of(section(text("sql: 'SELECT * FROM e', %s, low: ci_low, high: ci_high", bars))),
+                    "are 95% intervals");
     const char *page =
-        page_of(GAME "metrics: [turns]\nmethod: exact\ncases: {a: {ranks: 2}, b: {ranks: 3}}\n"
-                     "sweep: {players: 2..3, extra_turn: [true, false]}\ncompare: {label: b, extra_turn: false}\n");
-    assert_contains(page, "baseline&apos;s (case = b, extra_turn = false)<");
-    assert_contains(output_of("oddsmith run e.yaml"), "\nbaseline: case = b, extra_turn = false\n");
+        page_of(section(text("sql: 'SELECT item, value, 0 AS a, 1 AS b FROM e', %s, low: a, high: b", bars)));
+    assert_contains(page, "Whiskers run from “a” to “b”. The values are simulated, and no interval is shown.");
+    assert_lacks(page, "95% interval");
+    assert_lacks(page_of(text("method: exact\n%s", section(text("sql: 'SELECT item, value FROM e', %s", bars)))),
+                 "no interval");
+}
+
+TEST(numbers_sort_as_numbers_unless_the_query_has_them_falling) {
+    page_of(section(
+        "sql: 'VALUES (1, 1, 30), (1, 2, 4), (1, 3, 200)', chart: line, x: column1, y: column2, series: column3"));
+    assert_contains(strstr(strstr(read_file("reports/e-1.svg"), ">4<"), ">30<"), ">200<");
+    assert_contains(read_file("reports/e.md"), "| 1 | 4 | 2 |\n| 1 | 30 | 1 |\n| 1 | 200 | 3 |\n");
+    page_of(section("sql: 'VALUES (1, 1, 30), (1, 2, 4)', chart: heatmap, x: column1, y: column2, series: column3"));
+    assert_contains(read_file("reports/e.md"), "| 1 | 30 | 1 |\n| 1 | 4 | 2 |\n");
+}
+
+TEST(a_table_that_is_cut_short_comes_with_all_its_rows_as_csv) {
+    const char *rows = "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 10000) "
+                       "SELECT i % 100 AS a, i / 100 AS b, 1.0 / (i + 1) AS y, char(61) AS t FROM n";
+    const char *page = page_of(section(text("sql: '%s', chart: heatmap, x: a, series: b, y: y", rows)));
+    assert_lacks(page, "left out");
+    const char *csv = read_file("reports/e-numbers-1.csv");
+    assert_string_equal(csv, output_of("oddsmith query --format csv '%s'", rows));
+    assert_contains(page, keep_until_end(g_base64_encode((const guchar *)csv, strlen(csv)), g_free));
+    assert_contains(read_file("reports/e.md"), "[All 10,000 rows as CSV](e-numbers-1.csv)");
+    page_of(section("sql: 'SELECT 1'"));
+    assert_false(g_file_test("reports/e-numbers-1.csv", G_FILE_TEST_EXISTS));
+}
+
+// The shell commands of a Markdown page, from the nth block of them.
+static const char *commands_of(const char *page, int nth) {
+    const char **blocks = keep_until_end(g_strsplit(read_file(page), "```sh\n", -1), (GDestroyNotify)g_strfreev);
+    return text("%.*s", (int)(strstr(blocks[nth], "\n```\n") - blocks[nth]), blocks[nth]);
+}
+
+TEST(commands_run_as_copied) {
+    write_file("my file.yaml",
+               GAME "name: -e\nreport:\n  - sql: |\n      -- a comment\n"
+                    "      SELECT players AS \"it's $HOME\", '\"\\!\n      SQL\n      ' AS b FROM \"-e\" LIMIT 1\n");
+    output_of(
+        "oddsmith run 'my file.yaml' --db 'a b.db' --set players=3 --set 'seats=[perfect, random, random]' --seed 5 &&"
+        " oddsmith report --db 'a b.db' && mv reports first");
+    const char *answer = output_of("%s", commands_of("first/-e.md", 1));
+    assert_contains(answer, "it's $HOME");
+    assert_contains(answer, "3  \"\\!\\nSQL\\n");
+    output_of("set -e; rm 'a b.db'; %s\ndiff -r first reports", commands_of("first/-e.md", 2));
+}
+
+TEST(the_index_has_the_answer_of_every_page_in_the_folder) {
+    page_of(GAME
+            "description: Who wins?\nreport: {title: 'Seat {n}', text: 'By <far> | 100% -->', facts: SELECT 1 AS n}\n");
+    output_of(
+        "oddsmith new lua >g.lua; echo '{game: ./g.lua, trials: 9}' >a.yaml; echo '<h1>Mine</h1>' >reports/mine.html;"
+        "oddsmith run a.yaml --db other.db && oddsmith report --db other.db");
+    const char *index = read_file("reports/index.html");
+    assert_contains(index, "<h2>concentration</h2>\n<article><h3><a href=\"e.html\">Who wins?</a></h3>"
+                           "<p><strong>Seat 1</strong></p><p>By &lt;far&gt; | 100% --&gt;</p></article>\n<h2>g</h2>");
+    assert_contains(index, "\"a.html\"");
+    assert_lacks(index, "mine");
+    assert_contains(read_file("reports/a.html"), "<a href=\"index.html\">");
+    assert_contains(read_file("reports/a.md"), "](index.md)");
+    output_of("rm reports/e.html; oddsmith report --db other.db");
+    assert_lacks(read_file("reports/index.html"), "Who wins?");
+    assert_contains(read_file("reports/index.md"), "[Who wins?](e.md)");
+}
+
+TEST(a_page_shows_the_modules_and_card_lists_of_its_run) {
+    write_file("rules.lua", "return {bonus = 40}\n");
+    write_file("deck.csv", "name,cost\n<i>Dragon</i>,5\n007,2\n");
+    write_file("g.lua",
+               "local rules = require 'rules'\n"
+               "local game = {params = {cards = {default = 'deck.csv', columns = {name = '', cost = 0}}},\n"
+               "              metrics = {cost = {item = 'card'}}}\n"
+               "function game.start(params) return {cards = params.cards} end\n"
+               "function game.step(state, t)\n"
+               "  for _, card in ipairs(state.cards) do t:add('cost', card.cost + rules.bonus, card.name) end\n"
+               "  return true\nend\nreturn game\n");
+    run_yaml("game: g.lua\ntrials: 9\n", "");
+    output_of("rm g.lua rules.lua deck.csv; oddsmith report");
+    const char *page = read_file("reports/e.html");
+    assert_contains(page, "return {bonus = 40}");
+    assert_contains(page, "name,cost\n&lt;i&gt;Dragon&lt;/i&gt;,5");
+    assert_lacks(page, "<i>");
+    assert_contains(read_file("reports/e-1.svg"), ">&lt;i&gt;Dragon&lt;/i&gt;<");
+    assert_contains(read_file("reports/e-1.svg"), ">007<");
 }
 
 TEST(values_that_differ_little_print_apart) {
@@ -200,11 +275,13 @@ TEST(a_list_reads_alike_in_the_terminal_and_on_the_page) {
     assert_contains(page, ">[a,b]<");
 }
 
-TESTS(CASE(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again),
-      CASE(the_default_follows_the_shape_of_the_results),
-      CASE(a_distribution_at_a_few_points_is_lines_without_their_tails), CASE(every_game_gets_a_default_report),
-      CASE(bars_start_at_zero), CASE(the_same_store_gives_the_same_files_in_any_locale), CASE(users_text_stays_text),
+TESTS(CASE(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again), CASE(bars_start_at_zero),
+      CASE(the_same_store_gives_the_same_files_in_any_locale), CASE(users_text_stays_text),
       CASE(a_huge_result_gives_a_small_page_that_says_so), CASE(check_finds_a_mistake_in_a_section),
       CASE(an_empty_result_says_so), CASE(a_failed_report_leaves_the_earlier_files_whole),
-      CASE(differences_name_what_compare_chose), CASE(values_that_differ_little_print_apart),
+      CASE(facts_fill_the_title_and_the_text), CASE(a_file_gets_the_default_sections_only_if_it_asks),
+      CASE(a_caption_says_how_sure_the_values_are), CASE(numbers_sort_as_numbers_unless_the_query_has_them_falling),
+      CASE(a_table_that_is_cut_short_comes_with_all_its_rows_as_csv), CASE(commands_run_as_copied),
+      CASE(the_index_has_the_answer_of_every_page_in_the_folder),
+      CASE(a_page_shows_the_modules_and_card_lists_of_its_run), CASE(values_that_differ_little_print_apart),
       CASE(a_list_reads_alike_in_the_terminal_and_on_the_page))

@@ -1,30 +1,33 @@
-#include "runner/report/plot.h"
+#include "runner/report/charts/plot.h"
 
 #include "runner/base/estimate.h"
 #include "runner/base/text.h"
+#include "runner/report/charts/colours.h"
 
 #include <math.h>
 #include <string.h>
 
-// What each kind of chart can show legibly.
-static const struct {
-    int x, series, marks;
-} room[] = {
-    [CHART_LINE] = {2000, 24, 2000},
-    [CHART_BAR] = {600, 8, 600},
-    [CHART_SCATTER] = {2000, 8, 2000},
-    [CHART_HEATMAP] = {64, 64, 2048},
-};
-enum { MOST_NAMED_BARS = 80 };
+enum { MOST_OUTCOMES = 24 };
 
-double mark_value(const Mark *mark) { return isnan(mark->y) ? mark->exact : mark->y; }
+static const struct {
+    int places[AXIS_COUNT], marks;
+} room[] = {
+    [CHART_LINE] = {{MOST_LINE_POINTS, 24, MOST_PANELS}, MOST_LINE_POINTS},
+    [CHART_BAR] = {{MOST_BARS, DISTINCT_COLOURS, MOST_PANELS}, MOST_BARS},
+    [CHART_SCATTER] = {{2000, DISTINCT_COLOURS, MOST_PANELS}, 2000},
+    [CHART_HEATMAP] = {{LONGEST_SIDE, LONGEST_SIDE, MOST_PANELS}, MOST_CELLS},
+};
+
+static const Role axis_roles[AXIS_COUNT] = {ROLE_X, ROLE_SERIES, ROLE_PANEL};
 
 int plot_digits(const Plot *plot, int usual) {
     Extent values = plot->values;
     return values.to - values.from > plot->widest_half ? digits_between(values.from, values.to, usual) : usual;
 }
 
-static bool needs_numbers(Role role) { return role == ROLE_Y || role == ROLE_LOW || role == ROLE_HIGH; }
+static bool needs_numbers(Role role, bool y_may_be_text) {
+    return (role == ROLE_Y && !y_may_be_text) || role == ROLE_LOW || role == ROLE_HIGH || role == ROLE_BASELINE;
+}
 
 bool plot_columns(const Section *section, const Cursor *cursor, int *columns, GError **error) {
     for (Role role = 0; role < ROLE_COUNT; role++) {
@@ -35,7 +38,8 @@ bool plot_columns(const Section *section, const Cursor *cursor, int *columns, GE
                     shown, help);
     }
     for (Role role = 0; role < ROLE_COUNT; role++)
-        if (needs_numbers(role) && columns[role] >= 0 && cursor_is_text(cursor, columns[role]))
+        if (needs_numbers(role, section->chart == CHART_HEATMAP) && columns[role] >= 0 &&
+            cursor_is_text(cursor, columns[role]))
             return fail(error, ERROR_INPUT, "`%s` needs numbers, but the column '%s' is text", role_names[role],
                         section->columns[role]);
     return true;
@@ -45,35 +49,11 @@ typedef struct {
     Arena *arena;
     Plot *plot;
     int columns[ROLE_COUNT], method;
-    GHashTable *marks; // by x and series: its place, plus 1
+    GHashTable *marks; // by their places: the index, plus 1
 } Gathering;
-
-static Categories categories_new(Arena *arena) {
-    return (Categories){
-        arena_array(arena, sizeof(char *)), arena_array(arena, sizeof(double)),
-        arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref), true,
-        NO_EXTENT};
-}
 
 // Rows with the same name share a place, so a large number keeps all its digits.
 static char *category_name(const Datum *datum) { return datum_display(datum, fabs(datum->real) < 1e4 ? 12 : 15); }
-
-// The category's place, which is the next free one if it is new.
-static int category_place(const Categories *categories, const char *text) {
-    int place = GPOINTER_TO_INT(g_hash_table_lookup(categories->places, text));
-    return place ? place - 1 : category_count(categories);
-}
-
-static void category_enter(Arena *arena, Categories *categories, int place, const char *text, const Datum *datum) {
-    if (place < category_count(categories)) return;
-    char *kept = arena_text(arena, text);
-    g_array_append_val(categories->texts, kept);
-    g_array_append_val(categories->numbers, datum->real);
-    extent_include(&categories->extent, datum->real);
-    g_hash_table_insert(categories->places, kept, GINT_TO_POINTER(place + 1));
-    categories->numeric =
-        categories->numeric && (datum->type == DATUM_WHOLE || (datum->type == DATUM_REAL && isfinite(datum->real)));
-}
 
 static const Datum *datum_in(const Gathering *gathering, const Datum *row, Role role) {
     static const Datum absent = {DATUM_NULL};
@@ -81,47 +61,61 @@ static const Datum *datum_in(const Gathering *gathering, const Datum *row, Role 
 }
 
 static double number_in(const Gathering *gathering, const Datum *row, Role role) {
-    const Datum *datum = datum_in(gathering, row, role);
-    return datum->type == DATUM_NULL || !isfinite(datum->real) ? NAN : datum->real;
+    double number = datum_real(datum_in(gathering, row, role));
+    return isfinite(number) ? number : NAN;
 }
 
 // NULL if there is no room for it.
 static Mark *find_mark(Gathering *gathering, const Datum *row) {
     Plot *plot = gathering->plot;
     ChartKind chart = plot->section->chart;
-    const Datum *x_datum = datum_in(gathering, row, ROLE_X), *series_datum = datum_in(gathering, row, ROLE_SERIES);
-    g_autofree char *x_text = category_name(x_datum), *series_text = category_name(series_datum);
-    int x = category_place(&plot->x, x_text), series = category_place(&plot->series, series_text);
-    gpointer key = GINT_TO_POINTER(x * 128 + series);
-    guint place = chart == CHART_SCATTER ? 0 : GPOINTER_TO_UINT(g_hash_table_lookup(gathering->marks, key));
-    if (place) return &g_array_index(plot->marks, Mark, place - 1);
-    bool named = x_datum->type == DATUM_TEXT && chart != CHART_HEATMAP;
-    if (x >= (named ? MOST_NAMED_BARS : room[chart].x) || series >= room[chart].series ||
-        (int)plot->marks->len >= room[chart].marks)
-        return NULL;
+    g_auto(GStrv) names = g_new0(char *, AXIS_COUNT + 1);
+    Mark mark = {{0}, NAN, NAN, NAN, NAN, plot->section->baseline, NULL, NAN};
+    gsize key = 0;
+    for (PlotAxis axis = 0; axis < AXIS_COUNT; axis++) {
+        names[axis] = category_name(datum_in(gathering, row, axis_roles[axis]));
+        mark.places[axis] = category_place(&plot->axes[axis], names[axis]);
+        if (mark.places[axis] >= room[chart].places[axis]) return NULL;
+        key = key * (gsize)room[chart].places[axis] + (gsize)mark.places[axis];
+    }
+    guint found =
+        chart == CHART_SCATTER ? 0 : GPOINTER_TO_UINT(g_hash_table_lookup(gathering->marks, GSIZE_TO_POINTER(key)));
+    if (found) return &g_array_index(plot->marks, Mark, found - 1);
+    if ((int)plot->marks->len >= room[chart].marks) return NULL;
 
-    category_enter(gathering->arena, &plot->x, x, x_text, x_datum);
-    category_enter(gathering->arena, &plot->series, series, series_text, series_datum);
-    place = g_array_append_vals(plot->marks, &(Mark){x, series, NAN, NAN, NAN, NAN, NULL, NAN}, 1)->len;
-    g_hash_table_insert(gathering->marks, key, GUINT_TO_POINTER(place));
-    return &g_array_index(plot->marks, Mark, place - 1);
+    for (PlotAxis axis = 0; axis < AXIS_COUNT; axis++)
+        category_enter(gathering->arena, &plot->axes[axis], names[axis], number_in(gathering, row, axis_roles[axis]));
+    g_array_append_val(plot->marks, mark);
+    g_hash_table_insert(gathering->marks, GSIZE_TO_POINTER(key), GUINT_TO_POINTER(plot->marks->len));
+    return &g_array_index(plot->marks, Mark, plot->marks->len - 1);
+}
+
+// A heatmap's first value decides whether its colours stand for numbers or for names.
+static bool takes_outcomes(const Gathering *gathering, const Datum *row) {
+    const Plot *plot = gathering->plot;
+    return category_count(&plot->outcomes) ||
+           (plot->section->chart == CHART_HEATMAP && plot->marks->len == 0 && datum_in(gathering, row, ROLE_Y)->text);
 }
 
 static void gather(Gathering *gathering, const Datum *row) {
     Plot *plot = gathering->plot;
-    double y = number_in(gathering, row, ROLE_Y);
+    const Datum *y_datum = datum_in(gathering, row, ROLE_Y);
+    g_autofree char *outcome =
+        takes_outcomes(gathering, row) && y_datum->type != DATUM_NULL ? category_name(y_datum) : NULL;
+    double y = outcome ? category_place(&plot->outcomes, outcome) : number_in(gathering, row, ROLE_Y);
     plot->blank += isnan(y);
     if (isnan(y)) return;
     plot->outside += y < plot->section->y_from || y > plot->section->y_to;
-    Mark *mark = find_mark(gathering, row);
+    Mark *mark = outcome && y >= MOST_OUTCOMES ? NULL : find_mark(gathering, row);
     bool exact = gathering->method >= 0 && g_strcmp0(row[gathering->method].text, "exact") == 0;
     if (!mark || !isnan(exact ? mark->exact : mark->y)) {
         ++*(mark ? &plot->repeated : &plot->left_out);
         return;
     }
+    if (outcome) category_enter(gathering->arena, &plot->outcomes, outcome, NAN);
     *(exact ? &mark->exact : &mark->y) = y;
     *(exact ? &plot->any_exact : &plot->any_simulated) = true;
-    extent_include(&plot->values, y);
+    if (gathering->columns[ROLE_BASELINE] >= 0) mark->baseline = number_in(gathering, row, ROLE_BASELINE);
     if (gathering->columns[ROLE_CELL] >= 0 && (exact || !mark->cell)) {
         const Datum *cell = datum_in(gathering, row, ROLE_CELL);
         mark->cell = arena_keep(gathering->arena, datum_display(cell, CELL_DIGITS), g_free);
@@ -136,7 +130,7 @@ static void gather(Gathering *gathering, const Datum *row) {
 
 static bool check_numbers(const Gathering *gathering, const Datum *row, GError **error) {
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        if (!needs_numbers(role) || !datum_in(gathering, row, role)->text) continue;
+        if (!datum_in(gathering, row, role)->text || !needs_numbers(role, takes_outcomes(gathering, row))) continue;
         g_autofree char *shown = text_excerpt(datum_in(gathering, row, role)->text);
         return fail(error, ERROR_INPUT, "`%s` needs numbers, but the column '%s' has the text '%s'", role_names[role],
                     gathering->plot->section->columns[role], shown);
@@ -154,39 +148,36 @@ static void tell_cells_apart(Arena *arena, Plot *plot) {
     }
 }
 
-// Where the same things go across and down, as bots do in a tournament, both get the order of the rows. The query's
-// own order across would start with the second, since nobody meets itself.
-static void align_square(Plot *plot) {
-    if (category_count(&plot->x) != category_count(&plot->series)) return;
-    for (int at = 0; at < category_count(&plot->x); at++)
-        if (!g_hash_table_contains(plot->series.places, category_text(&plot->x, at)) || plot->x.numeric) return;
-    for (guint at = 0; at < plot->marks->len; at++)
-        if (strcmp(category_text(&plot->x, plot_mark(plot, at)->x),
-                   category_text(&plot->series, plot_mark(plot, at)->series)) == 0)
-            return;
-    for (guint at = 0; at < plot->marks->len; at++) {
-        Mark *mark = &g_array_index(plot->marks, Mark, at);
-        mark->x = category_place(&plot->series, category_text(&plot->x, mark->x));
-    }
-    plot->x = plot->series;
+// Counts that grow a thousandfold need it. Chances are left alone, since their tails would take up most of the scale.
+static bool needs_logarithm(const Plot *plot) {
+    const Section *section = plot->section;
+    bool can = section->chart == CHART_LINE ||
+               (section->chart == CHART_HEATMAP && isnan(section->baseline) && !section->columns[ROLE_BASELINE]);
+    return can && isnan(section->y_from) && plot->values.from >= 0.5 && plot->reach.from > 0 &&
+           plot->values.to > 1000 * plot->values.from;
 }
 
 Plot *plot_read(Arena *arena, const Section *section, Cursor *cursor, GError **error) {
     Plot *plot = arena_zeros(arena, Plot, 1);
-    *plot = (Plot){section, categories_new(arena), categories_new(arena), arena_array(arena, sizeof(Mark)),
-                   .values = NO_EXTENT};
+    *plot = (Plot){section,
+                   {categories_new(arena), categories_new(arena), categories_new(arena)},
+                   categories_new(arena),
+                   arena_array(arena, sizeof(Mark))};
     g_autoptr(GHashTable) marks = g_hash_table_new(NULL, NULL);
     Gathering gathering = {arena, plot, .method = text_find("method", cursor_names(cursor)), .marks = marks};
     if (!plot_columns(section, cursor, gathering.columns, error)) return NULL;
     // A chart that sets the methods side by side has no need to lay one over the other.
-    if (gathering.method == gathering.columns[ROLE_X] || gathering.method == gathering.columns[ROLE_SERIES])
-        gathering.method = -1;
+    for (PlotAxis axis = 0; axis < AXIS_COUNT; axis++)
+        if (gathering.method == gathering.columns[axis_roles[axis]]) gathering.method = -1;
+    plot->has_methods = gathering.method >= 0;
     for (const Datum *row; !plot->rows_unread && (row = cursor_next(cursor, error));) {
         if (!check_numbers(&gathering, row, error)) return NULL;
         gather(&gathering, row);
         plot->rows_unread = ++plot->rows > MOST_COUNTED_ROWS;
     }
     tell_cells_apart(arena, plot);
-    if (section->chart == CHART_HEATMAP) align_square(plot);
+    plot_arrange(arena, plot);
+    plot_measure(plot);
+    plot->logarithmic = needs_logarithm(plot);
     return *error ? NULL : plot;
 }

@@ -1,0 +1,101 @@
+// What a chart shows, gathered from its query.
+#pragma once
+
+#include "runner/base/arena.h"
+#include "runner/base/section.h"
+#include "runner/store/query.h"
+
+typedef struct {
+    double from, to;
+} Extent;
+
+#define NO_EXTENT ((Extent){INFINITY, -INFINITY})
+
+// Passes over NAN.
+static inline void extent_include(Extent *extent, double value) {
+    *extent = (Extent){fmin(extent->from, value), fmax(extent->to, value)};
+}
+
+// The different values of a column.
+typedef struct {
+    GArray *texts, *numbers;
+    GHashTable *places; // by text, plus 1
+    bool numeric;
+    Extent extent; // of the numbers
+} Categories;
+
+// The columns that tell marks apart.
+typedef enum { AXIS_X, AXIS_SERIES, AXIS_PANEL, AXIS_COUNT } PlotAxis;
+
+// A query's column `method` tells simulated rows from exact ones, which then share a mark.
+typedef struct {
+    int places[AXIS_COUNT];
+    double y, low, high, exact, baseline; // NAN where absent
+    const char *cell;
+    double cell_real; // NAN unless the cell is one
+} Mark;
+
+typedef struct {
+    const Section *section;
+    Categories axes[AXIS_COUNT];
+    Categories outcomes; // of a heatmap whose `y` is text; a mark's value is then a place among these
+    GArray *marks;
+    bool has_methods, any_simulated, any_exact, any_interval;
+    Extent values, baselines;
+    Extent reach;       // of the values, intervals and baselines together
+    double widest_half; // of the intervals
+    bool logarithmic;
+
+    // Of the query.
+    int64_t rows, left_out, repeated, blank, outside; // the last are those beyond y_range
+    bool rows_unread;                                 // it has more rows than were counted
+} Plot;
+
+// Finds the columns that the section names; -1 for those that it does not. Errors name the column.
+bool plot_columns(const Section *section, const Cursor *cursor, int *columns, GError **error);
+
+Plot *plot_read(Arena *arena, const Section *section, Cursor *cursor, GError **error);
+
+static inline const Mark *plot_mark(const Plot *plot, guint at) { return &g_array_index(plot->marks, Mark, at); }
+static inline int plot_count(const Plot *plot, PlotAxis axis) { return (int)plot->axes[axis].texts->len; }
+
+// The simulated value, or else the exact one.
+static inline double mark_value(const Mark *mark) { return isnan(mark->y) ? mark->exact : mark->y; }
+
+// The usual digits for its values, or more if they would all print alike and differ by more than chance.
+int plot_digits(const Plot *plot, int usual);
+
+// A query's rows are counted up to this many.
+enum { MOST_COUNTED_ROWS = 10000000 };
+
+enum { CELL_DIGITS = 3 }; // of a real on a mark, usually
+
+// What each kind of chart has room for.
+enum { MOST_BARS = 600, MOST_LINE_POINTS = 10000, MOST_CELLS = 40000, LONGEST_SIDE = 1000, MOST_PANELS = 36 };
+
+// arrange.c
+
+Categories categories_new(Arena *arena);
+int category_place(const Categories *categories, const char *text);                        // the next free one if new
+int category_enter(Arena *arena, Categories *categories, const char *text, double number); // NAN for no number
+
+static inline int category_count(const Categories *categories) { return (int)categories->texts->len; }
+static inline const char *category_text(const Categories *categories, int at) {
+    return g_array_index(categories->texts, char *, at);
+}
+static inline const char *const *category_texts(const Categories *categories) { // ends with NULL
+    return (const char *const *)(void *)categories->texts->data;
+}
+static inline double category_number(const Categories *categories, int at) {
+    return g_array_index(categories->numbers, double, at);
+}
+
+// Puts a plot's categories and marks in the order in which they are shown.
+void plot_arrange(Arena *arena, Plot *plot);
+
+// The marks at `count` places along an axis, from `first`. It keeps the scale of the whole and the colours of its
+// lines.
+Plot *plot_part(Arena *arena, const Plot *plot, PlotAxis axis, int first, int count);
+
+// Fits the plot's scale to its own marks.
+void plot_measure(Plot *plot);

@@ -1,0 +1,4 @@
+game: dice_lottery
+method: exact
+sweep: {people: [134, 135]}
+metrics: [win]
