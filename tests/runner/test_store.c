@@ -95,7 +95,8 @@ TEST(an_older_store_is_only_read_by_commands_that_only_read) {
     output_of("chmod u+w disc");
     assert_string_equal(query.out, output_of("oddsmith query 'SELECT * FROM paired'"));
     assert_ends(report, 0, "");
-    output_of("diff -r reports again");
+    // The pages' commands name the store.
+    output_of("sed -i 's,--db disc/,--db ,' again/* && diff -r reports again");
 }
 
 TEST(an_older_store_gains_the_new_views_whose_names_are_free) {

@@ -12,7 +12,7 @@
 enum { WIDE_CANVAS = 640, NARROW_CANVAS = 320, FONT_SIZE = 13, SMALL_FONT = 12, LINE_HEIGHT = 17 };
 
 // No picture's marks take more than this height, so that it fits on a printed sheet.
-enum { TALLEST_PLOT = 680 };
+enum { TALLEST_PLOT = 540 };
 
 typedef struct {
     Arena *arena;

@@ -11,7 +11,7 @@ enum {
     USUAL_MARGINS = 64, // left and right together, before the axes are known
     TIC_GAP = 7,        // between an axis and its labels
     NAME_GAP = 6,       // between names that stand side by side
-    LONGEST_UPRIGHT_NAME = 150,
+    LONGEST_UPRIGHT_NAME = 280,
     FEW_BARS = 45,
     BAR_THICKNESS = 13,
 };

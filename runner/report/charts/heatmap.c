@@ -13,7 +13,7 @@ enum {
     MOST_PLAIN_CELLS = 400,
     MOST_CELLS_WITH_TEXT = 2048,
     LONGEST_CELL = 130,
-    LONGEST_UPRIGHT_NAME = 130,
+    LONGEST_UPRIGHT_NAME = 280,
     WIDEST_CELL = 84,
     TALLEST_CELL = 40,
     GAP = 5, // between the cells and their labels
@@ -244,7 +244,7 @@ void heatmap_draw(Canvas *canvas, const Plot *plot) {
     double widest = fmax(WIDEST_CELL, plot->marks->len <= MOST_PLAIN_CELLS ? widest_text(canvas->arena, plot) + 8 : 0);
     map.cell_width = fmin((double)room_across(&needs, canvas->width) / columns, fmax(widest, needs.least_width));
     // Cells are square where they can be, and taller where the whole would otherwise be a thin strip.
-    map.cell_height = fmin(fmax(map.cell_width, 120.0 / rows), fmin(TALLEST_CELL, 0.8 * TALLEST_PLOT / rows));
+    map.cell_height = fmin(fmax(map.cell_width, 120.0 / rows), fmin(TALLEST_CELL, (double)TALLEST_PLOT / rows));
     map.cell_height = fmax(map.cell_height, needs.least_height);
     draw_key(&map);
     canvas->height += 6;
