@@ -26,6 +26,16 @@ typedef struct {
     const Value *options;
 } Player;
 
+// What the players of a script want, and may know.
+typedef struct {
+    int metric;
+    int sign;         // 1 where more is better, and -1 where less is
+    bool is_declared; // else it is `win`
+    bool is_open;     // every seat may know all that has happened
+    // The metrics that are named after it, in an experiment that has use for them; else 0.
+    int gap, loss, mistakes;
+} Aim;
+
 // A game at one point. It is constant once prepared, and shared by all threads.
 struct Plan {
     // Given to `prepare`.
@@ -94,6 +104,7 @@ struct Game {
     const char *const *edge_points;  // on both sides of every edge where the kernel or the solver changes course
 
     // For scripts.
+    Aim aim;                     // in one with players
     const char *digest;          // of the text and its modules
     void *(*open)(Table *table); // once for many trials
     void (*close)(void *instance);

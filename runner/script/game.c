@@ -57,7 +57,7 @@ static void read_metric(lua_State *lua, Arena *arena, const char *name, Metric *
         metric->help = arena_keep(arena, g_utf8_make_valid(lua_tostring(lua, -1), -1), g_free);
     } else if (lua_istable(lua, -1)) {
         declared_check_keys(lua, arena, name,
-                            (const char *const[]){"help", "min", "max", "chance", "item", "item2", NULL});
+                            (const char *const[]){"help", "min", "max", "chance", "item", "item2", "aim", NULL});
         bool chance = declared_flag(lua, "chance");
         *metric = (Metric){name,
                            declared_text(lua, arena, name, "help", name),
@@ -75,6 +75,20 @@ static void read_metric(lua_State *lua, Arena *arena, const char *name, Metric *
     lua_pop(lua, 1);
 }
 
+// Takes the declaration at the top.
+static void read_aim(lua_State *lua, Arena *arena, const char *const *names, int metric, Aim *aim) {
+    const char *name = names[metric], *way = lua_istable(lua, -1) ? declared_text(lua, arena, name, "aim", NULL) : NULL;
+    if (!way) return;
+    if (strcmp(way, "max") != 0 && strcmp(way, "min") != 0)
+        declared_fail(lua, name, "the aim of %s must be \"max\" or \"min\"", name);
+    if (aim->is_declared)
+        declared_fail(lua, name,
+                      "both %s and %s have an aim, and players can follow only one; keep one, or add a metric that "
+                      "weighs them together",
+                      names[aim->metric], name);
+    *aim = (Aim){metric, strcmp(way, "max") == 0 ? 1 : -1, .is_declared = true};
+}
+
 static void read_metrics(lua_State *lua, Arena *arena, ScriptGame *loaded) {
     lua_getfield(lua, -1, "metrics");
     const char *const *names = declared_names(lua, arena, "metrics");
@@ -83,12 +97,14 @@ static void read_metrics(lua_State *lua, Arena *arena, ScriptGame *loaded) {
     Shape *ranges = arena_zeros(arena, Shape, count + 1);
     for (int at = 0; at < count; at++) {
         lua_getfield(lua, -1, names[at]);
+        read_aim(lua, arena, names, at, &loaded->game.aim);
         read_metric(lua, arena, names[at], &metrics[at], &ranges[at]);
         if (text_same(names[at], "win")) win = at;
     }
     lua_pop(lua, 1);
     loaded->win = loaded->players || loaded->players_param >= 0 ? win : -1;
     if (loaded->win >= 0) {
+        if (!loaded->game.aim.is_declared) loaded->game.aim = (Aim){win, 1};
         metrics[win] = (Metric)WIN_METRIC;
         ranges[win] = (Shape){.least = 0, .most = 1};
     }
@@ -114,6 +130,8 @@ static int inspect(lua_State *lua) {
     game->params = declared_params(lua, inspection->arena, "params");
     read_players(lua, inspection->loaded);
     read_metrics(lua, inspection->arena, inspection->loaded);
+    // A field of this name that is no flag is the script's own.
+    game->aim.is_open = lua_getfield(lua, -1, "open") == LUA_TBOOLEAN && lua_toboolean(lua, -1);
     return 0;
 }
 
