@@ -1,9 +1,26 @@
-# Builds a text file into a target as `const char SYMBOL[]`.
-function(embed_text target symbol file)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-    file(READ ${file} hex HEX)
+function(embed_bytes target symbol hex)
     string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
     set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${symbol}.c)
     file(CONFIGURE OUTPUT ${source} CONTENT "extern const char ${symbol}[];\nconst char ${symbol}[] = {${bytes} 0};\n")
     target_sources(${target} PRIVATE ${source})
+endfunction()
+
+# Builds a text file into a target as `const char SYMBOL[]`.
+function(embed_text target symbol file)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} hex HEX)
+    embed_bytes(${target} ${symbol} ${hex})
+endfunction()
+
+# Likewise for headers, joined into one source that needs no file of the project. Each comes after those it includes.
+function(embed_headers target symbol)
+    set(joined "")
+    foreach(header ${ARGN})
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${header})
+        file(READ ${PROJECT_SOURCE_DIR}/${header} text)
+        string(REGEX REPLACE "#include \"[^\n]*\n|#pragma once\n" "" text "${text}")
+        string(APPEND joined "${text}")
+    endforeach()
+    string(HEX "${joined}" hex)
+    embed_bytes(${target} ${symbol} ${hex})
 endfunction()

@@ -46,6 +46,7 @@ static void tell_reuse(const RunResult *result) {
 
 // That finishing shards reuses their work is no news, but that it had to play trials is.
 static void tell_effort(const Running *running, const RunResult *result) {
+    if (result->slowness) say("note: %s", result->slowness);
     if (result->started_over)
         say("note: `forget` removed work that this run was using, so that work was done again");
     else if (!running->origins)

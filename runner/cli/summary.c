@@ -130,6 +130,8 @@ static void print_heading(const Experiment *experiment, const RunResult *result,
             fputs("rules", stdout);
         else
             printf("%s kernel%s", isa_name(isa), strcmp(result->summary.engine, "mixed") == 0 ? " and rules" : "");
+        if (result->scripts != SCRIPTS_UNPLAYED)
+            fputs(result->scripts == SCRIPTS_COMPILED ? ", compiled" : ", interpreted", stdout);
     }
     if (result->positions)
         printf(", %s position%s solved", digits_grouped(result->positions).text, plural(result->positions));

@@ -87,14 +87,12 @@ static void enqueue(Build *build) {
     pthread_mutex_unlock(&lock);
 }
 
+bool build_is_disabled(void) { return g_strcmp0(g_getenv("ODDSMITH_CC"), "none") == 0; }
+
 Build *build_start(const char *source) {
     Build *build = g_new0(Build, 1);
     const char *command = g_getenv("ODDSMITH_CC");
     if (!command || !*command) command = "cc";
-    if (g_str_equal(command, "none")) {
-        build->state = BUILD_DISABLED;
-        return build;
-    }
     build->cache = cache_folder();
     build->toolchain = toolchain_find(command, build->cache, &build->failure);
     if (!build->toolchain) {

@@ -1,14 +1,17 @@
 // From C source to a loaded shared object, by way of the cache or of the system's compiler in the background.
 #pragma once
 
+#include <stdbool.h>
+
 typedef struct Build Build;
 
 typedef enum {
     BUILD_PENDING,
     BUILD_READY,
-    BUILD_DISABLED, // by ODDSMITH_CC=none
     BUILD_FAILED,
 } BuildState;
+
+bool build_is_disabled(void); // by ODDSMITH_CC=none; then no build should be started
 
 // Never waits for the compiler. A source that is in the cache is ready on return; any other joins a queue, which is
 // served oldest first. The source is copied, and may call whatever the program exports.

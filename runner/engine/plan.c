@@ -81,3 +81,9 @@ bool plan_has_item(const Plan *plan, int metric, int64_t item, int64_t item2) {
     return !shape->absent &&
            (plan->game->metrics[metric].open || (among(shape->items, item) && among(shape->items2, item2)));
 }
+
+bool plan_has_script(const Plan *plan) {
+    for (int at = 0; at < plan->players; at++)
+        if (plan->seats[at].bot->kind == BOT_SCRIPT) return true;
+    return plan->game->kind == GAME_SCRIPT;
+}

@@ -14,6 +14,8 @@ Plan *plan_new(const Plan *given, const Player *players, int player_count, Refus
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
+bool plan_has_script(const Plan *plan); // as its game or in a seat
+
 // The rows that a metric has; for an open one, the fewest.
 int64_t plan_rows(const Plan *plan, int metric);
 

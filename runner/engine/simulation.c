@@ -10,6 +10,37 @@
 
 enum { FIRST_ROW_CHECK = 200000 };
 
+static void close_tables(Tables *tables) {
+    g_clear_pointer(&tables->quick, table_free);
+    g_clear_pointer(&tables->own, table_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tables, close_tables)
+
+// Either table may have been the first to use a metric.
+static Table *play_at_own_table(Tables *tables, const Plan *plan, const bool *wanted, uint64_t seed, uint64_t trial) {
+    if (!tables->own) {
+        tables->own = table_new(plan);
+        tables->own->wanted = wanted;
+    }
+    size_t size = tables->own->totals.grid.metrics * sizeof(MetricUse);
+    if (tables->quick) memcpy(tables->own->uses, tables->quick->uses, size);
+    table_play(tables->own, seed, trial);
+    if (tables->quick) memcpy(tables->quick->uses, tables->own->uses, size);
+    return tables->own;
+}
+
+// Gives the table that has the trial's totals, or its failure.
+static inline Table *play_trial(Tables *tables, const Plan *plan, const bool *wanted, uint64_t seed, uint64_t trial) {
+    if (tables->quick && G_LIKELY(table_play(tables->quick, seed, trial))) return tables->quick;
+    return play_at_own_table(tables, plan, wanted, seed, trial);
+}
+
+static void open_quick_table(Tables *tables, const Simulation *simulation, const Plan *plan, const bool *wanted) {
+    if (tables->quick || tables->own || !plan || !simulation->accelerator) return;
+    tables->quick = simulation->accelerator->open(simulation->accelerator, plan);
+    if (tables->quick) tables->quick->wanted = wanted;
+}
+
 void simulator_init(Simulator *simulator, const Simulation *simulation) {
     *simulator = (Simulator){simulation, tally_new(simulation->plan, simulation->baseline != NULL),
                              .next_row_check = FIRST_ROW_CHECK};
@@ -17,16 +48,15 @@ void simulator_init(Simulator *simulator, const Simulation *simulation) {
 
 void simulator_clear(Simulator *simulator) {
     g_clear_pointer(&simulator->tally, tally_free);
-    g_clear_pointer(&simulator->table, table_free);
-    g_clear_pointer(&simulator->baseline_table, table_free);
+    close_tables(&simulator->tables);
+    close_tables(&simulator->baseline_tables);
 }
 
 static Failure failure_of(const Table *table, bool in_baseline) {
     return (Failure){g_strdup(table->failure), table->trial, in_baseline};
 }
 
-static void count_value(Simulator *simulator, const Total *entry) {
-    Table *table = simulator->table;
+static void count_value(Simulator *simulator, Table *table, const Total *entry) {
     Key key = totals_key(&table->totals, entry);
     if (entry->amount == 0 && key.item2 == NO_ITEM) return;
     if (!table_can_distribute(table, key, entry->amount)) return;
@@ -36,9 +66,7 @@ static void count_value(Simulator *simulator, const Total *entry) {
     cell_add(tally_cell(simulator->tally, key), 1);
 }
 
-static void count_totals(Simulator *simulator) {
-    Tally *tally = simulator->tally;
-    const Totals *totals = &simulator->table->totals;
+static void count_totals(Tally *tally, const Totals *totals) {
     const Total *entry = totals->entries;
     for (size_t left = totals->count, expected = totals->grid.expected; left > 0; left--, entry++)
         if (G_LIKELY(entry->slot < expected))
@@ -49,16 +77,14 @@ static void count_totals(Simulator *simulator) {
             cell_add(tally_cell(tally, totals_key(totals, entry)), entry->amount);
 }
 
-static void count_values(Simulator *simulator, const bool *distributed) {
-    const Totals *totals = &simulator->table->totals;
+static void count_values(Simulator *simulator, Table *table, const bool *distributed) {
+    const Totals *totals = &table->totals;
     for (const Total *entry = totals->entries; totals->count && entry < totals->entries + totals->count; entry++)
-        if (distributed[entry->metric] && !entry->observations) count_value(simulator, entry);
+        if (distributed[entry->metric] && !entry->observations) count_value(simulator, table, entry);
 }
 
 // Takes the baseline's totals from the point's, which have been counted already.
-static void count_differences(Simulator *simulator) {
-    Totals *totals = &simulator->table->totals;
-    const Totals *baseline = &simulator->baseline_table->totals;
+static void count_differences(Simulator *simulator, Totals *totals, const Totals *baseline) {
     observations_count_pair(simulator->tally, totals, baseline);
     for (size_t at = 0; at < baseline->count; at++)
         if (!baseline->entries[at].observations)
@@ -72,33 +98,32 @@ static void count_differences(Simulator *simulator) {
 }
 
 // Called once the tally has grown to `next_row_check` slots.
-static void check_rows(Simulator *simulator) {
+static void check_rows(Simulator *simulator, Table *table) {
     bool is_first = simulator->next_row_check == FIRST_ROW_CHECK;
     simulator->next_row_check += simulator->next_row_check / 8;
     if ((is_first && row_limit_foreseen(simulator->simulation)) || row_limit_passed(simulator->tally))
-        table_fail(simulator->table, TOO_MANY_ROWS);
+        table_fail(table, TOO_MANY_ROWS);
 }
 
 static Failure play_rules(Simulator *simulator, uint64_t first, uint64_t last) {
     const Simulation *simulation = simulator->simulation;
-    if (!simulator->table) {
-        simulator->table = table_new(simulation->plan);
-        simulator->table->wanted = simulation->wanted;
-        if (simulation->baseline) simulator->baseline_table = table_new(simulation->baseline);
-    }
-    Table *table = simulator->table, *baseline = simulator->baseline_table;
+    open_quick_table(&simulator->tables, simulation, simulation->plan, simulation->wanted);
+    open_quick_table(&simulator->baseline_tables, simulation, simulation->baseline, NULL);
     const Game *game = simulation->plan->game;
     const bool *distributed = &simulation->wanted[series_of(game, SERIES_DISTRIBUTION, 0)];
     bool any_distributed = series_any_marked(game, simulation->wanted, SERIES_DISTRIBUTION);
     for (uint64_t trial = first; trial < last; trial++) {
-        if (!table_play(table, simulation->seed, trial)) return failure_of(table, false);
-        count_totals(simulator);
-        if (any_distributed) count_values(simulator, distributed);
-        if (G_UNLIKELY(simulator->tally->grid.other_count >= simulator->next_row_check)) check_rows(simulator);
+        Table *table = play_trial(&simulator->tables, simulation->plan, simulation->wanted, simulation->seed, trial);
         if (table->stopped) return failure_of(table, false);
-        if (!baseline) continue;
-        if (!table_play(baseline, simulation->seed, trial)) return failure_of(baseline, true);
-        count_differences(simulator);
+        count_totals(simulator->tally, &table->totals);
+        if (any_distributed) count_values(simulator, table, distributed);
+        if (G_UNLIKELY(simulator->tally->grid.other_count >= simulator->next_row_check)) check_rows(simulator, table);
+        if (table->stopped) return failure_of(table, false);
+        if (!simulation->baseline) continue;
+        const Table *baseline =
+            play_trial(&simulator->baseline_tables, simulation->baseline, NULL, simulation->seed, trial);
+        if (baseline->stopped) return failure_of(baseline, true);
+        count_differences(simulator, &table->totals, &baseline->totals);
     }
     return (Failure){0};
 }
@@ -151,12 +176,14 @@ static void drop_unobserved(ResultSet *results, const MetricUse *uses, const gui
 }
 
 ResultSet *simulation_keep(const Simulation *simulation, uint64_t trials, Failure *failure) {
-    g_autoptr(Table) table = table_new(simulation->plan);
+    g_auto(Tables) tables = {0};
+    open_quick_table(&tables, simulation, simulation->plan, NULL);
     g_autoptr(ResultSet) results = results_new(simulation->plan->game);
-    int metrics = table->totals.grid.metrics;
+    int metrics = metric_count(simulation->plan->game->metrics);
     g_autofree guint *unused_until = g_new0(guint, metrics); // by metric: the rows of the trials before its first use
     for (uint64_t trial = 0; trial < trials; trial++) {
-        if (table_play(table, simulation->seed, trial)) simulation_list_trial(table, simulation->wanted, results);
+        Table *table = play_trial(&tables, simulation->plan, NULL, simulation->seed, trial);
+        if (!table->stopped) simulation_list_trial(table, simulation->wanted, results);
         for (int metric = 0; metric < metrics; metric++)
             if (table->uses[metric] == USE_NONE) unused_until[metric] = results->rows->len;
         if (results->rows->len > MAX_ROWS) table_fail(table, TOO_MANY_ROWS);
@@ -164,7 +191,7 @@ ResultSet *simulation_keep(const Simulation *simulation, uint64_t trials, Failur
         *failure = failure_of(table, false);
         return NULL;
     }
-    drop_unobserved(results, table->uses, unused_until);
+    if (trials) drop_unobserved(results, (tables.quick ? tables.quick : tables.own)->uses, unused_until);
     return g_steal_pointer(&results);
 }
 

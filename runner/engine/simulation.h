@@ -5,6 +5,13 @@
 #include "runner/engine/table.h"
 #include "runner/engine/tally.h"
 
+// Offers a quicker table for a plan. That plays the very same trials, but may stop in any; the plan's own then plays
+// it.
+typedef struct Accelerator Accelerator;
+struct Accelerator {
+    Table *(*open)(Accelerator *accelerator, const Plan *plan); // NULL if it has none
+};
+
 typedef struct {
     const Plan *plan;
     const Plan *baseline; // if set, it plays the same deals and the differences are tallied too
@@ -13,7 +20,8 @@ typedef struct {
     uint64_t keep;        // this many trials go through the rules even where there is a kernel
     const Kernel *kernel; // NULL to play everything through the rules
     Isa isa;
-    uint64_t sure_trials; // the point will have at least this many, if that is known; else 0
+    uint64_t sure_trials;     // the point will have at least this many, if that is known; else 0
+    Accelerator *accelerator; // optional
 } Simulation;
 
 typedef struct {
@@ -22,11 +30,16 @@ typedef struct {
     bool in_baseline;
 } Failure;
 
+// Each is made when it is first needed.
+typedef struct {
+    Table *quick, *own;
+} Tables;
+
 // One thread's means to play.
 typedef struct {
     const Simulation *simulation;
     Tally *tally;
-    Table *table, *baseline_table;
+    Tables tables, baseline_tables;
     size_t next_row_check;
 } Simulator;
 

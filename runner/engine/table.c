@@ -19,8 +19,8 @@ Table *table_new(const Plan *plan) {
 }
 
 void table_free(Table *table) {
-    if (table->instance) table->plan->game->close(table->instance);
     seats_close(table);
+    if (table->instance) table->plan->game->close(table->instance);
     totals_clear(&table->totals);
     g_ptr_array_unref(table->overflow);
     g_free(table->uses);
@@ -72,8 +72,9 @@ bool table_strays(Table *table, Key key) {
            !totals_in_range(totals, (int)key.series, totals_get(totals, key).amount);
 }
 
-bool table_play(Table *table, uint64_t seed, uint64_t trial) {
+void table_begin(Table *table, uint64_t seed, uint64_t trial) {
     const Plan *plan = table->plan;
+    table->plays++;
     g_clear_pointer(&table->failure, g_free);
     table->stopped = table->declined = false;
     table->seed = seed;
@@ -82,6 +83,11 @@ bool table_play(Table *table, uint64_t seed, uint64_t trial) {
     if (!table->source) table->chance = stream_open(seed, trial, STREAM_RULES);
     totals_reset(&table->totals);
     reset_memory(table);
+}
+
+bool table_play(Table *table, uint64_t seed, uint64_t trial) {
+    const Plan *plan = table->plan;
+    table_begin(table, seed, trial);
     seats_start(table);
     plan->game->play(plan->config, table);
     table_check_ranges(table);

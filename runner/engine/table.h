@@ -23,17 +23,26 @@ struct ChanceSource {
 
     // Only the enumerator has the rest.
     void (*dice)(ChanceSource *source, int count, int sides, int *faces);
+    int (*pick_large)(ChanceSource *source, int count, mpz_srcptr weights,
+                      mpz_srcptr total); // they must stay as they are
     // As for table_pick_inexact and table_add_inexact.
     int (*pick_inexact)(ChanceSource *source, int count, const uint64_t *rounded, const double *weights);
     void (*add_inexact)(ChanceSource *source, Key key, double amount);
     // As for table_resume and table_at.
     const void *(*resume)(ChanceSource *source);
     bool (*at)(ChanceSource *source, void *state, size_t size);
+    bool plays_whole_games; // so the bots of a Lua game can take part
 };
 
 typedef struct Narrator Narrator;
 struct Narrator {
     void (*say)(Narrator *narrator, const char *line);
+};
+
+// Is told of every choice in a Lua game, once it is made and before the game goes on.
+typedef struct Onlooker Onlooker;
+struct Onlooker {
+    void (*notice)(Onlooker *onlooker, Seat *seat, const View *view, int place); // among the legal actions, from 0
 };
 
 // A seat with what the runner keeps for it.
@@ -54,16 +63,18 @@ struct Table {
     const Plan *plan;
     ChanceSource *source; // may be set after table_new
     Narrator *narrator;   // likewise
+    Onlooker *onlooker;   // likewise
+    GArray *choices;      // likewise; of int: the place of each choice that a Lua game has had in this trial
     bool stopped;
-    char *failure;      // why it stopped, if that was a fault
-    bool declined;      // the fault is only that the game cannot be enumerated
-    const char *advice; // optional: how this game could have fewer outcomes in a step
+    char *failure; // why it stopped, if that was a fault
+    bool declined; // the fault is only that the game cannot be enumerated
     Totals totals;
     MetricUse *uses;    // by metric: what a script has done with it, in any trial at this table
     const bool *wanted; // by series; if set, the values of observations are counted for the distributions among them
     void *instance;     // the game's own
 
     uint64_t seed, trial;
+    uint64_t plays; // how many trials it has begun
     Stream chance;
     int64_t steps_left; // none once it has stopped
 
@@ -83,6 +94,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
 // Plays a trial, counted from 0, into the totals. False if the table stopped, with `failure` set if by a fault.
 bool table_play(Table *table, uint64_t seed, uint64_t trial);
+
+// The part of that which readies the table itself, for a caller that plays the rules.
+void table_begin(Table *table, uint64_t seed, uint64_t trial);
 
 // Stops the table with no fault, as when a person quits.
 void table_stop(Table *table);
@@ -140,6 +154,9 @@ void table_decline(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // For rules whose states differ in size, so that table_at cannot overwrite them: the state that this step of an
 // enumeration starts from, or NULL to start from the beginning.
 const void *table_resume(Table *table);
+
+static inline bool table_notes_choices(const Table *table) { return table->onlooker || table->choices; }
+void table_note_choice(Table *table, int seat, const View *view, int place);
 
 Stream *seat_stream(Seat *seat);
 

@@ -26,6 +26,7 @@ void seats_open(Table *table) {
 }
 
 void seats_start(Table *table) {
+    if (G_UNLIKELY(table->choices)) table->choices->len = 0;
     for (int at = 0; at < table->plan->players; at++) {
         Chair *chair = &table->chairs[at];
         chair->stream_open = false;
@@ -44,6 +45,7 @@ void seats_close(Table *table) {
     g_free(table->chairs);
     g_free(table->listeners);
     g_free(table->legal);
+    g_clear_pointer(&table->choices, g_array_unref);
 }
 
 // Most bots never draw, so a seat's stream opens on first use.
@@ -79,6 +81,12 @@ int table_ask(Table *table, int seat_number, const View *view) {
     Seat *seat = &table->chairs[seat_number - 1].seat;
     int action = G_LIKELY(table_step(table)) ? seat->bot->choose(seat, view) : 0;
     return G_LIKELY(!table->stopped) ? action : any_action(table, seat_number, view);
+}
+
+void table_note_choice(Table *table, int seat_number, const View *view, int place) {
+    if (table->onlooker && !table->stopped)
+        table->onlooker->notice(table->onlooker, &table->chairs[seat_number - 1].seat, view, place);
+    if (table->choices) g_array_append_val(table->choices, place);
 }
 
 bool table_watched(const Table *table) { return table->audience.see; }

@@ -5,6 +5,7 @@
 #include "runner/exact/loops.h"
 #include "runner/exact/means.h"
 #include "runner/exact/neglect.h"
+#include "runner/stepper/script_stepper.h"
 
 static void solve_chain(const Chain *chain, Answers *answers) {
     const Game *game = answers->plan->game;
@@ -27,17 +28,36 @@ static void solve_chain(const Chain *chain, Answers *answers) {
     }
 }
 
-void answers_from_stepper(Answers *answers, Stepper *stepper) {
+static Chain *explore(Answers *answers, Stepper *stepper, Halt *halt) {
     const Limits *limits = &answers->plan->limits;
+    return limits->neglect > 0 ? chain_explore_likeliest(stepper, answers, halt)
+                               : chain_explore(stepper, limits->states, answers->monitor, halt);
+}
+
+// The interpreter follows any script, though only from step to step and without bots.
+static Chain *explore_interpreted(Answers *answers, Halt *halt) {
+    g_autoptr(Stepper) stepper = rules_stepper_new(answers->plan, answers->wanted);
+    g_auto(Halt) own = {0};
+    Chain *chain = explore(answers, stepper, &own);
+    if (own.kind == HALT_DECLINED) return NULL;
+    halt_clear(halt);
+    *halt = (Halt){own.kind, g_steal_pointer(&own.message)};
+    return chain;
+}
+
+void answers_from_stepper(Answers *answers, Stepper *stepper) {
     g_auto(Halt) halt = {0};
-    g_autoptr(Chain) chain = limits->neglect > 0 ? chain_explore_likeliest(stepper, answers, &halt)
-                                                 : chain_explore(stepper, limits->states, answers->monitor, &halt);
+    g_autoptr(Chain) chain = explore(answers, stepper, &halt);
+    if (halt.is_unusual) chain = explore_interpreted(answers, &halt);
     if (chain) solve_chain(chain, answers);
     if (halt.kind == HALT_FAULT) answers->results->fault = g_steal_pointer(&halt.message);
     if (halt.kind == HALT_DECLINED) answers_decline(answers, EVERY_METRIC, "%s", halt.message);
 }
 
 void answers_enumerate(Answers *answers) {
-    g_autoptr(Stepper) stepper = rules_stepper_new(answers->plan, answers->wanted);
+    const Plan *plan = answers->plan;
+    g_autoptr(Stepper) stepper = plan->game->kind == GAME_SCRIPT
+                                     ? script_stepper_new(plan, &(StepperOptions){answers->wanted})
+                                     : rules_stepper_new(plan, answers->wanted);
     answers_from_stepper(answers, stepper);
 }

@@ -52,6 +52,20 @@ int paths_pick_inexact(Paths *paths, int count, const uint64_t *rounded, const d
     return picked;
 }
 
+int paths_pick_large(Paths *paths, int count, mpz_srcptr weights, mpz_srcptr total) {
+    Fork *fork = next_fork(paths);
+    bool is_small = mpz_fits_slong_p(total);
+    fork->count = count;
+    while (mpz_sgn(&weights[fork->picked]) == 0) fork->picked++;
+    fork->next = fork->picked + 1;
+    while (fork->next < count && mpz_sgn(&weights[fork->next]) == 0) fork->next++;
+    fork->weight = is_small ? mpz_get_ui(&weights[fork->picked]) : 1;
+    fork->total = is_small ? mpz_get_ui(total) : 0;
+    fork->large_weight = is_small ? NULL : &weights[fork->picked];
+    fork->large_total = total;
+    return fork->picked;
+}
+
 // How many dice up to this one show its face. The orders of a throw are the product of each die's place over this.
 static int run_length(const Fork *fork, int die, int run) {
     return die && fork->faces[die] == fork->faces[die - 1] ? run + 1 : 1;
@@ -121,6 +135,10 @@ void paths_chance(const Paths *paths, mpq_ptr chance) {
         if (fork->inexact_chance > 0) {
             multiply_by_real(chance, fork->inexact_chance);
             continue;
+        }
+        if (fork->large_weight) {
+            mpz_mul(mpq_numref(chance), mpq_numref(chance), fork->large_weight);
+            mpz_mul(mpq_denref(chance), mpq_denref(chance), fork->large_total);
         }
         mpz_mul_ui(mpq_numref(chance), mpq_numref(chance), fork->weight);
         mpz_mul_ui(mpq_denref(chance), mpq_denref(chance), MAX(fork->total, 1));

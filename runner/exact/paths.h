@@ -6,10 +6,11 @@
 typedef struct {
     int picked, next; // next is the count where nothing is left to try
     int count;
-    uint64_t weight, total; // the total is 0 where it would overflow
-    double inexact_chance;  // if above 0, the chance of this pick, which weight / total only comes near
-    int dice, sides;        // for a throw of several dice; else 0
-    int *faces;             // the throw; kept for the next fork at this depth
+    uint64_t weight, total;               // the total is 0 where it would overflow
+    double inexact_chance;                // if above 0, the chance of this pick, which weight / total only comes near
+    mpz_srcptr large_weight, large_total; // in their place, where they were given so
+    int dice, sides;                      // for a throw of several dice; else 0
+    int *faces;                           // the throw; kept for the next fork at this depth
 } Fork;
 
 typedef struct {
@@ -26,6 +27,9 @@ int paths_pick(Paths *paths, int count, const uint64_t *weights);
 
 // Likewise for ChanceSource.pick_inexact.
 int paths_pick_inexact(Paths *paths, int count, const uint64_t *rounded, const double *weights);
+
+// Likewise for ChanceSource.pick_large.
+int paths_pick_large(Paths *paths, int count, mpz_srcptr weights, mpz_srcptr total);
 
 // Likewise a throw of dice, highest first. Each multiset is one path.
 void paths_dice(Paths *paths, int count, int sides, int *faces);

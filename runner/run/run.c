@@ -194,6 +194,20 @@ static bool see_through(Schedule *schedule, GError **error) {
     return false;
 }
 
+static bool has_scripts(const Experiment *experiment) {
+    for (guint at = 0; at < experiment->entrants->len; at++)
+        if (experiment_entrant(experiment, (int)at)->bot->kind == BOT_SCRIPT) return true;
+    return experiment->game->kind == GAME_SCRIPT;
+}
+
+static void tell_of_scripts(const Run *run) {
+    if (!run->has_sought_compilation || !has_scripts(run->experiment)) return;
+    run->result->scripts =
+        run->compilation && compilation_was_used(run->compilation) ? SCRIPTS_COMPILED : SCRIPTS_INTERPRETED;
+    if (run->compilation && run->result->summary.status != STATUS_FAILED)
+        run->result->slowness = compilation_note(run->compilation);
+}
+
 bool run_experiment(const Experiment *experiment, Store *store, const RunOptions *options, RunResult *result,
                     GError **error) {
     *result = (RunResult){0};
@@ -211,9 +225,11 @@ bool run_experiment(const Experiment *experiment, Store *store, const RunOptions
     result->saved_work = journal_has_saved_work(run->journal);
     if (!done && result->id)
         journal_commit(run->journal, &(RunSummary){STATUS_INTERRUPTED, seconds_since(schedule->started)}, NULL);
+    tell_of_scripts(run);
     if (schedule->tasks->len) return done;
 
     pool_free(run->pool);
+    g_clear_pointer(&run->compilation, compilation_free);
     journal_free(run->journal);
     checks_free(run->checks);
     g_ptr_array_unref(schedule->tasks);
@@ -221,4 +237,7 @@ bool run_experiment(const Experiment *experiment, Store *store, const RunOptions
     return done;
 }
 
-void run_result_clear(RunResult *result) { g_clear_pointer(&result->summary.findings, g_array_unref); }
+void run_result_clear(RunResult *result) {
+    g_clear_pointer(&result->summary.findings, g_array_unref);
+    g_clear_pointer(&result->slowness, g_free);
+}

@@ -32,6 +32,8 @@ typedef struct {
     double trials_damaged; // in the store, so that they had to be played again
     int answers_reused;
     int64_t positions; // that its solvers followed
+    enum { SCRIPTS_UNPLAYED, SCRIPTS_INTERPRETED, SCRIPTS_COMPILED } scripts;
+    char *slowness; // a note on why scripts were slower than they could be; or NULL
     bool saved_work;
     bool started_over;                  // because `forget` removed some of its work
     int64_t fewest_trials, most_trials; // of a point

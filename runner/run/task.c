@@ -7,6 +7,19 @@ bool task_owns_point(const Task *task) {
     return shard.count == 0 || task->point->index % shard.count == shard.index - 1;
 }
 
+void task_accelerate(Task *task) {
+    Run *run = task->run;
+    if (!run->has_sought_compilation) {
+        const GArray *entrants = run->experiment->entrants;
+        g_autofree const Bot **bots = g_new(const Bot *, entrants->len);
+        for (guint at = 0; at < entrants->len; at++) bots[at] = g_array_index(entrants, Entrant, at).bot;
+        run->compilation = compilation_new(run->experiment->game, bots, (int)entrants->len);
+        run->has_sought_compilation = true;
+    }
+    if (run->compilation && !task->simulation.accelerator)
+        task->simulation.accelerator = &run->compilation->accelerator;
+}
+
 static void solve(void *owner) {
     Task *task = owner;
     task->results[RESULTS_EXACT] = exact_solve(task->point->plan, task->run->experiment->wanted, &task->monitor);
@@ -38,10 +51,12 @@ static void start_exact(Task *task) {
 
 static void start_kept(Task *task) {
     Hash key = results_key(task->point, NULL, RESULTS_KEPT);
-    if (store_has_results(task->run->store, &key))
+    if (store_has_results(task->run->store, &key)) {
         task->keys[RESULTS_KEPT] = key;
-    else
-        submit(task, &task->keep_job, keep);
+        return;
+    }
+    task_accelerate(task);
+    submit(task, &task->keep_job, keep);
 }
 
 Task *task_start(Run *run, int index, GError **error) {

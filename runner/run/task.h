@@ -7,6 +7,7 @@
 #include "runner/run/checks.h"
 #include "runner/run/journal.h"
 #include "runner/run/run.h"
+#include "runner/twin/compilation.h"
 
 // What the tasks of a run share.
 typedef struct {
@@ -17,6 +18,8 @@ typedef struct {
     Journal *journal;
     Checks *checks;
     RunResult *result;
+    Compilation *compilation; // of its scripts, from when the first trial is to be played; may stay NULL
+    bool has_sought_compilation;
     bool stopping;
     bool used_kernel, used_rules, has_rows;
     double trials_spared; // by reaching a precision early
@@ -55,6 +58,9 @@ void task_free(Task *task);
 // The key of one of a point's result sets. `baseline` is NULL unless the point is compared with another.
 Hash results_key(const Point *point, const Point *baseline, ResultRole role);
 Hash work_key(const Point *point, const Point *baseline);
+
+// Readies the task's simulation for a job.
+void task_accelerate(Task *task);
 
 // trials.c
 void trials_start(Task *task);

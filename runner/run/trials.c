@@ -54,6 +54,7 @@ static void make_results(Task *task) {
 
 static void submit(Task *task) {
     if (task->run->stopping) return;
+    task_accelerate(task);
     task->trials_job =
         (Job){JOB_TRIALS, task, .simulation = &task->simulation, .first = task->reached, .last = task->missing.last};
     task->jobs_out++;

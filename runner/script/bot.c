@@ -1,4 +1,6 @@
-// A script as a bot. Each seat has a sandbox of its own, and the script runs afresh for every game.
+// Each seat has a sandbox of its own, and the script runs afresh for every game.
+#include "runner/script/bot.h"
+
 #include "runner/engine/table.h"
 #include "runner/script/declare.h"
 #include "runner/script/messages.h"
@@ -70,22 +72,28 @@ static void call_hook(lua_State *lua, int results) {
     modules_check_locals(lua);
 }
 
+const Script *bot_script(const Bot *bot) { return ((const ScriptBot *)bot)->script; }
+
+void bot_push_setup(lua_State *lua, const Plan *plan, int seat) {
+    const Player *player = &plan->seats[seat - 1];
+    push_fields(lua, plan->game->setup, plan->config, 3);
+    lua_pushinteger(lua, seat);
+    lua_setfield(lua, -2, "seat");
+    push_values(lua, plan->game->params, plan->params);
+    lua_setfield(lua, -2, "params");
+    push_values(lua, player->bot->options, player->options);
+    lua_setfield(lua, -2, "options");
+}
+
 static int start_script(lua_State *lua) {
     const Seat *seat = ((Call *)lua_touserdata(lua, 1))->seat;
-    const Plan *plan = seat->plan;
     // Drop the last game's table first, so that its memory can be collected and does not count against this game.
     lua_pushnil(lua);
     registry_set(lua, &BOT);
     modules_run_script(lua, "bot");
     registry_set(lua, &BOT);
     if (!push_hook(lua, "start")) return 0;
-    push_fields(lua, plan->game->setup, plan->config, 3);
-    lua_pushinteger(lua, seat->number);
-    lua_setfield(lua, -2, "seat");
-    push_values(lua, plan->game->params, plan->params);
-    lua_setfield(lua, -2, "params");
-    push_values(lua, seat->bot->options, seat->options);
-    lua_setfield(lua, -2, "options");
+    bot_push_setup(lua, seat->plan, seat->number);
     sandbox_renew_budget(lua);
     call_hook(lua, 0);
     return 0;
@@ -175,7 +183,7 @@ static int ask_action(lua_State *lua) {
 }
 
 static void open_seat(Seat *seat) {
-    Sandbox *sandbox = seat->memory = sandbox_new(((const ScriptBot *)seat->bot)->script, seat->plan->limits);
+    Sandbox *sandbox = seat->memory = sandbox_new(bot_script(seat->bot), seat->plan->limits);
     sandbox->table = seat->table;
     // Like sandbox_new's own work, this is far within any limit on memory.
     lua_pushliteral(sandbox->state, "see");

@@ -4,11 +4,18 @@
 #include "games/dice/notation.h"
 #include "runner/engine/table.h"
 
+// Remembers the expressions that one table has read. All zeros is a fresh one.
+typedef struct {
+    GHashTable *by_text;
+} DiceCache;
+
+void dice_cache_clear(DiceCache *cache);
+
 typedef struct {
     int64_t total;
-    int dice; // before any exploded: a measure of the work
+    int64_t cost; // in instructions
 } DiceRoll;
 
-// Throws the dice of an expression at the table, one by one. False, with nothing drawn and the error filled in, if the
-// text is no expression.
-bool dice_roll(Table *table, const char *text, size_t length, DiceRoll *roll, DiceError *error);
+// A simulation throws the dice one by one, and an enumeration picks among the totals by their exact odds. False, with
+// nothing drawn and the error filled in, if the text is no expression. It has a 0 after its length.
+bool dice_roll(DiceCache *cache, Table *table, const char *text, size_t length, DiceRoll *roll, DiceError *error);

@@ -260,6 +260,13 @@ static bool seen_before(lua_State *lua) {
     return seen;
 }
 
+bool freeze_watches(lua_State *lua, const void *upvalue_id) {
+    push_registry_table(lua, &VISITED);
+    bool seen = lua_rawgetp(lua, -1, upvalue_id) != LUA_TNIL;
+    lua_pop(lua, 2);
+    return seen;
+}
+
 static void watch_locals(const Walk *walk, int function) {
     lua_State *lua = walk->lua;
     push_registry_table(lua, &LOCALS);

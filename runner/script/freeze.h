@@ -27,6 +27,7 @@ void freeze_push_locals(lua_State *lua);
 void freeze_check_locals(lua_State *lua, int locals);
 
 bool freeze_is_frozen(lua_State *lua, int index);
+bool freeze_watches(lua_State *lua, const void *upvalue_id);
 
 // Replaces a frozen table on the stack with the one that holds its entries, which no script may get hold of.
 void freeze_look_through(lua_State *lua, int index);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "runner/engine/table.h"
+#include "runner/script/dice_rolls.h"
+#include "runner/script/game_limits.h"
 #include "runner/script/numbers.h"
 #include "runner/script/pack.h"
 
@@ -13,8 +15,6 @@ typedef struct {
     int players_param;   // or -1
     int win;             // the metric, or -1 in a game without players
 } ScriptGame;
-
-enum { MOST_ACTIONS = 100000 };
 
 // What one table keeps to play a script.
 typedef struct {
@@ -32,6 +32,7 @@ typedef struct {
     bool narrates_state;
     int *add_lines; // by metric with a declared range: where it was last added to
     NumberReader reader;
+    DiceCache dice;
 } GameInstance;
 
 static inline GameInstance *instance_of(lua_State *lua) { return sandbox_of(lua)->owner; }
@@ -40,6 +41,8 @@ static inline GameInstance *instance_of(lua_State *lua) { return sandbox_of(lua)
 void *script_game_open(Table *table);
 void script_game_close(void *opened);
 void script_game_play(const void *config, Table *table);
+char *script_game_start(GameInstance *instance); // makes its sandbox and runs `start`; NULL or an error to free
+void script_game_push_start(lua_State *lua);     // of a started game: its step, t.params and a first state
 
 // game_constants.c. Objects up to the given number were made before `start` ran.
 void freeze_constants_of_state(lua_State *lua, int state, int params, uint64_t last_before_start);
@@ -48,6 +51,7 @@ void freeze_constants_of_state(lua_State *lua, int state, int params, uint64_t l
 // cannot be part of a state, so the guard is lifted while the first one is packed.
 void params_guard(lua_State *lua, int params);
 void params_unguard(lua_State *lua, int params);
+bool params_are_guarded(lua_State *lua, int table);
 
 // Scripts often read game.params.goal where they mean t.params.goal. So each plain default in `game.params` is replaced
 // with the point's value.

@@ -1,14 +1,11 @@
 // t:roll, t:dice, t:pick, t:draw and t:chance.
 #include "runner/script/game.h"
 
-#include "runner/script/dice_rolls.h"
 #include "runner/script/freeze.h"
 #include "runner/script/game_lists.h"
 #include "runner/script/library.h"
 
 #include <math.h>
-
-enum { MOST_DICE = 1000000 };
 
 // Reads a number that is whole, if only within rounding.
 static bool read_near_whole(lua_State *lua, int index, lua_Integer *whole) {
@@ -36,10 +33,10 @@ static lua_Integer roll_notation(lua_State *lua) {
     const char *text = lua_tolstring(lua, 2, &length);
     DiceRoll rolled = {0};
     DiceError error;
-    if (!dice_roll(instance_of(lua)->table, text, length, &rolled, &error))
+    if (!dice_roll(&instance_of(lua)->dice, instance_of(lua)->table, text, length, &rolled, &error))
         luaL_error(lua, "t:roll cannot read %s, at character %d: %s", sandbox_describe(lua, 2), error.place,
                    error.cause);
-    sandbox_charge(lua, (double)length + rolled.dice);
+    sandbox_charge(lua, (double)rolled.cost);
     return rolled.total;
 }
 

@@ -73,16 +73,13 @@ int list_shuffle(lua_State *lua) {
 // An index from 0. A run of equal entries is one outcome, since taking any of them leaves the same list. Equal entries
 // that stand apart are not: {a, b, a} leaves {b, a} or {a, b}, and the script may go on to look at the order.
 static int pick_run(lua_State *lua, GameInstance *instance, int count) {
-    enum { FIRST = LIST + 1, LAST, ENTRY };
+    enum { LAST = LIST + 1, ENTRY };
     if (instance->numbers->len < (guint)count) g_array_set_size(instance->numbers, (guint)count);
     uint64_t *lengths = &g_array_index(instance->numbers, uint64_t, 0); // of the run that starts at each index
     lua_rawgeti(lua, LIST, 1);
-    lua_pushvalue(lua, FIRST);
     for (int at = 0, start = 0; at < count; at++, lua_replace(lua, LAST)) {
         lua_rawgeti(lua, LIST, at + 1);
         if (!alike(lua, LAST, ENTRY)) start = at;
-        if (start > 0 && alike(lua, FIRST, ENTRY))
-            instance->table->advice = "put equal entries next to each other in the list for t:take, or take one a step";
         lengths[at] = 0;
         lengths[start]++;
     }

@@ -8,14 +8,18 @@
 #include <string.h>
 
 // Scripts may ask for a field that `start` did not add, or count through numbered ones, so other names are nil.
-static int refuse_slip(lua_State *lua) {
+const char *script_find_slip(const Param *params, const char *name) {
     enum { SHORTEST = 3 };
+    if (strlen(name) < SHORTEST || strpbrk(name, "0123456789")) return NULL;
+    for (const Param *param = params; param->name; param++)
+        if (strcmp(name, param->name) != 0 && text_is_slip(name, param->name)) return param->name;
+    return NULL;
+}
+
+static int refuse_slip(lua_State *lua) {
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
-    if (strlen(name) < SHORTEST || strpbrk(name, "0123456789")) return 0;
-    for (const Param *param = instance_of(lua)->game->game.params; param->name; param++)
-        if (strcmp(name, param->name) != 0 && text_is_slip(name, param->name))
-            return luaL_error(lua, "there is no parameter '%s'; did you mean '%s'?", name, param->name);
-    return 0;
+    const char *meant = script_find_slip(instance_of(lua)->game->game.params, name);
+    return meant ? luaL_error(lua, "there is no parameter '%s'; did you mean '%s'?", name, meant) : 0;
 }
 
 void params_guard(lua_State *lua, int params) {
@@ -31,13 +35,17 @@ void params_guard(lua_State *lua, int params) {
     lua_settop(lua, top);
 }
 
+bool params_are_guarded(lua_State *lua, int table) {
+    if (luaL_getmetafield(lua, table, "__index") == LUA_TNIL) return false;
+    bool is_guard = lua_tocfunction(lua, -1) == refuse_slip;
+    lua_pop(lua, 1);
+    return is_guard;
+}
+
 void params_unguard(lua_State *lua, int params) {
-    int top = lua_gettop(lua);
-    if (luaL_getmetafield(lua, params, "__index") != LUA_TNIL && lua_tocfunction(lua, -1) == refuse_slip) {
-        lua_pushnil(lua);
-        lua_setmetatable(lua, params);
-    }
-    lua_settop(lua, top);
+    if (!params_are_guarded(lua, params)) return;
+    lua_pushnil(lua);
+    lua_setmetatable(lua, params);
 }
 
 void params_replace_defaults(lua_State *lua, int game, const Plan *plan) {

@@ -7,10 +7,6 @@
 #include "runner/script/modules.h"
 #include "runner/script/params.h"
 
-// Packing a state finds what the solver could not keep, such as a function in it. A simulation is right without that
-// check, and would run at half the speed with it. So it checks only its first trials, and only their first steps.
-enum { CHECKED_TRIALS = 32, CHECKED_STEPS = 1000 };
-
 static const char STEP_FUNCTION, HANDLE; // in the registry
 
 void *script_game_open(Table *table) {
@@ -41,6 +37,7 @@ void script_game_close(void *opened) {
     g_ptr_array_unref(instance->action_names);
     g_ptr_array_unref(instance->labels);
     g_free(instance->add_lines);
+    dice_cache_clear(&instance->dice);
     g_free(instance);
 }
 
@@ -181,6 +178,22 @@ static int start_script(lua_State *lua) {
     return 0;
 }
 
+char *script_game_start(GameInstance *instance) {
+    instance->sandbox = sandbox_new(instance->game->script, instance->table->plan->limits);
+    instance->sandbox->owner = instance;
+    char *error = sandbox_call(instance->sandbox, start_script, NULL);
+    instance->sandbox->table = instance->table;
+    return error;
+}
+
+void script_game_push_start(lua_State *lua) {
+    registry_get(lua, &STEP_FUNCTION);
+    registry_get(lua, &HANDLE);
+    lua_getfield(lua, -1, "params");
+    lua_remove(lua, -2);
+    unpack(lua, g_bytes_get_data(instance_of(lua)->first_state, NULL));
+}
+
 void script_narrate_state(Table *table) { ((GameInstance *)table->instance)->narrates_state = true; }
 
 static void narrate_state(lua_State *lua, int state, int64_t steps) {
@@ -239,16 +252,11 @@ static void place_failure(GameInstance *instance, int line) {
     table->failure = g_strdup_printf("%s: %s", place, plain);
 }
 
-void script_game_play(const void *config, Table *table) {
+void script_game_play(const void *config G_GNUC_UNUSED, Table *table) {
     GameInstance *instance = table->instance;
     g_autofree char *error = NULL;
     if (!table_going(table)) return;
-    if (!instance->sandbox) {
-        instance->sandbox = sandbox_new(((const ScriptGame *)config)->script, table->plan->limits);
-        instance->sandbox->owner = instance;
-        error = sandbox_call(instance->sandbox, start_script, NULL);
-        instance->sandbox->table = table;
-    }
+    if (!instance->sandbox) error = script_game_start(instance);
     if (!error) error = sandbox_call(instance->sandbox, play_steps, NULL);
     if (error) {
         table_fail(table, "%s", error);

@@ -231,11 +231,14 @@ static void resume_after_bots(lua_State *lua) {
     check_going(lua);
 }
 
+static bool bots_take_part(const Table *table) { return !table_enumerating(table) || table->source->plays_whole_games; }
+
 static int ask(lua_State *lua) {
     check_call(lua, 3, "t:ask takes a seat, the legal actions and one table of fields");
     GameInstance *instance = instance_of(lua);
     int seat = check_seat(lua, SEAT);
-    if (table_enumerating(instance->table)) table_decline(instance->table, "a game that asks bots is simulated only");
+    if (!bots_take_part(instance->table))
+        table_decline(instance->table, "the interpreter cannot solve a game that asks bots");
     lua_settop(lua, FIELDS);
     if (lua_isnil(lua, FIELDS)) {
         lua_newtable(lua);
@@ -245,8 +248,11 @@ static int ask(lua_State *lua) {
     ScriptView view = check_legal(lua);
     pack(lua, FIELDS, &instance->packer, PACK_MESSAGE, "the view", 0);
     view.fields = instance->packer.bytes->str;
+    view.size = instance->packer.bytes->len;
     if (table_is_person(instance->table, seat)) draw_for_person(lua, &view);
     int action = table_ask(instance->table, seat, &view.base);
+    if (table_notes_choices(instance->table))
+        table_note_choice(instance->table, seat, &view.base, script_view_place(&view, action));
     resume_after_bots(lua);
     if (view.kind == ACTIONS_ARE_NUMBERS) {
         lua_pushinteger(lua, action);
@@ -265,8 +271,9 @@ static int show(lua_State *lua) {
     luaL_checktype(lua, 2, LUA_TTABLE);
     int seat = lua_isnoneornil(lua, 3) ? EVERY_SEAT : check_seat(lua, 3);
     pack(lua, 2, &instance->packer, PACK_MESSAGE, "the event", 0);
-    if (table_enumerating(instance->table)) return 0;
-    table_show(instance->table, seat, &(ScriptEvent){.fields = instance->packer.bytes->str}.base);
+    if (!bots_take_part(instance->table)) return 0;
+    table_show(instance->table, seat,
+               &(ScriptEvent){.fields = instance->packer.bytes->str, instance->packer.bytes->len}.base);
     resume_after_bots(lua);
 
     if (!table_narrating(instance->table) || !has_person(instance->table, seat)) return 0;

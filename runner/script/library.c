@@ -1,5 +1,6 @@
 #include "runner/script/library.h"
 
+#include "runner/engine/table.h"
 #include "runner/script/contents.h"
 #include "runner/script/freeze.h"
 #include "runner/script/pack.h"
@@ -211,7 +212,11 @@ static int draw_random(lua_State *lua) {
     bool any_integer = count == 1 && high == 0;
     luaL_argcheck(lua, low <= high || any_integer, count, "interval is empty");
     uint64_t values = (uint64_t)high - (uint64_t)low + 1;
-    uint64_t drawn = (uint64_t)low + (values ? stream_below(stream, values) : stream_next(stream));
+    Table *table = sandbox_of(lua)->table;
+    bool is_enumerated = table && table_enumerating(table) && values - 1 < INT_MAX;
+    uint64_t drawn = (uint64_t)low + (is_enumerated ? (uint64_t)table_below(table, (int)values)
+                                      : values      ? stream_below(stream, values)
+                                                    : stream_next(stream));
     lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;
 }

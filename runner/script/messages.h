@@ -11,6 +11,7 @@ typedef struct {
     Ints legal;                // ascending. Actions that are text go by their places in the game's list, from 1.
     const char *const *names;  // of actions that are text, in that order; ends with NULL
     const void *fields;        // a packed table
+    size_t size;               // its bytes
     const char *picture;       // for a person: the fields and the actions, in words
     const char *const *labels; // for a person: one for each legal action, or NULL
 } ScriptView;
@@ -18,4 +19,16 @@ typedef struct {
 typedef struct {
     Event base;
     const void *fields;
+    size_t size;
 } ScriptEvent;
+
+// Replaces the key's bytes with the packed fields and then the packed list of legal actions. Two decisions look alike
+// to a seat if these are equal.
+void script_view_key(const ScriptView *view, GString *key);
+
+// Of a legal action among them all, from 0.
+int script_view_place(const ScriptView *view, int action);
+
+// As JSON, to free: the fields of an event or of a view's key, and one of the actions of such a key.
+char *script_fields_json(const void *bytes);
+char *script_action_json(const void *key, int place);

@@ -1,19 +1,4 @@
-// The bytes are one value. Each value starts with a tag of one byte, and numbers are in the machine's own byte order:
-//
-//   0 to 127       that whole number
-//   SHORT          a whole number, in 2 bytes
-//   INTEGER        a whole number, in 8 bytes
-//   REAL           a double, in 8 bytes
-//   NIL, NO, YES   nil, false and true
-//   TEXT           its length as a value, the tag TEXT again, and its bytes
-//   TABLE          two counts as values, `listed` and `keyed`; the values of the keys 1 to `listed`; and then `keyed`
-//                  pairs of a key and its value
-//   FROZEN         the number of a frozen table, as a value
-//
-// So {7, hp = 300} is TABLE 1 1, 7, TEXT 2 TEXT h p, SHORT and two bytes.
-//
-// Equal data gives equal bytes: a whole number takes its shortest form, `listed` is as large as it can be, and the
-// other keys are sorted by tag and then by value, with short text before long.
+// Packs Lua's values into the bytes of runner/base/packed.h, and back.
 //
 // The bytes lose a table's history, which shows in Lua in two ways: in what # gives where the numbered entries have a
 // gap, and in the order of `pairs` over keys that are tables. The solver must not play another game than the
@@ -21,27 +6,15 @@
 #include "runner/script/pack.h"
 
 #include "runner/base/limits.h"
+#include "runner/base/packed.h"
 #include "runner/script/freeze.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// Tags. A whole number from 0 to 127 is its own byte.
-enum { SMALL_END = 128, NIL = SMALL_END, NO, YES, SHORT, INTEGER, REAL, TEXT, TABLE, FROZEN };
-
 enum { TABLE_SLOTS = 8 }; // of the stack, to pack one entry or to refuse it
 
 static const char LENGTH_GUARD; // in the registry: a metatable that scripts do not see
-
-typedef struct {
-    int tag;
-    union {
-        lua_Integer integer;
-        double real;
-        size_t length;
-    };
-    const char *text;
-} Scalar;
 
 typedef struct Trail {
     const struct Trail *outer;
@@ -71,9 +44,9 @@ void packer_clear(Packer *packer) {
 static const char *push_trail(const Packing *packing, const Trail *trail) {
     if (!trail) return lua_pushstring(packing->lua, packing->name);
     const char *outer = push_trail(packing, trail->outer);
-    if (trail->key.tag == TEXT)
+    if (trail->key.tag == PACKED_TEXT)
         lua_pushfstring(packing->lua, "%s.%s", outer, trail->key.text);
-    else if (trail->key.tag == INTEGER)
+    else if (trail->key.tag == PACKED_INTEGER)
         lua_pushfstring(packing->lua, "%s[%I]", outer, trail->key.integer);
     else
         lua_pushfstring(packing->lua, "%s[...]", outer);
@@ -90,67 +63,31 @@ static void refuse(const Packing *packing, const Trail *trail, const char *fault
 // False for a table, a function or the like.
 static bool read_scalar(lua_State *lua, int index, Scalar *scalar) {
     switch (lua_type(lua, index)) {
-    case LUA_TNIL: *scalar = (Scalar){NIL}; return true;
-    case LUA_TBOOLEAN: *scalar = (Scalar){lua_toboolean(lua, index) ? YES : NO}; return true;
+    case LUA_TNIL: *scalar = (Scalar){PACKED_NIL}; return true;
+    case LUA_TBOOLEAN: *scalar = (Scalar){lua_toboolean(lua, index) ? PACKED_YES : PACKED_NO}; return true;
     case LUA_TSTRING:
-        scalar->tag = TEXT;
+        scalar->tag = PACKED_TEXT;
         scalar->text = lua_tolstring(lua, index, &scalar->length);
         return true;
     case LUA_TNUMBER:
-        *scalar = lua_isinteger(lua, index) ? (Scalar){INTEGER, .integer = lua_tointeger(lua, index)}
-                                            : (Scalar){REAL, .real = lua_tonumber(lua, index)};
+        *scalar = lua_isinteger(lua, index) ? (Scalar){PACKED_INTEGER, .integer = lua_tointeger(lua, index)}
+                                            : (Scalar){PACKED_REAL, .real = lua_tonumber(lua, index)};
         return true;
     default: return false;
     }
 }
 
-static inline void put(GString *bytes, int tag, const void *data, size_t size) {
-    size_t start = bytes->len;
-    if (start + 1 + size >= bytes->allocated_len) g_string_set_size(bytes, start + 1 + size);
-    bytes->str[start] = (char)tag;
-    memcpy(bytes->str + start + 1, data, size);
-    bytes->len = start + 1 + size;
-}
-
-static void put_integer(GString *bytes, lua_Integer integer) {
-    if (integer >= 0 && integer < SMALL_END)
-        put(bytes, (int)integer, "", 0);
-    else if (integer == (int16_t)integer)
-        put(bytes, SHORT, &(int16_t){(int16_t)integer}, sizeof(int16_t));
-    else
-        put(bytes, INTEGER, &integer, sizeof integer);
-}
-
-static void put_scalar(GString *bytes, const Scalar *scalar) {
-    if (scalar->tag == INTEGER) {
-        put_integer(bytes, scalar->integer);
-        return;
-    }
-    put(bytes, scalar->tag, &scalar->real, scalar->tag == REAL ? sizeof scalar->real : 0);
-    if (scalar->tag != TEXT) return;
-    put_integer(bytes, (lua_Integer)scalar->length);
-    put(bytes, TEXT, scalar->text, scalar->length);
-}
-
 static void push_scalar(lua_State *lua, const Scalar *scalar) {
-    if (scalar->tag == TEXT)
+    if (scalar->tag == PACKED_TEXT)
         lua_pushlstring(lua, scalar->text, scalar->length);
-    else if (scalar->tag == INTEGER)
+    else if (scalar->tag == PACKED_INTEGER)
         lua_pushinteger(lua, scalar->integer);
-    else if (scalar->tag == REAL)
+    else if (scalar->tag == PACKED_REAL)
         lua_pushnumber(lua, scalar->real);
+    else if (scalar->tag == PACKED_NIL)
+        lua_pushnil(lua);
     else
-        lua_pushboolean(lua, scalar->tag == YES);
-}
-
-static int compare_keys(const void *a, const void *b) {
-    const Scalar *one = a, *other = b;
-    if (one->tag != other->tag) return one->tag - other->tag;
-    if (one->tag == INTEGER) return (one->integer > other->integer) - (one->integer < other->integer);
-    if (one->tag == REAL) return (one->real > other->real) - (one->real < other->real);
-    if (one->tag != TEXT || one->length != other->length)
-        return (one->length > other->length) - (one->length < other->length);
-    return memcmp(one->text, other->text, one->length);
+        lua_pushboolean(lua, scalar->tag == PACKED_YES);
 }
 
 static void pack_value(const Packing *packing, const Trail *trail);
@@ -166,17 +103,19 @@ static guint gather_keys(const Packing *packing, const Trail *trail) {
     for (lua_pushnil(lua); lua_next(lua, table);) {
         Scalar key = {0};
         if (!read_scalar(lua, -2, &key)) refuse(packing, trail, "has a table or a function as a key");
-        sorted = sorted && (keys->len == first || compare_keys(&g_array_index(keys, Scalar, keys->len - 1), &key) < 0);
+        sorted =
+            sorted && (keys->len == first || scalar_compare(&g_array_index(keys, Scalar, keys->len - 1), &key) < 0);
         g_array_append_val(keys, key);
         lua_pop(lua, 1);
-        if (key.tag != TEXT) continue;
+        if (key.tag != PACKED_TEXT) continue;
         lua_pushvalue(lua, -1);
         luaL_checkstack(lua, TABLE_SLOTS, "a table has too many names");
     }
     if (keys->len == first) return 0;
     Scalar *own = &g_array_index(keys, Scalar, first);
-    if (!sorted) qsort(own, keys->len - first, sizeof *own, compare_keys);
-    while (first + listed < keys->len && own[listed].tag == INTEGER && own[listed].integer == listed + 1) listed++;
+    if (!sorted) qsort(own, keys->len - first, sizeof *own, scalar_compare);
+    while (first + listed < keys->len && own[listed].tag == PACKED_INTEGER && own[listed].integer == listed + 1)
+        listed++;
     return listed;
 }
 
@@ -193,12 +132,10 @@ static void pack_table(const Packing *packing, const Trail *trail) {
 
     int table = lua_gettop(lua);
     guint first = packer->keys->len, listed = gather_keys(packing, trail), count = packer->keys->len - first;
-    put(packer->bytes, TABLE, "", 0);
-    put_integer(packer->bytes, listed);
-    put_integer(packer->bytes, count - listed);
+    packed_put_table(packer->bytes, listed, count - listed);
     for (guint at = 0; at < count; at++) {
         inner.key = g_array_index(packer->keys, Scalar, first + at);
-        if (at >= listed) put_scalar(packer->bytes, &inner.key);
+        if (at >= listed) packed_put_scalar(packer->bytes, &inner.key);
         push_scalar(lua, &inner.key);
         lua_rawget(lua, table);
         pack_value(packing, &inner);
@@ -228,7 +165,7 @@ static void pack_value(const Packing *packing, const Trail *trail) {
     lua_State *lua = packing->lua;
     Scalar scalar;
     if (read_scalar(lua, -1, &scalar)) {
-        put_scalar(packing->packer->bytes, &scalar);
+        packed_put_scalar(packing->packer->bytes, &scalar);
     } else if (!lua_istable(lua, -1)) {
         refuse(packing, trail, lua_isfunction(lua, -1) ? "is a function" : "is t itself");
     } else if (!pack_has_metatable(lua, -1)) {
@@ -240,8 +177,8 @@ static void pack_value(const Packing *packing, const Trail *trail) {
         if (packing->kind == PACK_MESSAGE) {
             pack_table(packing, trail);
         } else {
-            put(packing->packer->bytes, FROZEN, "", 0);
-            put_integer(packing->packer->bytes, number);
+            packed_put_tag(packing->packer->bytes, PACKED_FROZEN);
+            packed_put_integer(packing->packer->bytes, number);
         }
     }
     lua_pop(lua, 1);
@@ -263,17 +200,6 @@ void pack(lua_State *lua, int index, Packer *packer, PackKind kind, const char *
     for (guint at = 1; at < packer->tables->len; at++)
         if (packer->tables->pdata[at] == packer->tables->pdata[at - 1])
             refuse(&packing, NULL, "holds one table in two places");
-}
-
-static lua_Integer take_integer(const uint8_t **at) {
-    int tag = *(*at)++;
-    if (tag < SMALL_END) return tag;
-    int16_t small;
-    lua_Integer large;
-    size_t size = tag == SHORT ? sizeof small : sizeof large;
-    memcpy(tag == SHORT ? (void *)&small : (void *)&large, *at, size);
-    *at += size;
-    return tag == SHORT ? small : large;
 }
 
 static int length_without_gaps(lua_State *lua) {
@@ -300,7 +226,7 @@ void pack_open(lua_State *lua) {
 static void unpack_value(lua_State *lua, const uint8_t **at, bool guard_all);
 
 static void unpack_table(lua_State *lua, const uint8_t **at, bool guard_all) {
-    int listed = (int)take_integer(at), keyed = (int)take_integer(at);
+    int listed = (int)packed_take_integer(at), keyed = (int)packed_take_integer(at);
     luaL_checkstack(lua, 4, NULL);
     lua_createtable(lua, listed, keyed);
     for (int nth = 1; nth <= listed; nth++) {
@@ -321,29 +247,15 @@ static void unpack_table(lua_State *lua, const uint8_t **at, bool guard_all) {
 
 static void unpack_value(lua_State *lua, const uint8_t **at, bool guard_all) {
     int tag = **at;
-    if (tag < SMALL_END || tag == SHORT || tag == INTEGER) {
-        lua_pushinteger(lua, take_integer(at));
+    if (tag != PACKED_FROZEN && tag != PACKED_TABLE) {
+        push_scalar(lua, (Scalar[]){packed_take_scalar(at)});
         return;
     }
     ++*at;
-    if (tag == FROZEN) {
-        freeze_push_numbered(lua, take_integer(at));
-    } else if (tag == TABLE) {
+    if (tag == PACKED_FROZEN)
+        freeze_push_numbered(lua, packed_take_integer(at));
+    else
         unpack_table(lua, at, guard_all);
-    } else if (tag == TEXT) {
-        size_t length = (size_t)take_integer(at);
-        lua_pushlstring(lua, (const char *)*at + 1, length);
-        *at += 1 + length;
-    } else if (tag == REAL) {
-        double real;
-        memcpy(&real, *at, sizeof real);
-        *at += sizeof real;
-        lua_pushnumber(lua, real);
-    } else if (tag == NIL) {
-        lua_pushnil(lua);
-    } else {
-        lua_pushboolean(lua, tag == YES);
-    }
 }
 
 void unpack(lua_State *lua, const void *bytes) {

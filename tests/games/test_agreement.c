@@ -162,7 +162,7 @@ static const ResultSet *sample_kernel(const Point *point, uint64_t trials, bool 
 }
 
 static void hold_against_each_other(const Point *point, Effort effort, Coverage *coverage) {
-    // A script with players has no exact answer, and a card game's deal can hide that behind millions of outcomes.
+    // A card game's deal can have millions of outcomes.
     enum { FEW_STATES = 100 };
     if (subject.game->kind == GAME_SCRIPT && subject.game->bots) effort.solver_states = FEW_STATES;
     const ResultSet *exact = answers_within(point, exact_solve, effort.solver_states);

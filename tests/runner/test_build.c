@@ -101,11 +101,9 @@ TEST(builds_that_are_loaded_together_stay_apart) {
 
 TEST(none_disables_the_compiler) {
     g_setenv("ODDSMITH_CC", "none", true);
-    Build *build = started(ANSWER_42);
-    build_wait(build);
-    assert_int_equal(build_state(build), BUILD_DISABLED);
-    assert_null(build_failure(build));
-    assert_false(g_file_test(cache(), G_FILE_TEST_EXISTS));
+    assert_true(build_is_disabled());
+    g_setenv("ODDSMITH_CC", "cc", true);
+    assert_false(build_is_disabled());
 }
 
 TEST(a_failure_says_why) {

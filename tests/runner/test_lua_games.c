@@ -236,8 +236,8 @@ TEST(start_may_add_to_the_parameters_or_return_them) {
 TEST(a_game_without_bound_is_declined_and_still_simulates) {
     const char *const games[][2] = {
         {"state.n = state.n + 1 return t:roll(2) == 1", "keep counters in t:add"},
-        {"while t:roll(6) < 6 do end return true", "throw one die a step"},
-        {"for _ = 1, 9 do t:roll(6) end return true", "more than 10,000 outcomes"},
+        {"state.n = state.n + 1 return t:roll(2) == 1", "mostly through `state.n`"},
+        {"local n = 0 while t:roll(6) < 6 do n = n + 1 end return n > 0", "mostly through the local `n` (g.lua:"},
         {"t:dice(30, 100) return true", "more than 10,000 outcomes"},
     };
     write_file("e.yaml", "game: g.lua\ntrials: 50\nlimits: {states: 10000}\n");
@@ -277,8 +277,9 @@ TEST(bots_and_people_play_a_lua_game) {
                            "== 1) return card end}");
     write_file("blind.lua", "return {see = function() error('seen') end, choose = print}");
     write_file("e.yaml", "game: g.lua\ntrials: 100\nmethod: both\nparams: {seats: [peek.lua, blind.lua]}\n");
-    assert_ends(shell("oddsmith run e.yaml"), 0, "a game that asks bots is simulated only");
-    assert_string_equal(sql("SELECT item, value FROM e"), "1|1.0\n2|0.0");
+    assert_ends(shell("oddsmith run e.yaml"), 0, "");
+    assert_string_equal(sql("SELECT item, value FROM e WHERE method = 'exact'"), "1|1.0\n2|0.0");
+    assert_string_equal(sql("SELECT item, value FROM e WHERE method != 'exact'"), "1|1.0\n2|0.0");
     const char *screen = output_of("printf 'three\\nONE\\n' | oddsmith play g.lua --seed 1");
     assert_contains(screen, "hint: {3, 4}\nguess (1 one, 2 two): three\nThat is not one of the actions.");
     assert_contains(screen, strstr(screen, "You see card: 1") ? "You win." : "You do not win");

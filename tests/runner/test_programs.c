@@ -4,8 +4,8 @@
 
 enum { PROGRAMS = EFFORT(150, 30) };
 
-static Program *generated(uint32_t seed) {
-    return keep_until_end(program_generate(seed), (GDestroyNotify)program_free);
+static RandomScripts *generated(uint32_t seed) {
+    return keep_until_end(random_scripts_new(seed), (GDestroyNotify)random_scripts_free);
 }
 
 static int interpret_only(void **state) {
@@ -19,7 +19,7 @@ static Result play(int seed, const char *store) {
 
 TEST(a_seed_gives_one_program) {
     for (uint32_t seed = 0; seed < PROGRAMS; seed++) {
-        const Program *program = generated(seed), *again = generated(seed);
+        const RandomScripts *program = generated(seed), *again = generated(seed);
         assert_string_equal(program->game, again->game);
         assert_int_equal(g_strcmp0(program->bot, again->bot), 0);
         assert_string_not_equal(program->game, generated(seed + 1)->game);
@@ -29,8 +29,8 @@ TEST(a_seed_gives_one_program) {
 TEST(programs_load_and_repeat_and_most_play_to_the_end) {
     int finished = 0, failed_as_planned = 0, with_bots = 0;
     for (int seed = 0; seed < PROGRAMS; seed++) {
-        const Program *program = generated(seed);
-        program_write(program, text("%d", seed));
+        const RandomScripts *program = generated(seed);
+        random_scripts_write(program, text("%d", seed));
         Result first = play(seed, "first.db"), second = play(seed, "second.db");
         if (first.status > 1) fail_msg("program %d does not load: %s", seed, first.err);
         assert_int_equal(first.status, second.status);

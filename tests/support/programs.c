@@ -364,7 +364,7 @@ static char *end_script(Writer *writer) {
     return g_string_free(writer->out, false);
 }
 
-Program *program_generate(uint32_t seed) {
+RandomScripts *random_scripts_new(uint32_t seed) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Writer game = start_script(random);
     bool has_bot = percent(&game, BOT_PERCENT);
@@ -373,7 +373,7 @@ Program *program_generate(uint32_t seed) {
         fault = percent(&game, 15) ? TIGHT_LIMIT : has_bot && percent(&game, 60) ? FAULT_IN_BOT : FAULT_IN_GAME;
     int instructions = fault == TIGHT_LIMIT ? 1000 + below(&game, 4000) : 2000000;
 
-    Program *program = g_new0(Program, 1);
+    RandomScripts *program = g_new0(RandomScripts, 1);
     program->faulty = fault != NO_FAULT;
     write_game(&game, has_bot, fault == FAULT_IN_GAME);
     program->game = end_script(&game);
@@ -387,14 +387,14 @@ Program *program_generate(uint32_t seed) {
     return program;
 }
 
-void program_free(Program *program) {
+void random_scripts_free(RandomScripts *program) {
     g_free(program->game);
     g_free(program->bot);
     g_free(program->experiment);
     g_free(program);
 }
 
-void program_write(const Program *program, const char *folder) {
+void random_scripts_write(const RandomScripts *program, const char *folder) {
     write_file(text("%s/game.lua", folder), program->game);
     if (program->bot) write_file(text("%s/bot.lua", folder), program->bot);
     write_file(text("%s/e.yaml", folder), program->experiment);

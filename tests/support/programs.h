@@ -10,11 +10,11 @@ typedef struct {
     char *bot;        // bot.lua, for both seats; NULL in a game without players
     char *experiment; // names those two, and sets small limits; the trials are left to the caller
     bool faulty;      // it has a planted fault or a tight limit, which some or all trials may meet
-} Program;
+} RandomScripts;
 
 // The same seed always gives the same program.
-Program *program_generate(uint32_t seed);
-void program_free(Program *program);
+RandomScripts *random_scripts_new(uint32_t seed);
+void random_scripts_free(RandomScripts *program);
 
 // Writes game.lua, bot.lua and e.yaml into a folder, which is made if need be.
-void program_write(const Program *program, const char *folder);
+void random_scripts_write(const RandomScripts *program, const char *folder);

@@ -1,0 +1,91 @@
+#include "runner/base/packed.h"
+
+#include "runner/base/text.h"
+
+#include <math.h>
+
+int scalar_compare(const void *a, const void *b) {
+    const Scalar *one = a, *other = b;
+    if (one->tag != other->tag) return one->tag - other->tag;
+    if (one->tag == PACKED_INTEGER) return (one->integer > other->integer) - (one->integer < other->integer);
+    if (one->tag == PACKED_REAL) return (one->real > other->real) - (one->real < other->real);
+    if (one->tag != PACKED_TEXT) return 0;
+    if (one->length != other->length) return one->length > other->length ? 1 : -1;
+    return memcmp(one->text, other->text, one->length);
+}
+
+void packed_put_scalar(GString *bytes, const Scalar *scalar) {
+    if (scalar->tag == PACKED_INTEGER) {
+        packed_put_integer(bytes, scalar->integer);
+        return;
+    }
+    packed_put(bytes, scalar->tag, &scalar->real, scalar->tag == PACKED_REAL ? sizeof scalar->real : 0);
+    if (scalar->tag != PACKED_TEXT) return;
+    packed_put_integer(bytes, (int64_t)scalar->length);
+    memcpy(packed_extend(bytes, scalar->length), scalar->text, scalar->length);
+}
+
+Scalar packed_take_scalar(const uint8_t **at) {
+    Scalar scalar = {**at};
+    if (scalar.tag < PACKED_SMALL_END || scalar.tag == PACKED_SHORT || scalar.tag == PACKED_INTEGER)
+        return (Scalar){PACKED_INTEGER, .integer = packed_take_integer(at)};
+    ++*at;
+    if (scalar.tag == PACKED_REAL) {
+        memcpy(&scalar.real, *at, sizeof scalar.real);
+        *at += sizeof scalar.real;
+    } else if (scalar.tag == PACKED_TEXT) {
+        scalar.length = (size_t)packed_take_integer(at);
+        scalar.text = (const char *)*at;
+        *at += scalar.length;
+    }
+    return scalar;
+}
+
+// JSON has no word for infinity, but its readers take a huge number for it.
+void scalar_append_json(GString *out, const Scalar *scalar) {
+    if (scalar->tag == PACKED_TEXT) {
+        g_autofree char *text = g_utf8_make_valid(scalar->text, (gssize)scalar->length);
+        text_append_json(out, text);
+    } else if (scalar->tag == PACKED_INTEGER) {
+        g_string_append_printf(out, "%" G_GINT64_FORMAT, scalar->integer);
+    } else if (scalar->tag == PACKED_REAL && !isnan(scalar->real)) {
+        g_string_append(out, isfinite(scalar->real) ? digits_shortest(scalar->real).text
+                             : scalar->real > 0     ? "9e999"
+                                                    : "-9e999");
+    } else {
+        g_string_append(out, scalar->tag == PACKED_YES ? "true" : scalar->tag == PACKED_NO ? "false" : "null");
+    }
+}
+
+static gint compare_members(gconstpointer a, gconstpointer b) { return strcmp(*(char *const *)a, *(char *const *)b); }
+
+static char *take_member(const uint8_t **at, Scalar key) {
+    GString *member = g_string_new(NULL);
+    scalar_append_json(member, &key);
+    if (key.tag != PACKED_TEXT) g_string_append_c(g_string_prepend_c(member, '"'), '"');
+    packed_append_json(g_string_append_c(member, ':'), at);
+    return g_string_free(member, false);
+}
+
+void packed_append_json(GString *out, const uint8_t **at) {
+    if (**at != PACKED_TABLE) {
+        Scalar scalar = packed_take_scalar(at);
+        scalar_append_json(out, &scalar);
+        return;
+    }
+    ++*at;
+    int64_t listed = packed_take_integer(at), keyed = packed_take_integer(at);
+    if (keyed == 0) {
+        g_string_append_c(out, '[');
+        for (int64_t nth = 0; nth < listed; nth++) packed_append_json(g_string_append(out, nth ? "," : ""), at);
+        g_string_append_c(out, ']');
+        return;
+    }
+    g_autoptr(GPtrArray) members = g_ptr_array_new_null_terminated(0, g_free, true);
+    for (int64_t nth = 1; nth <= listed + keyed; nth++)
+        g_ptr_array_add(members, take_member(at, nth <= listed ? (Scalar){PACKED_INTEGER, .integer = nth}
+                                                               : packed_take_scalar(at)));
+    g_ptr_array_sort(members, compare_members);
+    g_autofree char *joined = g_strjoinv(",", (char **)members->pdata);
+    g_string_append_printf(out, "{%s}", joined);
+}

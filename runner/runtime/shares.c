@@ -1,0 +1,86 @@
+// math.random() while a game is solved. It has too many outcomes to try, but a bot mostly just compares it with some
+// numbers. So it stays undecided, as a *share* that lies evenly within a range, and each comparison is one chance event
+// that narrows the range. A share may first be scaled or shifted by a number, and rounded down.
+#include "runner/runtime/runtime.h"
+
+#include <math.h>
+
+typedef struct {
+    double low, high;
+} Range;
+
+// Its value is offset + scale × the draw.
+typedef struct {
+    Range *draw;
+    double scale, offset;
+} Share;
+
+static const Share *as_share(RtValue value) { return (const Share *)(uintptr_t)value.bits; }
+
+static RtValue new_share(Runtime *rt, Share share) {
+    Share *made = rt_allocate(rt, sizeof share);
+    *made = share;
+    return rt_object(TAG_SHARE, made);
+}
+
+RtValue rt_draw_share(Runtime *rt) {
+    Range *draw = rt_allocate(rt, sizeof *draw);
+    *draw = (Range){0, 1};
+    return new_share(rt, (Share){draw, 1, 0});
+}
+
+void rt_refuse_share(Runtime *rt) {
+    rt_give_up(
+        rt, "math.random() can only be scaled, compared with a number or rounded; math.random(n) can be used freely");
+}
+
+RtValue rt_compute_share(Runtime *rt, int operation, RtValue a, RtValue b) {
+    bool is_first = a.tag == TAG_SHARE;
+    if (!rt_is_number(is_first ? b : a)) rt_refuse_share(rt);
+    Share share = *as_share(is_first ? a : b);
+    double other = rt_real(is_first ? b : a);
+    if (operation == TEXT_MUL && other == 0) return rt_float(0);
+    if (operation == TEXT_ADD) return new_share(rt, (Share){share.draw, share.scale, share.offset + other});
+    if (operation == TEXT_MUL) return new_share(rt, (Share){share.draw, share.scale * other, share.offset * other});
+    if (operation == TEXT_SUB && is_first) return new_share(rt, (Share){share.draw, share.scale, share.offset - other});
+    if (operation == TEXT_SUB) return new_share(rt, (Share){share.draw, -share.scale, other - share.offset});
+    if (operation != TEXT_DIV || !is_first || other == 0) rt_refuse_share(rt);
+    return new_share(rt, (Share){share.draw, share.scale / other, share.offset / other});
+}
+
+// It is never equal to the bound.
+static bool is_below(Runtime *rt, const Share *share, double bound) {
+    Range *draw = share->draw;
+    double cut = (bound - share->offset) / share->scale;
+    if (isnan(cut)) rt_refuse_share(rt);
+    double weights[] = {cut - draw->low, draw->high - cut};
+    const double rounding = 1e-15;
+    bool is_low = weights[1] < rounding;
+    if (weights[0] >= rounding && weights[1] >= rounding) {
+        is_low = numbers_pick(&host_of(rt)->reader, host_of(rt)->table, weights, 2, (uint64_t[2]){0}) == 0;
+        *(is_low ? &draw->high : &draw->low) = cut;
+    }
+    return is_low == (share->scale > 0);
+}
+
+bool rt_share_is_less(Runtime *rt, RtValue a, RtValue b) {
+    if (!rt_is_number(a.tag == TAG_SHARE ? b : a)) rt_refuse_share(rt);
+    return a.tag == TAG_SHARE ? is_below(rt, as_share(a), rt_real(b)) : !is_below(rt, as_share(b), rt_real(a));
+}
+
+// By halving the whole numbers that it may come to.
+RtValue rt_floor_share(Runtime *rt, RtValue value) {
+    const Share *share = as_share(value);
+    double one = share->offset + share->scale * share->draw->low,
+           other = share->offset + share->scale * share->draw->high;
+    if (!(fabs(one) < INT32_MAX && fabs(other) < INT32_MAX)) rt_refuse_share(rt);
+    int64_t least = (int64_t)floor(fmin(one, other)), most = (int64_t)floor(fmax(one, other));
+    while (least < most) {
+        int64_t middle = least + (most - least + 1) / 2;
+        if (is_below(rt, share, (double)middle))
+            most = middle - 1;
+        else
+            least = middle;
+    }
+    return rt_integer(least);
+}

@@ -1,0 +1,300 @@
+// The common cases of the library and of `t`, for generated code to take inline. Each leaves the rest to its builtin.
+// They draw from the table's stream themselves, so they serve only in simulations.
+#pragma once
+
+#include "runner/runtime/builtins.h"
+#include "runner/runtime/operations.h"
+
+#define RT_HANDLE rt_value(TAG_HANDLE, 0)
+
+// Telling the C compiler what a result's tag is saves it from testing that.
+RT_INLINE RtValue rt_integer_result(RtValue result) { return rt_value(TAG_INTEGER, result.bits); }
+
+RT_INLINE void rt_expect(Runtime *rt, RtValue receiver, RtTag tag) {
+    if (RT_UNLIKELY(receiver.tag != tag))
+        rt_give_up(rt, "it calls a method of its own that has the name of one of t's, or of text's");
+}
+
+RT_INLINE bool rt_runs(RtValue value, int function) {
+    return value.tag == TAG_CLOSURE && rt_as_closure(value)->function == function;
+}
+
+RT_INLINE RtValue rt_get_params(Runtime *rt, RtValue object, RtMode mode) {
+    return RT_LIKELY(object.tag == TAG_HANDLE) ? rt->params : rt_get_missed(rt, object, rt_text(TEXT_PARAMS), mode);
+}
+
+// --- The library
+
+RT_INLINE RtValue rt_quick_type(Runtime *rt __attribute__((unused)), RtValue value) {
+    static const uint8_t names[] = {TEXT_NIL,   TEXT_BOOLEAN,  TEXT_BOOLEAN,  TEXT_NUMBER,   TEXT_NUMBER, TEXT_STRING,
+                                    TEXT_TABLE, TEXT_FUNCTION, TEXT_FUNCTION, TEXT_USERDATA, TEXT_NUMBER};
+    return rt_text(names[value.tag]);
+}
+
+RT_INLINE RtValue rt_quick_abs(Runtime *rt, RtValue x) {
+    if (RT_LIKELY(x.tag == TAG_INTEGER)) return rt_value(TAG_INTEGER, rt_as_integer(x) < 0 ? 0 - x.bits : x.bits);
+    return rt_float(x.tag == TAG_FLOAT ? __builtin_fabs(rt_as_float(x))
+                                       : rt_as_float(rt_math_abs(rt, (RtValue[]){x}, 1)));
+}
+
+RT_INLINE RtValue rt_quick_floor(Runtime *rt, RtValue x) {
+    if (x.tag == TAG_INTEGER) return x;
+    if (RT_LIKELY(x.tag == TAG_FLOAT && __builtin_fabs(rt_as_float(x)) < 0x1p62))
+        return rt_integer((int64_t)__builtin_floor(rt_as_float(x)));
+    return rt_math_floor(rt, (RtValue[]){x}, 1);
+}
+
+RT_INLINE RtValue rt_quick_max(Runtime *rt, RtValue a, RtValue b, RtMode mode) {
+    if (RT_LIKELY(rt_both(TAG_INTEGER, a, b)))
+        return rt_integer(rt_as_integer(a) < rt_as_integer(b) ? rt_as_integer(b) : rt_as_integer(a));
+    return rt_compare(rt, TEXT_LT, a, b, mode) ? b : a;
+}
+
+RT_INLINE RtValue rt_quick_min(Runtime *rt, RtValue a, RtValue b, RtMode mode) {
+    if (RT_LIKELY(rt_both(TAG_INTEGER, a, b)))
+        return rt_integer(rt_as_integer(b) < rt_as_integer(a) ? rt_as_integer(b) : rt_as_integer(a));
+    return rt_compare(rt, TEXT_LT, b, a, mode) ? b : a;
+}
+
+RT_INLINE RtValue rt_quick_random_share(Runtime *rt) {
+    Stream *stream = rt->side == SIDE_BOT ? rt->seat->stream : NULL;
+    return rt_float(RT_LIKELY(stream) ? (double)(stream_next(stream) >> 11) * 0x1p-53
+                                      : rt_as_float(rt_math_random(rt, NULL, 0)));
+}
+
+RT_INLINE RtValue rt_quick_random(Runtime *rt, RtValue highest) {
+    Stream *stream = rt->side == SIDE_BOT ? rt->seat->stream : NULL;
+    if (RT_LIKELY(stream && highest.tag == TAG_INTEGER && rt_as_integer(highest) > 0))
+        return rt_value(TAG_INTEGER, 1 + stream_below(stream, highest.bits));
+    return rt_integer_result(rt_math_random(rt, (RtValue[]){highest}, 1));
+}
+
+RT_INLINE RtValue rt_quick_append(Runtime *rt, RtValue list, RtValue value, RtMode mode) {
+    if (RT_UNLIKELY(!rt_can_store(list, value, mode) || rt_as_table(list)->gaps ||
+                    !rt_store_index(rt_as_table(list), (uint64_t)rt_as_table(list)->size + 1, value)))
+        rt_table_insert(rt, (RtValue[]){list, value}, 2);
+    return rt_nil();
+}
+
+RT_INLINE RtValue rt_quick_pop(Runtime *rt, RtValue list, RtMode mode) {
+    if (RT_LIKELY(rt_is_sequence(list) && rt_can_store(list, rt_nil(), mode) && rt_as_table(list)->size))
+        return rt_load(&rt_as_table(list)->array[--rt_as_table(list)->size]);
+    return rt_table_remove(rt, (RtValue[]){list}, 1);
+}
+
+// --- Text that nobody reads. It is checked as if it were built, and its length is bounded. TAG_FAILED
+// means that it must be built after all.
+
+enum { LONGEST_NUMBER = 48, LONGEST_FREE_TEXT = 512 };
+
+RT_INLINE bool rt_is_joinable(RtValue part) {
+    return part.tag - TAG_INTEGER <= TAG_TEXT - TAG_INTEGER || part.tag == TAG_UNBUILT;
+}
+
+RT_INLINE uint64_t rt_length_bound(const Runtime *rt, RtValue part) {
+    return part.tag == TAG_TEXT ? rt->texts[part.bits].length : part.tag == TAG_UNBUILT ? part.bits : LONGEST_NUMBER;
+}
+
+// A short text is covered by what each slot of the stack is reckoned at.
+RT_INLINE RtValue rt_unbuilt(Runtime *rt, uint64_t length) {
+    if (RT_UNLIKELY(length > LONGEST_FREE_TEXT)) rt_count_memory(rt, length);
+    return rt_value(TAG_UNBUILT, length);
+}
+
+// Whether a value turns into text without a metamethod.
+RT_INLINE bool rt_fits_text(RtValue value) { return rt_is_scalar(value) || value.tag == TAG_UNBUILT; }
+
+RT_INLINE RtValue rt_skip_concat(Runtime *rt, const RtValue *parts, int count) {
+    uint64_t length = 0;
+    bool joinable = true;
+#pragma GCC unroll 16
+    for (int at = 0; at < count; at++) {
+        joinable = joinable && rt_is_joinable(parts[at]);
+        length += rt_length_bound(rt, parts[at]);
+    }
+    return RT_LIKELY(joinable) ? rt_unbuilt(rt, length) : rt_value(TAG_FAILED, 0);
+}
+
+RT_INLINE RtNeed rt_need(RtFormat format, int nth) { return (RtNeed)(format.needs >> NEED_BITS * nth & 3); }
+
+RT_INLINE bool rt_meets(const Runtime *rt, RtValue value, RtNeed need) {
+    if (need == NEED_INTEGER || need == NEED_NUMBER)
+        return need == NEED_INTEGER ? value.tag == TAG_INTEGER : rt_is_number(value);
+    if (need == NEED_ANY_TEXT || value.tag != TAG_TEXT) return rt_fits_text(value);
+    return __builtin_strlen(rt->texts[value.bits].bytes) == rt->texts[value.bits].length;
+}
+
+RT_INLINE RtValue rt_skip_format(Runtime *rt, RtFormat format, const RtValue *arguments, int count) {
+    uint64_t length = format.length;
+    bool fits = true;
+#pragma GCC unroll 16
+    for (int nth = 1; nth < count; nth++) {
+        fits = fits && rt_meets(rt, arguments[nth], rt_need(format, nth));
+        length += rt_need(format, nth) >= NEED_ANY_TEXT ? rt_length_bound(rt, arguments[nth]) : LONGEST_NUMBER;
+    }
+    return RT_LIKELY(fits) ? rt_unbuilt(rt, length) : rt_value(TAG_FAILED, 0);
+}
+
+RT_INLINE RtValue rt_skip_tostring(Runtime *rt, RtValue value) {
+    return rt_fits_text(value) ? rt_unbuilt(rt, rt_length_bound(rt, value))
+                               : rt_globals_tostring(rt, (RtValue[]){value}, 1);
+}
+
+RtValue rt_skip_table_concat(Runtime *rt, const RtValue *arguments, int count);
+
+// --- t
+
+RT_INLINE RtValue rt_quick_roll(Runtime *rt, RtValue sides) {
+    if (RT_LIKELY(sides.tag == TAG_INTEGER && sides.bits - 1 < INT32_MAX))
+        return rt_value(TAG_INTEGER, 1 + stream_below(rt->chance, sides.bits));
+    return rt_integer_result(rt_handle_roll(rt, (RtValue[]){RT_HANDLE, sides}, 2));
+}
+
+RT_INLINE RtValue rt_quick_odds(Runtime *rt, RtValue ways, RtValue all) {
+    if (RT_LIKELY(rt_both(TAG_INTEGER, ways, all) && rt_as_integer(all) > 0 && ways.bits <= all.bits))
+        return rt_boolean(stream_below(rt->chance, all.bits) < ways.bits);
+    return rt_boolean(rt_is_true(rt_handle_chance(rt, (RtValue[]){RT_HANDLE, ways, all}, 3)));
+}
+
+// Each die sinks into place without a branch that depends on its face.
+RT_INLINE RtValue rt_quick_dice(Runtime *rt, RtValue count, RtValue sides) {
+    enum { FEW = 8 };
+    if (RT_UNLIKELY(!rt_both(TAG_INTEGER, count, sides) || count.bits > FEW || sides.bits - 1 >= INT32_MAX))
+        return rt_value(TAG_TABLE, rt_handle_dice(rt, (RtValue[]){RT_HANDLE, count, sides}, 3).bits);
+    rt->fuel -= (int64_t)count.bits;
+    RtValue thrown = rt_new_table(rt, (uint32_t)count.bits, NULL, 0, 0, SIDE_GAME);
+    RtSlot *faces = (RtSlot *)(rt_as_table(thrown) + 1);
+    Stream stream = *rt->chance;
+    for (uint64_t die = 0; die < count.bits; die++) {
+        uint64_t face = 1 + stream_below(&stream, sides.bits);
+        for (uint64_t at = 0; at < die; at++) {
+            uint64_t other = faces[at].bits;
+            faces[at].bits = other > face ? other : face;
+            face = other > face ? face : other;
+        }
+        rt_store(&faces[die], rt_value(TAG_INTEGER, face));
+    }
+    *rt->chance = stream;
+    rt_as_table(thrown)->size = (uint32_t)count.bits;
+    return thrown;
+}
+
+// With no item. `metric` is the number of the name if it is among the first QUICK_METRICS, and else -1.
+RT_INLINE RtValue rt_quick_add(Runtime *rt, int metric, RtValue name, RtValue amount) {
+    int64_t whole = amount.tag == TAG_TRUE ? 1 : rt_as_integer(amount), sum;
+    if (RT_UNLIKELY(metric < 0 || amount.tag - TAG_FALSE > TAG_INTEGER - TAG_FALSE || whole != (int32_t)whole ||
+                    __builtin_add_overflow(rt->sums[metric], whole, &sum))) {
+        rt_handle_add(rt, (RtValue[]){RT_HANDLE, name, amount}, 3);
+    } else {
+        rt->sums[metric] = sum;
+        rt->summed |= UINT64_C(1) << metric;
+    }
+    return rt_nil();
+}
+
+// --- Calls of bots
+
+RT_INLINE void rt_take_step(Runtime *rt) {
+    if (RT_UNLIKELY(--rt->steps_left < 0)) rt_fault(rt);
+}
+
+// What the game was doing.
+typedef struct {
+    int64_t fuel;
+} RtPause;
+
+RT_INLINE RtPause rt_enter_bot(Runtime *rt, RtSeat *seat) {
+    RtPause pause = {rt->fuel};
+    rt->fuel = rt->full_fuel;
+    rt->side = SIDE_BOT;
+    rt->seat = seat;
+    return pause;
+}
+
+RT_INLINE void rt_leave_bot(Runtime *rt, RtPause pause) {
+    rt->fuel = pause.fuel;
+    rt->side = SIDE_GAME;
+}
+
+bool rt_is_ready_actions(Runtime *rt, const RtTable *legal); // whether it can serve as `view.legal` itself
+bool rt_is_lendable(Runtime *rt, RtValue value);
+
+RT_INLINE bool rt_quick_lendable(Runtime *rt, RtValue value) {
+    return rt_is_scalar(value) || (value.tag == TAG_TABLE && rt_as_table(value)->access.flags & FLAG_PLAIN) ||
+           rt_is_lendable(rt, value);
+}
+
+// The seat, if it can be asked directly and lent these actions; else NULL.
+RT_INLINE RtSeat *rt_quick_seat(Runtime *rt, RtValue number, RtValue legal) {
+    if (RT_UNLIKELY(number.tag != TAG_INTEGER || number.bits - 1 >= (uint64_t)rt->players || legal.tag != TAG_TABLE ||
+                    !rt->seats[number.bits - 1].is_direct))
+        return NULL;
+    bool is_ready = rt_as_table(legal)->access.flags & FLAG_ACTIONS || rt_is_ready_actions(rt, rt_as_table(legal));
+    return RT_LIKELY(is_ready) ? &rt->seats[number.bits - 1] : NULL;
+}
+
+// One of a bot's functions, where it is found at once; else nil.
+RT_INLINE RtValue rt_quick_hook(const RtSeat *seat, uint32_t name) {
+    const RtTable *bot = rt_as_table(seat->bot);
+    const RtSlot *node = &bot->nodes[name & bot->mask];
+    return RT_LIKELY(node->key == rt_text_key(name)) ? rt_load(node) : rt_nil();
+}
+
+// The seats that an event is for, unless they must be shown it by the builtin.
+RT_INLINE bool rt_quick_audience(Runtime *rt, RtValue only, RtSeat **first, RtSeat **end) {
+    bool is_seat = only.tag == TAG_INTEGER && only.bits - 1 < (uint64_t)rt->players;
+    *first = rt->seats + (is_seat ? only.bits - 1 : 0);
+    *end = is_seat ? *first + 1 : rt->seats + rt->players;
+    return (is_seat || only.tag == TAG_NIL) && !rt->is_overseen;
+}
+
+RtValue rt_lend_view(Runtime *rt, RtSeat *seat, RtValue view); // gives the script's answer
+void rt_show_seat(Runtime *rt, RtSeat *seat, RtValue event, bool is_lendable);
+Stream *rt_open_stream(Runtime *rt, RtSeat *seat);
+
+// The choice of the bot `random`.
+RT_INLINE RtValue rt_any_action(Runtime *rt, RtSeat *seat, const RtTable *legal) {
+    return rt_load(
+        &legal->array[stream_below(RT_LIKELY(seat->stream) ? seat->stream : rt_open_stream(rt, seat), legal->size)]);
+}
+
+RT_COLD RtValue rt_find_action(Runtime *rt, const RtTable *legal, RtValue action);
+
+// The legal action that a bot's answer stands for. Two actions are looked at without a branch on which it is.
+RT_INLINE RtValue rt_legal_action(Runtime *rt, const RtTable *legal, RtValue action) {
+    const RtSlot *first = legal->array, *last = first + legal->size - 1;
+    if (RT_LIKELY(action.tag == first->tag)) {
+        if ((action.bits == first->bits) | (action.bits == last->bits)) return action;
+        for (const RtSlot *slot = first + 1; slot < last; slot++)
+            if (slot->bits == action.bits) return action;
+    }
+    return rt_find_action(rt, legal, action);
+}
+
+// --- Steps
+
+// Moves what the image still leads to, and drops the rest of the arena. No script may be running.
+void rt_collect(Runtime *rt);
+
+RT_INLINE void rt_begin_step(Runtime *rt) {
+    rt_take_step(rt);
+    rt->fuel = rt->full_fuel;
+}
+
+// From what a step returned.
+RT_INLINE bool rt_is_over(Runtime *rt, RtValue result) {
+    if (RT_UNLIKELY(result.tag > TAG_TRUE)) rt_fault(rt);
+    return result.tag == TAG_TRUE;
+}
+
+RT_INLINE void rt_tidy(Runtime *rt) {
+    if (RT_UNLIKELY(rt->top > rt->crowded)) rt_collect(rt);
+}
+
+// What generated code exports.
+typedef struct {
+    RtEntry *const *entries; // by function; NULL for those that are left to the machine
+    // Optional: plays to the end of the game, where its step is a closure of `step_function`.
+    void (*play)(Runtime *rt, RtClosure *step, RtValue state);
+    int step_function;
+} RtCompiled;

@@ -1,0 +1,39 @@
+// What script_stepper.c shares with retrace.c.
+#pragma once
+
+#include "runner/exact/enumerator.h"
+#include "runner/stepper/position.h"
+#include "runner/stepper/script_stepper.h"
+
+typedef struct {
+    Stepper base;
+    Overseer overseer;
+    Enumerator enumerator;
+    Codec codec;
+    const Plan *plan;
+    StepperOptions options;
+    uint64_t chance_seats; // whose bots may draw random numbers
+    char *obstacle;        // why it cannot even begin
+    bool is_retracing;
+
+    // The position that was entered.
+    enum { AT_START, AT_CHANCE, AT_DECISION, AT_FAULT } at;
+    Snapshot snapshot;
+    Decision decision;
+    GString *view;
+    int next_action;
+
+    // The transition that is being played.
+    bool has_moved; // past the call at which the position was paused
+    int action;
+    bool is_at_decision; // where it has paused
+    GString *reached, *events;
+    GArray *sightings;
+} MachineStepper;
+
+static inline bool is_left_to_caller(const MachineStepper *stepper) {
+    return stepper->at == AT_DECISION && stepper->decision.decider == DECIDER_CALLER;
+}
+
+// After the runtime has given up: the error that the interpreter meets on a way to such a place, to free; or NULL.
+char *retrace_fault(MachineStepper *stepper);

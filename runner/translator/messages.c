@@ -1,0 +1,138 @@
+// t:ask and t:show, where the view or the event is written out in the call, as in t:ask(seat, legal, {points = 7}).
+//
+// Such a table is *virtual*: its fields stay in locals. A bot with a spread form is given those that it reads, and
+// `random` needs none. The table is made only for any other seat.
+#include "runner/translator/writer.h"
+
+enum { MOST_SPREADS_OF_A_HOOK = 4, MOST_SPREAD_FIELDS = 12 };
+
+static void add_field(GArray *fields, uint32_t text) {
+    for (guint at = 0; at < fields->len; at++)
+        if (g_array_index(fields, uint32_t, at) == text) return;
+    g_array_append_val(fields, text);
+}
+
+// False if the function does anything else with its first parameter.
+static bool gather_fields(const Program *program, const Function *function, GArray *fields) {
+    for (const Instruction *at = function->code; function->parameters && at < function->code + function->length; at++) {
+        Registers reads = instruction_reads(program, at), writes = instruction_writes(at);
+        if (registers_have(&writes, 0)) return false;
+        if (!registers_have(&reads, 0)) continue;
+        if (at->op != OP_GET || at->is_method || !is_constant(at->c) || function->constants[at->c].tag != TAG_TEXT)
+            return false;
+        add_field(fields, (uint32_t)function->constants[at->c].bits);
+    }
+    return !function->is_vararg && fields->len <= MOST_SPREAD_FIELDS;
+}
+
+GArray *find_spreads(Arena *arena, const Program *program) {
+    GArray *spreads = arena_array(arena, sizeof(Spread));
+    const Unit *game = program->units->pdata[0];
+    for (uint32_t hook = TEXT_CHOOSE; game->side == SIDE_GAME && hook <= TEXT_SEE; hook++) {
+        for (guint index = 1, found = 0; index < program->units->len && found < MOST_SPREADS_OF_A_HOOK; index++) {
+            int function = unit_function_named(program->units->pdata[index], program_text(program, rt_text(hook)));
+            if (function == NO_FUNCTION) continue;
+            Spread spread = {program_function(program, function), hook, arena_array(arena, sizeof(uint32_t))};
+            if (!gather_fields(program, spread.function, spread.fields)) continue;
+            g_array_append_val(spreads, spread);
+            found++;
+        }
+    }
+    return spreads;
+}
+
+const Instruction *virtual_message(const Writer *writer, const Instruction *call) {
+    const Note *note = note_of(writer, call);
+    bool asks = sure_builtin(note) == BUILTIN_handle_ask && call->b == 4;
+    bool shows = sure_builtin(note) == BUILTIN_handle_show && (call->b == 2 || call->b == 3);
+    if (call->op != OP_CALL || (!asks && !shows) || call->takes_open || call->leaves_open || call->c > 1) return NULL;
+    Fact table = note->arguments[asks ? 3 : 1];
+    const Instruction *making = table.kind == FACT_NEW_TABLE ? &writer->function->code[table.index] : NULL;
+    return making && (shows || layout_find(&writer->function->layouts[making->c], rt_text(TEXT_LEGAL)) >= 0) ? making
+                                                                                                             : NULL;
+}
+
+static const Layout *layout_of(const Writer *writer, const Instruction *making) {
+    return &writer->function->layouts[making->c];
+}
+
+static void write_table(Writer *writer, const Instruction *making) {
+    const Layout *layout = layout_of(writer, making);
+    emit(writer, "r%d = ", making->a);
+    write_new_table(writer, making);
+    emit(writer, "; ");
+    for (uint32_t node = 0; node < layout->node_count; node++)
+        if (layout->nodes[node].key)
+            emit(writer, "rt_fill_node(rt, r%d, %u, v%d_%u, SIDE_GAME); ", making->a, node, place_of(writer, making),
+                 node);
+}
+
+static void write_is_lendable(Writer *writer, const Instruction *making) {
+    const Layout *layout = layout_of(writer, making);
+    for (uint32_t node = 0; node < layout->node_count; node++)
+        if (layout->nodes[node].key) emit(writer, " && rt_quick_lendable(rt, v%d_%u)", place_of(writer, making), node);
+}
+
+// The branches of an `if` for the spread forms of a hook, and then `else`. The actions are in a register, or -1.
+static void write_spread_calls(Writer *writer, const Instruction *making, uint32_t hook, int legal) {
+    for (guint nth = 0; nth < writer->spreads->len; nth++) {
+        const Spread *spread = &g_array_index(writer->spreads, Spread, nth);
+        if (spread->hook != hook) continue;
+        emit(writer,
+             "if (rt_runs(hook, %d)) { RtPause pause = rt_enter_bot(rt, seat); result = s%d(rt, rt_as_closure(hook)",
+             spread->function->index, spread->function->index);
+        for (guint at = 0; at < spread->fields->len; at++) {
+            uint32_t field = g_array_index(spread->fields, uint32_t, at);
+            int node = layout_find(layout_of(writer, making), rt_text(field));
+            if (field == TEXT_LEGAL && legal >= 0)
+                emit(writer, ", r%d", legal);
+            else
+                emit(writer, node < 0 ? ", rt_nil()" : ", v%d_%d", place_of(writer, making), node);
+        }
+        emit(writer, "); rt_leave_bot(rt, pause); }\nelse ");
+    }
+}
+
+static void write_ask(Writer *writer, const Instruction *call, const Instruction *making) {
+    int legal = call->a + 3;
+    emit(writer, "{ RtSeat *seat = rt_quick_seat(rt, r%d, r%d);\nif (RT_LIKELY(seat", call->a + 2, legal);
+    write_is_lendable(writer, making);
+    emit(writer,
+         ")) { rt_take_step(rt);\nif (seat->kind == SEAT_RANDOM) result = rt_any_action(rt, seat, rt_as_table(r%d));\n",
+         legal);
+    emit(writer, "else { RtValue hook = rt_quick_hook(seat, TEXT_CHOOSE);\n");
+    write_spread_calls(writer, making, TEXT_CHOOSE, legal);
+    emit(writer, "{ ");
+    write_table(writer, making);
+    emit(writer, "rt_fill_node(rt, r%d, %d, r%d, SIDE_GAME); ", making->a,
+         layout_find(layout_of(writer, making), rt_text(TEXT_LEGAL)), legal);
+    emit(
+        writer,
+        "result = rt_lend_view(rt, seat, r%d); }\nresult = rt_legal_action(rt, rt_as_table(r%d), result); } }\nelse { ",
+        making->a, legal);
+    write_table(writer, making);
+    emit(writer, "result = rt_handle_ask(rt, ");
+    write_registers(writer, call->a + 1, call->b);
+    emit(writer, "); } } ");
+}
+
+static void write_show(Writer *writer, const Instruction *call, const Instruction *making) {
+    emit(writer, "{ RtSeat *seat, *end;\nif (RT_LIKELY(rt_quick_audience(rt, %s, &seat, &end)",
+         operand_phrase(writer, call->b == 3 ? call->a + 3 : writer->function->nil).text);
+    write_is_lendable(writer, making);
+    emit(writer, ")) for (r%d = rt_nil(); seat < end; seat++) {\nif (seat->kind == SEAT_RANDOM) continue;\n",
+         making->a);
+    emit(writer, "RtValue hook = seat->borrows ? rt_quick_hook(seat, TEXT_SEE) : rt_nil();\n");
+    write_spread_calls(writer, making, TEXT_SEE, -1);
+    emit(writer, "{ if (r%d.tag == TAG_NIL) { ", making->a);
+    write_table(writer, making);
+    emit(writer, "} rt_show_seat(rt, seat, r%d, true); } }\nelse { ", making->a);
+    write_table(writer, making);
+    emit(writer, "rt_handle_show(rt, ");
+    write_registers(writer, call->a + 1, call->b);
+    emit(writer, "); } } result = rt_nil(); ");
+}
+
+void write_message_call(Writer *writer, const Instruction *call, const Instruction *making) {
+    (sure_builtin(note_of(writer, call)) == BUILTIN_handle_ask ? write_ask : write_show)(writer, call, making);
+}

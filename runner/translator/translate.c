@@ -1,0 +1,121 @@
+// The source has, in this order: the runtime's inline operations; the nodes that tables are made with; the functions,
+// each with an entry for calls that are not known; and the RtCompiled. A file's own top level runs at most once a game,
+// and is often long, so it is left to the machine.
+#include "runner/translator/translate.h"
+
+#include "runner/translator/writer.h"
+
+#include <string.h>
+
+// Past this many instructions the compiler would take minutes.
+enum { MOST_INSTRUCTIONS = 20000, SHORT_FUNCTION = 60 };
+
+extern const char runtime_prelude[];
+
+static void write_metric_names(Writer *writer, const Game *game) {
+    const Program *program = writer->program;
+    emit(writer, "RT_INLINE int metric_named(RtValue name) {\nif (name.tag == TAG_TEXT) switch (name.bits) {\n");
+    for (uint32_t text = 0; game->kind == GAME_SCRIPT && text < program->texts->len; text++) {
+        const char *name = program->texts->pdata[text] ? program_text(program, rt_text(text)) : NULL;
+        // `win` with no seat is an error where there are players.
+        for (int metric = 0; name && metric < QUICK_METRICS && game->metrics[metric].name; metric++)
+            if (strcmp(game->metrics[metric].name, name) == 0 && game->metrics[metric].open)
+                emit(writer, "case %u: return %d;\n", text, metric);
+    }
+    emit(writer, "}\nreturn -1;\n}\n");
+}
+
+static void write_layouts(Writer *writer) {
+    const Function *function = writer->function;
+    for (int index = 0; index < function->layout_count; index++) {
+        const Layout *layout = &function->layouts[index];
+        if (!layout->node_count) continue;
+        emit(writer, "static const RtSlot layout%d_%d[] = {", function->index, index);
+        for (uint32_t node = 0; node < layout->node_count; node++)
+            emit(writer, "{0, 0, %u}, ", layout->nodes[node].key);
+        emit(writer, "};\n");
+    }
+}
+
+static void write_entry(Writer *writer) {
+    const Function *function = writer->function;
+    emit(writer,
+         "static RtValue e%d(Runtime *rt, RtClosure *self, const RtValue *arguments, int count) {\nreturn f%d(rt, self",
+         function->index, function->index);
+    for (int nth = 0; nth < function->parameters; nth++) emit(writer, ", rt_argument(arguments, count, %d)", nth);
+    int named = function->parameters;
+    if (function->is_vararg)
+        emit(writer, ", count > %d ? arguments + %d : NULL, count > %d ? count - %d : 0", named, named, named, named);
+    emit(writer, ");\n}\n");
+}
+
+static void write_declaration(Writer *writer) {
+    emit(writer, "static %s",
+         writer->spread && writer->function->length <= SHORT_FUNCTION ? "inline __attribute__((always_inline)) " : "");
+    write_signature(writer);
+    emit(writer, ";\n");
+    if (writer->spread) return;
+    emit(writer, "static RtEntry e%d;\n", writer->function->index);
+    write_layouts(writer);
+}
+
+static void write_definition(Writer *writer) {
+    write_function(writer);
+    if (!writer->spread) write_entry(writer);
+}
+
+static void write_each_form(Writer *writer, void (*write)(Writer *writer)) {
+    for (guint index = 0; index < writer->program->functions->len; index++) {
+        writer->function = program_function(writer->program, (int)index);
+        if (writer->function->outer) write(writer);
+    }
+    for (guint index = 0; index < writer->spreads->len; index++) {
+        writer->spread = &g_array_index(writer->spreads, Spread, index);
+        writer->function = writer->spread->function;
+        write(writer);
+    }
+    writer->spread = NULL;
+}
+
+// The game's step, if it is plain to see which function that is.
+static int find_step(const Program *program) {
+    const Unit *game = program->units->pdata[0];
+    int step = game->side == SIDE_GAME ? unit_function_named(game, "step") : NO_FUNCTION;
+    return step != NO_FUNCTION && !program_function(program, step)->is_vararg ? step : NO_FUNCTION;
+}
+
+static void write_play(Writer *writer, int step) {
+    emit(writer, "static void play(Runtime *restrict rt, RtClosure *step, RtValue state) {\nstate = "
+                 "rt_value(TAG_TABLE, state.bits);\n");
+    emit(writer, "do { rt_tidy(rt); rt_begin_step(rt); } while (!rt_is_over(rt, f%d(rt, step", step);
+    for (int nth = 0; nth < program_function(writer->program, step)->parameters; nth++)
+        emit(writer, ", %s", nth == 0 ? "state" : nth == 1 ? "RT_HANDLE" : "rt_nil()");
+    emit(writer, ")));\n}\n");
+}
+
+// The step gets no entry. With `play` as its only caller, the compiler makes one loop of the two.
+static void write_exports(Writer *writer) {
+    const Program *program = writer->program;
+    int step = find_step(program);
+    if (step != NO_FUNCTION) write_play(writer, step);
+    emit(writer, "static RtEntry *const entries[] = {");
+    for (int index = 0; index < (int)program->functions->len; index++)
+        emit(writer, program_function(program, index)->outer && index != step ? "e%d, " : "NULL, ", index);
+    emit(writer,
+         "};\n__attribute__((visibility(\"default\"))) const RtCompiled " COMPILED_SYMBOL " = {entries, %s, %d};\n",
+         step == NO_FUNCTION ? "NULL" : "play", step);
+}
+
+char *translate(const Program *program, const Game *game) {
+    int instructions = 0;
+    for (int index = 0; index < (int)program->functions->len; index++)
+        instructions += program_function(program, index)->outer ? program_function(program, index)->length : 0;
+    if (instructions > MOST_INSTRUCTIONS) return NULL;
+    g_autoptr(Arena) arena = arena_new();
+    Writer writer = {g_string_new(runtime_prelude), program, find_spreads(arena, program)};
+    write_metric_names(&writer, game);
+    write_each_form(&writer, write_declaration);
+    write_each_form(&writer, write_definition);
+    write_exports(&writer);
+    return g_string_free(writer.out, false);
+}

@@ -1,0 +1,67 @@
+// Writes one function as C. Each register becomes a local, `r3`, and each instruction a line or so that calls the
+// inline operations of runner/runtime. The C compiler then removes most tests of tags.
+#pragma once
+
+#include "games/game.h"
+#include "runner/bytecode/facts.h"
+#include "runner/bytecode/flow.h"
+
+// A bot's `choose` or `see` that only reads named fields of its argument. It gets a second, *spread* form, which takes
+// those fields' values, so that a game need not make the table at all.
+typedef struct {
+    const Function *function;
+    uint32_t hook;  // TEXT_CHOOSE or TEXT_SEE
+    GArray *fields; // of uint32_t: texts
+} Spread;
+
+typedef struct {
+    GString *out;
+    const Program *program;
+    const GArray *spreads;
+
+    const Function *function;
+    const Spread *spread; // if that is the form being written
+    char mode[8];         // its RtMode
+    bool descends;        // it may call another, so it counts its depth
+    bool *is_dead;        // by place: a load that nothing uses
+    bool *is_virtual;     // by place: a table whose fields are kept in locals, `v12_3` for the place 12 and the node 3
+} Writer;
+
+// A short piece of C.
+typedef struct {
+    char text[56];
+} Phrase;
+
+#define emit(writer, ...) g_string_append_printf((writer)->out, __VA_ARGS__)
+
+static inline int place_of(const Writer *writer, const Instruction *at) { return (int)(at - writer->function->code); }
+static inline const Note *note_of(const Writer *writer, const Instruction *at) {
+    return &writer->function->notes[place_of(writer, at)];
+}
+
+// --- functions.c
+
+Phrase value_phrase(RtValue value);
+Phrase operand_phrase(const Writer *writer, int32_t operand);
+
+// An array of these registers and its length, as two arguments.
+void write_registers(Writer *writer, int first, int count);
+void write_jump(Writer *writer, const Instruction *jump);
+void write_new_table(Writer *writer, const Instruction *making); // an expression
+
+void write_signature(Writer *writer); // of `function`, in the form that `spread` says
+void write_function(Writer *writer);
+
+// --- calls.c
+
+void write_call(Writer *writer, const Instruction *call);
+void write_iteration(Writer *writer, const Instruction *iterate);
+bool call_is_leaf(const Note *call); // it can run no function of a script, unless by a metamethod
+
+// --- messages.c
+
+GArray *find_spreads(Arena *arena, const Program *program);
+
+// The instruction that makes the view or the event of this call, if that table can be virtual; else NULL.
+const Instruction *virtual_message(const Writer *writer, const Instruction *call);
+void write_message_call(Writer *writer, const Instruction *call, const Instruction *making);

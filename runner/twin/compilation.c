@@ -1,0 +1,58 @@
+#include "runner/twin/compilation.h"
+
+#include "runner/base/text.h"
+#include "runner/script/image.h"
+#include "runner/translator/translate.h"
+#include "runner/twin/twin.h"
+
+Compilation *compilation_new(const Game *game, const Bot *const *bots, int bot_count) {
+    bool has_script = game->kind == GAME_SCRIPT;
+    for (int at = 0; at < bot_count; at++) has_script = has_script || bots[at]->kind == BOT_SCRIPT;
+    if (!has_script || build_is_disabled()) return NULL;
+    Compilation *compilation = g_new0(Compilation, 1);
+    compilation->accelerator.open = twin_open;
+    g_mutex_init(&compilation->lock);
+    compilation->program = image_program(game, bots, bot_count);
+    g_autofree char *source = compilation->program ? translate(compilation->program, game) : NULL;
+    if (source) compilation->build = build_start(source);
+    if (source && g_strcmp0(g_getenv("ODDSMITH_CC_WAIT"), "1") == 0) build_wait(compilation->build);
+    return compilation;
+}
+
+void compilation_free(Compilation *compilation) {
+    build_free(compilation->build);
+    g_clear_pointer(&compilation->program, program_free);
+    g_mutex_clear(&compilation->lock);
+    g_free(compilation->reason);
+    g_free(compilation);
+}
+
+const RtCompiled *compilation_code(Compilation *compilation) {
+    bool is_ready = compilation->build && build_state(compilation->build) == BUILD_READY;
+    return is_ready ? build_symbol(compilation->build, COMPILED_SYMBOL) : NULL;
+}
+
+void compilation_explain(Compilation *compilation, char *reason) {
+    g_mutex_lock(&compilation->lock);
+    g_free(compilation->reason);
+    compilation->reason = reason;
+    g_mutex_unlock(&compilation->lock);
+}
+
+bool compilation_was_used(const Compilation *compilation) {
+    return compilation->compiled_trials > 0 && compilation->compiled_trials >= compilation->handed_back;
+}
+
+char *compilation_note(Compilation *compilation) {
+    enum { FEW_TRIALS = 10, FEW_IN = 200 };
+    if (!compilation->program)
+        return g_strdup("scripts are interpreted, which is slow, since this Lua's bytecode is not that of Lua 5.4");
+    uint64_t handed_back = compilation->handed_back, trials = compilation->trials;
+    if (handed_back > MIN(MAX(FEW_TRIALS, trials / FEW_IN), trials - 1) && compilation->reason)
+        return g_strdup_printf("%s of %s trials were interpreted, which is slow: %s",
+                               digits_grouped((int64_t)handed_back).text, digits_grouped((int64_t)trials).text,
+                               compilation->reason);
+    if (!compilation->build) return g_strdup("the scripts are too long to compile, so they ran more slowly");
+    const char *failure = build_failure(compilation->build);
+    return failure ? g_strdup_printf("the scripts were not compiled, so they ran more slowly: %s", failure) : NULL;
+}

@@ -1,0 +1,128 @@
+#include "runner/twin/twin.h"
+
+#include "runner/engine/plan.h"
+#include "runner/script/game_limits.h"
+#include "runner/script/image.h"
+
+// How often a twin looks for the compiled code; and the trials after which one that mostly gives up stops trying.
+enum { TRIALS_BETWEEN_LOOKS = 16, PATIENCE = 64 };
+
+static void play_steps(Twin *twin, const Table *table) {
+    Runtime *rt = twin->rt;
+    const RtHost *host = host_of(rt);
+    RtValue step = host->step, arguments[] = {host->state, RT_HANDLE};
+    rt->steps_left = twin->plan.limits.steps;
+    int64_t checks = table->trial < CHECKED_TRIALS ? CHECKED_STEPS : 0;
+    if (!checks && host->entries && twin->code->play && rt_runs(step, twin->code->step_function)) {
+        twin->code->play(rt, rt_as_closure(step), host->state);
+        return;
+    }
+    for (bool is_over = false; !is_over; checks--) {
+        rt_tidy(rt);
+        rt_begin_step(rt);
+        is_over = rt_is_over(rt, rt_invoke(rt, step, arguments, 2));
+        if (checks > 0) rt_check_state(rt, host->state);
+    }
+}
+
+static void play_trial(Twin *twin, Table *table) {
+    Runtime *rt = twin->rt;
+    rt_restore(rt);
+    rt_start_bots(rt);
+    if (twin->game.kind == GAME_SCRIPT) {
+        play_steps(twin, table);
+        rt_flush_sums(rt);
+    } else {
+        twin->original->game->play(twin->plan.config, table);
+    }
+}
+
+static void explain(Twin *twin) {
+    Runtime *rt = twin->rt;
+    g_autofree char *place = rt_place(rt);
+    compilation_explain(twin->compilation,
+                        g_strconcat(place ? place : twin->game.name, ": ", host_of(rt)->reason, NULL));
+}
+
+// Compiled code keeps no line, so now and then the machine retraces a trial that was given up.
+static RT_COLD void give_up(Twin *twin, Table *table) {
+    Runtime *rt = twin->rt;
+    bool may_retry = host_of(rt)->may_retry, is_sampled = (twin->handed_back & (twin->handed_back + 1)) == 0;
+    bool retraces = !may_retry && is_sampled && host_of(rt)->entries;
+    if (!may_retry && is_sampled && !retraces) explain(twin);
+    rt_unwind(rt);
+    if (retraces) rt_use_code(rt, NULL);
+    if (may_retry || retraces) {
+        bool was_retracing = twin->is_retracing;
+        twin->is_retracing = true;
+        table_play(table, table->seed, table->trial);
+        twin->is_retracing = was_retracing;
+        if (retraces) rt_use_code(rt, twin->code->entries);
+        return;
+    }
+    table_stop(table);
+    twin->handed_back++;
+}
+
+static void play(const void *config G_GNUC_UNUSED, Table *table) {
+    Twin *twin = table->instance;
+    if (!twin->is_retracing) {
+        if (RT_UNLIKELY(!twin->code) && twin->rt && twin->trials % TRIALS_BETWEEN_LOOKS == 0 &&
+            (twin->code = compilation_code(twin->compilation)))
+            rt_use_code(twin->rt, twin->code->entries);
+        twin->trials++;
+    }
+    if (RT_UNLIKELY(!twin->rt || (twin->handed_back > PATIENCE && twin->handed_back > twin->trials / 4 * 3))) {
+        table_stop(table);
+        twin->handed_back++;
+    } else if (_setjmp(host_of(twin->rt)->escape) == 0) {
+        play_trial(twin, table);
+        twin->compiled_trials += host_of(twin->rt)->entries != NULL;
+    } else {
+        give_up(twin, table);
+    }
+}
+
+static void *open_twin(Table *table) {
+    Twin *twin = (Twin *)table->plan;
+    twin->rt = runtime_new(twin->compilation->program, table);
+    if (twin->game.kind == GAME_NATIVE) script_seats_open(twin);
+    char *obstacle = image_load(twin->rt, twin->original, 0);
+    if (!obstacle) return twin;
+    compilation_explain(twin->compilation, obstacle);
+    g_clear_pointer(&twin->rt, runtime_free);
+    return twin;
+}
+
+static void close_twin(void *instance) {
+    Twin *twin = instance;
+    twin->compilation->trials += twin->trials;
+    twin->compilation->compiled_trials += twin->compiled_trials;
+    twin->compilation->handed_back += twin->handed_back;
+    script_seats_close(twin);
+    g_clear_pointer(&twin->rt, runtime_free);
+    g_free(twin);
+}
+
+Table *twin_open(Accelerator *accelerator, const Plan *plan) {
+    // In a Lua game the runtime calls the scripts itself.
+    static const Bot absent = {.kind = BOT_SCRIPT};
+    Compilation *compilation = (Compilation *)accelerator;
+    if (!compilation->program || !plan_has_script(plan)) return NULL;
+    Twin *twin = g_new0(Twin, 1);
+    twin->original = plan;
+    twin->compilation = compilation;
+    twin->game = *plan->game;
+    twin->game.play = play;
+    twin->game.open = open_twin;
+    twin->game.close = close_twin;
+    twin->plan = *plan;
+    twin->plan.game = &twin->game;
+    twin->plan.seats = twin->players;
+    for (int at = 0; at < plan->players; at++) {
+        twin->players[at] = plan->seats[at];
+        if (plan->seats[at].bot->kind == BOT_SCRIPT)
+            twin->players[at].bot = plan->game->kind == GAME_SCRIPT ? &absent : &twin_bot;
+    }
+    return table_new(&twin->plan);
+}
