@@ -112,6 +112,27 @@ CREATE TABLE _points (
     PRIMARY KEY (run, point)
 ) STRICT, WITHOUT ROWID;
 
+-- What `find` looked for, and its answer in words.
+CREATE TABLE _goals (
+    run     INTEGER PRIMARY KEY REFERENCES _runs ON DELETE CASCADE,
+    measure TEXT NOT NULL,
+    target  REAL,
+    title   TEXT NOT NULL,
+    text    TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE _ranks (
+    run     INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
+    point   INTEGER NOT NULL,
+    rank    INTEGER NOT NULL,
+    tied    INTEGER NOT NULL,
+    value   REAL NOT NULL,
+    ci_low  REAL,
+    ci_high REAL,
+    trials  INTEGER,
+    PRIMARY KEY (run, rank)
+) STRICT, WITHOUT ROWID;
+
 -- Results. A sheet holds the rows of one method at one point. Its key is a hash of all that they depend on, so
 -- runs share sheets and never compute one twice.
 
@@ -293,9 +314,16 @@ FROM (
 )
 WHERE value = min;
 
+CREATE VIEW _found AS
+SELECT r.experiment, r.run, p.label, p.params, rank, tied, value, ci_low, ci_high, trials
+FROM _runs AS r CROSS JOIN _ranks AS k ON k.run = r.run CROSS JOIN _points AS p ON p.run = k.run AND p.point = k.point
+WHERE r.run IN _latest;
+
 -- Aliases.
 
 CREATE VIEW distributions AS SELECT * FROM _distributions;
 CREATE VIEW oddsmith_distributions AS SELECT * FROM _distributions;
 CREATE VIEW summaries AS SELECT * FROM _summaries;
 CREATE VIEW oddsmith_summaries AS SELECT * FROM _summaries;
+CREATE VIEW found AS SELECT * FROM _found;
+CREATE VIEW oddsmith_found AS SELECT * FROM _found;

@@ -17,6 +17,17 @@ static bool option_shard(Invocation *call, const char *text, Shard *shard) {
     return true;
 }
 
+static bool check_shardable(Invocation *call, const GPtrArray *experiments, Shard shard) {
+    for (guint at = 0; shard.count && at < experiments->len; at++) {
+        const Experiment *experiment = experiments->pdata[at];
+        if (experiment->goal.node && experiment_simulates(experiment))
+            return node_fail(experiment->goal.node, &call->error,
+                             "`find` cannot be run in shards, since each round of its race needs the last one's "
+                             "results at every point; run it whole, or with `method: exact`");
+    }
+    return true;
+}
+
 static int run(Invocation *call) {
     g_auto(Overrides) overrides = {0};
     g_autofree char *db = NULL, *format_name = NULL, *threads_text = NULL, *shard_text = NULL;
@@ -40,7 +51,8 @@ static int run(Invocation *call) {
         return 0;
     if (quiet) stopping_hush();
     g_autoptr(GPtrArray) experiments = load_experiments(call, &overrides);
-    g_autoptr(Store) store = experiments ? store_open(store_path(db), STORE_CREATE, &call->error) : NULL;
+    if (!experiments || !check_shardable(call, experiments, shard)) return 0;
+    g_autoptr(Store) store = store_open(store_path(db), STORE_CREATE, &call->error);
     Running running = {{.threads = (int)threads, .shard = shard}, db, (Format)format, quiet};
     return store && report_check(experiments, store, &call->error) ? run_experiments(call, &running, store, experiments)
                                                                    : 0;

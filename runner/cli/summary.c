@@ -115,6 +115,34 @@ static bool print_standings(const Summary *summary) {
     return !*summary->error;
 }
 
+static bool print_ranking(const Summary *summary, const Ranking *ranking) {
+    g_autoptr(Cursor) cursor =
+        store_preview_ranks(summary->store, summary->result->id, FEWEST_ROWS + 1, summary->error);
+    if (!cursor) return false;
+    g_autofree char *answer = g_strconcat(ranking->title, ". ", ranking->text, NULL);
+    putchar('\n');
+    print_wrapped("found: ", answer);
+    bool raced = experiment_simulates(summary->experiment);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_strv_builder_add(names, "rank");
+    add_point_names(summary, cursor, names);
+    g_strv_builder_add_many(names, ranking->measure, "tied", raced ? "trials" : NULL, NULL);
+    Listing *listing = open_table(names);
+    const Datum *row;
+    for (int count = 0; (row = cursor_next(cursor, summary->error)) && count < FEWEST_ROWS; count++) {
+        Line line = line_new();
+        line_add(&line, row[PREVIEW_ITEM]);
+        add_point(summary, cursor, row, &line);
+        line_take(&line, raced ? simulated_text(row) : exact_text(row[PREVIEW_VALUE].real, NULL, NAN));
+        line_add(&line, datum_text(row[PREVIEW_ITEM2].whole ? "yes" : "no"));
+        if (raced) line_add(&line, row[PREVIEW_FRACTION]);
+        line_end(&line, listing);
+    }
+    listing_end(listing);
+    if (row) print_query_for_rest(summary, "oddsmith_found", NULL);
+    return !*summary->error;
+}
+
 static void print_heading(const Experiment *experiment, const RunResult *result, Isa isa) {
     g_autofree char *name = text_printable(experiment->name), *game = text_printable(experiment->game->name);
     g_autofree char *lead = g_strconcat(name, experiment->description ? ": " : "", NULL);
@@ -171,6 +199,10 @@ bool summary_print(const Experiment *experiment, const RunResult *result, Isa is
     Summary summary = {experiment, result, store, db, false, CLAMP(SHARED_ROWS / tables, FEWEST_ROWS, MOST_ROWS),
                        error};
     print_heading(experiment, result, isa);
+    if (result->summary.ranking) {
+        summary.limit = FEWEST_ROWS;
+        if (!print_ranking(&summary, result->summary.ranking)) return false;
+    }
     if (!print_single_numbers(&summary, values)) return false;
     for (guint at = 0; at < values->len + differences->len; at++) {
         summary.differences = at >= values->len;

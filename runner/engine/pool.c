@@ -49,6 +49,14 @@ static void note_chunk(Pool *pool, Job *job, uint64_t trials, int64_t time, Fail
     job->failure = failure;
 }
 
+static void start_simulator(Pool *pool, const Job *job, Simulator *simulator) {
+    simulator_init(simulator, job->simulation);
+    if (!job->resting) return;
+    pthread_mutex_lock(&pool->merging);
+    simulator_pass_tables(job->resting, simulator);
+    pthread_mutex_unlock(&pool->merging);
+}
+
 // Called and returns with the lock held.
 static void play_chunks(Pool *pool, Job *job) {
     Simulator simulator = {0};
@@ -58,7 +66,7 @@ static void play_chunks(Pool *pool, Job *job) {
         uint64_t first = job->next, last = MIN((first + job->chunk) / block_of(job) * block_of(job), job->last);
         job->next = last;
         pthread_mutex_unlock(&pool->lock);
-        if (!simulator.simulation) simulator_init(&simulator, job->simulation);
+        if (!simulator.simulation) start_simulator(pool, job, &simulator);
         int64_t start = g_get_monotonic_time();
         Failure failure = simulator_play(&simulator, first, last);
         now = g_get_monotonic_time();
@@ -74,6 +82,7 @@ static void play_chunks(Pool *pool, Job *job) {
         tally_merge(job->tally, simulator.tally);
     else
         job->tally = g_steal_pointer(&simulator.tally);
+    if (job->resting) simulator_pass_tables(&simulator, job->resting);
     pthread_mutex_unlock(&pool->merging);
     simulator_clear(&simulator);
     pthread_mutex_lock(&pool->lock);

@@ -17,8 +17,9 @@ typedef struct {
     // saved; `last` then says how far it got.
     const Simulation *simulation;
     uint64_t first, last;
-    Tally *tally;    // the collector's to free; NULL if no trial was played
-    Failure failure; // the earliest
+    Simulator *resting; // optional: keeps a worker's tables from one short job to the next
+    Tally *tally;       // the collector's to free; NULL if no trial was played
+    Failure failure;    // the earliest
 
     // The pool's own.
     uint64_t next, chunk;

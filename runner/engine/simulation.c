@@ -52,6 +52,13 @@ void simulator_clear(Simulator *simulator) {
     close_tables(&simulator->baseline_tables);
 }
 
+void simulator_pass_tables(Simulator *from, Simulator *to) {
+    if (to->tables.quick || to->tables.own) return;
+    to->tables = from->tables;
+    to->baseline_tables = from->baseline_tables;
+    from->tables = from->baseline_tables = (Tables){0};
+}
+
 static Failure failure_of(const Table *table, bool in_baseline) {
     return (Failure){g_strdup(table->failure), table->trial, in_baseline};
 }

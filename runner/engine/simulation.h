@@ -46,6 +46,9 @@ typedef struct {
 void simulator_init(Simulator *simulator, const Simulation *simulation);
 void simulator_clear(Simulator *simulator);
 
+// Moves the tables of one to another of the same simulation, unless that has its own. Making them loads every script.
+void simulator_pass_tables(Simulator *from, Simulator *to);
+
 // Plays the trials from `first` up to but not including `last`, and stops at the first that fails.
 Failure simulator_play(Simulator *simulator, uint64_t first, uint64_t last);
 

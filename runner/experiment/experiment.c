@@ -30,12 +30,14 @@ enum {
     REPORT,
     LIMITS,
     NEGLECT,
+    FIND,
     FIELDS
 };
 
-static const char *const keys[] = {"name",    "description", "game",   "bots",    "params", "sweep",        "cases",
-                                   "trials",  "seed",        "method", "metrics", "keep",   "distribution", "precision",
-                                   "compare", "tournament",  "expect", "report",  "limits", "neglect",      NULL};
+static const char *const keys[] = {"name",         "description", "game",    "bots",       "params",  "sweep",
+                                   "cases",        "trials",      "seed",    "method",     "metrics", "keep",
+                                   "distribution", "precision",   "compare", "tournament", "expect",  "report",
+                                   "limits",       "neglect",     "find",    NULL};
 
 const char *argument_value(const char *argument, const char *name) {
     size_t length = strlen(name);
@@ -180,15 +182,24 @@ static void note_unseated(Reading *reading, const bool *seated) {
     }
 }
 
-static bool check_precision(Reading *reading, const Point *point) {
-    const Precision *precision = &reading->experiment->precision;
-    if (!precision->node) return true;
-    int metric = series_at(point->plan->game, precision->key.series).metric;
+static bool has_rows_for(const Point *point, Key key) {
+    int metric = series_at(point->plan->game, key.series).metric;
     int64_t item, item2;
     plan_item(point->plan, metric, 0, &item, &item2);
-    return plan_has_item(point->plan, metric, precision->key.item == ANY_ITEM ? item : precision->key.item, item2) ||
-           node_fail(precision->node, reading->error,
-                     "some point has no such metric or item, so it could never reach this precision");
+    bool names_item2 = key.item2 != ANY_ITEM && metric == key.series;
+    return plan_has_item(point->plan, metric, key.item == ANY_ITEM ? item : key.item, names_item2 ? key.item2 : item2);
+}
+
+static bool check_items(Reading *reading, const Point *point) {
+    const Precision *precision = &reading->experiment->precision;
+    const Goal *goal = &reading->experiment->goal;
+    if (precision->node && !has_rows_for(point, precision->key))
+        return node_fail(precision->node, reading->error,
+                         "some point has no such metric or item, so it could never reach this precision");
+    if (!goal->node || has_rows_for(point, goal->key)) return true;
+    g_autofree char *name = goal_name(reading->experiment), *where = point_describe(point);
+    return node_fail(goal->item_node ? goal->item_node : goal->node, reading->error,
+                     "there is no %s at %s, so `find` cannot rank that point", name, where);
 }
 
 // Stops at the first point that is refused, since the others would mostly be refused for the same cause.
@@ -199,7 +210,7 @@ static bool check_points(Reading *reading) {
     int64_t rows = 0;
     for (int index = 0; index < experiment->points; index++) {
         g_autoptr(Point) point = point_new(experiment, index, true, reading->error);
-        if (!point || !check_precision(reading, point)) return false;
+        if (!point || !check_items(reading, point)) return false;
         if (experiment->tournament && point->plan->players < 2)
             return node_fail(experiment->game_node, reading->error,
                              "a tournament needs at least 2 players at every point");
@@ -248,6 +259,7 @@ static void read_questions(Reading *reading, const Node *const *fields) {
     (void)attempt(mistakes, read_comparison(reading, fields[COMPARE]));
     (void)attempt(mistakes, read_metrics(reading, fields[METRICS], fields[DISTRIBUTION]));
     (void)attempt(mistakes, read_precision(reading, fields[PRECISION]));
+    (void)attempt(mistakes, read_goal(reading, fields[FIND]));
     (void)attempt(mistakes, read_expectations(reading, fields[EXPECT]));
     (void)attempt(mistakes, settle_cards(reading) && !reading->lacks_settings && check_points(reading));
 }

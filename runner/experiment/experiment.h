@@ -76,6 +76,17 @@ typedef struct {
     const Node *node;
 } Precision;
 
+typedef enum { GOAL_MAX, GOAL_MIN, GOAL_NEAR } GoalAim;
+
+// What `find` looks for.
+typedef struct {
+    const Node *node; // NULL where the file has no `find`
+    const Node *item_node;
+    Key key;
+    GoalAim aim;
+    double target; // to come near
+} Goal;
+
 typedef struct {
     bool on;
     int case_index;  // of the baseline, or -1 for each point's own
@@ -102,6 +113,7 @@ typedef struct {
     bool *wanted; // by series, for metrics and distributions
     Limits limits;
     Precision precision;
+    Goal goal;
     Comparison comparison;
     GArray *expectations, *sections;
 } Experiment;
@@ -139,3 +151,7 @@ static inline bool experiment_solves(const Experiment *experiment) { return expe
 
 // Whether a game's kernel may stand in for its rules. Kernels give neither single trials nor shared deals.
 bool experiment_allows_kernel(const Experiment *experiment);
+
+// goal.c
+char *goal_name(const Experiment *experiment); // such as "win(1)"
+bool goal_fail_without_item(const Experiment *experiment, GError **error);

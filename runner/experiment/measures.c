@@ -102,20 +102,18 @@ static bool read_item(Reading *reading, const Node *node, const char *name, bool
     return !fault || node_fail(node, reading->error, "this %s %s", name, fault);
 }
 
-// Both tables of keys below start with these.
-enum { METRIC, ITEM, ITEM2 };
-
-static bool read_key(Reading *reading, const Node *entry, const Node *const *fields, Key *key) {
+bool read_key(Reading *reading, const Node *entry, const Node *const *fields, Key *key) {
     const Game *game = reading->experiment->game;
-    if (!fields[METRIC]) return node_fail(entry, reading->error, "this needs a `metric`");
-    if ((key->series = find_series(reading, fields[METRIC])) < 0) return false;
+    if (!fields[KEY_METRIC]) return node_fail(entry, reading->error, "this needs a `metric`");
+    if ((key->series = find_series(reading, fields[KEY_METRIC])) < 0) return false;
     Series series = series_at(game, key->series);
     if (!reading->experiment->wanted[key->series])
-        return node_fail(fields[METRIC], reading->error, "`metrics` leaves out %s; add it there", series.about->name);
+        return node_fail(fields[KEY_METRIC], reading->error, "`metrics` leaves out %s; add it there",
+                         series.about->name);
     // Only a script's own metrics have names. The second item of a distribution is a value.
     bool takes_names = game->kind == GAME_SCRIPT && series.about->open;
-    return read_item(reading, fields[ITEM], "item", series.about->item, takes_names, &key->item) &&
-           read_item(reading, fields[ITEM2], "item2", series.item2, takes_names && series.kind == SERIES_METRIC,
+    return read_item(reading, fields[KEY_ITEM], "item", series.about->item, takes_names, &key->item) &&
+           read_item(reading, fields[KEY_ITEM2], "item2", series.item2, takes_names && series.kind == SERIES_METRIC,
                      &key->item2);
 }
 
@@ -124,8 +122,8 @@ static bool read_precision_key(Reading *reading, const Node *node, const Node *c
     if (!read_key(reading, node, fields, &precision->key)) return false;
     Series series = series_at(reading->experiment->game, precision->key.series);
     if (series.about->kind == METRIC_FACT)
-        return node_fail(fields[METRIC], reading->error, "only the solver reports %s, so trials cannot sharpen it",
-                         fields[METRIC]->text);
+        return node_fail(fields[KEY_METRIC], reading->error, "only the solver reports %s, so trials cannot sharpen it",
+                         fields[KEY_METRIC]->text);
     precision->node = node;
     precision->is_chance = series.is_chance;
     return true;
@@ -139,7 +137,7 @@ static bool read_half_width(Reading *reading, const Node *precision, const Node 
 }
 
 bool read_precision(Reading *reading, const Node *node) {
-    enum { HALF_WIDTH = ITEM2 + 1, FIELDS };
+    enum { HALF_WIDTH = KEY_FIELDS, FIELDS };
     static const char *const keys[] = {"metric", "item", "item2", "half_width", NULL};
     const Node *fields[FIELDS] = {0};
     if (!node) return true;
@@ -174,7 +172,7 @@ static bool read_within(Reading *reading, const Node *node, double *within) {
 }
 
 static bool read_expectation(Reading *reading, const Node *node) {
-    enum { WHERE = ITEM2 + 1, VALUE, WITHIN, FIELDS };
+    enum { WHERE = KEY_FIELDS, VALUE, WITHIN, FIELDS };
     static const char *const keys[] = {"metric", "item", "item2", "where", "value", "within", NULL};
     const Node *fields[FIELDS] = {0};
     Mistakes *mistakes = reading->mistakes;

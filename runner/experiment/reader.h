@@ -76,5 +76,12 @@ bool read_metrics(Reading *reading, const Node *metrics, const Node *distributio
 bool read_precision(Reading *reading, const Node *node);
 bool read_expectations(Reading *reading, const Node *node);
 
+// The fields of a map that names a metric and its items start with these.
+enum { KEY_METRIC, KEY_ITEM, KEY_ITEM2, KEY_FIELDS };
+bool read_key(Reading *reading, const Node *entry, const Node *const *fields, Key *key);
+
+// goal.c
+bool read_goal(Reading *reading, const Node *node);
+
 // sections.c
 bool read_sections(Reading *reading, const Node *node);

@@ -95,7 +95,7 @@ static bool imply_row(const Inspection *inspection, const ResultSet *results, Ke
 
 static Claim claim_of(const Inspection *inspection, int64_t series, double value, double within, double rows) {
     const Experiment *experiment = inspection->checks->experiment;
-    double looks = experiment->precision.half_width > 0 ? MOST_RUNGS : 1;
+    double looks = experiment->precision.half_width > 0 || experiment->goal.node ? MOST_RUNGS : 1;
     Claim claim = {value, within, 0, 1, RISK / 2 / experiment->points / rows / looks};
     if (series_at(experiment->game, series).kind != SERIES_METRIC) return claim;
     const Shape *shape = &inspection->point->plan->shapes[series];

@@ -49,18 +49,23 @@ Hash work_key(const Point *point, const Point *baseline) {
     return hash_of(identity);
 }
 
-Hash results_key(const Point *point, const Point *baseline, ResultRole role) {
+Hash results_key_of_trials(const Point *point, const Point *baseline, ResultRole role, Span trials) {
     const Experiment *experiment = point->experiment;
     bool exact = role == RESULTS_EXACT || role == RESULTS_EXACT_DIFFERENCE;
     if (role == RESULTS_EXACT || role == RESULTS_KEPT) baseline = NULL;
     g_autoptr(GString) identity = exact ? identify_points(point, baseline) : identify_trials(point, baseline);
     int64_t size = exact                  ? experiment->limits.states
                    : role == RESULTS_KEPT ? MIN(experiment->keep, experiment->trials)
-                                          : experiment->trials;
+                                          : (int64_t)trials.last;
     g_string_append_printf(identity, "sheet %d of %" G_GINT64_FORMAT "\n", role, size);
+    if (trials.first) g_string_append_printf(identity, "from trial %" G_GUINT64_FORMAT "\n", trials.first);
     identify_wanted(identity, experiment, 0);
     if (exact && experiment->limits.neglect > 0)
         g_string_append_printf(identity, "neglect %s\n", digits_shortest(experiment->limits.neglect).text);
     if (experiment->precision.half_width > 0 && !exact) identify_precision(identity, experiment);
     return hash_of(identity);
+}
+
+Hash results_key(const Point *point, const Point *baseline, ResultRole role) {
+    return results_key_of_trials(point, baseline, role, (Span){0, (uint64_t)point->experiment->trials});
 }

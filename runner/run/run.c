@@ -53,7 +53,12 @@ static void settle(Schedule *schedule, Task *task) {
 static bool start_points(Schedule *schedule, GError **error) {
     store_hold_still(schedule->run.store);
     for (int started = 0; has_room(schedule) && started < (schedule->small ? BATCH : 1); started++) {
-        Task *task = task_start(&schedule->run, schedule->next_point++, error);
+        int point = schedule->next_point++;
+        if (!race_includes(schedule->run.race, point)) {
+            schedule->points_done++;
+            continue;
+        }
+        Task *task = task_start(&schedule->run, point, error);
         if (!task) {
             store_let_go(schedule->run.store);
             return false;
@@ -87,7 +92,7 @@ static void show_progress(const Schedule *schedule) {
         progress.total =
             (double)experiment->trials * experiment->points / MAX(run->options->shard.count, 1) - run->trials_spared;
         progress.counts_trials = true;
-        progress.total_is_cap = experiment->precision.half_width > 0;
+        progress.total_is_cap = experiment->precision.half_width > 0 || race_in_rounds(run->race);
     }
     for (guint at = 0; at < schedule->tasks->len; at++) {
         const Monitor *monitor = &((const Task *)schedule->tasks->pdata[at])->monitor;
@@ -120,6 +125,20 @@ static bool work_through(Schedule *schedule, GError **error) {
         show_progress(schedule);
     }
     return true;
+}
+
+// The rounds of a race, if there is one, and then the pass that gives every point its rows. A failure ends a race.
+static bool work_through_race(Schedule *schedule, GError **error) {
+    Run *run = &schedule->run;
+    while (race_in_rounds(run->race)) {
+        run->trials_spared = race_trials_spared(run->race);
+        if (!work_through(schedule, error)) return false;
+        if (run->stopping || checks_any_failure(run->checks)) return true;
+        if (!race_end_round(run->race, error)) return false;
+        run->trials_spared = race_trials_spared(run->race);
+        schedule->next_point = schedule->points_done = 0;
+    }
+    return work_through(schedule, error);
 }
 
 // Exact differences come last, from the stored result sets, since a baseline may be solved after its points.
@@ -168,6 +187,8 @@ static bool conclude(Schedule *schedule, GError **error) {
         for (int index = 0; index < experiment->points; index++)
             if (!subtract_exact(run, index, error)) return false;
     }
+    if (summary->status == STATUS_FINISHED && run->race && !(summary->ranking = race_rank(run->race, error)))
+        return false;
     checks_conclude(run->checks, summary->status == STATUS_FINISHED, summary);
     summary->engine = run->used_kernel ? (run->used_rules ? "mixed" : "kernel") : run->used_rules ? "rules" : "solver";
     summary->seconds = seconds_since(schedule->started);
@@ -180,6 +201,8 @@ static void start_over(Schedule *schedule) {
     journal_start_over(run->journal);
     checks_free(run->checks);
     run->checks = checks_new(run->experiment);
+    g_clear_pointer(&run->race, race_free);
+    run->race = race_new(run->experiment);
     run->trials_spared = 0;
     run_result_clear(run->result);
     *run->result = (RunResult){.started_over = true};
@@ -187,7 +210,7 @@ static void start_over(Schedule *schedule) {
 }
 
 static bool see_through(Schedule *schedule, GError **error) {
-    while (work_through(schedule, error) && conclude(schedule, error)) {
+    while (work_through_race(schedule, error) && conclude(schedule, error)) {
         if (schedule->run.stopping || !journal_is_incomplete(schedule->run.journal)) return true;
         start_over(schedule);
     }
@@ -218,8 +241,13 @@ bool run_experiment(const Experiment *experiment, Store *store, const RunOptions
     schedule->started = g_get_monotonic_time();
     schedule->tasks = g_ptr_array_new();
     Run *run = &schedule->run;
-    *run =
-        (Run){experiment, options, store, pool, journal_new(store, experiment, origin), checks_new(experiment), result};
+    *run = (Run){experiment,
+                 options,
+                 store,
+                 pool,
+                 journal_new(store, experiment, origin),
+                 checks_new(experiment),
+                 result, .race = race_new(experiment)};
     bool done = see_through(schedule, error);
     result->id = journal_run(run->journal);
     result->saved_work = journal_has_saved_work(run->journal);
@@ -232,6 +260,7 @@ bool run_experiment(const Experiment *experiment, Store *store, const RunOptions
     g_clear_pointer(&run->compilation, compilation_free);
     journal_free(run->journal);
     checks_free(run->checks);
+    g_clear_pointer(&run->race, race_free);
     g_ptr_array_unref(schedule->tasks);
     g_free(schedule);
     return done;
@@ -240,4 +269,5 @@ bool run_experiment(const Experiment *experiment, Store *store, const RunOptions
 void run_result_clear(RunResult *result) {
     g_clear_pointer(&result->summary.findings, g_array_unref);
     g_clear_pointer(&result->slowness, g_free);
+    g_clear_pointer(&result->summary.ranking, ranking_free);
 }

@@ -79,6 +79,7 @@ Task *task_start(Run *run, int index, GError **error) {
                                     experiment_allows_kernel(experiment) ? plan->kernel : NULL,
                                     run->options->isa};
     if (experiment_simulates(experiment)) trials_start(task);
+    if (race_in_rounds(run->race)) return task;
     if (experiment_solves(experiment) && task_owns_point(task)) start_exact(task);
     if (experiment_simulates(experiment) && experiment->keep && task_owns_point(task)) start_kept(task);
     return task;
@@ -105,6 +106,7 @@ void task_finish(Task *task) {
         checks_fail_point(run->checks, failure->in_baseline ? task->baseline : task->point, failure);
         return;
     }
+    if (race_in_rounds(run->race)) return;
     const ResultSet *exact = task->results[RESULTS_EXACT];
     if (exact && exact->fault) {
         checks_fail_solver(run->checks, task->point, exact->fault);
@@ -114,6 +116,8 @@ void task_finish(Task *task) {
     Sample sample = {task->point->plan, task->simulation.baseline, task->results[RESULTS_SIMULATED],
                      task->results[RESULTS_SIMULATED_DIFFERENCE]};
     if (run->options->shard.count == 0) checks_point(run->checks, task->point, &sample, exact);
+    if (run->race && (sample.means || exact))
+        race_note_results(run->race, task->point, sample.means ? sample.means : exact);
     journal_point(run->journal, task->point->index, task->point->label, point_json(task->point), &task->work);
     for (ResultRole role = 0; role < RESULT_ROLES; role++)
         if (*task->keys[role].text) journal_link(run->journal, task->point->index, role, &task->keys[role]);
@@ -121,6 +125,7 @@ void task_finish(Task *task) {
 
 void task_free(Task *task) {
     for (ResultRole role = 0; role < RESULT_ROLES; role++) g_clear_pointer(&task->results[role], results_free);
+    simulator_clear(&task->resting);
     g_clear_pointer(&task->tally, tally_free);
     g_clear_pointer(&task->missing_tally, tally_free);
     g_clear_pointer(&task->point, point_free);

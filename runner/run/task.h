@@ -6,6 +6,7 @@
 #include "runner/experiment/point.h"
 #include "runner/run/checks.h"
 #include "runner/run/journal.h"
+#include "runner/run/race.h"
 #include "runner/run/run.h"
 #include "runner/twin/compilation.h"
 
@@ -20,9 +21,10 @@ typedef struct {
     RunResult *result;
     Compilation *compilation; // of its scripts, from when the first trial is to be played; may stay NULL
     bool has_sought_compilation;
+    Race *race; // NULL without `find`
     bool stopping;
     bool used_kernel, used_rules, has_rows;
-    double trials_spared; // by reaching a precision early
+    double trials_spared; // by reaching a precision early, or by a race
 } Run;
 
 typedef struct {
@@ -43,6 +45,7 @@ typedef struct {
     Span missing;
     Tally *tally, *missing_tally;
     Job trials_job, exact_job, keep_job;
+    Simulator resting; // between the batches of a race
     Failure keep_failure;
     Monitor monitor; // of the exact job
 } Task;
@@ -57,6 +60,7 @@ void task_free(Task *task);
 
 // The key of one of a point's result sets. `baseline` is NULL unless the point is compared with another.
 Hash results_key(const Point *point, const Point *baseline, ResultRole role);
+Hash results_key_of_trials(const Point *point, const Point *baseline, ResultRole role, Span trials);
 Hash work_key(const Point *point, const Point *baseline);
 
 // Readies the task's simulation for a job.

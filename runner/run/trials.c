@@ -12,6 +12,7 @@ static bool is_whole(const Task *task) { return task->run->options->shard.count 
 static Span share_of(const Task *task) {
     uint64_t trials = (uint64_t)task->run->experiment->trials;
     Shard shard = task->run->options->shard;
+    if (task->run->race) return race_trials(task->run->race, task->point->index);
     if (is_whole(task)) return (Span){0, task_owns_point(task) ? trials : 0};
     uint64_t block = task->simulation.kernel ? task->simulation.kernel->block : 1, count = (uint64_t)shard.count;
     WideUnsigned blocks = (trials + block - 1) / block,
@@ -20,13 +21,21 @@ static Span share_of(const Task *task) {
                   MIN((uint64_t)(blocks * (nth + 1) / count) * block, trials)};
 }
 
-static bool is_precise(const Task *task) {
-    return precision_reached_by_tally(&task->run->experiment->precision, &task->simulation, task->tally);
+// Called each time that the tally reaches a goal short of the last.
+static bool is_enough(const Task *task) {
+    if (has_precision(task))
+        return precision_reached_by_tally(&task->run->experiment->precision, &task->simulation, task->tally);
+    race_note_batch(task->run->race, task->point->index, task->point->plan, task->tally);
+    return false;
+}
+
+static Hash key_of(const Task *task, ResultRole role) {
+    return results_key_of_trials(task->point, task->baseline, role, task->share);
 }
 
 static void add_results(Task *task, ResultRole role, ResultSet *results) {
     task->results[role] = results;
-    task->keys[role] = results_key(task->point, task->baseline, role);
+    task->keys[role] = key_of(task, role);
     journal_results(task->run->journal, &task->keys[role], results);
 }
 
@@ -34,7 +43,7 @@ static void note_trials(Task *task, uint64_t trials) {
     RunResult *result = task->run->result;
     result->fewest_trials = result->most_trials ? MIN(result->fewest_trials, (int64_t)trials) : (int64_t)trials;
     result->most_trials = MAX(result->most_trials, (int64_t)trials);
-    task->run->trials_spared += (double)(task->share.last - trials);
+    task->run->trials_spared += (double)(task->share.last - task->share.first - trials);
 }
 
 static bool is_sound(Task *task, const Tally *tally) {
@@ -44,7 +53,7 @@ static bool is_sound(Task *task, const Tally *tally) {
 
 static void make_results(Task *task) {
     const bool *wanted = task->run->experiment->wanted;
-    note_trials(task, task->reached);
+    note_trials(task, task->reached - task->share.first);
     add_results(task, RESULTS_SIMULATED, statistics_means(task->point->plan, task->tally, wanted));
     if (task->baseline)
         add_results(task, RESULTS_SIMULATED_DIFFERENCE,
@@ -57,12 +66,14 @@ static void submit(Task *task) {
     task_accelerate(task);
     task->trials_job =
         (Job){JOB_TRIALS, task, .simulation = &task->simulation, .first = task->reached, .last = task->missing.last};
+    if (race_in_rounds(task->run->race)) task->trials_job.resting = &task->resting;
     task->jobs_out++;
     pool_submit(task->run->pool, &task->trials_job);
 }
 
 // Kept trials are all counted, so precision is not judged before them.
 static uint64_t goal_after(const Task *task) {
+    if (race_in_rounds(task->run->race)) return race_batch_end(task->run->race, task->reached);
     if (!has_precision(task)) return task->share.last;
     uint64_t keep = (uint64_t)task->run->experiment->keep;
     return MIN(precision_next_rung(MAX(task->reached, keep - (keep > 0))), task->share.last);
@@ -77,6 +88,12 @@ static void merge_into(Tally **sum, Tally *part) {
     }
 }
 
+// A race goes through its own spans again in each round, which is no news.
+static void count_reused(const Task *task, Span span) {
+    uint64_t seen = task->run->race ? race_trials_seen(task->run->race, task->point->index) : 0;
+    if (span.last > seen) task->run->result->trials_reused += (double)(span.last - span.first);
+}
+
 // Adds a stored span to the task's tally. A damaged one is dropped from the store instead.
 static bool reuse_span(Task *task, Span span) {
     Run *run = task->run;
@@ -88,14 +105,14 @@ static bool reuse_span(Task *task, Span span) {
         return false;
     }
     merge_into(&task->tally, g_steal_pointer(&part));
-    run->result->trials_reused += (double)(span.last - span.first);
+    count_reused(task, span);
     task->reached = span.last;
     return true;
 }
 
 // Goes on through stored spans, until the task is done or needs a job. The store must be held still.
 static void advance(Task *task) {
-    while (task->reached < task->next_goal || (task->reached < task->share.last && !is_precise(task))) {
+    while (task->reached < task->next_goal || (task->reached < task->share.last && !is_enough(task))) {
         if (task->reached == task->next_goal) task->next_goal = goal_after(task);
         Span stored = store_find_span(task->run->store, &task->work, (Span){task->reached, task->next_goal});
         bool gap = stored.first > task->reached;
@@ -104,15 +121,20 @@ static void advance(Task *task) {
         submit(task);
         return;
     }
-    if (is_whole(task) && is_sound(task, task->tally)) make_results(task);
+    if (!is_whole(task) || !is_sound(task, task->tally)) return;
+    if (race_in_rounds(task->run->race))
+        race_note_batch(task->run->race, task->point->index, task->point->plan, task->tally);
+    else
+        make_results(task);
 }
 
 static bool reuse_results(Task *task) {
     Run *run = task->run;
-    Hash key = results_key(task->point, task->baseline, RESULTS_SIMULATED);
-    if (checks_need_tally(run->checks) || !store_has_results(run->store, &key)) return false;
+    Hash key = key_of(task, RESULTS_SIMULATED);
+    if (race_in_rounds(run->race) || checks_need_tally(run->checks) || !store_has_results(run->store, &key))
+        return false;
     if (task->baseline) {
-        Hash difference = results_key(task->point, task->baseline, RESULTS_SIMULATED_DIFFERENCE);
+        Hash difference = key_of(task, RESULTS_SIMULATED_DIFFERENCE);
         task->results[RESULTS_SIMULATED_DIFFERENCE] =
             store_load_results(run->store, &difference, run->experiment->game);
         if (!task->results[RESULTS_SIMULATED_DIFFERENCE]) return false;
@@ -121,8 +143,9 @@ static bool reuse_results(Task *task) {
     task->keys[RESULTS_SIMULATED] = key;
     task->results[RESULTS_SIMULATED] = store_load_results(run->store, &key, run->experiment->game);
     const ResultSet *results = task->results[RESULTS_SIMULATED];
-    uint64_t trials = results && results->rows->len ? (uint64_t)results_row(results, 0)->trials : task->share.last;
-    run->result->trials_reused += (double)trials;
+    uint64_t trials = results && results->rows->len ? (uint64_t)results_row(results, 0)->trials
+                                                    : task->share.last - task->share.first;
+    count_reused(task, (Span){task->share.first, task->share.first + trials});
     note_trials(task, trials);
     return true;
 }
@@ -133,7 +156,9 @@ void trials_start(Task *task) {
         true;
     task->work = work_key(task->point, task->baseline);
     task->share = share_of(task);
-    task->simulation.sure_trials = has_precision(task) ? goal_after(task) : (uint64_t)task->run->experiment->trials;
+    task->simulation.sure_trials = has_precision(task) ? goal_after(task)
+                                   : task->run->race   ? task->share.last - task->share.first
+                                                       : (uint64_t)task->run->experiment->trials;
     task->reached = task->share.first;
     task->next_goal = goal_after(task);
     if (task->share.first < task->share.last && (task->run->options->shard.count || !reuse_results(task)))

@@ -98,3 +98,12 @@ Cursor *store_preview_standings(Store *store, int64_t run, int limit, GError **e
                (long long)run, limit);
     return store_query(store, sql->str, error);
 }
+
+Cursor *store_preview_ranks(Store *store, int64_t run, int limit, GError **error) {
+    g_autoptr(GString) sql = g_string_new("SELECT k.rank, k.tied, k.value, k.ci_low, k.ci_high, NULL, k.trials, label");
+    append_swept(sql, store, run, NULL);
+    sql_append(sql,
+               " FROM _ranks AS k JOIN _points AS p USING (run, point) WHERE k.run = %lld ORDER BY k.rank LIMIT %d",
+               (long long)run, limit);
+    return store_query(store, sql->str, error);
+}

@@ -39,3 +39,7 @@ Cursor *store_preview_points(Store *store, int64_t run, GError **error);
 // Has the columns of a preview, best first: the item is the bot, the exact value its worst score, and the fraction its
 // games.
 Cursor *store_preview_standings(Store *store, int64_t run, int limit, GError **error);
+
+// Has the columns of a preview, by rank: the item is the rank, the second item whether it is tied, and the fraction its
+// trials.
+Cursor *store_preview_ranks(Store *store, int64_t run, int limit, GError **error);

@@ -127,6 +127,27 @@ void store_link_work(Store *store, int64_t run, const Hash *work) {
     sql_run(store, "INSERT OR IGNORE INTO _run_works VALUES (?, ?)", "ls", run, work->text);
 }
 
+void ranking_free(Ranking *ranking) {
+    g_array_unref(ranking->places);
+    g_free(ranking->measure);
+    g_free(ranking->title);
+    g_free(ranking->text);
+    g_free(ranking);
+}
+
+static void put_ranking(Store *store, int64_t run, const Ranking *ranking) {
+    sql_run(store, "INSERT INTO _goals VALUES (?, ?, ?, ?, ?)", "lsdss", run, ranking->measure, ranking->target,
+            ranking->title, ranking->text);
+    for (int at = 0; at < (int)ranking->places->len; at++) {
+        const Place *place = &g_array_index(ranking->places, Place, at);
+        const Row *row = &place->row;
+        bool exact = row->kind == ROW_EXACT;
+        sql_run(store, "INSERT INTO _ranks VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0))", "liiidddl", run, place->point,
+                at + 1, place->tied, row->value, exact ? row->value : row->low, exact ? row->value : row->high,
+                exact ? 0 : row->trials);
+    }
+}
+
 void store_end_run(Store *store, int64_t run, const RunSummary *summary) {
     static const char *const statuses[] = {"running", "interrupted", "partial", "failed", "finished"};
     // A run that was killed could not say so. If it is in fact still going, it sets its own status when it ends.
@@ -144,5 +165,6 @@ void store_end_run(Store *store, int64_t run, const RunSummary *summary) {
         sql_run(store, "INSERT INTO _findings VALUES (?, ?, ?, ?)", "liss", run, at, finding_kinds[finding->kind],
                 finding->text);
     }
+    if (summary->ranking) put_ranking(store, run, summary->ranking);
     if (summary->status == STATUS_FINISHED) store_make_view(store, run);
 }

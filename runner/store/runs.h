@@ -37,12 +37,29 @@ typedef struct {
     Hash fingerprint; // runs with the same one are tries or shards of the same work
 } Origin;
 
+// A point that `find` ranks.
+typedef struct {
+    int point;
+    bool tied; // it cannot be told from the first
+    Row row;
+} Place;
+
+typedef struct {
+    GArray *places;     // of Place, the best first
+    char *measure;      // such as "win(1)"
+    double target;      // NAN unless it is to come near one
+    char *title, *text; // the answer in words
+} Ranking;
+
+void ranking_free(Ranking *ranking);
+
 typedef struct {
     Status status;
     double seconds;
     const char *engine;
     int64_t passed, missed, unchecked;
     GArray *findings;
+    Ranking *ranking; // of a finished run with `find`
 } RunSummary;
 
 // Fails if the store gives this name, in any letter case, to something else.

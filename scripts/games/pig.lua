@@ -1,14 +1,17 @@
 local game = {
   description = "Pig: roll as long as you dare, and hold to bank the turn's points. A one loses them.",
   players = 2,
-  params = {goal = {default = 100, min = 1, whole = true, help = "Points that win"}},
+  params = {
+    goal = {default = 100, min = 1, whole = true, help = "Points that win"},
+    head_start = {default = 0, min = 0, whole = true, help = "Points that the second player starts with"},
+  },
   metrics = {turns = "Turns in a game, by both players"},
 }
 
 local HOLD, ROLL = 0, 1
 local ACTIONS, LABELS = {HOLD, ROLL}, {"hold", "roll"}
 
-function game.start() return {mover = 1, banked = {0, 0}} end
+function game.start(params) return {mover = 1, banked = {0, params.head_start}} end
 
 -- One turn.
 function game.step(state, t)

@@ -85,6 +85,7 @@ typedef struct {
 Section *add_chart(Composer *composer, const Question *question);
 
 // Each of these adds nothing where the run has no such results.
+void add_found(Composer *composer);                                  // found.c
 void add_tournament(Composer *composer);                             // tournament.c
 void add_distribution(Composer *composer, const SeriesInfo *series); // distribution.c
 

@@ -131,6 +131,7 @@ GArray *default_sections(Arena *arena, Store *store, const StoredRun *run, GErro
     Composer composer = {arena, store, run, arena_array(arena, sizeof(Section))};
     composer.experiment = sql_text(&composer, run->name);
     composer.view = sql_name(&composer, run->name);
+    add_found(&composer);
     add_tournament(&composer);
     add_metrics(&composer);
     add_differences(&composer);

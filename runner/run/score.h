@@ -1,0 +1,32 @@
+// How well a point meets the goal of `find`, and whether one point can be told from another.
+#pragma once
+
+#include "runner/engine/plan.h"
+#include "runner/engine/results.h"
+#include "runner/experiment/experiment.h"
+
+// A point's trials are cut into this many batches, and every point's are cut alike.
+enum { BATCHES = 32, MOST_SIDES = 8 };
+
+// One way for a point to be bad: a row that is too high, or one that is too low.
+typedef struct {
+    double badness;
+    double errors[BATCHES];        // each batch's part in the error of the badness; they add up to 0
+    double room_below, room_above; // how far values too rare to have come up could move it
+} Side;
+
+// A point is as bad as its worst side, which is the first. It has no sides if it has no row for the goal.
+typedef struct {
+    int count;
+    Side sides[];
+} Score;
+
+// The row that the goal counts, among a point's rows. False if there is none.
+bool score_row(const Goal *goal, const Plan *plan, const ResultSet *results, Row *row);
+double score_badness(const Goal *goal, double value);
+
+// `so_far` has a ResultSet for each batch, of that batch and all before it.
+Score *score_new(const Goal *goal, const Plan *plan, const GPtrArray *so_far);
+
+// Whether the point is surely worse than the leader, where one of so many such judgements may be wrong one time in 20.
+bool score_is_worse(const Score *point, const Score *leader, int batches, double judgements);
