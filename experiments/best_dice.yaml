@@ -12,8 +12,16 @@ expect:
   - {metric: total.distribution, item2: 18, where: {label: best three of 4d6}, value: 21/1296}
   - {metric: reached, where: {label: best three of 10d10}, value: 2446257043/5000000000}
 report:
-  - title: A fourth die adds 1.74
-    text: Dropping the lowest of four dice lifts the mean from 10.5 to 12.24, and makes an 18 three and a half times as likely.
+  - title: A fourth die adds {gain}
+    text: >
+      Dropping the lowest of four dice lifts the mean from {three} to {four}, and makes an 18 {times} times as likely.
+    facts: |
+      SELECT round(max(value) FILTER (WHERE metric = 'total' AND dice = 3), 2) AS three,
+             round(max(value) FILTER (WHERE metric = 'total' AND dice = 4), 2) AS four,
+             round(max(value) FILTER (WHERE metric = 'total' AND dice = 4)
+                   - max(value) FILTER (WHERE metric = 'total' AND dice = 3), 2) AS gain,
+             round(max(value) FILTER (WHERE item2 = 18) / min(value) FILTER (WHERE item2 = 18), 1) AS times
+      FROM best_dice WHERE method = 'exact' AND sides = 6
     sql: |
       SELECT item2 AS total, label AS dice, value AS chance, ci_low, ci_high, method
       FROM best_dice WHERE metric = 'total.distribution' AND sides = 6
@@ -24,7 +32,10 @@ report:
     low: ci_low
     high: ci_high
   - title: The best three of ten ten-sided dice
-    text: They reach 27 of a possible 30 almost half the time, 48.9%.
+    text: They reach 27 of a possible 30 almost half the time, {percent}%.
+    facts: |
+      SELECT round(100 * max(value), 1) AS percent
+      FROM best_dice WHERE method = 'exact' AND metric = 'reached' AND sides = 10
     sql: |
       SELECT item2 AS total, value AS chance, ci_low, ci_high, method
       FROM best_dice WHERE metric = 'total.distribution' AND sides = 10 AND item2 >= 14

@@ -7,8 +7,13 @@ method: both
 expect:
   - {metric: shared, where: {people: 23}, value: 0.5072972343}
 report:
-  - title: Twenty-three people are enough
-    text: Among 23 people a shared birthday is more likely than not, at 50.7%. Among 70 it is 99.9%.
+  - title: "{enough} people are enough"
+    text: Among {enough} people a shared birthday is more likely than not, at {chance}%. Among 70 it is {of_70}%.
+    facts: |
+      SELECT min(people) AS enough,
+             round(100 * min(value), 1) AS chance,
+             round(100 * max(value) FILTER (WHERE people = 70), 1) AS of_70
+      FROM birthdays WHERE method = 'exact' AND value > 0.5
     sql: SELECT people, value AS "chance of a shared birthday", ci_low, ci_high, method FROM birthdays
     chart: line
     x: people

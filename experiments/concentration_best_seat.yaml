@@ -21,8 +21,12 @@ report:
     series: players
     y: wins against a fair share
     cell: multiple
+    baseline: 1
   - title: The best seat wins about a quarter of the games, however many play
-    text: From 5 players to 22 it wins between 23% and 27%, while the fair share falls from 20% to under 5%.
+    text: From 5 players to 22 it wins between {least}% and {most}%, while the fair share falls from 20% to under 5%.
+    facts: |
+      SELECT round(100 * min(best)) AS least, round(100 * max(best)) AS most
+      FROM (SELECT max(value) AS best FROM concentration_best_seat WHERE metric = 'win' AND players >= 5 GROUP BY players)
     sql: |
       SELECT players, 'best seat' AS seat, max(value) AS "share of wins"
       FROM concentration_best_seat WHERE metric = 'win' GROUP BY players

@@ -19,8 +19,14 @@ expect:
 report:
   - title: Only matching by colour favours the second player
     text: >
-      The first player wins between 50.1% and 50.4% with any usual deck, and 51.4% with 8 pairs. When any two cards of
-      one colour match, that falls to 48.3%.
+      The first player wins between {least}% and {most}% with any usual deck, and {pairs}% with 8 pairs. When any two
+      cards of one colour match, that falls to {colour}%.
+    facts: |
+      SELECT round(100 * min(value) FILTER (WHERE label NOT IN ('8 pairs', 'colour alone')), 1) AS least,
+             round(100 * max(value) FILTER (WHERE label NOT IN ('8 pairs', 'colour alone')), 1) AS most,
+             round(100 * max(value) FILTER (WHERE label = '8 pairs'), 1) AS pairs,
+             round(100 * max(value) FILTER (WHERE label = 'colour alone'), 1) AS colour
+      FROM concentration_decks WHERE method = 'exact' AND metric = 'win' AND item = 1
     sql: |
       SELECT label AS variant, 100 * value - 50 AS "first player's wins above 50%, in points",
              100 * ci_low - 50 AS low, 100 * ci_high - 50 AS high, method
@@ -31,7 +37,10 @@ report:
     low: low
     high: high
   - title: The jokers abolish ties
-    text: They make 27 pairs, which two players cannot share evenly. Without them one game in ten is tied.
+    text: They make 27 pairs, which two players cannot share evenly. Without them {tied}% of the games are tied.
+    facts: |
+      SELECT round(100 * max(value)) AS tied
+      FROM concentration_decks WHERE method = 'exact' AND metric = 'tie' AND label = 'no jokers'
     sql: |
       SELECT label AS variant, round(max(value) FILTER (WHERE metric = 'tie'), 4) AS "chance of a tie",
              round(max(value) FILTER (WHERE metric = 'turns'), 1) AS turns

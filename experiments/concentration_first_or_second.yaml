@@ -9,8 +9,11 @@ expect:
 report:
   - title: Going first is worth almost nothing
     text: >
-      With 54 cards and perfect memories, the first player wins 50.15% of the games. It takes about half a million
+      With 54 cards and perfect memories, the first player wins {first}% of the games. It takes about half a million
       games to see that edge at all.
+    facts: |
+      SELECT round(100 * max(value), 2) AS first
+      FROM concentration_first_or_second WHERE method = 'exact' AND metric = 'win' AND item = 1
     sql: |
       SELECT iif(item = 1, 'first', 'second') AS player, value AS "share of wins", ci_low, ci_high, method
       FROM concentration_first_or_second WHERE metric = 'win'

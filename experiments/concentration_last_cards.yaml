@@ -14,8 +14,13 @@ expect:
 report:
   - title: About ten cards are nearly enough
     text: >
-      Going first against a perfect memory, a player who remembers the last 6 cards wins about 6% of the games, with 8
-      cards a quarter, and with 12 as many as the opponent.
+      Going first against a perfect memory, a player who remembers the last 6 cards wins about {six}% of the games, with
+      8 cards {eight}%, and with 12 cards {twelve}%.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE "me.cards" = 6)) AS six,
+             round(100 * max(value) FILTER (WHERE "me.cards" = 8)) AS eight,
+             round(100 * max(value) FILTER (WHERE "me.cards" = 12)) AS twelve
+      FROM concentration_last_cards WHERE metric = 'win' AND item = 1
     sql: |
       SELECT "me.cards" AS "cards remembered", value AS "share of wins", ci_low, ci_high
       FROM concentration_last_cards WHERE metric = 'win' AND item = 1 ORDER BY 1

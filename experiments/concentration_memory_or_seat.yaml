@@ -21,8 +21,12 @@ expect:
 report:
   - title: The best seat is worth more than a perfect memory in the worst
     text: >
-      Against five players who remember 90% of the cards, a flawless player in seat 3 wins 18% of the games. One who is
-      no better than the others wins 21% from seat 1 or seat 6.
+      Against five players who remember 90% of the cards, a flawless player in seat 3 wins {flawless}% of the games. One
+      who is no better than the others wins {equal}% from the best seat.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE "me.recall" = 1 AND item = 3)) AS flawless,
+             round(100 * max(value) FILTER (WHERE "me.recall" = 0.9)) AS equal
+      FROM concentration_memory_or_seat WHERE label = 'seat ' || item
     sql: |
       SELECT "me.recall" AS "my recall", label AS seat, value AS "my share of wins", ci_low, ci_high
       FROM concentration_memory_or_seat WHERE label = 'seat ' || item ORDER BY label, 1

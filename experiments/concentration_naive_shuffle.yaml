@@ -18,7 +18,11 @@ report:
   - title: The bias is real, and about one part in a hundred
     text: >
       On the small decks the first move finds a pair about 1% less often than after a fair shuffle. With 54 cards it
-      does so a little more often, 5.56% against 5.52%, which takes millions of games to see.
+      does so a little more often, {naive}% against {fair}%, which takes millions of games to see.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE shuffle = 'naive_swap'), 2) AS naive,
+             round(100 * max(value) FILTER (WHERE shuffle = 'uniform' AND method = 'exact'), 2) AS fair
+      FROM concentration_naive_shuffle WHERE metric = 'first_move_match' AND label = '54 cards'
     sql: |
       SELECT label AS deck,
              100 * (naive.value / fair.value - 1) AS "change in first-move matches, %",

@@ -11,8 +11,12 @@ expect:
 report:
   - title: A ramp, a plateau and a late harvest
     text: >
-      A turn is worth more as cards become known, levels off near 1.5 pairs, and peaks at 2.82 pairs in turn 17, when
-      most of the unseen cards have a known mate.
+      A turn is worth more as cards become known, levels off for a while, and peaks at {pairs} pairs in turn {turn},
+      when most of the unseen cards have a known mate.
+    facts: |
+      SELECT round(max(value), 2) AS pairs,
+             item AS turn
+      FROM concentration_pairs_by_turn WHERE method = 'exact' AND metric = 'pairs_by_turn'
     sql: |
       SELECT item AS turn, value AS "pairs taken", ci_low, ci_high, method
       FROM concentration_pairs_by_turn WHERE metric = 'pairs_by_turn' AND item <= 22 ORDER BY item
@@ -22,7 +26,12 @@ report:
     low: ci_low
     high: ci_high
   - title: The last seats rarely play
-    text: Three games in four reach turn 17. The 22nd player does get a turn, in 3 games of 10,000.
+    text: >
+      {late}% of the games reach turn 17. The 22nd player does get a turn, in {last} games of 10,000.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE item = 17)) AS late,
+             round(10000 * max(value) FILTER (WHERE item = 22)) AS last
+      FROM concentration_pairs_by_turn WHERE method = 'exact' AND metric = 'turn_reached'
     sql: |
       SELECT item AS turn, value AS "chance of reaching it", ci_low, ci_high, method
       FROM concentration_pairs_by_turn WHERE metric = 'turn_reached' AND item <= 22 ORDER BY item

@@ -8,8 +8,14 @@ expect:
   - {metric: throws, value: 557/165}
   - {metric: throws.distribution, item2: 1, value: 1/3}
 report:
-  - title: The house keeps 1.4%
-    text: The pass line wins 244 times in 495, and takes 3.38 throws on average. A third of the bets end at once.
+  - title: The house keeps {edge}%
+    text: >
+      The pass line wins {fraction} of the bets, and takes {throws} throws on average. A third of the bets end at once.
+    facts: |
+      SELECT round(100 - 200 * max(value) FILTER (WHERE metric = 'win'), 1) AS edge,
+             max(fraction) FILTER (WHERE metric = 'win') AS fraction,
+             round(max(value) FILTER (WHERE metric = 'throws'), 2) AS throws
+      FROM craps WHERE method = 'exact'
     sql: |
       SELECT item2 AS throws, value AS chance, ci_low, ci_high, method
       FROM craps WHERE metric = 'throws.distribution' AND item2 <= 15

@@ -12,8 +12,12 @@ expect:
 report:
   - title: The opportunist beats greedy with either colour
     text: >
-      It observes as soon as it has a 10% chance and is half again as likely to win as to lose. That takes about 72%
-      of the games from greedy as black, and 67% as white. Random play wins almost nothing.
+      It observes as soon as it has a 10% chance and is half again as likely to win as to lose. That takes about
+      {black}% of the games from greedy as black, and {white}% as white. Random play wins almost nothing.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE item = 1)) AS black,
+             round(100 * max(value) FILTER (WHERE item = 2)) AS white
+      FROM gomoku_bots WHERE seats ->> (item - 1) = 'opportunist' AND seats ->> (2 - item) = 'greedy'
     sql: |
       SELECT (seats ->> 0) || ' v ' || (seats ->> 1) AS "black v white", value AS "black's share of wins",
              ci_low, ci_high

@@ -23,8 +23,13 @@ expect:
 report:
   - title: The longer nobody looks, the more it pays to be the one who does
     text: >
-      After 60 moves both colours have five 21.8% of the time, and those boards go to the observer. Black would win
-      65.9% of its own observations, but only 44.1% of white's.
+      After 60 moves both colours have five {both}% of the time, and those boards go to the observer. Black would win
+      {own}% of its own observations, but only {other}% of white's.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE metric = 'both'), 1) AS both,
+             round(100 * sum(value) FILTER (WHERE metric IN ('both', 'black_only')), 1) AS own,
+             round(100 * max(value) FILTER (WHERE metric = 'black_only'), 1) AS other
+      FROM gomoku_long_game WHERE method = 'exact' AND upto = 60
     sql: |
       SELECT upto AS move, replace(metric, '_', ' ') AS "who has five", value AS chance, ci_low, ci_high, method
       FROM gomoku_long_game WHERE metric NOT LIKE '%first' ORDER BY move, metric

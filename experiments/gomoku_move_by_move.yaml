@@ -13,8 +13,14 @@ expect:
 report:
   - title: The lead changes hands three times
     text: >
-      No line is possible until move 8, which gives black 3.969% and white 0.441%. White leads from move 12, black
-      from move 19, and white again from move 24, ending on 31.9% against 29.3%.
+      No line is possible until move 8, which gives black {black_8}% and white {white_8}%. White leads from move 12,
+      black from move 19, and white again from move 24, ending on {white}% against {black}%.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE upto = 8 AND metric = 'black_only'), 3) AS black_8,
+             round(100 * max(value) FILTER (WHERE upto = 8 AND metric = 'white_only'), 3) AS white_8,
+             round(100 * max(value) FILTER (WHERE upto = 25 AND metric = 'black_only'), 1) AS black,
+             round(100 * max(value) FILTER (WHERE upto = 25 AND metric = 'white_only'), 1) AS white
+      FROM gomoku_move_by_move WHERE method = 'exact'
     sql: |
       SELECT upto AS move, replace(metric, '_', ' ') AS "who has five", value AS chance, ci_low, ci_high, method
       FROM gomoku_move_by_move WHERE metric IN ('black_only', 'white_only', 'both') ORDER BY move, metric
@@ -26,8 +32,14 @@ report:
     high: ci_high
   - title: A scan that stops at the first five hides the boards where both have one
     text: >
-      At move 25 both colours have five 6.4% of the time. A scan from the least cell gives 4.1 of those points to
-      black and 2.4 to white, and shrinks white's lead from 2.6 points to 0.9.
+      At move 25 both colours have five {both}% of the time. A scan from the least cell gives most of those boards to
+      black, and shrinks white's lead from {alone} points to {scanned}.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE metric = 'both'), 1) AS both,
+             round(100 * sum(lead) FILTER (WHERE metric LIKE '%only'), 1) AS alone,
+             round(100 * sum(lead) FILTER (WHERE metric LIKE '%first'), 1) AS scanned
+      FROM (SELECT metric, value, iif(metric LIKE 'black%', -value, value) AS lead
+            FROM gomoku_move_by_move WHERE method = 'exact' AND upto = 25)
     sql: |
       SELECT substr(metric, 1, 5) AS colour, value AS chance,
              iif(metric LIKE '%only', 'alone has five', 'is found first') AS "counted when it"

@@ -16,8 +16,12 @@ expect:
 report:
   - title: Observe long before a win is likely
     text: >
-      Against a greedy bot that waits for even odds, the same bot wins about 61% of its games by observing early: as
-      black from a chance of 15% or less, as white from about 30%. Waiting for 75% wins under 40%.
+      Against a greedy bot that waits for even odds, the same bot wins up to {early}% of its games by observing early:
+      as black from a chance of 15% or less, as white from about 30%. Waiting for 75% wins at most {late}%.
+    facts: |
+      SELECT round(100 * max(value)) AS early,
+             round(100 * max(value) FILTER (WHERE "me.threshold" = 0.75)) AS late
+      FROM gomoku_when_to_observe WHERE item = iif(label = 'as black', 1, 2)
     sql: |
       SELECT "me.threshold" AS "chance at which it observes", label AS plays, value AS "share of wins", ci_low, ci_high
       FROM gomoku_when_to_observe WHERE item = iif(label = 'as black', 1, 2) ORDER BY 1, 2

@@ -16,7 +16,13 @@ expect:
   - {metric: total.distribution, item2: 12, where: {label: greatsword with rerolls}, value: 4/81}
 report:
   - title: The greatsword does half a point more
-    text: Its mean is 7 against 6.5. Rerolling ones and twos once widens the lead to a whole point, since it has two dice to reroll.
+    text: >
+      Its mean is {sword} against {axe}. Rerolling ones and twos once widens the lead to a whole point, since it has two
+      dice to reroll.
+    facts: |
+      SELECT round(max(value) FILTER (WHERE label = 'greatsword'), 2) AS sword,
+             round(max(value) FILTER (WHERE label = 'greataxe'), 2) AS axe
+      FROM greatsword_or_greataxe WHERE method = 'exact' AND metric = 'total'
     sql: |
       SELECT label AS weapon, value AS damage, ci_low, ci_high, method
       FROM greatsword_or_greataxe WHERE metric = 'total'
@@ -26,7 +32,11 @@ report:
     low: ci_low
     high: ci_high
   - title: The greataxe is likelier to do 9 or more
-    text: It does so a third of the time, and the greatsword 27.8% of the time. With rerolls it leads only at 11 and 12.
+    text: It does so {axe}% of the time, and the greatsword {sword}%. With rerolls it leads only at 11 and 12.
+    facts: |
+      SELECT round(100 * sum(value) FILTER (WHERE label = 'greatsword'), 1) AS sword,
+             round(100 * sum(value) FILTER (WHERE label = 'greataxe'), 1) AS axe
+      FROM greatsword_or_greataxe WHERE method = 'exact' AND metric = 'total.distribution' AND item2 >= 9
     sql: |
       SELECT item2 AS damage, label AS weapon, sum(value) OVER (PARTITION BY label ORDER BY item2 DESC) AS "at least"
       FROM greatsword_or_greataxe WHERE metric = 'total.distribution' AND method = 'exact' ORDER BY damage, weapon

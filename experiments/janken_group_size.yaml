@@ -11,8 +11,14 @@ expect:
   - {metric: rounds, where: {players: 30}, value: 64201.2387215, within: 1e-6}
   - {metric: first_round_tie, where: {players: 5}, value: 17/27}
 report:
-  - title: Ten people take 24 rounds
-    text: Two people need 1.5 rounds on average, five need 4.5, and twelve already need 51.
+  - title: Ten people take {ten} rounds
+    text: Two people need {two} rounds on average, five need {five}, and twelve already need {twelve}.
+    facts: |
+      SELECT round(max(value) FILTER (WHERE players = 2), 1) AS two,
+             round(max(value) FILTER (WHERE players = 5), 1) AS five,
+             round(max(value) FILTER (WHERE players = 10)) AS ten,
+             round(max(value) FILTER (WHERE players = 12)) AS twelve
+      FROM janken_group_size WHERE method = 'exact' AND metric = 'rounds'
     sql: |
       SELECT players, value AS rounds, ci_low, ci_high, method FROM janken_group_size
       WHERE metric = 'rounds' AND players <= 12 ORDER BY players
@@ -24,10 +30,15 @@ report:
   - title: Each further player adds half as much again
     text: >
       A round counts only if one of the three hands is missing, and each player cuts that chance by a third. Twenty
-      people need 1,143 rounds. Thirty need 64,201, which at two seconds a round is a day and a half.
+      people need {twenty} rounds. Thirty need {thirty}, which at two seconds a round is {hours} hours.
+    facts: |
+      SELECT format('%,d', round(max(value) FILTER (WHERE players = 20))) AS twenty,
+             format('%,d', round(max(value) FILTER (WHERE players = 30))) AS thirty,
+             round(max(value) FILTER (WHERE players = 30) * 2 / 3600) AS hours
+      FROM janken_group_size WHERE method = 'exact' AND metric = 'rounds'
     sql: |
-      SELECT players, log10(value) AS "rounds, as a power of ten", method FROM janken_group_size
+      SELECT players, value AS rounds, method FROM janken_group_size
       WHERE metric = 'rounds' ORDER BY players
     chart: line
     x: players
-    y: rounds, as a power of ten
+    y: rounds

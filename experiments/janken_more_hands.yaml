@@ -14,8 +14,12 @@ expect:
 report:
   - title: Thirty hands help up to six players
     text: >
-      With 30 hands two people hardly ever tie, and need 1.03 rounds in place of 1.5. But a winner needs all the other
-      hands within half a circle, which soon becomes rare: from seven players on, three hands are quicker.
+      With 30 hands two people hardly ever tie, and need {many} rounds in place of {few}. But a winner needs all the
+      other hands within half a circle, which soon becomes rare: from seven players on, three hands are quicker.
+    facts: |
+      SELECT round(max(value) FILTER (WHERE hands = 30), 2) AS many,
+             round(max(value) FILTER (WHERE hands = 3), 2) AS few
+      FROM janken_more_hands WHERE players = 2
     sql: |
       SELECT players, value AS rounds, hands || ' hands' AS game FROM janken_more_hands
       WHERE players <= 8 AND hands IN (3, 5, 30) ORDER BY hands, players
@@ -25,12 +29,17 @@ report:
     series: game
   - title: A large group is quickest with five hands
     text: >
-      With five hands, hand 4 beats all the others but one, so rounds end more often. Thirty people need 814 rounds
-      with five hands, 64,201 with three, and 4.9 million with thirty.
+      With five hands, hand 4 beats all the others but one, so rounds end more often. Thirty people need {five} rounds
+      with five hands, {three} with three, and {thirty} with thirty.
+    facts: |
+      SELECT format('%,d', round(max(value) FILTER (WHERE hands = 5))) AS five,
+             format('%,d', round(max(value) FILTER (WHERE hands = 3))) AS three,
+             format('%,d', round(max(value) FILTER (WHERE hands = 30))) AS thirty
+      FROM janken_more_hands WHERE players = 30
     sql: |
-      SELECT players, log10(value) AS "rounds, as a power of ten", hands || ' hands' AS game
+      SELECT players, value AS rounds, hands || ' hands' AS game
       FROM janken_more_hands ORDER BY hands, players
     chart: line
     x: players
-    y: rounds, as a power of ten
+    y: rounds
     series: game

@@ -24,8 +24,15 @@ report:
     series: step
   - title: 118° spreads thirty hands unevenly
     text: >
-      At 118° the hands crowd into three bunches, and beat from 10 to 19 others. At 2 radians they have gone all the way
-      round, and beat from 13 to 16. At 120° each beats exactly 10.
+      At 118° the hands crowd into three bunches, and beat from {least_118} to {most_118} others. At 2 radians they have
+      gone all the way round, and beat from {least_2} to {most_2}. At 120° each beats exactly {each_120}.
+    facts: |
+      SELECT round(min(value) FILTER (WHERE step = '118deg')) AS least_118,
+             round(max(value) FILTER (WHERE step = '118deg')) AS most_118,
+             round(min(value) FILTER (WHERE step = '2rad')) AS least_2,
+             round(max(value) FILTER (WHERE step = '2rad')) AS most_2,
+             round(max(value) FILTER (WHERE step = '120deg')) AS each_120
+      FROM janken_steps WHERE metric = 'hands_beaten' AND hands = 30
     sql: |
       SELECT item AS hand, value AS "hands beaten", step FROM janken_steps
       WHERE metric = 'hands_beaten' AND hands = 30 ORDER BY step, item
@@ -36,7 +43,11 @@ report:
   - title: 2 radians makes the most rings
     text: >
       Up to 14 hands the three steps have equally many triples that beat each other in a ring. With 30 hands, 2 radians
-      has 1,112 and the other two have 1,000.
+      has {most} and the other two have {others}.
+    facts: |
+      SELECT format('%,d', round(max(value) FILTER (WHERE step = '2rad'))) AS most,
+             format('%,d', round(max(value) FILTER (WHERE step <> '2rad'))) AS others
+      FROM janken_steps WHERE metric = 'cycles' AND hands = 30
     sql: |
       SELECT hands, max(iif(step = '120deg', value, 0)) AS "rings at 120°",
              max(iif(step = '118deg', value, 0)) AS "rings at 118°",

@@ -32,8 +32,12 @@ report:
     baseline: 0.5
   - title: Who reads whom
     text: >
-      In 200 throws second_guess gains over 190 on each simple pattern, and about 160 on markov. Counting hands is worse
-      than useless against a cycle, where the hand counted most is the one just shown.
+      In 200 throws second_guess gains at least {simple} on each simple pattern, and about {markov} on markov. Counting
+      hands is worse than useless against a cycle, where the hand counted most is the one just shown.
+    facts: |
+      SELECT floor(min(value) FILTER (WHERE seats ->> 1 IN ('beat_last', 'cycle', 'constant'))) AS simple,
+             round(max(value) FILTER (WHERE seats ->> 1 = 'markov')) AS markov
+      FROM janken_tournament WHERE metric = 'score' AND item = 1 AND seats ->> 0 = 'second_guess'
     sql: |
       SELECT b.bot AS opponent, a.bot, value AS "throws won less lost", CAST(round(value) AS INTEGER) AS margin
       FROM janken_tournament AS t

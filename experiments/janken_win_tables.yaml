@@ -79,7 +79,13 @@ report:
     cell: mark
   - title: Thirty hands are nearly even
     text: >
-      Every hand beats 13 to 16 of the other 29, no two tie, and 1,112 of the 4,060 triples beat each other in a ring.
+      Every hand beats {least} to {most} of the other 29, no two tie, and {rings} of the 4,060 triples beat each other
+      in a ring.
+    facts: |
+      SELECT round(min(value) FILTER (WHERE metric = 'hands_beaten')) AS least,
+             round(max(value) FILTER (WHERE metric = 'hands_beaten')) AS most,
+             format('%,d', round(max(value) FILTER (WHERE metric = 'cycles'))) AS rings
+      FROM janken_win_tables WHERE hands = 30
     sql: |
       SELECT item2 AS "other hand", item AS hand, value AS result,
              CASE value WHEN 1 THEN '+' WHEN -1 THEN '−' ELSE '' END AS mark

@@ -14,8 +14,12 @@ report:
   - title: Decimal fails for every multiple of 5, and base 6 for no crowd
     text: >
       The spread is the gap between the luckiest ticket and the unluckiest, as a share of the luckiest. Read as a
-      decimal, the dice give every multiple of 5 a spread of at least 50%, and with a multiple of 10 some tickets cannot
-      win. Read in base 6, they never pass 1.1%.
+      decimal, the dice give every multiple of 5 a spread of at least {decimal}%, and with a multiple of 10 some tickets
+      cannot win. Read in base 6, the spread reaches only {base}%.
+    facts: |
+      SELECT round(100 * min(value) FILTER (WHERE encoding = 'decimal' AND people % 5 = 0)) AS decimal,
+             round(100 * max(value) FILTER (WHERE encoding = 'base'), 1) AS base
+      FROM lottery_crowd_sizes
     sql: |
       SELECT people, 100 * value AS "spread (%)",
              CASE WHEN encoding = 'base' THEN 'base 6' WHEN people % 5 = 0 THEN 'decimal, a multiple of 5'
@@ -26,8 +30,11 @@ report:
     y: spread (%)
     series: reading
   - title: Few crowds get a fair draw from decimal
-    text: >
-      Of the 499 crowds from 2 to 500, decimal keeps the spread under 1% for 46, and base 6 for 466.
+    text: Of the 499 crowds from 2 to 500, decimal keeps the spread under 1% for {decimal}, and base 6 for {base}.
+    facts: |
+      SELECT sum(encoding = 'decimal') AS decimal,
+             sum(encoding = 'base') AS base
+      FROM lottery_crowd_sizes WHERE value < 0.01
     sql: |
       SELECT encoding, sum(value = 0) AS "exactly fair", sum(value > 0 AND value < 0.01) AS "under 1%",
              sum(value >= 0.01 AND value < 0.1) AS "1% to 10%", sum(value >= 0.1 AND value < 1) AS "10% to 99%",

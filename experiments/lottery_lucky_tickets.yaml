@@ -16,8 +16,12 @@ expect:
 report:
   - title: One more person makes the draw unfair, and base 6 cures it
     text: >
-      With 134 people the tickets' chances are within 3% of each other. With 135, tickets that end in 1 or 6 win twice
-      as often as the rest. Taking one from each face and reading the dice in base 6 leaves a spread of 0.3%.
+      With 134 people the tickets' chances are within {even}% of each other. With 135, tickets that end in 1 or 6 win
+      twice as often as the rest. Taking one from each face and reading the dice in base 6 leaves a spread of {base}%.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE people = 134), 1) AS even,
+             round(100 * max(value) FILTER (WHERE encoding = 'base'), 1) AS base
+      FROM lottery_lucky_tickets WHERE method = 'exact' AND metric = 'spread'
     sql: |
       SELECT label AS draw, item AS ticket, 100 * value AS "chance of winning (%)"
       FROM lottery_lucky_tickets WHERE metric = 'win' AND method = 'exact'
@@ -40,7 +44,13 @@ report:
     cell: fraction
   - title: A hundred million draws agree with the count
     text: >
-      Among 135 people, a lucky ticket wins about 1.24% of the draws and any other about 0.62%. A fair share is 0.74%.
+      Among 135 people, a lucky ticket wins about {lucky}% of the draws and any other about {other}%. A fair share is
+      {fair}%.
+    facts: |
+      SELECT round(100 * avg(value) FILTER (WHERE item % 5 = 1), 2) AS lucky,
+             round(100 * avg(value) FILTER (WHERE item % 5 <> 1), 2) AS other,
+             round(100 * avg(value), 2) AS fair
+      FROM lottery_lucky_tickets WHERE method = 'exact' AND metric = 'win' AND label = '135 people'
     sql: |
       SELECT item AS ticket, 100 * value AS "chance of winning (%)", 100 * ci_low AS low, 100 * ci_high AS high, method
       FROM lottery_lucky_tickets WHERE metric = 'win' AND label = '135 people' AND item < 30

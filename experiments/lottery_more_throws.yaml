@@ -12,8 +12,13 @@ expect:
 report:
   - title: More throws help only in base 6
     text: >
-      Base 6 has a spread of 0.3% after six throws. Decimal settles at 50%, because the last face always favours the same
-      tickets. Sums crowd round their mean, so after 100 throws their spread is still 99.9%.
+      Base 6 has a spread of {base}% after six throws. Decimal settles at {decimal}%, because the last face always
+      favours the same tickets. Sums crowd round their mean, so after 100 throws their spread is still {sum}%.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE encoding = 'base' AND throws = 6), 1) AS base,
+             round(100 * max(value) FILTER (WHERE encoding = 'decimal' AND throws = 100), 1) AS decimal,
+             round(100 * max(value) FILTER (WHERE encoding = 'sum' AND throws = 100), 1) AS sum
+      FROM lottery_more_throws
     sql: SELECT throws, 100 * value AS "spread (%)", encoding FROM lottery_more_throws
     chart: line
     x: throws

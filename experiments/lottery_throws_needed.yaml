@@ -15,9 +15,13 @@ expect:
 report:
   - title: The exactly fair draw is also the shorter one
     text: >
-      For 135 people, base 6 needs six throws to get the spread under 1%. Throwing only until a ticket can be picked
-      fairly takes 3.45 on average. The two are level for crowds such as 6, 36 and 216, among whom the first throws
-      share out evenly.
+      For 135 people, base 6 needs {needed} throws to get the spread under 1%. Throwing only until a ticket can be
+      picked fairly takes {used} on average. The two are level for crowds such as 6, 36 and 216, among whom the first
+      throws share out evenly.
+    facts: |
+      SELECT round(max(value) FILTER (WHERE metric = 'throws_needed')) AS needed,
+             round(max(value) FILTER (WHERE metric = 'throws_used'), 2) AS used
+      FROM lottery_throws_needed WHERE method = 'exact' AND people = 135
     sql: |
       SELECT CAST(people AS TEXT) AS crowd, value AS throws,
              iif(metric = 'throws_used', 'exactly fair, on average', 'base 6, spread under 1%') AS draw

@@ -10,7 +10,11 @@ expect:
   - {metric: win, where: {switch: false, doors: 3}, value: 1/3}
 report:
   - title: Always switch
-    text: With three doors, switching wins two games in three. With more doors and one opened it still helps, but less.
+    text: >
+      With three doors, switching wins {fraction} of the games. With more doors and one opened it still helps, but less.
+    facts: |
+      SELECT fraction AS fraction
+      FROM monty_hall WHERE method = 'exact' AND doors = 3 AND switch
     sql: |
       SELECT doors, iif(switch, 'switch', 'stay') AS choice, value AS "chance of the car", ci_low, ci_high, method
       FROM monty_hall

@@ -9,11 +9,15 @@ expect: # worked out separately, from hypergeometric sums
   - {metric: good, where: {lands: 30}, value: 0.7010999658}
   - {metric: short, where: {lands: 24}, value: 0.1102538918}
 report:
-  - title: Play 24 lands
+  - title: Play {lands} lands
     text: >
       A good start has three lands by turn 3 and six spells by turn 7. The player goes first, keeps seven cards with two
-      to five lands, and takes at most two mulligans. With 24 lands four starts in five are good, and one land more or
-      fewer costs less than half a point.
+      to five lands, and takes at most two mulligans. With {lands} lands {percent}% of the starts are good, and one land
+      more or fewer costs less than half a point.
+    facts: |
+      SELECT lands AS lands,
+             round(100 * max(value)) AS percent
+      FROM opening_hand WHERE metric = 'good'
     sql: SELECT lands, value AS "chance of a good start" FROM opening_hand WHERE metric = 'good'
     chart: line
     x: lands

@@ -23,7 +23,10 @@ report:
     high: ci_high
     baseline: 0.5
   - title: Each against each
-    text: The first player's share of the wins. Going first is worth about three points in a hundred.
+    text: The first player's share of the wins. Over all pairings it is {percent}%.
+    facts: |
+      SELECT round(100 * avg(value)) AS percent
+      FROM pig WHERE item = 1
     sql: |
       SELECT json_extract(seats, '$[1]') AS second, json_extract(seats, '$[0]') AS first, value AS "first player wins",
              printf('%.0f%%', 100 * value) AS percent

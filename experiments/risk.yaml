@@ -17,7 +17,10 @@ report:
   - title: Large battles favour the attacker
     text: >
       Between equal armies the defender's ties matter most in small battles. From five a side the attacker's third die
-      outweighs them, and 30 beat 30 two times in three.
+      outweighs them, and 30 beat 30 in {percent}% of the battles.
+    facts: |
+      SELECT round(100 * max(value)) AS percent
+      FROM risk WHERE method = 'exact' AND metric = 'win' AND attackers = 30
     sql: SELECT label AS armies, value AS "attacker wins", ci_low, ci_high, method FROM risk WHERE metric = 'win'
     chart: bar
     x: armies

@@ -8,8 +8,11 @@ expect:
   - {metric: throws, value: 39.2251223082}
   - {metric: throws.distribution, item2: 6, value: 0}
 report:
-  - title: 39 throws on average, with a long tail
-    text: The quickest game takes seven throws and the commonest 22, but the mean is 39.2.
+  - title: "{rough} throws on average, with a long tail"
+    text: The quickest game takes {min} throws and the median {median}, but the mean is {mean}.
+    facts: |
+      SELECT min, median, round(mean, 1) AS mean, round(mean) AS rough FROM summaries
+      WHERE experiment = 'snakes_and_ladders' ORDER BY method
     sql: |
       SELECT item2 AS throws, value AS chance, ci_low, ci_high, method
       FROM snakes_and_ladders WHERE metric = 'throws.distribution' AND item2 <= 120

@@ -8,7 +8,11 @@ expect:
   - {metric: win, item: 1, value: 0.5079115939}
 report:
   - title: The first player has a small edge
-    text: The first player wins 50.8% of the games, by taking those in which both would finish in the same round.
+    text: >
+      The first player wins {percent}% of the games, by taking those in which both would finish in the same round.
+    facts: |
+      SELECT round(100 * value, 1) AS percent FROM snakes_and_ladders_race
+      WHERE metric = 'win' AND item = 1 ORDER BY method
     sql: |
       SELECT iif(item = 1, 'first', 'second') AS player, value AS "share of wins", ci_low, ci_high, method
       FROM snakes_and_ladders_race WHERE metric = 'win'

@@ -13,8 +13,12 @@ expect:
 report:
   - title: Division is worth more than half again the speed
     text: >
-      A player who never sees a division wins a quarter of the games against one who does, and draws level only by
-      thinking about 1.6 times as fast.
+      A player who never sees a division wins {level}% of the games against one who does, and only {quicker}% even when
+      thinking half again as fast.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE reaction ->> 1 = 1)) AS level,
+             round(100 * max(value) FILTER (WHERE reaction ->> 1 = 1.5)) AS quicker
+      FROM speed_cannot_divide WHERE item = 1
     sql: |
       SELECT reaction ->> 1 AS "times as quick as the other player", value AS "share of wins", ci_low, ci_high
       FROM speed_cannot_divide WHERE item = 1

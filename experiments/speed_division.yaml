@@ -16,8 +16,13 @@ expect:
 report:
   - title: Division does more than multiplication to keep the game going
     text: >
-      Without division a game needs 6.1 flips in place of 3.9; without multiplication, 4.8. Division has two results,
-      and multiplication one.
+      Without division a game needs {no_divide} flips in place of {all_four}; without multiplication, {no_multiply}.
+      Division has two results, and multiplication one.
+    facts: |
+      SELECT round(max(value) FILTER (WHERE label = 'all four'), 1) AS all_four,
+             round(max(value) FILTER (WHERE label = 'all but divide'), 1) AS no_divide,
+             round(max(value) FILTER (WHERE label = 'all but multiply'), 1) AS no_multiply
+      FROM speed_division WHERE metric = 'flips'
     sql: |
       SELECT label AS operations, value AS "flips in a game", ci_low, ci_high
       FROM speed_division WHERE metric = 'flips'
@@ -28,8 +33,13 @@ report:
     high: ci_high
   - title: Every operation rewards quickness
     text: >
-      A player who is twice as quick wins 88% of the games with all four operations, 81% without division, and 58%
-      with addition alone, where most cards leave by flips.
+      A player who is twice as quick wins {all_four}% of the games with all four operations, {no_divide}% without
+      division, and {add_alone}% with addition alone, where most cards leave by flips.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE label = 'all four')) AS all_four,
+             round(100 * max(value) FILTER (WHERE label = 'all but divide')) AS no_divide,
+             round(100 * max(value) FILTER (WHERE label = 'add alone')) AS add_alone
+      FROM speed_division WHERE metric = 'win' AND item = 1
     sql: |
       SELECT label AS operations, value AS "share of wins when twice as quick", ci_low, ci_high
       FROM speed_division WHERE metric = 'win' AND item = 1

@@ -14,8 +14,12 @@ expect:
 report:
   - title: One mistake in five undoes being twice as quick
     text: >
-      Against a player who is never wrong, erring once in twenty attempts turns an even game into 40%. A player who is
-      twice as quick can afford to err almost once in five.
+      Against a player who is never wrong, erring once in twenty attempts turns an even game into {level}%. A player who
+      is twice as quick and errs once in five wins {quicker}%.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE label = 'as quick' AND mistakes ->> 0 = 0.05)) AS level,
+             round(100 * max(value) FILTER (WHERE label = 'twice as quick' AND mistakes ->> 0 = 0.2)) AS quicker
+      FROM speed_mistakes WHERE item = 1
     sql: |
       SELECT mistakes ->> 0 AS "chance of a mistake", label AS player, value AS "share of wins", ci_low, ci_high
       FROM speed_mistakes WHERE item = 1

@@ -13,8 +13,12 @@ expect:
 report:
   - title: Mod13 gets stuck less often
     text: >
-      With four cards face up a game of Mod13 needs 4.1 flips, and the classic game 5.6. The classic game catches up
-      only at eight cards.
+      With four cards face up a game of Mod13 needs {mod13} flips, and the classic game {classic}. The classic game
+      catches up only at eight cards.
+    facts: |
+      SELECT round(max(value) FILTER (WHERE rules = 'mod13'), 1) AS mod13,
+             round(max(value) FILTER (WHERE rules = 'classic'), 1) AS classic
+      FROM speed_mod13_or_classic WHERE metric = 'flips' AND face_up = 4
     sql: |
       SELECT face_up AS "cards face up", rules, value AS "flips in a game", ci_low, ci_high
       FROM speed_mod13_or_classic WHERE metric = 'flips'
@@ -25,7 +29,10 @@ report:
     low: ci_low
     high: ci_high
   - title: The usual game, with four cards face up
-    text: Mod13 plays two and a half more cards, in slightly less time.
+    text: Mod13 plays {more} more cards, in slightly less time.
+    facts: |
+      SELECT round(sum(iif(rules = 'mod13', value, -value)), 1) AS more
+      FROM speed_mod13_or_classic WHERE metric = 'plays' AND face_up = 4
     sql: |
       SELECT metric, round(max(iif(rules = 'mod13', value, NULL)), 3) AS mod13,
              round(max(iif(rules = 'classic', value, NULL)), 3) AS classic

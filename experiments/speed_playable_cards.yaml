@@ -25,8 +25,12 @@ expect:
 report:
   - title: The table of piles
     text: >
-      Two piles take 4.5 of the 13 ranks on average, from six down to the single king that goes on two kings. Each
+      Two piles take {mean} of the 13 ranks on average, from {most} down to the single king that goes on two kings. Each
       cell lists its ranks, with A for 1, T for 10, J for 11, Q for 12 and K for 13.
+    facts: |
+      SELECT round(avg(value), 1) AS mean,
+             max(value) AS most
+      FROM speed_playable_cards WHERE metric = 'choices'
     sql: |
       SELECT a AS "one pile", b AS "other pile", count(*) AS "playable ranks",
              group_concat(substr('A23456789TJQK', item, 1), '') AS ranks
@@ -50,7 +54,11 @@ report:
         WHERE a = 12 AND (item - b + 13) % 13 IN (1, 12))
       SELECT rule, count(*) AS cases, cast(sum(value) AS INTEGER) AS "cases that hold" FROM claims GROUP BY rule
   - title: Which cards are easiest to play
-    text: The ranks 5 to 8 go on 37% of the pairs of piles, and the king on only 29%.
+    text: The ranks 5 to 8 go on {middle}% of the pairs of piles, and the king on only {king}%.
+    facts: |
+      SELECT round(100 * avg(value) FILTER (WHERE item BETWEEN 5 AND 8)) AS middle,
+             round(100 * avg(value) FILTER (WHERE item = 13)) AS king
+      FROM speed_playable_cards WHERE metric = 'playable'
     sql: |
       SELECT item AS rank, avg(value) AS "chance of being playable"
       FROM speed_playable_cards WHERE metric = 'playable' GROUP BY item

@@ -12,8 +12,13 @@ expect:
 report:
   - title: Quickness counts for more in Mod13
     text: >
-      A player who is twice as quick wins 88% of the games of Mod13, and 76% of classic ones. In Mod13 being a tenth
-      quicker already wins 57%.
+      A player who is twice as quick wins {mod13}% of the games of Mod13, and {classic}% of classic ones. In Mod13 being
+      a tenth quicker already wins {tenth}%.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE rules = 'mod13' AND reaction ->> 1 = 2)) AS mod13,
+             round(100 * max(value) FILTER (WHERE rules = 'classic' AND reaction ->> 1 = 2)) AS classic,
+             round(100 * max(value) FILTER (WHERE rules = 'mod13' AND reaction ->> 1 = 1.1)) AS tenth
+      FROM speed_quickness WHERE item = 1
     sql: |
       SELECT reaction ->> 1 AS "times as quick as the other player", rules, value AS "share of wins", ci_low, ci_high
       FROM speed_quickness WHERE item = 1

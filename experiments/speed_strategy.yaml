@@ -26,7 +26,12 @@ report:
     high: ci_high
     baseline: 0.5
   - title: Each bot against each other
-    text: Looking one card ahead wins about five games in six against random play, and blocking about seven in eight.
+    text: >
+      Looking one card ahead wins about {lookahead}% of the games against random play, and blocking about {blocker}%.
+    facts: |
+      SELECT round(100 * avg(value) FILTER (WHERE seats ->> (item - 1) = 'lookahead')) AS lookahead,
+             round(100 * avg(value) FILTER (WHERE seats ->> (item - 1) = 'blocker')) AS blocker
+      FROM speed_strategy WHERE seats ->> (2 - item) = 'random'
     sql: |
       SELECT seats ->> (item - 1) AS bot, seats ->> (2 - item) AS opponent, avg(value) AS "share of wins",
              printf('%.0f%%', 100 * avg(value)) AS percent

@@ -15,8 +15,12 @@ expect: # from 60,000 games on another seed
 report:
   - title: The Dragon is too strong
     text: >
-      Two planners play with the cards as printed. Whoever is dealt a Dragon wins two games in three, while no other card
-      moves the odds by more than five points.
+      Two planners play with the cards as printed. Whoever is dealt a Dragon wins {dragon}% of the games, while no other
+      card moves the odds by more than {others} points.
+    facts: |
+      SELECT round(100 * max(value) FILTER (WHERE item = 'Dragon')) AS dragon,
+             ceil(100 * max(abs(value - 0.5)) FILTER (WHERE item <> 'Dragon')) AS others
+      FROM warbands_dragon WHERE metric = 'win_with' AND "cards.Dragon.cost" = 5
     sql: |
       SELECT item AS "card in the opening hand", value AS "share of wins", ci_low, ci_high FROM warbands_dragon
       WHERE metric = 'win_with' AND "cards.Dragon.cost" = 5 ORDER BY value DESC

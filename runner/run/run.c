@@ -247,7 +247,8 @@ bool run_experiment(const Experiment *experiment, Store *store, const RunOptions
                  pool,
                  journal_new(store, experiment, origin),
                  checks_new(experiment),
-                 result, .race = race_new(experiment)};
+                 result,
+                 .race = race_new(experiment)};
     bool done = see_through(schedule, error);
     result->id = journal_run(run->journal);
     result->saved_work = journal_has_saved_work(run->journal);

@@ -18,8 +18,9 @@ TEST(every_bundled_experiment_passes_its_checks) {
     for (const char *const *path = project_files("experiments", ".yaml"); *path; path++) {
         assert_contains(read_file(*path), "\nexpect:");
         assert_contains(read_file(*path), "\nreport:");
-        // Solving the race takes as long under a sanitizer as all the others together.
-        bool is_slow = EFFORT(false, g_str_has_suffix(*path, "snakes_and_ladders_race.yaml"));
+        // Under a sanitizer, solving either of these takes as long as all the others together.
+        bool is_slow = EFFORT(false, g_str_has_suffix(*path, "snakes_and_ladders_race.yaml") ||
+                                         g_str_has_suffix(*path, "pig_head_start.yaml"));
         const char *summary =
             output_of("oddsmith run '%s' %s %s", *path, EFFORT("", "--trials 20"), is_slow ? "--method simulate" : "");
         // The solver declines the naive shuffle of three of this file's four decks, each of which has three rows.
