@@ -177,6 +177,32 @@ CREATE TABLE _caveats (
     PRIMARY KEY (sheet, position)
 ) STRICT;
 
+-- How the solved seats play, in an exact sheet.
+CREATE TABLE _strategy_rows (
+    sheet    INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    seat     INTEGER NOT NULL,
+    view     TEXT NOT NULL, -- JSON
+    history  TEXT,          -- JSON
+    action   ANY NOT NULL,  -- a whole number or a name
+    chance   REAL NOT NULL,
+    value    REAL,
+    reached  REAL,
+    PRIMARY KEY (sheet, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE _mistake_rows (
+    sheet    INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    seat     INTEGER NOT NULL,
+    view     TEXT NOT NULL,
+    chose    ANY NOT NULL,
+    best     ANY NOT NULL,
+    loss     REAL,
+    per_game REAL,
+    PRIMARY KEY (sheet, position)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE _point_sheets (
     run   INTEGER NOT NULL REFERENCES _runs ON DELETE CASCADE,
     point INTEGER NOT NULL,
@@ -319,6 +345,21 @@ SELECT r.experiment, r.run, p.label, p.params, rank, tied, value, ci_low, ci_hig
 FROM _runs AS r CROSS JOIN _ranks AS k ON k.run = r.run CROSS JOIN _points AS p ON p.run = k.run AND p.point = k.point
 WHERE r.run IN _latest;
 
+CREATE VIEW _latest_sheets AS
+SELECT r.experiment, r.run, p.label, p.params, p.point, l.role, l.sheet
+FROM _runs AS r
+CROSS JOIN _points AS p ON p.run = r.run
+CROSS JOIN _point_sheets AS l ON l.run = p.run AND l.point = p.point
+WHERE r.run IN _latest;
+
+CREATE VIEW _strategies AS
+SELECT experiment, run, label, params, seat, view, history, action, chance, value, reached
+FROM _latest_sheets CROSS JOIN _strategy_rows USING (sheet);
+
+CREATE VIEW _mistakes AS
+SELECT experiment, run, label, params, iif(role = 1, 'exact', 'simulate') AS method, seat, view, chose, best, loss, per_game
+FROM _latest_sheets CROSS JOIN _mistake_rows USING (sheet);
+
 -- Aliases.
 
 CREATE VIEW distributions AS SELECT * FROM _distributions;
@@ -327,3 +368,7 @@ CREATE VIEW summaries AS SELECT * FROM _summaries;
 CREATE VIEW oddsmith_summaries AS SELECT * FROM _summaries;
 CREATE VIEW found AS SELECT * FROM _found;
 CREATE VIEW oddsmith_found AS SELECT * FROM _found;
+CREATE VIEW strategies AS SELECT * FROM _strategies;
+CREATE VIEW oddsmith_strategies AS SELECT * FROM _strategies;
+CREATE VIEW mistakes AS SELECT * FROM _mistakes;
+CREATE VIEW oddsmith_mistakes AS SELECT * FROM _mistakes;

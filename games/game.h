@@ -11,13 +11,16 @@
 enum { MAX_PLAYERS = 64 };
 
 typedef struct Game Game;
+typedef struct Coach Coach;
+typedef struct Onlooker Onlooker;
 
 typedef struct {
-    int64_t steps;        // decisions or script steps in one trial
-    int64_t instructions; // in one call of a script
-    int64_t memory;       // of one script, in MiB
-    int64_t states;       // that a solver may visit
-    double neglect;       // the chance of the play that it may leave out
+    int64_t steps;         // decisions or script steps in one trial
+    int64_t instructions;  // in one call of a script
+    int64_t memory;        // of one script, in MiB
+    int64_t states;        // that a solver may visit
+    int64_t strategy_rows; // stored for one point
+    double neglect;        // the chance of the play that it may leave out
 } Limits;
 
 typedef struct {
@@ -52,6 +55,10 @@ struct Plan {
     int actions;          // the most legal actions that a decision can have
     int players;          // through plan_seat
     const Player *seats;  // likewise
+
+    // The runner's, for a script whose seats play by a solved strategy, or are judged by one; else NULL.
+    Coach *coach;
+    Onlooker *(*open_onlooker)(Table *table);
 };
 
 void *plan_memory(Plan *plan, size_t size); // zeroed, and freed with the plan

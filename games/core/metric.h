@@ -21,6 +21,7 @@ typedef struct {
     MetricKind kind;
     const char *item, *item2; // what the items are, such as "seat"; NULL for none
     bool open;                // its items have no fixed end, and get a row only where they came up
+    bool is_internal;         // the runner counts something else with it, and users never see it
 } Metric;
 
 #define WIN_METRIC                                                                                                     \

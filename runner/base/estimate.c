@@ -49,6 +49,8 @@ char *estimate_text(double value, double low, double high) {
     return g_strdup_printf("%s ± %s", rounded(value, places).text, rounded(half, places).text);
 }
 
+char *bounded_text(double value, double error) { return g_strdup(rounded(value, places_for(error, 1) - 1).text); }
+
 char *exact_text(double value, const char *fraction, double half_width) {
     enum { LONGEST_FRACTION = 17 };
     bool is_short = fraction && strlen(fraction) <= LONGEST_FRACTION;

@@ -17,3 +17,6 @@ char *estimate_text(double value, double low, double high);
 
 // Enough digits to hold against an estimate with this half-width, which may be NAN; and the fraction if it is short.
 char *exact_text(double value, const char *fraction, double half_width);
+
+// A value that may be off by this much, without the digits that the error could reach.
+char *bounded_text(double value, double error);

@@ -18,4 +18,5 @@ enum {
 // Of a metric in one trial. With MAX_TRIALS and FINE_PARTS it keeps a tally's sum within 127 bits.
 #define MAX_AMOUNT 1e12
 
-#define DEFAULT_LIMITS ((Limits){.steps = 1000000, .instructions = 10000000, .memory = 64, .states = 5000000})
+#define DEFAULT_LIMITS                                                                                                 \
+    ((Limits){.steps = 1000000, .instructions = 10000000, .memory = 64, .states = 5000000, .strategy_rows = 300000})

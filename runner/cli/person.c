@@ -1,10 +1,15 @@
 #include "runner/cli/person.h"
 
+#include "runner/cli/advice.h"
 #include "runner/cli/listing.h"
 #include "runner/cli/terminal.h"
 
 #include <math.h>
 #include <stdio.h>
+
+static Coach *hint_coach;
+
+void person_set_coach(Coach *coach) { hint_coach = coach; }
 
 // Such as "1 to 5, 7, 0".
 static void append_choices(GString *out, Ints legal) {
@@ -56,7 +61,9 @@ static int ask(Seat *seat, const View *view, double limit, bool any_action, doub
             table_stop(seat->table);
             return TOO_SLOW;
         }
-        if (needs_help)
+        if (hint_coach && g_ascii_strcasecmp(line, "hint") == 0)
+            print_hint(hint_coach, seat->table, seat->number);
+        else if (needs_help)
             print_wrapped("", screen->guide);
         else
             terminal_narrator.say(&terminal_narrator, reply->str);

@@ -4,3 +4,6 @@
 #include "games/game.h"
 
 extern const Bot person_bot;
+
+// Lets a person at a Lua game ask this coach for a hint, until it is called again with NULL.
+void person_set_coach(Coach *coach);

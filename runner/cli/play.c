@@ -1,15 +1,38 @@
 #include "runner/cli/cli.h"
 
 #include "runner/base/text.h"
+#include "runner/cli/advice.h"
 #include "runner/cli/listing.h"
 #include "runner/cli/person.h"
 #include "runner/cli/terminal.h"
 #include "runner/engine/plan.h"
 #include "runner/experiment/point.h"
+#include "runner/strategy/coach.h"
 
 #include <stdio.h>
 
+#define NO_RESPONSE_TO_A_PERSON                                                                                        \
+    "oddsmith play: best_response needs to know how its opponents play, and cannot know that of you; use optimal"
+
+// For a game whose aim is not to win.
+static void tell_aim(const Table *table, int seat) {
+    const Game *game = table->plan->game;
+    Wide total = 0;
+    for (uint32_t at = 0; at < table->totals.count; at++) {
+        const Total *entry = &table->totals.entries[at];
+        Key key = totals_key(&table->totals, entry);
+        if (key.series == game->aim.metric && (key.item == seat || key.item == NO_ITEM)) total += entry->amount;
+    }
+    g_autofree char *name = text_printable(game->metrics[game->aim.metric].name);
+    printf("You end with %s = %.10g.\n", name, (double)total / (double)FINE_PARTS);
+}
+
 static void tell_result(const Table *table, int seat) {
+    const Game *game = table->plan->game;
+    if (game->aim.is_declared && strcmp(game->metrics[game->aim.metric].name, "win") != 0) {
+        tell_aim(table, seat);
+        return;
+    }
     Wide share = 0;
     for (uint32_t at = 0; at < table->totals.count; at++) {
         const Total *entry = &table->totals.entries[at];
@@ -20,21 +43,30 @@ static void tell_result(const Table *table, int seat) {
     puts(share == FINE_PARTS ? "You win." : share ? "You share the win." : "You do not win this one.");
 }
 
-static int play_at(Invocation *call, const Plan *plan, int seat, int64_t seed) {
+// The judge is for a Lua game, and else NULL.
+static int play_at(Invocation *call, const Plan *plan, Coach *judge, int seat, int64_t seed) {
+    g_auto(Halt) halt = {0};
+    if (plan->coach && !solve_in_sight(plan->coach, &halt)) return fail(&call->error, ERROR_INPUT, "%s", halt.message);
     printf("%s, seed %" G_GINT64_FORMAT "\n", plan->game->name, seed);
     for (int other = 0; other < plan->players; other++) printf("Seat %d: %s\n", other + 1, plan->seats[other].name);
     print_wrapped("", plan->game->screen->guide);
-    puts("Type help to see this again, or quit to stop.\n");
+    printf("Type %shelp to see this again, or quit to stop.\n\n",
+           judge ? "hint to see what each action is worth, " : "");
 
     g_autoptr(Table) table = table_new(plan);
     table->narrator = &terminal_narrator;
     terminal_open();
-    if (table_play(table, (uint64_t)seed, 0))
+    if (judge) table->choices = g_array_new(false, false, sizeof(int));
+    person_set_coach(judge);
+    if (table_play(table, (uint64_t)seed, 0)) {
         tell_result(table, seat);
-    else if (table->failure)
+        if (judge) print_mistakes(judge, table, seat);
+    } else if (table->failure) {
         fail(&call->error, ERROR_FAILED, "%s", table->failure);
-    else
+    } else {
         puts("The game is left unfinished.");
+    }
+    person_set_coach(NULL);
     return terminal_signal() ? EXIT_SIGNALLED + terminal_signal() : 0;
 }
 
@@ -54,8 +86,13 @@ static int take_seat(Invocation *call, const Experiment *experiment, const char 
     g_autoptr(Plan) plan = plan_new(&(Plan){experiment->game, point->values, experiment->limits, true}, players,
                                     point->plan->players, &refusal);
     g_autofree char *reason = refusal.message;
-    return plan ? play_at(call, plan, (int)seat, experiment->seed)
-                : fail(&call->error, ERROR_INPUT, "oddsmith play: %s", reason);
+    if (!plan) return fail(&call->error, ERROR_INPUT, "oddsmith play: %s", reason);
+    for (int at = 0; at < plan->players; at++)
+        if (plan->seats[at].bot == &best_response_bot) return fail(&call->error, ERROR_INPUT, NO_RESPONSE_TO_A_PERSON);
+    // The judge is a coach of its own, so that the game is solved for it only once that is needed.
+    g_autoptr(Coach) coach = plan->coach = plan_has_solved_seat(plan) ? coach_for(experiment, plan, false) : NULL;
+    g_autoptr(Coach) judge = experiment->game->kind == GAME_SCRIPT ? coach_for(experiment, plan, true) : NULL;
+    return play_at(call, plan, judge, (int)seat, experiment->seed);
 }
 
 static int play(Invocation *call) {
@@ -70,6 +107,8 @@ static int play(Invocation *call) {
     };
     if (!parse_options(call, 1, 1, options)) return 0;
     if (!overrides.seed) overrides.seed = g_strdup_printf("%d", g_random_int_range(1, 1000000000));
+    if (against && text_same(against, best_response_bot.name))
+        return fail(&call->error, ERROR_INPUT, NO_RESPONSE_TO_A_PERSON);
     if (against) {
         g_autoptr(GString) set = g_string_new("seats=");
         text_append_json(set, against);
@@ -79,6 +118,7 @@ static int play(Invocation *call) {
         overrides.sets[count + 1] = NULL;
     }
     g_autoptr(Experiment) experiment = load_game(call, call->operands[0], &overrides);
+    if (experiment) experiment->gives_hints = true;
     return experiment ? take_seat(call, experiment, seat) : 0;
 }
 

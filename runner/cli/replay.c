@@ -2,6 +2,7 @@
 
 #include "runner/base/limits.h"
 #include "runner/base/text.h"
+#include "runner/cli/advice.h"
 #include "runner/cli/listing.h"
 #include "runner/cli/terminal.h"
 #include "runner/engine/simulation.h"
@@ -116,6 +117,9 @@ static int replay(Invocation *call) {
     if (with_state && experiment->game->kind != GAME_SCRIPT)
         return fail(&call->error, ERROR_INPUT, "oddsmith replay: --state is for games in Lua, and %s is built in",
                     experiment->game->name);
+    g_auto(Halt) halt = {0};
+    if (point->plan->coach && !solve_in_sight(point->plan->coach, &halt))
+        return fail(&call->error, ERROR_FAILED, "%s", halt.message);
     if (where) trial = find_trial(call, point, where, trial);
     if (trial) narrate(call, point, trial, with_state);
     return 0;

@@ -17,8 +17,11 @@ static char *simulated_text(const Datum *row) {
     return estimate_text(row[PREVIEW_VALUE].real, datum_real(&row[PREVIEW_LOW]), datum_real(&row[PREVIEW_HIGH]));
 }
 
-static char *solved_text(const Datum *row) {
+static char *solved_text(const Summary *summary, const SeriesInfo *series, const Datum *row) {
     if (row[PREVIEW_EXACT].type == DATUM_NULL) return NULL;
+    const Aim *aim = &summary->experiment->game->aim;
+    if (summary->result->largest_gap > 0 && series->series == aim->metric && !row[PREVIEW_FRACTION].text)
+        return bounded_text(row[PREVIEW_EXACT].real, summary->result->largest_gap);
     return exact_text(row[PREVIEW_EXACT].real, row[PREVIEW_FRACTION].text,
                       (datum_real(&row[PREVIEW_HIGH]) - datum_real(&row[PREVIEW_LOW])) / 2);
 }
@@ -41,7 +44,7 @@ static bool print_rows(const Summary *summary, const SeriesInfo *series) {
         if (series->item) line_add(&line, row[PREVIEW_ITEM]);
         if (series->item2) line_add(&line, row[PREVIEW_ITEM2]);
         if (series->simulated) line_take(&line, simulated_text(row));
-        if (series->exact) line_take(&line, solved_text(row));
+        if (series->exact) line_take(&line, solved_text(summary, series, row));
         line_end(&line, listing);
     }
     listing_end(listing);
@@ -83,7 +86,7 @@ static bool print_single_numbers(const Summary *summary, const GArray *all) {
         Line line = line_new();
         line_add(&line, datum_text(series->metric));
         if (simulated) line_take(&line, simulated_text(row));
-        if (exact) line_take(&line, solved_text(row));
+        if (exact) line_take(&line, solved_text(summary, series, row));
         line_add(&line, datum_text(series->description));
         line_end(&line, listing);
     }

@@ -10,8 +10,13 @@
 ResultSet *results_new(const Game *game) {
     ResultSet *results = g_rc_box_new(ResultSet);
     int series_count = series_of(game, NOTED_KINDS, 0);
-    *results = (ResultSet){g_array_new(false, false, sizeof(Row)), g_string_chunk_new(1024), series_count,
-                           g_new(SeriesNote, series_count), .caveats = g_array_new(false, false, sizeof(Caveat))};
+    *results = (ResultSet){g_array_new(false, false, sizeof(Row)),
+                           g_string_chunk_new(1024),
+                           series_count,
+                           g_new(SeriesNote, series_count),
+                           .caveats = g_array_new(false, false, sizeof(Caveat)),
+                           g_array_new(false, false, sizeof(StrategyRow)),
+                           g_array_new(false, false, sizeof(MistakeRow))};
     for (int series = 0; series < series_count; series++)
         results->notes[series] = (SeriesNote){NULL, -INFINITY, INFINITY};
     return results;
@@ -24,6 +29,8 @@ static void results_clear(gpointer data) {
     g_free(results->fault);
     g_array_unref(results->rows);
     g_array_unref(results->caveats);
+    g_array_unref(results->strategies);
+    g_array_unref(results->mistakes);
     g_string_chunk_free(results->texts);
 }
 

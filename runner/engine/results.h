@@ -32,6 +32,19 @@ typedef struct {
     double least, most; // a range for one trial's value, where the solver found one
 } SeriesNote;
 
+// An action at a decision of a solved seat. The texts here and below are JSON.
+typedef struct {
+    int seat;
+    const char *view, *history, *action;
+    double chance, value, reached;
+} StrategyRow;
+
+typedef struct {
+    int seat;
+    const char *view, *chose, *best;
+    double loss, per_game;
+} MistakeRow;
+
 // What a reader must know about a result set. A run tells one caveat of each topic: that with the most weight.
 typedef struct {
     enum { CAVEAT_NOTE, CAVEAT_WARNING } kind;
@@ -42,11 +55,12 @@ typedef struct {
 
 typedef struct {
     GArray *rows;        // by ascending key; kept rows first by trial
-    GStringChunk *texts; // of the fractions and the caveats
+    GStringChunk *texts; // all that it holds, but for the notes
     int series_count;    // that have a note
     SeriesNote *notes;
     char *fault; // the solver found the game itself to be broken
     GArray *caveats;
+    GArray *strategies, *mistakes; // the store keeps these, but does not give them back
 } ResultSet;
 
 ResultSet *results_new(const Game *game);

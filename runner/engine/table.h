@@ -39,10 +39,13 @@ struct Narrator {
     void (*say)(Narrator *narrator, const char *line);
 };
 
-// Is told of every choice in a Lua game, once it is made and before the game goes on.
-typedef struct Onlooker Onlooker;
+// Is told of all that the seats of a Lua game see and do.
 struct Onlooker {
-    void (*notice)(Onlooker *onlooker, Seat *seat, const View *view, int place); // among the legal actions, from 0
+    void (*start)(Onlooker *onlooker);                             // before each game
+    void (*see)(Onlooker *onlooker, int seat, const Event *event); // the seat may be EVERY_SEAT
+    // A choice, by its place among the legal actions from 0, once it is made and before the game goes on.
+    void (*notice)(Onlooker *onlooker, Seat *seat, const View *view, int place);
+    void (*free)(Onlooker *onlooker);
 };
 
 // A seat with what the runner keeps for it.
@@ -63,8 +66,8 @@ struct Table {
     const Plan *plan;
     ChanceSource *source; // may be set after table_new
     Narrator *narrator;   // likewise
-    Onlooker *onlooker;   // likewise
     GArray *choices;      // likewise; of int: the place of each choice that a Lua game has had in this trial
+    Onlooker *onlooker;   // from the plan
     bool stopped;
     char *failure; // why it stopped, if that was a fault
     bool declined; // the fault is only that the game cannot be enumerated

@@ -21,12 +21,14 @@ void seats_open(Table *table) {
         if (bot->open) bot->open(&chair->seat);
         if (bot->see && owner == at) table->listeners[listeners++] = &chair->seat;
     }
+    if (plan->open_onlooker) table->onlooker = plan->open_onlooker(table);
     Seat *first = table->listeners[0];
     if (first) table->audience = (Listener){table->listeners[1] ? show_listeners : first->bot->see, first};
 }
 
 void seats_start(Table *table) {
     if (G_UNLIKELY(table->choices)) table->choices->len = 0;
+    if (G_UNLIKELY(table->onlooker)) table->onlooker->start(table->onlooker);
     for (int at = 0; at < table->plan->players; at++) {
         Chair *chair = &table->chairs[at];
         chair->stream_open = false;
@@ -42,6 +44,7 @@ void seats_close(Table *table) {
         Seat *seat = &table->chairs[at].seat;
         if (seat->bot->close) seat->bot->close(seat);
     }
+    if (table->onlooker) table->onlooker->free(table->onlooker);
     g_free(table->chairs);
     g_free(table->listeners);
     g_free(table->legal);

@@ -103,9 +103,7 @@ static ResultSet *answers_end(Answers *answers) {
     return answers->results;
 }
 
-typedef void Solver(const Plan *plan, Answers *answers);
-
-static ResultSet *run_solver(Solver *solver, const Plan *plan, const bool *wanted, Monitor *monitor) {
+ResultSet *exact_solve_with(ExactSolver *solver, const Plan *plan, const bool *wanted, Monitor *monitor) {
     Monitor unwatched = {0};
     Answers answers = answers_begin(plan, wanted);
     answers.monitor = monitor ? monitor : &unwatched;
@@ -119,11 +117,11 @@ static ResultSet *run_solver(Solver *solver, const Plan *plan, const bool *wante
 static void enumerate(const Plan *plan G_GNUC_UNUSED, Answers *answers) { answers_enumerate(answers); }
 
 ResultSet *exact_enumerate(const Plan *plan, const bool *wanted, Monitor *monitor) {
-    return run_solver(enumerate, plan, wanted, monitor);
+    return exact_solve_with(enumerate, plan, wanted, monitor);
 }
 
 ResultSet *exact_solve(const Plan *plan, const bool *wanted, Monitor *monitor) {
-    return run_solver(plan->game->solve ? plan->game->solve : enumerate, plan, wanted, monitor);
+    return exact_solve_with(plan->game->solve ? plan->game->solve : enumerate, plan, wanted, monitor);
 }
 
 // A missing row is an open item that never comes up. It counts as 0, except in a mean over observations.

@@ -13,6 +13,10 @@ ResultSet *exact_solve(const Plan *plan, const bool *wanted, Monitor *monitor);
 // Likewise, but always by enumerating the rules.
 ResultSet *exact_enumerate(const Plan *plan, const bool *wanted, Monitor *monitor);
 
+// Likewise, by any solver.
+typedef void ExactSolver(const Plan *plan, Answers *answers);
+ResultSet *exact_solve_with(ExactSolver *solver, const Plan *plan, const bool *wanted, Monitor *monitor);
+
 // Each row of a result set less the baseline's.
 ResultSet *exact_differences(const Plan *plan, const ResultSet *results, const Plan *baseline_plan,
                              const ResultSet *baseline);

@@ -6,6 +6,7 @@
 #include "runner/base/text.h"
 #include "runner/engine/plan.h"
 #include "runner/experiment/point.h"
+#include "runner/strategy/solutions.h"
 
 const char *const method_names[] = {"simulate", "exact", "both", NULL};
 
@@ -31,13 +32,15 @@ enum {
     LIMITS,
     NEGLECT,
     FIND,
+    STRATEGY,
+    MISTAKES,
     FIELDS
 };
 
-static const char *const keys[] = {"name",         "description", "game",    "bots",       "params",  "sweep",
-                                   "cases",        "trials",      "seed",    "method",     "metrics", "keep",
-                                   "distribution", "precision",   "compare", "tournament", "expect",  "report",
-                                   "limits",       "neglect",     "find",    NULL};
+static const char *const keys[] = {"name",         "description", "game",    "bots",       "params",   "sweep",
+                                   "cases",        "trials",      "seed",    "method",     "metrics",  "keep",
+                                   "distribution", "precision",   "compare", "tournament", "expect",   "report",
+                                   "limits",       "neglect",     "find",    "strategy",   "mistakes", NULL};
 
 const char *argument_value(const char *argument, const char *name) {
     size_t length = strlen(name);
@@ -108,10 +111,11 @@ static bool read_optional_count(Reading *reading, const Node *node, const char *
 }
 
 static bool read_limits(Reading *reading, const Node *node) {
-    static const char *const names[] = {"steps", "instructions", "memory", "states", NULL};
-    static const int64_t most[] = {MAX_TRIALS, MAX_TRIALS, 1 << 20, 2000000000};
+    static const char *const names[] = {"steps", "instructions", "memory", "states", "strategy_rows", NULL};
+    static const int64_t most[] = {MAX_TRIALS, MAX_TRIALS, 1 << 20, 2000000000, MAX_ROWS};
     Limits *limits = &reading->experiment->limits;
-    int64_t *values[] = {&limits->steps, &limits->instructions, &limits->memory, &limits->states};
+    int64_t *values[] = {&limits->steps, &limits->instructions, &limits->memory, &limits->states,
+                         &limits->strategy_rows};
     const Node *fields[G_N_ELEMENTS(values)] = {0};
     *limits = DEFAULT_LIMITS;
     bool read = !node || node_fields(node, "limits", names, fields, reading->mistakes);
@@ -227,6 +231,7 @@ static bool check_points(Reading *reading) {
 
 // A parameter at the top of the file is a common slip, which deserves more than "unknown key".
 static bool check_not_a_param(Reading *reading, const Node *key) {
+    if (text_find(key->text, keys) >= 0) return true;
     bool is_param = text_same(key->text, "seats");
     for (const Game *const *game = registered_games; *game; game++)
         for (const Param *param = (*game)->params; param->name; param++)
@@ -256,6 +261,7 @@ static void read_questions(Reading *reading, const Node *const *fields) {
     has_points &=
         attempt(mistakes, read_settings(reading, fields[PARAMS], fields[SWEEP], fields[CASES], fields[TOURNAMENT]));
     reading->lacks_settings |= !has_points;
+    (void)attempt(mistakes, read_coaching(reading, fields[STRATEGY], fields[MISTAKES]));
     (void)attempt(mistakes, read_comparison(reading, fields[COMPARE]));
     (void)attempt(mistakes, read_metrics(reading, fields[METRICS], fields[DISTRIBUTION]));
     (void)attempt(mistakes, read_precision(reading, fields[PRECISION]));
@@ -291,6 +297,7 @@ Experiment *experiment_load(const Source *source, GError **error) {
         .arena = arena,
         .file = arena_text(arena, source->file),
         .arguments = arena_keep(arena, arguments, (GDestroyNotify)g_strfreev),
+        .solutions = arena_keep(arena, solutions_new(), (GDestroyNotify)solutions_free),
         .scripts = arena_array(arena, sizeof(Script)),
         .notes = arena_array(arena, sizeof(char *)),
         .settings = arena_array(arena, sizeof(Setting)),

@@ -6,6 +6,8 @@
 #include "runner/experiment/node.h"
 #include "runner/script/script.h"
 
+typedef struct Solutions Solutions;
+
 typedef enum { METHOD_SIMULATE, METHOD_EXACT, METHOD_BOTH } Method;
 extern const char *const method_names[];
 
@@ -110,6 +112,9 @@ typedef struct {
     int64_t trials, seed, keep;
     Method method;
     bool rules_only, tournament;
+    bool lists_strategies, prices_mistakes;
+    bool gives_hints; // `play` sets it
+    Solutions *solutions;
     bool *wanted; // by series, for metrics and distributions
     Limits limits;
     Precision precision;

@@ -12,7 +12,8 @@ static int find_series(Reading *reading, const Node *node) {
     g_auto(GStrv) names = g_new0(char *, reported + 1);
     g_autofree int *series_named = g_new(int, reported);
     for (int series = 0; series < reported; series++) {
-        if (series_at(experiment->game, series).kind != SERIES_METRIC && !experiment->wanted[series]) continue;
+        Series about = series_at(experiment->game, series);
+        if (about.about->is_internal || (about.kind != SERIES_METRIC && !experiment->wanted[series])) continue;
         series_named[count] = series;
         names[count++] = series_name(experiment->game, series);
     }
@@ -36,7 +37,7 @@ static bool want_distribution(Reading *reading, const Node *node) {
 
 static void want_all(Experiment *experiment, SeriesKind kind) {
     for (int metric = 0; experiment->game->metrics[metric].name; metric++)
-        experiment->wanted[series_of(experiment->game, kind, metric)] = true;
+        experiment->wanted[series_of(experiment->game, kind, metric)] = !experiment->game->metrics[metric].is_internal;
 }
 
 static bool want_metrics(Reading *reading, const Node *metrics) {
@@ -48,7 +49,7 @@ static bool want_metrics(Reading *reading, const Node *metrics) {
         read &= attempt(reading->mistakes, (series = find_series(reading, node_entry(metrics, at))) >= 0);
         if (series < 0) continue;
         experiment->wanted[series] = true;
-        if (series_at(experiment->game, series).about->kind == METRIC_FACT)
+        if (series_at(experiment->game, series).about->kind == METRIC_FACT && experiment->game->kind == GAME_NATIVE)
             fact = node_entry(metrics, at);
         else
             any_simulated = true;
@@ -77,6 +78,9 @@ bool read_metrics(Reading *reading, const Node *metrics, const Node *distributio
     if (!distributions_read) want_all(experiment, SERIES_DISTRIBUTION);
     bool metrics_read = !metrics || want_metrics(reading, metrics);
     if (!metrics || !metrics_read) want_all(experiment, SERIES_METRIC);
+    const Aim *aim = &experiment->game->aim;
+    if (aim->gap) experiment->wanted[aim->gap] = true;
+    if (aim->loss) experiment->wanted[aim->loss] = true;
     return distributions_read && metrics_read;
 }
 

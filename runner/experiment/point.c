@@ -3,6 +3,7 @@
 #include "runner/base/text.h"
 #include "runner/engine/plan.h"
 #include "runner/experiment/cards.h"
+#include "runner/strategy/coach.h"
 
 static void choose(Point *point, int setting, const Choice *choice) {
     point->values[setting] = choice->value;
@@ -101,6 +102,9 @@ Point *point_new(const Experiment *experiment, int index, bool checking, GError 
     Plan given = {experiment->game, point->values, experiment->limits, experiment_simulates(experiment), checking};
     Refusal refusal = {0};
     point->plan = plan_new(&given, point->players, players, &refusal);
+    if (point->plan && !checking && (experiment->prices_mistakes || plan_has_solved_seat(point->plan)))
+        point->plan->coach = coach_for(experiment, point->plan, experiment->prices_mistakes);
+    if (point->plan && point->plan->coach && experiment->prices_mistakes) point->plan->open_onlooker = judge_new;
     if (point->plan) return g_steal_pointer(&point);
     fail_refused(point, &refusal, error);
     g_free(refusal.message);
@@ -108,6 +112,7 @@ Point *point_new(const Experiment *experiment, int index, bool checking, GError 
 }
 
 void point_free(Point *point) {
+    if (point->plan) g_clear_pointer(&point->plan->coach, coach_free);
     g_clear_pointer(&point->plan, plan_free);
     g_free(point->values);
     g_free(point->nodes);
@@ -204,6 +209,14 @@ static void identify_plan(GString *out, const Plan *plan) {
     }
     g_string_append_printf(out, "limits %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\n",
                            plan->limits.steps, plan->limits.instructions, plan->limits.memory);
+}
+
+Coach *coach_for(const Experiment *experiment, const Plan *plan, bool judges) {
+    g_autoptr(GString) game = g_string_new(NULL), table = g_string_new(NULL);
+    identify_values(game, plan->game->params, plan->params);
+    identify_plan(table, plan);
+    bool appraises = experiment->lists_strategies || experiment->prices_mistakes || experiment->gives_hints;
+    return coach_new(plan, &(Coaching){experiment->solutions, game->str, table->str, judges, appraises});
 }
 
 void point_identify(const Point *point, GString *out) {

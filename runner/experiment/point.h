@@ -20,6 +20,9 @@ Point *point_new(const Experiment *experiment, int index, bool checking, GError 
 void point_free(Point *point);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Point, point_free)
 
+// A coach for a plan of the experiment's game. With `judges`, its lineup has a judge.
+Coach *coach_for(const Experiment *experiment, const Plan *plan, bool judges);
+
 // The index of the point that this one is compared with; its own if there is none.
 int point_baseline(const Point *point);
 

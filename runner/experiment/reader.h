@@ -72,6 +72,7 @@ bool read_comparison(Reading *reading, const Node *node);
 int find_case(Reading *reading, const Node *label);
 
 // measures.c: what is measured, and what is asked of it.
+bool read_coaching(Reading *reading, const Node *strategy, const Node *mistakes); // once the bots are known
 bool read_metrics(Reading *reading, const Node *metrics, const Node *distribution);
 bool read_precision(Reading *reading, const Node *node);
 bool read_expectations(Reading *reading, const Node *node);

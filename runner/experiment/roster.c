@@ -166,7 +166,9 @@ static bool enter_bot(Reading *reading, const Node *name, const Node *definition
     if (strpbrk(name->text, "./\"\\"))
         return node_fail(name, reading->error,
                          "a bot's name cannot hold a dot, a slash, a backslash or a double quote");
-    if (built_in_bot(reading->experiment->game, name->text))
+    // The bots that Lua games gained after `random` give way to a user's own of the same name.
+    const Bot *taken = built_in_bot(reading->experiment->game, name->text);
+    if (taken && (reading->experiment->game->kind == GAME_NATIVE || taken == &random_bot))
         return node_fail(name, reading->error, "'%s' is a built-in bot; give yours another name", name->text);
     if (!use) return node_fail(definition, reading->error, "a bot needs `use:`, with a built-in bot or a script");
     const Bot *bot = node_expect_text(use, "use", reading->error) ? find_bot(reading, use, false) : NULL;

@@ -147,7 +147,7 @@ static void judge(Inspection *inspection, const Row *row, Claim claim, const Nod
     g_autofree char *name = series_name(inspection->checks->experiment->game, row->key.series);
     findings_add_once(inspection->checks->findings, source ? FINDING_WARNING : FINDING_NOTE, inspection->point,
                       "%s has no known range, so its simulated value is unchecked; declare its min and max%s", name,
-                      inspection->exact ? "" : ", or use `method: both`");
+                      experiment_solves(inspection->checks->experiment) ? "" : ", or use `method: both`");
 }
 
 static bool is_simulated(const Inspection *inspection, int64_t series) {
@@ -282,7 +282,8 @@ static void note_uses(Checks *checks, const ResultSet *results) {
 static void note_unused_metrics(Checks *checks) {
     const Metric *metrics = checks->experiment->game->metrics;
     for (int metric = 0; metrics[metric].name; metric++)
-        if (checks->reported[metric] && !checks->used[metric] && metrics[metric].open)
+        if (checks->reported[metric] && !checks->used[metric] && metrics[metric].open &&
+            metrics[metric].kind != METRIC_FACT)
             findings_add(checks->findings, FINDING_NOTE, NULL,
                          "the metric %s is declared, but nothing added to it or observed it", metrics[metric].name);
 }
@@ -296,7 +297,7 @@ void checks_point(Checks *checks, const Point *point, const Sample *sample, cons
     Inspection inspection = {checks, point, simulated, exact, trials, noted};
     if (exact) note_declines(checks, point, exact);
     if (exact) tell_caveats(checks, point, exact);
-    if (simulated && exact) cross_check(&inspection);
+    if (simulated && exact && experiment_solves(experiment)) cross_check(&inspection);
     for (guint at = 0; at < experiment->expectations->len; at++) {
         const Expectation *expectation = expectation_at(checks, at);
         if (!point_matches(point, expectation)) continue;

@@ -31,7 +31,8 @@ typedef struct {
     double trials_played, trials_reused;
     double trials_damaged; // in the store, so that they had to be played again
     int answers_reused;
-    int64_t positions; // that its solvers followed
+    double largest_gap; // of a point: the sum of its solved seats' gaps
+    int64_t positions;  // that its solvers followed
     enum { SCRIPTS_UNPLAYED, SCRIPTS_INTERPRETED, SCRIPTS_COMPILED } scripts;
     char *slowness; // a note on why scripts were slower than they could be; or NULL
     bool saved_work;

@@ -1,6 +1,9 @@
 #include "runner/run/task.h"
 
 #include "runner/exact/answers.h"
+#include "runner/strategy/coach.h"
+#include "runner/strategy/listing.h"
+#include "runner/strategy/proof.h"
 
 bool task_owns_point(const Task *task) {
     Shard shard = task->run->options->shard;
@@ -22,7 +25,23 @@ void task_accelerate(Task *task) {
 
 static void solve(void *owner) {
     Task *task = owner;
-    task->results[RESULTS_EXACT] = exact_solve(task->point->plan, task->run->experiment->wanted, &task->monitor);
+    const Experiment *experiment = task->run->experiment;
+    const Plan *plan = task->point->plan;
+    ProofOptions options = {experiment->wanted, experiment_solves(experiment),
+                            experiment->lists_strategies ? experiment->limits.strategy_rows : 0};
+    task->results[RESULTS_EXACT] = plan->coach ? coach_results(plan, &options, &task->monitor)
+                                               : exact_solve(plan, experiment->wanted, &task->monitor);
+}
+
+// The game has mostly been solved for the trials already, unless they all came from the store.
+static void name_mistakes(void *owner) {
+    Task *task = owner;
+    g_auto(Halt) halt = {0};
+    const Lineup *lineup = coach_lineup(task->point->plan->coach, &halt);
+    if (lineup)
+        list_mistakes(lineup, task->results[RESULTS_SIMULATED]);
+    else
+        task->results[RESULTS_SIMULATED]->fault = g_strdup(halt.message ? halt.message : "it was cancelled");
 }
 
 static void keep(void *owner) {
@@ -38,6 +57,8 @@ static void submit(Task *task, Job *job, void (*work)(void *owner)) {
     pool_submit(task->run->pool, job);
 }
 
+void task_name_mistakes(Task *task) { submit(task, &task->mistakes_job, name_mistakes); }
+
 static void start_exact(Task *task) {
     Hash key = results_key(task->point, NULL, RESULTS_EXACT);
     task->results[RESULTS_EXACT] = store_load_results(task->run->store, &key, task->run->experiment->game);
@@ -46,7 +67,8 @@ static void start_exact(Task *task) {
         return;
     }
     task->keys[RESULTS_EXACT] = key;
-    task->run->result->answers_reused += task->results[RESULTS_EXACT]->rows->len > 0;
+    task->run->result->answers_reused +=
+        experiment_solves(task->run->experiment) && task->results[RESULTS_EXACT]->rows->len > 0;
 }
 
 static void start_kept(Task *task) {
@@ -78,16 +100,18 @@ Task *task_start(Run *run, int index, GError **error) {
                                     (uint64_t)experiment->keep,
                                     experiment_allows_kernel(experiment) ? plan->kernel : NULL,
                                     run->options->isa};
+    if (plan->coach) coach_set_monitor(plan->coach, &task->monitor);
+    if (compared && task->baseline->plan->coach) coach_set_monitor(task->baseline->plan->coach, &task->monitor);
     if (experiment_simulates(experiment)) trials_start(task);
     if (race_in_rounds(run->race)) return task;
-    if (experiment_solves(experiment) && task_owns_point(task)) start_exact(task);
+    if ((experiment_solves(experiment) || plan->coach) && task_owns_point(task)) start_exact(task);
     if (experiment_simulates(experiment) && experiment->keep && task_owns_point(task)) start_kept(task);
     return task;
 }
 
 static void collect_results(Task *task, ResultRole role) {
     if (!task->results[role] || task->results[role]->fault) return;
-    task->keys[role] = results_key(task->point, NULL, role);
+    if (role != RESULTS_SIMULATED) task->keys[role] = results_key(task->point, NULL, role);
     journal_results(task->run->journal, &task->keys[role], task->results[role]);
 }
 
@@ -96,12 +120,34 @@ void task_collect(Task *task, Job *job) {
     if (job == &task->trials_job)
         trials_collect(task);
     else
-        collect_results(task, job == &task->exact_job ? RESULTS_EXACT : RESULTS_KEPT);
+        collect_results(task, job == &task->exact_job  ? RESULTS_EXACT
+                              : job == &task->keep_job ? RESULTS_KEPT
+                                                       : RESULTS_SIMULATED);
+}
+
+// Where a game's best play cannot be found, every trial fails too, but there is nothing in a trial to watch.
+static const char *find_refusal(const Task *task) {
+    for (ResultRole role = 0; role < RESULT_ROLES && task->point->plan->coach; role++)
+        if (task->results[role] && task->results[role]->fault) return task->results[role]->fault;
+    return NULL;
+}
+
+static void note_gap(Run *run, const ResultSet *exact) {
+    int series = run->experiment->game->aim.gap;
+    double total = 0;
+    for (guint at = 0; series && at < exact->rows->len; at++)
+        if (results_row(exact, at)->key.series == series) total += results_row(exact, at)->value;
+    run->result->largest_gap = MAX(run->result->largest_gap, total);
 }
 
 void task_finish(Task *task) {
     Run *run = task->run;
     const Failure *failure = task->failure.message ? &task->failure : &task->keep_failure;
+    const char *refusal = find_refusal(task);
+    if (refusal) {
+        checks_fail_solver(run->checks, task->point, refusal);
+        return;
+    }
     if (failure->message) {
         checks_fail_point(run->checks, failure->in_baseline ? task->baseline : task->point, failure);
         return;
@@ -112,6 +158,7 @@ void task_finish(Task *task) {
         checks_fail_solver(run->checks, task->point, exact->fault);
         return;
     }
+    if (exact) note_gap(run, exact);
     run->has_rows = run->has_rows || (exact && exact->rows->len);
     Sample sample = {task->point->plan, task->simulation.baseline, task->results[RESULTS_SIMULATED],
                      task->results[RESULTS_SIMULATED_DIFFERENCE]};

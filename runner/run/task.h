@@ -44,10 +44,10 @@ typedef struct {
     uint64_t next_goal, reached;
     Span missing;
     Tally *tally, *missing_tally;
-    Job trials_job, exact_job, keep_job;
+    Job trials_job, exact_job, keep_job, mistakes_job;
     Simulator resting; // between the batches of a race
     Failure keep_failure;
-    Monitor monitor; // of the exact job
+    Monitor monitor; // of the exact job, and of finding the best play
 } Task;
 
 // Each of these may submit jobs. The task is done once none are out. The store is held still while it starts.
@@ -65,6 +65,10 @@ Hash work_key(const Point *point, const Point *baseline);
 
 // Readies the task's simulation for a job.
 void task_accelerate(Task *task);
+
+// Turns the counts of mistakes among the simulated results into their list, and then enters those in the journal
+// under the key that is set.
+void task_name_mistakes(Task *task);
 
 // trials.c
 void trials_start(Task *task);

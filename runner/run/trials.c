@@ -3,6 +3,7 @@
 #include "runner/run/precision.h"
 #include "runner/run/task.h"
 #include "runner/store/packed_tally.h"
+#include "runner/strategy/proof.h"
 
 static bool has_precision(const Task *task) { return task->run->experiment->precision.half_width > 0; }
 
@@ -51,10 +52,22 @@ static bool is_sound(Task *task, const Tally *tally) {
     return !task->failure.message;
 }
 
+static void make_means(Task *task) {
+    const Experiment *experiment = task->run->experiment;
+    Hash key = task->keys[RESULTS_SIMULATED] = key_of(task, RESULTS_SIMULATED);
+    if (!experiment->prices_mistakes || store_has_results(task->run->store, &key)) {
+        add_results(task, RESULTS_SIMULATED, statistics_means(task->point->plan, task->tally, experiment->wanted));
+        return;
+    }
+    g_autofree bool *wanted = wanted_with_mistakes(experiment->game, experiment->wanted);
+    task->results[RESULTS_SIMULATED] = statistics_means(task->point->plan, task->tally, wanted);
+    task_name_mistakes(task);
+}
+
 static void make_results(Task *task) {
     const bool *wanted = task->run->experiment->wanted;
     note_trials(task, task->reached - task->share.first);
-    add_results(task, RESULTS_SIMULATED, statistics_means(task->point->plan, task->tally, wanted));
+    make_means(task);
     if (task->baseline)
         add_results(task, RESULTS_SIMULATED_DIFFERENCE,
                     statistics_differences(task->point->plan, task->baseline->plan, task->tally, wanted));

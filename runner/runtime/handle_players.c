@@ -26,6 +26,7 @@ static void start_bot(Runtime *rt, RtSeat *seat, const BotImage *image) {
 void rt_start_bots(Runtime *rt) {
     const RtHost *host = host_of(rt);
     bool is_watched = table_notes_choices(host->table);
+    rt->is_overseen = host->table->onlooker;
     for (int at = 0; at < rt->players; at++) {
         RtSeat *seat = &rt->seats[at];
         seat->stream = NULL;
@@ -83,9 +84,12 @@ RtValue rt_handle_ask(Runtime *rt, const RtValue *arguments, int count) {
 
 void rt_show_seat(Runtime *rt, RtSeat *seat, RtValue event, bool is_lendable) {
     Seat *own = table_seat(rt, seat);
-    if (seat->kind == SEAT_NATIVE && own->bot->see) {
+    Onlooker *onlooker = own->table->onlooker;
+    bool bot_sees = seat->kind == SEAT_NATIVE && own->bot->see;
+    if (bot_sees || onlooker) {
         ScriptEvent packed = rt_pack_event(rt, event);
-        own->bot->see(own, &packed.base);
+        if (onlooker) onlooker->see(onlooker, own->number, &packed.base);
+        if (bot_sees) own->bot->see(own, &packed.base);
         handle_check_going(rt);
     }
     if (seat->kind != SEAT_SCRIPT) return;

@@ -6,6 +6,7 @@
 #include "runner/script/declare.h"
 #include "runner/script/modules.h"
 #include "runner/script/params.h"
+#include "runner/strategy/coach.h"
 
 #include <math.h>
 
@@ -25,7 +26,7 @@ static bool prepare(Plan *plan) {
                            MAX_PLAYERS);
     plan->shapes[game->win].items = (Items){1, players.num};
     plan->actions = MOST_ACTIONS;
-    return plan_seat(plan, (int)players.num);
+    return plan_seat(plan, (int)players.num) && coach_check_plan(plan);
 }
 
 static void read_players(lua_State *lua, ScriptGame *loaded) {
@@ -136,7 +137,7 @@ static int inspect(lua_State *lua) {
 }
 
 const Game *script_load_game(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error) {
-    static const Bot *const bots[] = {&random_bot, NULL};
+    static const Bot *const bots[] = {&random_bot, &optimal_bot, &best_response_bot, NULL};
     ScriptGame *loaded = arena_zeros(arena, ScriptGame, 1);
     *loaded = (ScriptGame){{.kind = GAME_SCRIPT,
                             .name = script->name,

@@ -272,8 +272,9 @@ static int show(lua_State *lua) {
     int seat = lua_isnoneornil(lua, 3) ? EVERY_SEAT : check_seat(lua, 3);
     pack(lua, 2, &instance->packer, PACK_MESSAGE, "the event", 0);
     if (!bots_take_part(instance->table)) return 0;
-    table_show(instance->table, seat,
-               &(ScriptEvent){.fields = instance->packer.bytes->str, instance->packer.bytes->len}.base);
+    ScriptEvent event = {.fields = instance->packer.bytes->str, instance->packer.bytes->len};
+    if (instance->table->onlooker) instance->table->onlooker->see(instance->table->onlooker, seat, &event.base);
+    table_show(instance->table, seat, &event.base);
     resume_after_bots(lua);
 
     if (!table_narrating(instance->table) || !has_person(instance->table, seat)) return 0;

@@ -51,6 +51,9 @@ static inline const Script *script_file(const Script *script, int file) {
 const Bot *script_load_bot(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error);
 const Game *script_load_game(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error);
 
+// Gives a game with players the metrics that are named after its aim. No plan of it may have been made yet.
+void script_add_aim_metrics(Arena *arena, const Game *game, bool with_gap, bool with_loss);
+
 // Makes the narration at this table, whose game is a script, show the state at the start and after each step.
 void script_narrate_state(Table *table);
 

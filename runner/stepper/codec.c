@@ -10,6 +10,7 @@ void codec_init(Codec *codec, const Plan *plan) {
                 .box_places = g_hash_table_new(NULL, NULL), .objects = g_array_new(false, false, sizeof(RtValue))};
     for (int at = 0; at < plan->players; at++) codec->players[at] = (Player){random_bot.name, &random_bot};
     codec->plan.seats = codec->players;
+    codec->plan.open_onlooker = NULL;
 }
 
 static void gather_text(Codec *codec, RtValue value) {

@@ -26,7 +26,6 @@ typedef struct {
     // The transition that is being played.
     bool has_moved; // past the call at which the position was paused
     int action;
-    bool is_at_decision; // where it has paused
     GString *reached, *events;
     GArray *sightings;
 } MachineStepper;

@@ -43,11 +43,10 @@ static bool pauses(Overseer *overseer, int builtin) {
     stepper->has_moved = true;
     if (!has_moved) return false;
     int seat = builtin == BUILTIN_handle_ask ? paused_seat(stepper->codec.rt) : 0;
-    stepper->is_at_decision = seat && stops_for(stepper, seat);
+    bool is_decision = seat && stops_for(stepper, seat);
     bool may_be_chance = is_chance(builtin) || (seat && has_seat(stepper->chance_seats, seat)) ||
                          (builtin == BUILTIN_handle_show && stepper->chance_seats && stepper->at == AT_DECISION);
-    return stepper->is_at_decision ||
-           (may_be_chance && (stepper->enumerator.paths.depth > 0 || stepper->at == AT_DECISION));
+    return is_decision || (may_be_chance && (stepper->enumerator.paths.depth > 0 || stepper->at == AT_DECISION));
 }
 
 static int decides(Overseer *overseer, int seat, const RtTable *legal G_GNUC_UNUSED, RtValue fields G_GNUC_UNUSED) {
@@ -130,7 +129,7 @@ static void play_transition(MachineStepper *stepper, Transition *transition) {
     *transition = enumerator_transition(&stepper->enumerator);
     transition->ends_game = ends_game;
     transition->to = (Position){stepper->reached->str, stepper->reached->len};
-    transition->within_step = result.tag == TAG_PAUSED && !stepper->is_at_decision;
+    transition->within_step = result.tag == TAG_PAUSED;
     transition->action = stepper->action;
     Sighting *sightings = (Sighting *)(void *)stepper->sightings->data;
     for (size_t at = 0, start = 0; at < stepper->sightings->len; start += sightings[at++].size)

@@ -9,5 +9,5 @@ typedef struct {
     bool stop_at_bots;     // the other seats' decisions are positions too
 } StepperOptions;
 
-// Any other seat must have a script or `random`. A decision is never `within_step`.
+// Any other seat must have a script or `random`.
 Stepper *script_stepper_new(const Plan *plan, const StepperOptions *options);

@@ -67,9 +67,11 @@ static void put_parts(Store *store, int64_t run, const Experiment *experiment) {
         sql_run(store, "INSERT INTO _settings VALUES (?, ?, ?, ?)", "lisi", run, at, setting->name,
                 setting->sweep_place);
     }
-    for (int series = 0; series < series_reported(experiment->game); series++)
-        if (series_at(experiment->game, series).kind == SERIES_METRIC || experiment->wanted[series])
+    for (int series = 0; series < series_reported(experiment->game); series++) {
+        Series about = series_at(experiment->game, series);
+        if (experiment->wanted[series] || (about.kind == SERIES_METRIC && !about.about->is_internal))
             put_series(store, run, experiment->game, series);
+    }
     for (int at = 0; at < (int)experiment->sections->len; at++) {
         const Section *section = &g_array_index(experiment->sections, Section, at);
         const char *const *columns = section->columns;

@@ -70,6 +70,19 @@ ResultSet *store_load_series(Store *store, int64_t run, int point, int role, int
     return results;
 }
 
+static void put_play(Store *store, int64_t sheet, const ResultSet *results) {
+    for (int at = 0; at < (int)results->strategies->len && !store->fault; at++) {
+        const StrategyRow *row = &g_array_index(results->strategies, StrategyRow, at);
+        sql_run(store, "INSERT INTO _strategy_rows VALUES (?, ?, ?, ?, ?, ? ->> '$', ?, ?, ?)", "liisssddd", sheet, at,
+                row->seat, row->view, row->history, row->action, row->chance, row->value, row->reached);
+    }
+    for (int at = 0; at < (int)results->mistakes->len; at++) {
+        const MistakeRow *row = &g_array_index(results->mistakes, MistakeRow, at);
+        sql_run(store, "INSERT INTO _mistake_rows VALUES (?, ?, ?, ?, ? ->> '$', ? ->> '$', ?, ?)", "liisssdd", sheet,
+                at, row->seat, row->view, row->chose, row->best, row->loss, row->per_game);
+    }
+}
+
 void store_put_results(Store *store, const Hash *key, const ResultSet *results) {
     sql_run(store, "INSERT OR IGNORE INTO _sheets (key) VALUES (?)", "s", key->text);
     if (store->fault || sqlite3_changes(store->db) == 0) return;
@@ -92,6 +105,7 @@ void store_put_results(Store *store, const Hash *key, const ResultSet *results) 
         sql_run(store, "INSERT INTO _caveats VALUES (?, ?, ?, ?, ?, ?)", "liisds", id, at,
                 caveat->kind == CAVEAT_WARNING, caveat->topic, caveat->weight, caveat->text);
     }
+    put_play(store, id, results);
 }
 
 // It covers the key too, so that a sound tally cannot pass for that of other trials.

@@ -29,7 +29,7 @@ static int number_label(Explorer *explorer, const Transition *transition, int ac
 
 static size_t memory_beside_positions(const Graph *graph, size_t edges) {
     return interner_memory(graph->views) + 3 * interner_memory(graph->events) + interner_memory(graph->labels) +
-           graph->nodes->len * (sizeof(Node) + sizeof(guint)) + edges * (sizeof(Edge) + sizeof(int));
+           graph->nodes->len * (sizeof(GraphNode) + sizeof(guint)) + edges * (sizeof(Edge) + sizeof(int));
 }
 
 static bool admit(Explorer *explorer) {
@@ -43,10 +43,10 @@ static void expand(Explorer *explorer, int position) {
     walk_scout(walk, graph->positions);
     walk_enter(walk, graph->positions, position);
     Decision decision;
-    Node node = {NO_SEAT};
+    GraphNode node = {NO_SEAT};
     if (walk->stepper->decision(walk->stepper, &decision) && decision.decider == DECIDER_CALLER) {
-        node = (Node){decision.seat, interner_number(graph->views, decision.view, decision.view_size),
-                      (int)decision.game_size};
+        node = (GraphNode){decision.seat, interner_number(graph->views, decision.view, decision.view_size),
+                           (int)decision.game_size};
         graph->deciders |= seat_bit(decision.seat);
     }
     g_array_append_val(graph->nodes, node);
@@ -62,7 +62,7 @@ static void expand(Explorer *explorer, int position) {
 
 Graph *graph_explore(Walk *walk) {
     Graph *graph = g_new(Graph, 1);
-    *graph = (Graph){.nodes = g_array_new(false, false, sizeof(Node)),
+    *graph = (Graph){.nodes = g_array_new(false, false, sizeof(GraphNode)),
                      interner_new(),
                      interner_new(),
                      interner_new(),

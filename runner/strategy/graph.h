@@ -6,12 +6,12 @@
 
 enum { NO_SEAT = 0 };
 
-// A state of the chain. Node 0 is the start of the game.
+// A state of the chain. GraphNode 0 is the start of the game.
 typedef struct {
     int seat;      // that chooses here, by one edge for each action; or NO_SEAT where chance does
     int view;      // among the graph's views
     int game_size; // as in Decision
-} Node;
+} GraphNode;
 
 typedef struct {
     uint64_t seats;
@@ -40,7 +40,9 @@ static inline uint64_t seat_bit(int seat) { return UINT64_C(1) << (seat - 1); }
 
 static inline int graph_size(const Graph *graph) { return (int)graph->nodes->len; }
 
-static inline const Node *graph_node(const Graph *graph, int node) { return &g_array_index(graph->nodes, Node, node); }
+static inline const GraphNode *graph_node(const Graph *graph, int node) {
+    return &g_array_index(graph->nodes, GraphNode, node);
+}
 
 static inline int graph_edge_count(const Graph *graph, int node) {
     return (int)(chain_edges(graph->chain, node + 1) - chain_edges(graph->chain, node));

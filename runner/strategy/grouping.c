@@ -42,7 +42,7 @@ static GArray *place_nodes(Strategy *strategy, const bool *splits) {
     strategy->by_view = memset(g_new(int, looks + 1), NO_SITUATION, looks * sizeof(int));
     GArray *placements = g_array_new(false, false, sizeof(Placement));
     for (int at = 0; at < graph_size(graph); at++) {
-        const Node *node = graph_node(graph, at);
+        const GraphNode *node = graph_node(graph, at);
         if (!node->seat) continue;
         size_t look = (size_t)node->view * strategy->players + node->seat - 1;
         int *situation = &strategy->by_view[look];
@@ -136,6 +136,7 @@ void group_appraise(Strategy *strategy, const GArray *placements, const double *
             options[action].value += share * (value - options[action].value);
             options[action].loss += share * (loss - options[action].loss);
         }
+        strategy->losses_vary |= situation->losses_vary;
     }
 }
 

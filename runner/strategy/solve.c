@@ -148,7 +148,7 @@ Strategy *strategy_solve(const Request *request, Halt *halt) {
     Solver solver = {request, {request->stepper, plan->limits.states, request->monitor, halt, TOO_LARGE_ADVICE}};
     Graph *graph = graph_explore(&solver.walk);
     if (!graph) return NULL;
-    g_autoptr(Strategy) strategy = solver.strategy = strategy_new(graph, plan);
+    g_autoptr(Strategy) strategy = solver.strategy = strategy_begin(graph, plan);
     if (!components_can_end(&graph->components, graph->chain)) {
         *halt = (Halt){HALT_FAULT, g_strdup_printf(NEVER_ENDS, plan->game->name)};
         return NULL;

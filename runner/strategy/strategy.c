@@ -2,7 +2,7 @@
 
 #include "runner/strategy/subgame.h"
 
-Strategy *strategy_new(Graph *graph, const Plan *plan) {
+Strategy *strategy_begin(Graph *graph, const Plan *plan) {
     Strategy *strategy = g_new(Strategy, 1);
     *strategy = (Strategy){graph,
                            .players = plan->players,

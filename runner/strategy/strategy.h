@@ -50,9 +50,10 @@ typedef struct {
     double gaps[MAX_PLAYERS + 1]; // by seat
     double wanted_gap;            // 0 unless it was found by coming ever nearer to an equilibrium
     bool can_lack_winner;
+    bool losses_vary; // in some situation
 } Strategy;
 
-Strategy *strategy_new(Graph *graph, const Plan *plan); // takes over the graph
+Strategy *strategy_begin(Graph *graph, const Plan *plan); // takes over the graph
 void strategy_free(Strategy *strategy);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Strategy, strategy_free)
 size_t strategy_memory(const Strategy *strategy); // roughly, in bytes

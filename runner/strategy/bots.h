@@ -1,0 +1,11 @@
+// The solved strategies at a real table, whose plan has a coach.
+#pragma once
+
+#include "games/game.h"
+
+extern const Bot optimal_bot, best_response_bot;
+
+static inline bool bot_is_solved(const Bot *bot) { return bot == &optimal_bot || bot == &best_response_bot; }
+
+// Adds the price of every decision to the table's totals.
+Onlooker *judge_new(Table *table);

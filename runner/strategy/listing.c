@@ -1,0 +1,197 @@
+#include "runner/strategy/listing.h"
+
+#include "runner/base/text.h"
+#include "runner/strategy/coach.h"
+
+enum { MOST_MISTAKES_OF_A_SEAT = 100 };
+
+static void enter(const Strategy *strategy, const Situation *situation, Stepper *stepper) {
+    Position position = graph_game_position(strategy->graph, situation->example);
+    stepper->enter(stepper, &position);
+}
+
+char *situation_describe(const Strategy *strategy, const Situation *situation, Stepper *stepper, Subject subject,
+                         int nth) {
+    enter(strategy, situation, stepper);
+    return stepper->describe(stepper, subject, nth);
+}
+
+int situation_best_action(const Strategy *strategy, const Situation *situation) {
+    const Option *options = strategy_options(strategy, situation);
+    int best = 0;
+    for (int action = 1; action < situation->action_count; action++)
+        if (options[action].loss < options[best].loss ||
+            (options[action].loss == options[best].loss && options[action].weight > options[best].weight))
+            best = action;
+    return best;
+}
+
+static Memory memory_of(const Strategy *strategy, int history) {
+    return *(const Memory *)interner_bytes(strategy->histories, history, NULL);
+}
+
+// A list of {"saw": event} and {"view": view, "chose": action}, oldest first. In an open game, "position" stands for
+// "view", and the present one comes last.
+static char *describe_history(const Strategy *strategy, const Situation *situation, Stepper *stepper) {
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_null_terminated(1, g_free, true);
+    if (strategy->is_open) {
+        g_autofree char *position = situation_describe(strategy, situation, stepper, DESCRIBE_POSITION, 0);
+        if (!strategy->histories) return g_steal_pointer(&position);
+        g_ptr_array_add(entries, g_strdup_printf("{\"position\":%s}", position));
+    }
+    for (Memory memory = memory_of(strategy, situation->history); memory.kind != MEMORY_START;
+         memory = memory_of(strategy, memory.before)) {
+        if (memory.kind == MEMORY_EVENT)
+            g_ptr_array_insert(
+                entries, 0, g_strdup_printf("{\"saw\":%s}", (char *)strategy->graph->event_texts->pdata[memory.what]));
+        if (memory.kind != MEMORY_ACTION) continue;
+        const Situation *earlier =
+            strategy_situation(strategy, g_array_index(strategy->by_history, int, memory.before));
+        g_autofree char *look = situation_describe(strategy, earlier, stepper,
+                                                   strategy->is_open ? DESCRIBE_POSITION : DESCRIBE_VIEW, 0),
+                        *action = stepper->describe(stepper, DESCRIBE_ACTION, memory.what);
+        g_ptr_array_insert(
+            entries, 0,
+            g_strdup_printf("{\"%s\":%s,\"chose\":%s}", strategy->is_open ? "position" : "view", look, action));
+    }
+    g_autofree char *joined = g_strjoinv(",", (char **)entries->pdata);
+    return g_strconcat("[", joined, "]", NULL);
+}
+
+// Takes over the text, which may be NULL.
+static const char *keep(ResultSet *results, char *text) {
+    g_autofree char *owned = text;
+    return text ? g_string_chunk_insert(results->texts, text) : NULL;
+}
+
+static const char *keep_action(ResultSet *results, Stepper *stepper, int action) {
+    g_autofree char *text = stepper->describe(stepper, DESCRIBE_ACTION, action);
+    return g_string_chunk_insert_const(results->texts, text);
+}
+
+static void list_situation(const Lineup *lineup, const Situation *situation, Stepper *stepper, ResultSet *results) {
+    const Strategy *strategy = lineup->plays[situation->seat];
+    const char *history =
+                   keep(results, situation->view_says_all ? NULL : describe_history(strategy, situation, stepper)),
+               *view = keep(results, situation_describe(strategy, situation, stepper, DESCRIBE_VIEW, 0));
+    for (int action = 0; action < situation->action_count; action++) {
+        const Option *option = &strategy_options(strategy, situation)[action];
+        StrategyRow row = {situation->seat,
+                           view,
+                           history,
+                           keep_action(results, stepper, action),
+                           (double)option->weight / WHOLE_WEIGHT,
+                           lineup->plan->game->aim.sign * option->value + 0.0,
+                           situation->reached};
+        g_array_append_val(results->strategies, row);
+    }
+}
+
+static gint compare_reached(gconstpointer a, gconstpointer b) {
+    double one = (*(const Situation *const *)a)->reached, other = (*(const Situation *const *)b)->reached;
+    return (one < other) - (one > other);
+}
+
+static gint compare_seats_and_order(gconstpointer a, gconstpointer b) {
+    const Situation *one = *(const Situation *const *)a, *other = *(const Situation *const *)b;
+    return one->seat != other->seat ? one->seat - other->seat : one->first_option - other->first_option;
+}
+
+static void keep_most_reached(GPtrArray *situations, int64_t rows, int64_t most_rows, ResultSet *results) {
+    g_ptr_array_sort(situations, compare_reached);
+    guint kept = 0;
+    for (int64_t room = most_rows; (room -= ((const Situation *)situations->pdata[kept])->action_count) >= 0;) kept++;
+    results_add_caveat(results, (Caveat){CAVEAT_WARNING, "strategy rows", (double)rows},
+                       "the strategies have %s rows, past the limit of %s for a point (`limits: strategy_rows`); the "
+                       "decisions that are left out come up at most %.2g times a game each",
+                       digits_grouped(rows).text, digits_grouped(most_rows).text,
+                       ((const Situation *)situations->pdata[kept])->reached);
+    g_ptr_array_set_size(situations, (int)kept);
+    g_ptr_array_sort(situations, compare_seats_and_order);
+}
+
+bool list_strategies(const Lineup *lineup, int64_t most_rows, Monitor *monitor, ResultSet *results) {
+    g_autoptr(GPtrArray) situations = g_ptr_array_new();
+    int64_t rows = 0;
+    for (int seat = 1; seat <= lineup->plan->players; seat++)
+        for (int at = 0; lineup->plays[seat] && at < (int)lineup->plays[seat]->situations->len; at++) {
+            Situation *situation = strategy_situation(lineup->plays[seat], at);
+            if (situation->seat != seat) continue;
+            g_ptr_array_add(situations, situation);
+            rows += situation->action_count;
+        }
+    if (rows > most_rows) keep_most_reached(situations, rows, most_rows, results);
+    g_autoptr(Stepper) stepper = open_stepper_new(lineup->plan);
+    for (guint at = 0; at < situations->len && monitor_going(monitor); at++)
+        list_situation(lineup, situations->pdata[at], stepper, results);
+    return monitor_going(monitor);
+}
+
+// What tells one row of `mistakes` from another. It has no history, so situations with the same view are joined.
+typedef struct {
+    int seat, view, chose, best;
+} MistakeKey;
+
+typedef struct {
+    MistakeKey key;
+    const Situation *example;
+    double amounts[2]; // in a game: MISTAKE_TIMES and MISTAKE_LOSS
+} Mistake;
+
+static const Situation *situation_of_option(const Strategy *strategy, int64_t option) {
+    int first = 0;
+    for (int end = (int)strategy->situations->len; end - first > 1;) {
+        int middle = first + (end - first) / 2;
+        *(strategy_situation(strategy, middle)->first_option <= option ? &first : &end) = middle;
+    }
+    return strategy_situation(strategy, first);
+}
+
+static GArray *take_mistakes(const Lineup *lineup, ResultSet *results) {
+    int series = lineup->plan->game->aim.mistakes;
+    GArray *mistakes = g_array_new(false, false, sizeof(Mistake));
+    g_autoptr(Interner) keys = interner_new();
+    guint first = results_seek(results, (Key){series, NO_ITEM, NO_ITEM}),
+          end = results_seek(results, (Key){series + 1, NO_ITEM, NO_ITEM});
+    for (guint at = first; at < end; at++) {
+        const Row *row = results_row(results, at);
+        if (row->key.item == NO_ITEM) continue;
+        const Situation *situation = situation_of_option(lineup->judge, row->key.item);
+        MistakeKey key = {situation->seat, graph_node(lineup->judge->graph, situation->example)->view,
+                          (int)row->key.item - situation->first_option,
+                          situation_best_action(lineup->judge, situation)};
+        int number = interner_number(keys, &key, sizeof key);
+        if (number == (int)mistakes->len) g_array_append_vals(mistakes, &(Mistake){key, situation}, 1);
+        g_array_index(mistakes, Mistake, number).amounts[row->key.item2] += row->value;
+    }
+    g_array_remove_range(results->rows, first, end - first);
+    g_clear_pointer(&results->notes[series].reason, g_free);
+    return mistakes;
+}
+
+static gint compare_mistakes(gconstpointer a, gconstpointer b) {
+    const Mistake *one = a, *other = b;
+    double more = other->amounts[MISTAKE_LOSS] - one->amounts[MISTAKE_LOSS];
+    return one->key.seat != other->key.seat ? one->key.seat - other->key.seat : (more > 0) - (more < 0);
+}
+
+void list_mistakes(const Lineup *lineup, ResultSet *results) {
+    g_autoptr(GArray) mistakes = take_mistakes(lineup, results);
+    g_array_sort(mistakes, compare_mistakes);
+    g_autoptr(Stepper) stepper = open_stepper_new(lineup->plan);
+    int listed[MAX_PLAYERS + 1] = {0};
+    for (guint at = 0; at < mistakes->len; at++) {
+        const Mistake *mistake = &g_array_index(mistakes, Mistake, at);
+        double per_game = mistake->amounts[MISTAKE_LOSS];
+        if (per_game <= 0 || listed[mistake->key.seat]++ >= MOST_MISTAKES_OF_A_SEAT) continue;
+        const char *view =
+            keep(results, situation_describe(lineup->judge, mistake->example, stepper, DESCRIBE_VIEW, 0));
+        MistakeRow row = {mistake->key.seat,
+                          view,
+                          keep_action(results, stepper, mistake->key.chose),
+                          keep_action(results, stepper, mistake->key.best),
+                          per_game / mistake->amounts[MISTAKE_TIMES],
+                          per_game};
+        g_array_append_val(results->mistakes, row);
+    }
+}

@@ -1,0 +1,80 @@
+#include "runner/strategy/proof.h"
+
+#include "runner/exact/answers.h"
+#include "runner/stepper/script_stepper.h"
+#include "runner/strategy/coach.h"
+#include "runner/strategy/listing.h"
+
+static void note_caveats(const Strategy *strategy, const Game *game, ResultSet *results) {
+    const char *aim = game->metrics[game->aim.metric].name;
+    double gap = strategy_total_gap(strategy);
+    if (strategy->can_lack_winner)
+        results_add_caveat(
+            results, (Caveat){CAVEAT_NOTE, "no winner"},
+            "some games have no winner, which the solved play counts as a loss for all; a draw is t:win(1, 2)");
+    if (strategy->wanted_gap > 0 && gap > strategy->wanted_gap)
+        results_add_caveat(
+            results, (Caveat){CAVEAT_WARNING, "gap missed", gap},
+            "the solver could not reach a gap of %g; the seats' gaps add up to %.2g, and %s may be off by that much",
+            strategy->wanted_gap, gap, aim);
+    else if (strategy->wanted_gap > 0 && gap > 0)
+        results_add_caveat(results, (Caveat){CAVEAT_NOTE, "gap", gap},
+                           "information is hidden, so the solved play only nears an equilibrium; the seats' gaps add "
+                           "up to %.2g, which bounds the error of %s and of no other metric",
+                           gap, aim);
+    else if (gap > 0)
+        results_add_caveat(
+            results, (Caveat){CAVEAT_WARNING, "unsettled", gap},
+            "the seats' best play does not settle, so it is no exact equilibrium; their gaps add up to %.2g", gap);
+}
+
+static void answer_gaps(const Plan *plan, Answers *answers) {
+    const Lineup *lineup = coach_lineup(plan->coach, NULL);
+    for (int seat = 1; seat <= plan->players; seat++) {
+        const Strategy *strategy = lineup->plays[seat];
+        if (strategy && strategy->gaps[seat] == 0) answers_whole(answers, plan->game->aim.gap, seat, NO_ITEM, 0);
+        if (strategy && strategy->gaps[seat] > 0)
+            answers_real(answers, plan->game->aim.gap, seat, NO_ITEM, strategy->gaps[seat]);
+    }
+    g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
+    for (int seat = 0; seat <= plan->players; seat++) {
+        const Strategy *strategy = seat ? lineup->plays[seat] : lineup->judge;
+        if (strategy && g_hash_table_add(told, (gpointer)strategy))
+            note_caveats(strategy, plan->game, answers->results);
+    }
+}
+
+static void answer_table(const Plan *plan, Answers *answers) {
+    const Lineup *lineup = coach_lineup(plan->coach, NULL);
+    answer_gaps(plan, answers);
+    StepperOptions options = {answers->wanted, lineup_seats(lineup), .stop_at_bots = lineup->judge};
+    g_autoptr(Stepper) stepper = lineup_stepper_new(lineup, script_stepper_new(plan, &options));
+    answers_from_stepper(answers, stepper);
+}
+
+bool *wanted_with_mistakes(const Game *game, const bool *wanted) {
+    bool *copy = g_memdup2(wanted, (size_t)series_reported(game));
+    if (game->aim.mistakes) copy[game->aim.mistakes] = true;
+    return copy;
+}
+
+ResultSet *coach_results(const Plan *plan, const ProofOptions *options, Monitor *monitor) {
+    const Game *game = plan->game;
+    g_auto(Halt) halt = {0};
+    const Lineup *lineup = coach_lineup(plan->coach, &halt);
+    if (!lineup) {
+        ResultSet *refusal = halt.message ? results_new(game) : NULL;
+        if (refusal) refusal->fault = g_steal_pointer(&halt.message);
+        return refusal;
+    }
+    g_autofree bool *wanted =
+        options->solves_table ? wanted_with_mistakes(game, options->wanted) : g_new0(bool, series_reported(game));
+    if (game->aim.gap) wanted[game->aim.gap] = true;
+    g_autoptr(ResultSet) results =
+        exact_solve_with(options->solves_table ? answer_table : answer_gaps, plan, wanted, monitor);
+    if (!results || results->fault) return g_steal_pointer(&results);
+    if (options->solves_table && lineup->judge) list_mistakes(lineup, results);
+    return !options->strategy_rows || list_strategies(lineup, options->strategy_rows, monitor, results)
+               ? g_steal_pointer(&results)
+               : NULL;
+}

@@ -1,0 +1,233 @@
+// `optimal`, `best_response`, `strategy`, `mistakes` and `hint`, as a user meets them.
+#include "tests/support/harness.h"
+
+// The body of the step starts with `state` as {n = 0}, and ends the game unless it returns.
+static void write_game(const char *fields, const char *body) {
+    write_file("g.lua", text("return {%s, start = function() return {n = 0} end,\nstep = function(state, t) "
+                             "do\n%s\nend return true end}",
+                             fields, body));
+}
+
+static void run_both(const char *more) { run_yaml(text("game: g.lua\nmethod: both\ntrials: 1000\n%s", more), ""); }
+
+static const char *fractions_of(const char *metric) {
+    return sql("SELECT fraction FROM e WHERE metric = '%s' AND method = 'exact'", metric);
+}
+
+static const char MONTY_HALL[] = "local car, picked = t:roll(3), t:ask(1, {1, 2, 3}, {ask = 'pick'})\n"
+                                 "local weights = {1, 1, 1} weights[car], weights[picked] = 0, 0\n"
+                                 "t:show{goat = t:pick(weights)}\n"
+                                 "if t:ask(1, {1, 2, 3}, {ask = 'open'}) == car then t:win(1) end";
+
+static const char JANKEN[] = "local one, other = t:ask(1, {0, 1, 2}), t:ask(2, {0, 1, 2})\n"
+                             "if one == other then t:win(1, 2) else t:win((one - other) % 3) end";
+
+TEST(a_secret_in_a_local_is_kept_unless_the_game_is_open) {
+    write_game("players = 1", MONTY_HALL);
+    run_both("params: {seats: optimal}\nstrategy: true\nmistakes: true");
+    assert_string_equal(fractions_of("win"), "2/3");
+    assert_string_equal(
+        sql("SELECT history, action, round(value, 6), round(reached, 6) FROM strategies WHERE chance = 1 AND reached > "
+            "0 AND (history IS NULL OR history LIKE '%%3}}]')"),
+        "|1|0.666667|1.0\n[{\"view\":{\"ask\":\"pick\"},\"chose\":1},{\"saw\":{\"goat\":3}}]|2|0.666667|0.5");
+    write_game("players = 1, open = true", MONTY_HALL);
+    run_both("params: {seats: optimal}\nstrategy: true");
+    assert_string_equal(fractions_of("win"), "1");
+    assert_contains(sql("SELECT history FROM strategies WHERE view ->> 'ask' = 'open' AND action = 3 AND chance = 1"),
+                    "\"car\":3");
+}
+
+TEST(a_predictable_bot_has_no_loss_and_is_beaten_by_a_best_response) {
+    write_game("players = 2", JANKEN);
+    write_file("rock.lua", "return {choose = function() return 0 end}");
+    run_both("sweep: {seats: [[rock.lua, optimal], [rock.lua, best_response]]}\nmistakes: true");
+    assert_near(sql_value("SELECT min(value) FROM e WHERE metric = 'win' AND item = 2 AND method = 'exact'"), 0.5,
+                1e-4);
+    assert_near(sql_value("SELECT max(value) FROM e WHERE metric = 'win' AND item = 2 AND method = 'exact'"), 1, 0);
+    assert_near(sql_value("SELECT max(value) FROM e WHERE metric = 'win.loss'"), 0, 1e-4);
+}
+
+TEST(a_best_response_learns_a_bots_secret_habit_only_from_what_it_is_shown) {
+    write_game("players = 2", "local hidden, guess = t:ask(1, {1, 2}), t:ask(2, {1, 2})\n"
+                              "t:show({was = hidden}, 2) state.n = state.n + 1\n"
+                              "if state.n < 2 then return false end t:win(hidden == guess and 2 or 1)");
+    write_file("stubborn.lua",
+               "local own return {start = function() own = math.random(2) end, choose = function() return own end}");
+    run_both("sweep: {seats: [[stubborn.lua, best_response], [random, best_response]]}");
+    assert_string_equal(fractions_of("win"), "0\n1\n1/2\n1/2");
+}
+
+static void assert_shortfall_is_loss(const char *aim, double value, double within) {
+    const char *exact = "FROM e WHERE method = 'exact' AND item = 1 AND metric";
+    double loss = sql_value("SELECT value %s = '%s.loss'", exact, aim);
+    assert_true(loss > 0.01);
+    assert_near(sql_value("SELECT value %s = '%s'", exact, aim) + loss, value, within);
+    for (const char *const *method = (const char *const[]){"exact", "simulate", NULL}; *method; method++)
+        assert_near(
+            sql_value("SELECT sum(per_game) FROM mistakes WHERE seat = 1 AND method = '%s'", *method),
+            sql_value("SELECT value FROM e WHERE method = '%s' AND item = 1 AND metric = '%s.loss'", *method, aim),
+            1e-9);
+}
+
+TEST(against_optimal_a_bot_falls_short_by_its_loss) {
+    const char *keys = "seats: [random, optimal]}\nmethod: both\ntrials: 1000\nmistakes: true";
+    run_yaml(text("game: %s\nparams: {%s", project_file("scripts/games/kuhn_poker.lua"), keys), "");
+    assert_shortfall_is_loss("chips", -1.0 / 18, 1e-4);
+    // The stake is hidden. It changes what a mistake costs, but not what is best.
+    write_game("players = 2, metrics = {pay = {aim = 'min', min = 0, max = 3}}",
+               "local stake = t:roll(3) if t:ask(1, {'pay', 'leave'}) == 'pay' then t:add('pay', stake, 1) end");
+    run_yaml(text("game: g.lua\nparams: {%s", keys), "");
+    assert_string_equal(sql("SELECT chose, best, loss, per_game FROM mistakes WHERE method = 'exact'"),
+                        "pay|leave|2.0|1.0");
+    assert_true(sql_value("SELECT stderr FROM e WHERE metric = 'pay.loss' AND method = 'simulate' AND item = 1") >
+                0.034);
+    run_yaml(text("game: %s\nparams: {goal: 8, %s", project_file("scripts/games/pig.lua"), keys), "");
+    double first =
+        sql_value("SELECT sum(value) FROM e WHERE method = 'exact' AND item = 1 AND metric IN ('win', 'win.loss')");
+    run_yaml(text("game: %s\nparams: {goal: 8, seats: optimal}\nmethod: exact", project_file("scripts/games/pig.lua")),
+             "");
+    assert_near(sql_value("SELECT value FROM e WHERE item = 1 AND metric = 'win'"), first, 1e-9);
+}
+
+static const char *everything(void) {
+    return text("%s%s%s", sql("SELECT params, method, metric, item, value FROM results ORDER BY 1, 2, 3, 4"),
+                sql("SELECT params, seat, view, action, chance, value, reached FROM strategies"),
+                sql("SELECT params, method, seat, view, chose, best, loss, per_game FROM mistakes"));
+}
+
+TEST(threads_shards_and_the_store_change_nothing) {
+    write_file(
+        "e.yaml",
+        text("game: %s\ntournament: [optimal, random, best_response]\ntrials: 500\nstrategy: true\nmistakes: true",
+             project_file("scripts/games/kuhn_poker.lua")));
+    output_of("oddsmith run e.yaml --threads 1");
+    const char *expected = everything();
+    assert_contains(expected, "chips.gap");
+    assert_lacks(output_of("oddsmith run e.yaml"), "solved,");
+    assert_string_equal(everything(), expected);
+    output_of("rm results.db*; oddsmith run e.yaml --threads 4");
+    assert_string_equal(everything(), expected);
+    output_of(
+        "rm results.db*; for n in 1 2; do oddsmith run e.yaml --shard $n/2 --db $n.db; done; oddsmith merge 1.db 2.db");
+    assert_string_equal(everything(), expected);
+    assert_lacks(sql("SELECT metric FROM metrics"), "mistakes");
+}
+
+static int64_t positions_of(const char *keys) {
+    write_file("e.yaml", text("game: %s\ntrials: 100\n%s", project_file("scripts/games/secretary.lua"), keys));
+    return g_ascii_strtoll(output_of("rm -f results.db*; oddsmith run e.yaml --threads 3 | grep -o '[0-9]* positions'"),
+                           NULL, 10);
+}
+
+TEST(a_game_is_solved_once_for_all_points_that_share_its_parameters) {
+    assert_int_equal(
+        positions_of(
+            "bots: {other: {use: optimal, gap: 0.1}}\nsweep: {seats: [optimal, other, random]}\nmistakes: true"),
+        positions_of("params: {seats: optimal}"));
+}
+
+TEST(a_gap_limits_the_digits_and_one_out_of_reach_is_told) {
+    write_file("e.yaml",
+               text("game: %s\nmethod: exact\nparams: {seats: optimal}", project_file("scripts/games/kuhn_poker.lua")));
+    assert_contains(output_of("oddsmith run e.yaml --set optimal.gap=0.01"), "  -0.06\n");
+    if (EFFORT(true, false))
+        assert_ends(shell("oddsmith run e.yaml --set optimal.gap=1e-12"), 0,
+                    "warning: the solver could not reach a gap of 1e-12");
+}
+
+TEST(the_limit_on_a_strategys_rows_keeps_the_commonest_decisions_and_says_so) {
+    write_file("e.yaml",
+               text("game: %s\nparams: {seats: optimal}\ntrials: 1\nstrategy: true\nlimits: {strategy_rows: 7}",
+                    project_file("scripts/games/secretary.lua")));
+    assert_ends(shell("oddsmith run e.yaml"), 0, "the strategies have 200 rows, past the limit of 7");
+    assert_string_equal(sql("SELECT group_concat(view ->> 'candidate') FROM strategies"), "1,1,2,2,3,3");
+}
+
+static void assert_unsolved(const char *fields, const char *body, const char *keys, const char *fragment) {
+    write_game(fields, body);
+    write_file("e.yaml", text("game: g.lua\ntrials: 10\n%s", keys));
+    assert_ends(shell("oddsmith run e.yaml --method exact"), 2, fragment);
+    Result simulated = shell("oddsmith run e.yaml");
+    assert_int_not_equal(simulated.status, 0);
+    assert_contains(simulated.err, fragment);
+    assert_lacks(simulated.err, "to watch it");
+}
+
+TEST(a_game_without_a_best_play_is_refused_with_advice) {
+    const char *optimal = "params: {seats: optimal}";
+    assert_unsolved("players = 1, metrics = {x = 'X'}", "t:add('x', t:ask(1, {1, 2}))", optimal, "the game has no aim");
+    assert_unsolved("players = 1, metrics = {x = 'X'}", "t:add('x', t:ask(1, {1, 2}))", "mistakes: true",
+                    "the game has no aim");
+    assert_unsolved("players = 1, metrics = {x = {aim = 'max'}, y = {aim = 'min'}}", "", optimal,
+                    "both x and y have an aim");
+    assert_unsolved("players = 1, metrics = {x = {aim = 'most'}}", "", optimal, "must be \"max\" or \"min\"");
+    assert_unsolved("players = 1, metrics = {x = {aim = 'max'}}", "t:add('x', 1, 'gold')", optimal,
+                    "the item of an aim must be a seat");
+    assert_unsolved("players = 1, metrics = {x = {aim = 'max'}}", "t:add('x', 1) return t:ask(1, {0, 1}) == 0", optimal,
+                    "has no bound");
+    assert_unsolved("players = 1, metrics = {x = {aim = 'min'}}",
+                    "if t:ask(1, {0, 1}) == 0 then return false end t:add('x', 1)", optimal, "by never ending");
+    assert_unsolved(
+        "players = 2",
+        "if t:ask(1, {0, 1}) ~= t:ask(2, {0, 1}) then t:win(t:roll(2)) elseif t:roll(2) == 1 then t:win(1) end",
+        optimal, "make a draw t:win(1, 2)");
+    assert_unsolved("players = 1",
+                    "local coin = t:roll(2) if t:ask(1, {1, 2}) == coin then t:win(1) else return t:roll(2) == 1 end",
+                    optimal, "in two positions that need different actions");
+    assert_unsolved("players = 2", JANKEN, "params: {seats: best_response}", "can have only one seat");
+    assert_unsolved("players = 1", "state.n = state.n + t:ask(1, {1, 2}) return false",
+                    text("%s\nlimits: {states: 500}", optimal), "`search`");
+    assert_refused("game: janken\nmistakes: true", "needs a Lua game with players");
+    assert_refused("game: speed\nmistakes: 0.1", "indented under `params:`");
+}
+
+TEST(three_seats_that_are_shown_everything_need_nothing_in_their_views) {
+    write_game("players = 3",
+               "local coin = t:roll(2) t:show{coin = coin}\n"
+               "for seat = 1, 3 do if t:ask(seat, {1, 2}) == coin then t:win(seat) return true end end t:win(3)");
+    run_both("params: {seats: optimal}");
+    assert_string_equal(fractions_of("win"), "1\n0\n0");
+}
+
+TEST(a_users_own_names_keep_their_meaning) {
+    write_game("players = 1, open = function() end", "if t:ask(1, {1, 2}) == 2 then t:win(1) end");
+    write_file("first.lua", "return {choose = function() return 1 end}");
+    run_both("bots: {optimal: first.lua}\nparams: {seats: optimal}");
+    assert_string_equal(sql("SELECT metric, value FROM e WHERE method = 'exact'"), "win|0.0");
+}
+
+TEST(play_gives_hints_and_lists_mistakes_without_telling_secrets) {
+    write_game("players = 1", MONTY_HALL);
+    const char *out = output_of("printf '1\\nhint\\n1\\n' | oddsmith play g.lua --seed 1");
+    assert_true(g_regex_match_simple("  1 +0.3333\\n(  2 +0\\n)?  [23] +0.6667 +best\\n", out, 0, 0));
+    assert_contains(out, "You made 1 mistake in 2 decisions, at a cost of 0.3333 in win");
+    write_game("players = 2", JANKEN);
+    out = output_of("printf 'hint\\n0\\n' | oddsmith play g.lua --against optimal");
+    assert_contains(out, "best 33.3% of the time");
+    assert_contains(out, "You made no mistakes.");
+    assert_ends(shell("oddsmith play g.lua --against best_response"), 2, "use optimal");
+    write_game("players = 1, metrics = {x = 'X'}", "t:add('x', t:ask(1, {1, 2}))");
+    assert_contains(output_of("printf 'hint\\n1\\n' | oddsmith play g.lua"), "There is no hint.");
+}
+
+TEST(a_replay_shows_the_trial_that_the_run_counted) {
+    write_game("players = 2", JANKEN);
+    run_yaml("game: g.lua\nparams: {seats: optimal}\ntrials: 6\nkeep: 6", "");
+    for (int trial = 1; trial <= 6; trial++) {
+        const char *share = output_of("oddsmith replay e.yaml --trial %d | awk '$1 == \"win(1)\" { print $2 }'", trial);
+        assert_near(g_ascii_strtod(share, NULL),
+                    sql_value("SELECT value FROM trial_results WHERE item = 1 AND trial = %d", trial), 0);
+    }
+}
+
+TESTS(CASE(a_secret_in_a_local_is_kept_unless_the_game_is_open),
+      CASE(a_predictable_bot_has_no_loss_and_is_beaten_by_a_best_response),
+      CASE(a_best_response_learns_a_bots_secret_habit_only_from_what_it_is_shown),
+      CASE(against_optimal_a_bot_falls_short_by_its_loss), CASE(threads_shards_and_the_store_change_nothing),
+      CASE(a_game_is_solved_once_for_all_points_that_share_its_parameters),
+      CASE(a_gap_limits_the_digits_and_one_out_of_reach_is_told),
+      CASE(the_limit_on_a_strategys_rows_keeps_the_commonest_decisions_and_says_so),
+      CASE(a_game_without_a_best_play_is_refused_with_advice),
+      CASE(three_seats_that_are_shown_everything_need_nothing_in_their_views),
+      CASE(a_users_own_names_keep_their_meaning), CASE(play_gives_hints_and_lists_mistakes_without_telling_secrets),
+      CASE(a_replay_shows_the_trial_that_the_run_counted))
