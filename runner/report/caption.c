@@ -29,6 +29,7 @@ static void tell_intervals(GString *caption, const Plot *plot) {
 // Without a column `method`, only the run and the query's words say where the values come from.
 static void tell_lack_of_intervals(GString *caption, const Plot *plot, const char *method) {
     const char *sql = plot->section->sql;
+    if (strstr(sql, "FROM strategies") || strstr(sql, "FROM oddsmith_strategies")) return; // solved by any method
     bool asks_for_exact = strstr(sql, "'exact'") && !strstr(sql, "'simulate'");
     if (plot->has_methods ? plot->any_simulated : strcmp(method, "simulate") == 0)
         g_string_append(caption, plot->any_exact ? "No interval is shown for the simulated values. "
@@ -78,7 +79,9 @@ static void tell_omissions(GString *caption, Page *page, const Plot *plot) {
         g_string_append_printf(caption, "Values beyond the scale are cut off: %s of them. ",
                                rows_text(page, plot->outside));
     if (plot->blank)
-        g_string_append_printf(caption, "Rows with no finite value are left out: %s of them. ",
+        g_string_append_printf(caption, "%s: %s of them. ",
+                               section->chart == CHART_HEATMAP ? "Cells with no value are empty"
+                                                               : "Rows with no finite value are left out",
                                rows_text(page, plot->blank));
     if (plot->left_out || plot->rows_unread)
         g_string_append_printf(caption, "The chart has room for %s of %s rows; the rest are left out. ",

@@ -18,13 +18,14 @@ static void append_element(GString *out, const char *open, const char *text, con
     g_string_append(out, close);
 }
 
-// Roughly the characters that a table needs across, if each cell may break between words.
+// Roughly the characters that a table needs across, if its text may break between words.
 static int least_width(const Tabular *table) {
     int width = 0;
     for (int column = 0; column < table->columns; column++) {
         int longest = 0;
         for (int row = -1; row < table->rows; row++) {
-            g_auto(GStrv) words = g_strsplit(tabular_cell(table, row, column), " ", -1);
+            g_auto(GStrv) words =
+                g_strsplit(tabular_cell(table, row, column), " ", row >= 0 && table->numeric[column] ? 1 : -1);
             for (char **word = words; *word; word++) longest = MAX(longest, text_width(*word));
         }
         width += longest + 1;

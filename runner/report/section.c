@@ -24,7 +24,7 @@ static bool add_chart(Writer *writer, const Section *section, Cursor *cursor, bo
     Page *page = writer->page;
     const Plot *plot = plot_read(page->arena, section, cursor, error);
     if (!plot) return false;
-    if (plot->marks->len == 0) {
+    if (!plot_has_values(plot)) {
         page_note(page, "The query gave no %s.", plot->rows ? "values to draw" : "rows");
         *whole = true;
         return true;

@@ -9,7 +9,7 @@ local game = {
 }
 
 local HOLD, ROLL = 0, 1
-local ACTIONS, LABELS = {HOLD, ROLL}, {"hold", "roll"}
+local ACTIONS, LABELS = {HOLD, ROLL}, {[HOLD] = "hold", [ROLL] = "roll"}
 
 function game.start(params) return {mover = 1, banked = {0, params.head_start}} end
 

@@ -7,7 +7,9 @@ static const char *page_of(const char *yaml) {
     run_yaml(yaml, "");
     output_of("oddsmith report e");
     const char *page = read_file("reports/e.md");
-    assert_lacks(page, "left out");
+    assert_lacks(page, "; the rest are left out");
+    assert_lacks(page, "keep the page small");
+    assert_lacks(page, "already drawn");
     return page;
 }
 
@@ -80,6 +82,56 @@ TEST(differences_name_what_compare_chose) {
     assert_contains(output_of("oddsmith run e.yaml"), "\nbaseline: case = b, extra_turn = false\n");
 }
 
+static const char *page_of_solved(const char *game, const char *rest) {
+    return page_of(text("game: %s\nmethod: exact\n%s\n", project_file(text("scripts/games/%s.lua", game)), rest));
+}
+
+TEST(a_strategy_is_a_map_of_its_actions) {
+    assert_contains(page_of_solved("blackjack", "params: {seats: optimal}\nstrategy: true"), "## How seat 1 plays\n");
+    assert_contains(picture(1), ">hard<");
+    assert_contains(picture(1), ">stand<");
+    const char *cells = read_file("reports/e-numbers-1.csv");
+    for (const char *const *cell = (const char *const[]){"\nhard,10,16,hit,", "\nhard,6,12,stand,",
+                                                         "\nhard,6,11,double,", "\npair,11,16,split,", NULL};
+         *cell; cell++)
+        assert_contains(cells, *cell);
+}
+
+TEST(a_choice_between_two_by_three_numbers_is_a_boundary) {
+    const char *page = page_of_solved("pig", "params: {goal: 45, seats: [optimal, optimal]}\nstrategy: true");
+    assert_contains(page, "Each cell is the least value of “points” at which the choice is hold.");
+    assert_lacks(page, "simulated");
+    assert_contains(read_file("reports/e-numbers-1.csv"),
+                    text("\n0,0,%s\n", sql("SELECT min(view ->> 'points') FROM strategies WHERE action = 0 AND chance "
+                                           "= 1 AND view ->> 'mine' = 0 AND view ->> 'theirs' = 0")));
+    page = page_of_solved("pig", "params: {goal: 10, seats: optimal}\nstrategy: true\nlimits: {strategy_rows: 20}");
+    assert_contains(page, "Its choice is always roll. The store lacks the rarest decisions");
+}
+
+TEST(a_strategy_over_100_by_100_is_whole) {
+    output_of("cp \"$ROOT/tests/browser/experiments/grid.lua\" .");
+    assert_contains(page_of_example("grid_strategy"), "of the 10,000 numbers");
+    assert_contains(read_file("reports/e-numbers-1.csv"), "\n100,100,stay,");
+}
+
+TEST(a_mixed_strategy_has_its_chances_and_a_large_one_is_listed) {
+    const char *page = page_of_solved("kuhn_poker", "params: {seats: optimal}\nstrategy: true");
+    assert_contains(strstr(page, "How seat 2 plays"), "| bet | after check, card jack | 0.33");
+    assert_contains(page_of_solved("shut_the_box", "params: {seats: optimal}\nstrategy: true"),
+                    "| open 1 2 3 4 5 6 7 8 9, throw 7 | 7 | 1 |");
+}
+
+// A list of labels is in the script's order, and the store has the actions in another.
+TEST(the_costliest_mistakes_are_listed_and_no_action_gets_the_wrong_label) {
+    write_file("g.lua",
+               "return {players = 1, step = function(_, t)\n"
+               "  if t:ask(1, {7, 2}, {labels = {'seven', 'two'}, ['<b> \"x\"'] = t:roll(2)}) == 7 then t:win(1) end\n"
+               "  return true end}\n");
+    const char *page = page_of("game: g.lua\nmethod: exact\nmistakes: true\n");
+    assert_contains(page, "| 1 | &lt;b&gt; \"x\" 1 | action 2 | action 7 | 1 | 0.25 |");
+    assert_contains(page, "labels for its actions are: seven, two.");
+}
+
 TEST(every_game_gets_one) {
     output_of("for game in $(oddsmith games --format csv | sed '1d; s/,.*//'); do oddsmith new $game >$game.yaml; "
               "done; oddsmith run *.yaml --trials 20 && oddsmith report");
@@ -91,4 +143,6 @@ TESTS(CASE(the_form_follows_the_shape_of_the_results), CASE(a_few_settings_are_l
       CASE(a_tournament_is_ranked_and_centred_on_the_fair_share),
       CASE(a_distribution_has_its_median_spread_and_chances_of_at_least),
       CASE(an_experiment_may_have_the_name_of_a_view), CASE(differences_name_what_compare_chose),
-      CASE(every_game_gets_one))
+      CASE(a_strategy_is_a_map_of_its_actions), CASE(a_choice_between_two_by_three_numbers_is_a_boundary),
+      CASE(a_strategy_over_100_by_100_is_whole), CASE(a_mixed_strategy_has_its_chances_and_a_large_one_is_listed),
+      CASE(the_costliest_mistakes_are_listed_and_no_action_gets_the_wrong_label), CASE(every_game_gets_one))

@@ -9,6 +9,7 @@
 #include <math.h>
 
 enum {
+    EMPTY = -1,
     SHADES = 49, // odd, so that one of them is the middle
     MOST_PLAIN_CELLS = 400,
     MOST_CELLS_WITH_TEXT = 2048,
@@ -36,7 +37,7 @@ static double middle_of(const Plot *plot) {
 
 // Values on both sides of a natural middle get two hues, and others one scale from dark to light.
 static Scale scale_of(const Plot *plot) {
-    Extent values = coloured_values(plot);
+    Extent values = isinf(plot->values.to) ? (Extent){0, 0} : coloured_values(plot);
     double middle = middle_of(plot), reach = fmax(values.to - middle, middle - values.from);
     if (!isnan(middle)) values = (Extent){middle - reach, middle + reach};
     if (reals_differ(values.from, values.to)) return (Scale){values, plot->logarithmic};
@@ -45,6 +46,7 @@ static Scale scale_of(const Plot *plot) {
 }
 
 static int shade_of(const Plot *plot, const Scale *scale, const Mark *mark) {
+    if (isnan(cell_value(mark))) return EMPTY;
     if (has_outcomes(plot)) return (int)cell_value(mark);
     double share = scale_share(scale, cell_value(mark));
     return isnan(share) ? 0 : (int)lround(CLAMP(share, 0, 1) * (SHADES - 1));
@@ -72,6 +74,7 @@ bool heatmap_writes_cells(const Plot *plot) {
 
 // The section's own text, or else the value.
 static const char *cell_text(Arena *arena, const Plot *plot, const Mark *mark) {
+    if (isnan(cell_value(mark))) return "";
     const char *text = heatmap_writes_cells(plot) ? mark->cell
                        : has_outcomes(plot)       ? category_text(&plot->outcomes, (int)cell_value(mark))
                                                   : arena_text(arena, value_text(plot, cell_value(mark)).text);
@@ -146,7 +149,6 @@ static void draw_key(const Map *map) {
 
 // A cell stays empty where the query has no row for it.
 static void draw_cells(const Map *map) {
-    enum { EMPTY = -1 };
     const Plot *plot = map->plot;
     int columns = plot_count(plot, AXIS_X), cells = columns * plot_count(plot, AXIS_SERIES);
     g_autofree int *shades = g_new(int, cells);
@@ -187,7 +189,8 @@ static void write_cells(const Map *map) {
                                dark ? "#fff" : "#1c2430");
         for (guint at = 0; at < plot->marks->len; at++) {
             const Mark *mark = plot_mark(plot, at);
-            if (colour_is_dark(colour_of(plot, shade_of(plot, &map->scale, mark))) != dark) continue;
+            int shade = shade_of(plot, &map->scale, mark);
+            if (shade == EMPTY || colour_is_dark(colour_of(plot, shade)) != dark) continue;
             const char *text = cell_text(canvas->arena, plot, mark);
             if (*text)
                 canvas_text(canvas, map->left + (mark->places[AXIS_X] + 0.5) * map->cell_width - 0.5,
@@ -201,9 +204,11 @@ static void write_cells(const Map *map) {
 static bool is_labelled(const Categories *side, int place, double cell, int label) {
     int every = 1;
     for (int nth = 0; every * cell < label; nth++) every = nth % 3 == 1 ? every * 5 / 2 : every * 2;
-    double step = category_count(side) > 1 ? category_number(side, 1) - category_number(side, 0) : 1,
-           first = fmod(round(category_number(side, 0) / step), every);
-    return (place + (isfinite(first) ? (int)first + every : 0)) % every == 0;
+    if (every == 1) return true;
+    int middle = category_count(side) / 2;
+    double step = middle ? category_number(side, middle) - category_number(side, middle - 1) : 1,
+           past_round = fmod(round(category_number(side, middle) / step), every);
+    return (place - middle + (isfinite(past_round) ? (int)past_round : 0)) % every == 0;
 }
 
 static void write_row_names(const Map *map) {

@@ -94,7 +94,7 @@ static Mark *find_mark(Gathering *gathering, const Datum *row) {
 static bool takes_outcomes(const Gathering *gathering, const Datum *row) {
     const Plot *plot = gathering->plot;
     return category_count(&plot->outcomes) ||
-           (plot->section->chart == CHART_HEATMAP && plot->marks->len == 0 && datum_in(gathering, row, ROLE_Y)->text);
+           (plot->section->chart == CHART_HEATMAP && !plot_has_values(plot) && datum_in(gathering, row, ROLE_Y)->text);
 }
 
 static void gather(Gathering *gathering, const Datum *row) {
@@ -104,6 +104,7 @@ static void gather(Gathering *gathering, const Datum *row) {
         takes_outcomes(gathering, row) && y_datum->type != DATUM_NULL ? category_name(y_datum) : NULL;
     double y = outcome ? category_place(&plot->outcomes, outcome) : number_in(gathering, row, ROLE_Y);
     plot->blank += isnan(y);
+    if (isnan(y) && plot->section->chart == CHART_HEATMAP) find_mark(gathering, row); // its row and column still show
     if (isnan(y)) return;
     plot->outside += y < plot->section->y_from || y > plot->section->y_to;
     Mark *mark = outcome && y >= MOST_OUTCOMES ? NULL : find_mark(gathering, row);

@@ -59,6 +59,8 @@ Plot *plot_read(Arena *arena, const Section *section, Cursor *cursor, GError **e
 static inline const Mark *plot_mark(const Plot *plot, guint at) { return &g_array_index(plot->marks, Mark, at); }
 static inline int plot_count(const Plot *plot, PlotAxis axis) { return (int)plot->axes[axis].texts->len; }
 
+static inline bool plot_has_values(const Plot *plot) { return plot->any_simulated || plot->any_exact; }
+
 // The simulated value, or else the exact one.
 static inline double mark_value(const Mark *mark) { return isnan(mark->y) ? mark->exact : mark->y; }
 

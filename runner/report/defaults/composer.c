@@ -11,6 +11,12 @@ const char *sql_name(const Composer *composer, const char *name) {
     return sql->str;
 }
 
+const char *sql_value(const Composer *composer, const Datum *value) {
+    return value->type == DATUM_NULL ? "NULL"
+           : value->text             ? sql_text(composer, value->text)
+                                     : arena_text(composer->arena, datum_digits(value).text);
+}
+
 const char *sql_text(const Composer *composer, const char *text) {
     GString *sql = arena_string(composer->arena);
     store_append_text(sql, text);
@@ -25,22 +31,40 @@ const char *rows_of_view(const Composer *composer, const char *name) {
     return arena_format(composer->arena, "FROM %s WHERE experiment = %s", view, composer->experiment);
 }
 
+static const Datum *keep_row(Arena *arena, const Datum *row, int width) {
+    Datum *kept = arena_zeros(arena, Datum, width);
+    for (int column = 0; column < width; column++) {
+        kept[column] = row[column];
+        kept[column].text = arena_text(arena, row[column].text);
+    }
+    return kept;
+}
+
+static G_GNUC_PRINTF(3, 0) GArray *ask_up_to(Composer *composer, guint most, const char *format, va_list arguments) {
+    g_autofree char *sql = g_strdup_vprintf(format, arguments);
+    g_autoptr(Cursor) cursor = composer->error ? NULL : store_query(composer->store, sql, &composer->error);
+    GArray *rows = arena_array(composer->arena, sizeof(Datum *));
+    for (const Datum *row; cursor && rows->len < most && (row = cursor_next(cursor, &composer->error));)
+        g_array_append_vals(rows, (const Datum *[]){keep_row(composer->arena, row, cursor_width(cursor))}, 1);
+    return rows;
+}
+
 const Datum *ask(Composer *composer, const char *format, ...) {
     enum { WIDEST_ANSWER = 2000 }; // SQLite's limit
     static const Datum nothing[WIDEST_ANSWER];
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *sql = g_strdup_vprintf(format, arguments);
+    const GArray *rows = ask_up_to(composer, 1, format, arguments);
     va_end(arguments);
-    g_autoptr(Cursor) cursor = composer->error ? NULL : store_query(composer->store, sql, &composer->error);
-    const Datum *row = cursor ? cursor_next(cursor, &composer->error) : NULL;
-    if (!row) return nothing;
-    Datum *kept = arena_zeros(composer->arena, Datum, cursor_width(cursor));
-    for (int column = 0; column < cursor_width(cursor); column++) {
-        kept[column] = row[column];
-        kept[column].text = arena_text(composer->arena, row[column].text);
-    }
-    return kept;
+    return rows->len ? g_array_index(rows, Datum *, 0) : nothing;
+}
+
+GArray *ask_all(Composer *composer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    GArray *rows = ask_up_to(composer, G_MAXUINT, format, arguments);
+    va_end(arguments);
+    return rows;
 }
 
 const char *estimate_of(const Composer *composer, const Datum *value) {
@@ -56,8 +80,8 @@ Section *add_section(Composer *composer, const char *title, const char *sql) {
 }
 
 const char *unused_name(const Composer *composer, const GArray *dimensions, const char *name) {
-    bool taken =
-        text_find(name, (const char *const[]){"method", "metric", "ci_low", "ci_high", "fair share", NULL}) >= 0;
+    bool taken = text_find(name, (const char *const[]){"method", "metric", "ci_low", "ci_high", "fair share",
+                                                       "how often", NULL}) >= 0;
     for (guint at = 0; at < dimensions->len; at++) taken = taken || text_same(dimension_at(dimensions, at)->name, name);
     return taken ? unused_name(composer, dimensions, arena_format(composer->arena, "%s 2", name))
                  : arena_text(composer->arena, name);
@@ -112,4 +136,25 @@ const char *dimension_values(const Composer *composer, const GArray *dimensions,
             g_string_append_printf(text, "%s%s = %s", text->len ? ", " : "", dimension_at(dimensions, at)->name, value);
     }
     return text->str;
+}
+
+const char *dimension_conditions(const Composer *composer, const GArray *dimensions, const Datum *row) {
+    GString *sql = arena_string(composer->arena);
+    for (guint at = 0; at < dimensions->len; at++)
+        g_string_append_printf(sql, " AND %s IS %s", dimension_at(dimensions, at)->sql, sql_value(composer, &row[at]));
+    return sql->str;
+}
+
+Dimension dimensions_joined(const Composer *composer, const GArray *dimensions, bool named) {
+    if (dimensions->len == 1) return *dimension_at(dimensions, 0);
+    GString *name = arena_string(composer->arena), *sql = arena_string(composer->arena);
+    for (guint at = 0; at < dimensions->len; at++) {
+        const Dimension *dimension = dimension_at(dimensions, at);
+        const char *comma = at ? ", " : "",
+                   *lead = named ? arena_format(composer->arena, "%s%s = ", comma, dimension->name) : comma;
+        g_string_append_printf(name, "%s%s", comma, dimension->name);
+        if (*lead) g_string_append_printf(sql, "%s%s || ", at ? " || " : "", sql_text(composer, lead));
+        g_string_append_printf(sql, "ifnull(%s, '')", dimension->sql);
+    }
+    return (Dimension){name->str, sql->str};
 }

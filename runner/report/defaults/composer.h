@@ -19,12 +19,15 @@ typedef struct {
 
 const char *sql_name(const Composer *composer, const char *name);
 const char *sql_text(const Composer *composer, const char *text);
+const char *sql_value(const Composer *composer, const Datum *value);
 
 // "FROM name WHERE experiment = ...", for a view whose short name an experiment may have taken.
 const char *rows_of_view(const Composer *composer, const char *name);
 
 // The first row of a query. After an error, or where there is no row, it is all NULL.
 const Datum *ask(Composer *composer, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+GArray *ask_all(Composer *composer, const char *format, ...) G_GNUC_PRINTF(2, 3); // of rows
 
 // A value that its ci_low and ci_high follow, for a sentence.
 const char *estimate_of(const Composer *composer, const Datum *value);
@@ -60,19 +63,25 @@ const char *dimension_keys(const Composer *composer, const GArray *dimensions);
 // Such as "players = 3, seat 2", from a row that starts with the dimensions.
 const char *dimension_values(const Composer *composer, const GArray *dimensions, const Datum *row);
 
+// Such as " AND players IS 3", from a row of the same kind.
+const char *dimension_conditions(const Composer *composer, const GArray *dimensions, const Datum *row);
+
+// Several dimensions as one, whose values read like "3, 10", or "players = 3, ranks = 10" if `named` is set.
+Dimension dimensions_joined(const Composer *composer, const GArray *dimensions, bool named);
+
 // layout.c
 
 typedef enum {
-    SHAPE_FREE,
-    SHAPE_LAST_ACROSS, // the last dimension is x
-    SHAPE_SQUARE,      // the last two make a heatmap, the last going across
-} Shape;
+    ARRANGE_FREE,
+    ARRANGE_LAST_ACROSS, // the last dimension is x
+    ARRANGE_SQUARE,      // the last two make a heatmap, the last going across
+} Arrangement;
 
 // One value across some dimensions.
 typedef struct {
     const char *title;
     GArray *dimensions;
-    Shape shape;
+    Arrangement arrangement;
     const char *value, *value_name;
     const char *rows;                // "FROM ... WHERE ..."
     const char *order;               // optional
@@ -86,6 +95,8 @@ Section *add_chart(Composer *composer, const Question *question);
 
 // Each of these adds nothing where the run has no such results.
 void add_found(Composer *composer);                                  // found.c
+void add_strategies(Composer *composer);                             // strategy.c
+void add_mistakes(Composer *composer);                               // mistakes.c
 void add_tournament(Composer *composer);                             // tournament.c
 void add_distribution(Composer *composer, const SeriesInfo *series); // distribution.c
 
@@ -95,3 +106,8 @@ int mark_seat_changes(Composer *composer, GArray *dimensions, const char *except
 
 // SQL for 1 / seats in rows of `win` in the experiment's view.
 const char *fair_share_of_wins(Composer *composer, int seats);
+
+// decisions.c: for rows that have a `view`. The first two give SQL.
+const char *action_name(const Composer *composer, const char *column);
+const char *view_in_words(Composer *composer, const char *rows); // such as "dealer 6, total 12"
+const char *labels_remark(Composer *composer, const char *rows); // a sentence, if action_name cannot use the labels

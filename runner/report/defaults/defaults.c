@@ -7,12 +7,13 @@
 
 static bool is_win(const SeriesInfo *series) { return strcmp(series->metric, "win") == 0; }
 
-// So are the wins of a game for one.
+// So is a metric of the seats in a game for one.
 static bool is_single_number(Composer *composer, const SeriesInfo *series) {
     if (composer->run->points > 1 || series->item2) return false;
-    return !series->item ||
-           (is_win(series) &&
-            ask(composer, "SELECT count(DISTINCT item) FROM %s WHERE metric = 'win'", composer->view)->whole == 1);
+    if (g_strcmp0(series->item, "seat") != 0) return !series->item;
+    return ask(composer, "SELECT min(item IS 1) FROM %s WHERE metric = %s", composer->view,
+               sql_text(composer, series->metric))
+        ->whole;
 }
 
 static bool is_never_won(const Composer *composer, const SeriesInfo *series) {
@@ -88,7 +89,7 @@ static Question question_of(const Composer *composer, const SeriesInfo *series, 
                     : arena_format(composer->arena, "%s WHERE", composer->view);
     return (Question){description_of(composer, series),
                       dimensions,
-                      series->item && series->item2 ? SHAPE_SQUARE : SHAPE_FREE,
+                      series->item && series->item2 ? ARRANGE_SQUARE : ARRANGE_FREE,
                       "value",
                       description_of(composer, series),
                       arena_format(composer->arena, "FROM %s metric = %s", from, sql_text(composer, series->metric)),
@@ -102,6 +103,10 @@ static void add_metric(Composer *composer, const SeriesInfo *series) {
         return;
     Question question = question_of(composer, series, false);
     if (question.dimensions->len == 0) return;
+    if (store_series_is_zero(composer->store, composer->run->id, series->series)) {
+        add_section(composer, question.title, NULL)->text = "It is 0 throughout.";
+        return;
+    }
     question.fair_share = fair_share_of(composer, question.dimensions, series);
     const char *text = range_text(composer, &question);
     add_chart(composer, &question)->text = text;
@@ -132,6 +137,8 @@ GArray *default_sections(Arena *arena, Store *store, const StoredRun *run, GErro
     composer.experiment = sql_text(&composer, run->name);
     composer.view = sql_name(&composer, run->name);
     add_found(&composer);
+    add_strategies(&composer);
+    add_mistakes(&composer);
     add_tournament(&composer);
     add_metrics(&composer);
     add_differences(&composer);

@@ -74,8 +74,8 @@ void add_distribution(Composer *composer, const SeriesInfo *series) {
     bool several = dimensions->len > 0;
     add_dimension(composer, dimensions, distribution.description, "item2");
     Section *chances =
-        add_chart(composer, &(Question){arena_text(composer->arena, series->description), dimensions, SHAPE_LAST_ACROSS,
-                                        "value", "Chance", within(composer, rows, "item2", window),
+        add_chart(composer, &(Question){arena_text(composer->arena, series->description), dimensions,
+                                        ARRANGE_LAST_ACROSS, "value", "Chance", within(composer, rows, "item2", window),
                                         .has_intervals = true, .has_methods = true, .is_curve = several});
     if (window.trimmed)
         chances->text = arena_format(composer->arena,
@@ -89,6 +89,6 @@ void add_distribution(Composer *composer, const SeriesInfo *series) {
     add_dimension(composer, dimensions, distribution.description, "value");
     add_chart(composer,
               &(Question){arena_format(composer->arena, "%s: the chance of at least so much", distribution.description),
-                          dimensions, SHAPE_LAST_ACROSS, "at_least", "Chance of at least this value",
+                          dimensions, ARRANGE_LAST_ACROSS, "at_least", "Chance of at least this value",
                           within(composer, rows, "value", window), .has_methods = true, .is_curve = true});
 }

@@ -8,8 +8,8 @@ void add_found(Composer *composer) {
     if (!goal->text) return;
     const char *rows = rows_of_view(composer, "found");
     GArray *dimensions = point_dimensions(composer, true, NULL);
-    Section *chart = add_chart(composer, &(Question){goal[0].text, dimensions, SHAPE_FREE, "value", goal[2].text, rows,
-                                                     .has_intervals = true});
+    Section *chart = add_chart(composer, &(Question){goal[0].text, dimensions, ARRANGE_FREE, "value", goal[2].text,
+                                                     rows, .has_intervals = true});
     chart->text = goal[1].text;
     chart->baseline = datum_real(&goal[3]);
     bool raced = strcmp(composer->run->method, "exact") != 0;

@@ -64,7 +64,7 @@ static void move_baseline_changes(Composer *composer, const Question *question, 
 
 static int choose_x(const Question *question, const GArray *left) {
     int most = largest(left, false), scale = largest(left, true);
-    if (question->shape != SHAPE_FREE) return (int)left->len - 1;
+    if (question->arrangement != ARRANGE_FREE) return (int)left->len - 1;
     return scale >= 0 && dimension_at(left, scale)->count > 2 && dimension_at(left, most)->count <= DISTINCT_COLOURS
                ? scale
                : most;
@@ -73,7 +73,7 @@ static int choose_x(const Question *question, const GArray *left) {
 static Layout lay_out(Composer *composer, const Question *question) {
     GArray *left = arena_array(composer->arena, sizeof(Dimension));
     guint all = question->dimensions->len,
-          fixed = question->shape == SHAPE_SQUARE ? 2 : question->shape == SHAPE_LAST_ACROSS;
+          fixed = question->arrangement == ARRANGE_SQUARE ? 2 : question->arrangement == ARRANGE_LAST_ACROSS;
     for (guint at = 0; at < all; at++) {
         Dimension dimension = *dimension_at(question->dimensions, at);
         measure(composer, question, &dimension);
@@ -86,7 +86,7 @@ static Layout lay_out(Composer *composer, const Question *question) {
     move_baseline_changes(composer, question, left, layout.panels);
     layout.x = take(left, choose_x(question, left));
     if (left->len)
-        move(left, question->shape == SHAPE_SQUARE ? (int)left->len - 1 : largest(left, false), layout.series);
+        move(left, question->arrangement == ARRANGE_SQUARE ? (int)left->len - 1 : largest(left, false), layout.series);
     while (left->len) move(left, 0, layout.panels);
     if (combinations(composer, question, layout.panels) > MOST_PANELS)
         while (layout.panels->len)
@@ -101,27 +101,13 @@ static ChartKind choose_chart(Composer *composer, const Question *question, cons
 
     int64_t series = combinations(composer, question, layout->series), in_a_panel = series * x->count;
     bool map_has_room = x->count <= LONGEST_SIDE;
-    if (question->shape == SHAPE_SQUARE || (map_has_room && layout->marks > MOST_LINE_POINTS)) return CHART_HEATMAP;
-    if (series > (question->shape == SHAPE_LAST_ACROSS ? MOST_CURVES : DISTINCT_COLOURS))
+    if (question->arrangement == ARRANGE_SQUARE || (map_has_room && layout->marks > MOST_LINE_POINTS))
+        return CHART_HEATMAP;
+    if (series > (question->arrangement == ARRANGE_LAST_ACROSS ? MOST_CURVES : DISTINCT_COLOURS))
         return map_has_room ? CHART_HEATMAP : CHART_LINE;
     bool bars_fit = series <= DISTINCT_COLOURS && layout->marks <= MOST_BARS &&
                     in_a_panel <= (x->numeric ? MOST_GROUPED_BARS : MOST_NAMED_GROUPED_BARS);
     return bars_fit && !curves ? CHART_BAR : x->numeric ? CHART_LINE : CHART_HEATMAP;
-}
-
-// Several dimensions as one, whose values read like "3, 10", or "players = 3, ranks = 10" if `named` is set.
-static Dimension joined(const Composer *composer, const GArray *dimensions, bool named) {
-    if (dimensions->len == 1) return *dimension_at(dimensions, 0);
-    GString *name = arena_string(composer->arena), *sql = arena_string(composer->arena);
-    for (guint at = 0; at < dimensions->len; at++) {
-        const Dimension *dimension = dimension_at(dimensions, at);
-        const char *comma = at ? ", " : "",
-                   *lead = named ? arena_format(composer->arena, "%s%s = ", comma, dimension->name) : comma;
-        g_string_append_printf(name, "%s%s", comma, dimension->name);
-        if (*lead) g_string_append_printf(sql, "%s%s || ", at ? " || " : "", sql_text(composer, lead));
-        g_string_append_printf(sql, "ifnull(%s, '')", dimension->sql);
-    }
-    return (Dimension){name->str, sql->str};
 }
 
 Section *add_chart(Composer *composer, const Question *question) {
@@ -131,11 +117,11 @@ Section *add_chart(Composer *composer, const Question *question) {
 
     GArray *columns = arena_array(composer->arena, sizeof(Dimension));
     if (layout.panels->len) {
-        g_array_append_vals(columns, (Dimension[]){joined(composer, layout.panels, true)}, 1);
+        g_array_append_vals(columns, (Dimension[]){dimensions_joined(composer, layout.panels, true)}, 1);
         section->columns[ROLE_PANEL] = dimension_at(columns, 0)->name;
     }
     if (layout.series->len) {
-        g_array_append_vals(columns, (Dimension[]){joined(composer, layout.series, false)}, 1);
+        g_array_append_vals(columns, (Dimension[]){dimensions_joined(composer, layout.series, false)}, 1);
         section->columns[ROLE_SERIES] = dimension_at(columns, columns->len - 1)->name;
     }
     g_array_append_val(columns, layout.x);

@@ -7,7 +7,7 @@ static void add_standings(Composer *composer, const char *standings) {
     bool one_table = dimensions->len == 0;
     add_dimension(composer, dimensions, "bot", "bot");
     Section *chart = add_chart(
-        composer, &(Question){"Standings", dimensions, SHAPE_FREE, "score", "Share of the games won", standings,
+        composer, &(Question){"Standings", dimensions, ARRANGE_FREE, "score", "Share of the games won", standings,
                               "score DESC", .has_intervals = true,
                               .fair_share = seats ? fair_share_of_wins(composer, seats)
                                                   : "round(avg(score) OVER (PARTITION BY label, params), 6)"});
@@ -31,7 +31,7 @@ static void add_pairings(Composer *composer, const char *standings) {
                                     "JOIN (SELECT bot AS \"ranked bot\", avg(score) AS \"mean score\"\n"
                                     "      %s GROUP BY bot) ON \"ranked bot\" = seats ->> 0\nWHERE item = 1",
                                     fair_share, composer->view, standings);
-    add_chart(composer, &(Question){"Each against each", dimensions, SHAPE_SQUARE, "value",
+    add_chart(composer, &(Question){"Each against each", dimensions, ARRANGE_SQUARE, "value",
                                     "Share of the games won by seat 1", rows, "\"mean score\" DESC, \"ranked bot\"",
                                     .has_intervals = true, .has_methods = true, .fair_share = "\"even share\""});
 }

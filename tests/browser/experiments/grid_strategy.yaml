@@ -1,0 +1,4 @@
+game: grid.lua
+params: {seats: optimal}
+method: exact
+strategy: true
