@@ -1,0 +1,49 @@
+#include "tests/support/twins.h"
+
+#include "runner/twin/compilation.h"
+
+#include <string.h>
+
+static bool same_stream(const Stream *one, const Stream *other) { return memcmp(one, other, sizeof *one) == 0; }
+
+static const char *find_difference(Table *own, Table *twin) {
+    if (own->stopped) return "only the interpreter fails";
+    if (!same_stream(&own->chance, &twin->chance)) return "the game's draws differ";
+    for (int at = 0; at < own->plan->players; at++)
+        if (!same_stream(seat_stream(&own->chairs[at].seat), seat_stream(&twin->chairs[at].seat))) return "a bot's draws differ";
+    for (const Total *total = own->totals.entries; own->totals.count && total < own->totals.entries + own->totals.count; total++) {
+        Total other = totals_get(&twin->totals, totals_key(&own->totals, total));
+        if (other.amount != total->amount || other.observations != total->observations) return "a total differs";
+    }
+    return own->totals.count == twin->totals.count ? NULL : "the items differ";
+}
+
+TwinReport twins_compare(const Point *point, int trials) {
+    const Plan *plan = point->plan;
+    const Bot *bots[MAX_PLAYERS];
+    for (int at = 0; at < plan->players; at++) bots[at] = plan->seats[at].bot;
+    g_autoptr(Compilation) compilation = compilation_new(plan->game, bots, plan->players);
+    g_autoptr(Table) own = table_new(plan);
+    Table *twin = compilation->accelerator.open(&compilation->accelerator, plan);
+    TwinReport report = {trials};
+    // Only a game's first trials have their states checked, so half of these come later.
+    for (int nth = 0; nth < trials && !report.mismatch; nth++) {
+        uint64_t trial = (uint64_t)(nth % 2 ? 1000 + nth : nth);
+        report.failures += !table_play(own, 1, trial);
+        bool ended = table_play(twin, 1, trial);
+        report.handed_back += !ended && !own->stopped;
+        const char *difference = ended ? find_difference(own, twin) : NULL;
+        if (difference) report.mismatch = g_strdup_printf("trial %d: %s %s", (int)trial + 1, difference, own->failure ? own->failure : "");
+    }
+    table_free(twin);
+    report.compiled = (int)compilation->compiled_trials;
+    if (compilation->build && build_failure(compilation->build) && g_strcmp0(g_getenv("ODDSMITH_CC"), "false") != 0 && !report.mismatch)
+        report.mismatch = g_strdup(build_failure(compilation->build));
+    report.reason = report.handed_back ? g_strdup(compilation->reason) : NULL;
+    return report;
+}
+
+void twin_report_clear(TwinReport *report) {
+    g_free(report->reason);
+    g_free(report->mismatch);
+}

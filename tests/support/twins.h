@@ -1,0 +1,18 @@
+// Holds the runtime against the interpreter, trial by trial.
+#pragma once
+
+#include "runner/experiment/point.h"
+
+typedef struct {
+    int trials;
+    int failures;    // in the interpreter
+    int handed_back; // although the interpreter had no failure
+    int compiled;    // ended in compiled code
+    char *reason;    // for handing back one of them; or NULL
+    char *mismatch;  // the first trial that differs in a total, a draw or a failure; or NULL
+} TwinReport;
+
+// The environment says which compiler, if any, is used and waited for.
+TwinReport twins_compare(const Point *point, int trials);
+void twin_report_clear(TwinReport *report);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TwinReport, twin_report_clear)
