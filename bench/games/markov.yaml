@@ -1,3 +1,3 @@
 game: janken_match
-params: {seats: ../../scripts/bots/janken/markov.lua}
+params: {seats: markov.lua}
 trials: 1000

@@ -12,6 +12,13 @@ static int legal(const View *base, int *actions) {
     return count;
 }
 
+static bool allows(const View *base, int action) {
+    const ConcentrationView *view = (const ConcentrationView *)base;
+    if (action == PASS) return base->ask == ASK_FIRST && view->seen >= 2;
+    return action >= 1 && action <= view->cards && memory_status(&view->shown, action) != TAKEN &&
+           (base->ask != ASK_SECOND || action != view->first);
+}
+
 static const Field first_fields[] = {
     {"scores", "Pairs taken so far, by seat", FIELD_INTS, offsetof(ConcentrationView, scores)},
     {0},
@@ -25,8 +32,8 @@ static const Field second_fields[] = {
 
 const Ask concentration_asks[] = {
     [ASK_FIRST] = {"first", "The position of a card to turn; or 0 to pass, once two cards already shown lie there",
-                   first_fields, legal, .may_pass = true},
-    [ASK_SECOND] = {"second", "The position of another card to turn", second_fields, legal},
+                   first_fields, legal, .may_pass = true, allows},
+    [ASK_SECOND] = {"second", "The position of another card to turn", second_fields, legal, .allows = allows},
     {0},
 };
 

@@ -47,7 +47,8 @@ typedef struct {
     // Lists the legal actions in ascending order, a pass last, and returns how many: from 1 to the plan's `actions`.
     // It is a function because most native bots never need the list.
     int (*legal)(const View *view, int *actions);
-    bool may_pass; // action 0 is a pass
+    bool may_pass;                                // action 0 is a pass
+    bool (*allows)(const View *view, int action); // optional: whether it is in that list, where that is much quicker
 } Ask;
 
 typedef struct {

@@ -14,13 +14,15 @@ static int legal(const View *view, int *actions) {
     return hands;
 }
 
+static bool allows(const View *view, int hand) { return hand >= 1 && hand <= ((const MatchView *)view)->hands; }
+
 static const Field hand_fields[] = {
     {"throw", "Which throw this is, from 1", FIELD_INT, offsetof(MatchView, number)},
     {0},
 };
 
 const Ask match_asks[] = {
-    [ASK_HAND] = {"hand", "The hand to show, from 1", hand_fields, legal},
+    [ASK_HAND] = {"hand", "The hand to show, from 1", hand_fields, legal, .allows = allows},
     {0},
 };
 

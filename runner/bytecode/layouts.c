@@ -133,33 +133,35 @@ void number_texts(Program *program, Interner *texts, const GPtrArray *named_grou
     }
 }
 
-static Layout layout_of(Arena *arena, const GArray *texts) {
+static RtLayout layout_of(Arena *arena, const GArray *texts) {
     uint32_t count = rt_nodes_for(texts->len);
-    Layout layout = {count, texts->len, arena_zeros(arena, RtSlot, count)};
+    RtSlot *nodes = arena_zeros(arena, RtSlot, count);
+    RtLayout layout = {nodes, count, texts->len};
     for (guint at = 0; at < texts->len; at++) {
-        uint32_t key = rt_text_key(g_array_index(texts, uint32_t, at)), node = rt_first_node(key);
-        while (layout.nodes[node % count].key) node += rt_node_stride(key);
-        layout.nodes[node % count].key = key;
+        uint32_t text = g_array_index(texts, uint32_t, at), key = rt_text_key(text), node = rt_first_node(key);
+        while (nodes[node % count].key) node += rt_node_stride(key);
+        nodes[node % count].key = key;
+        layout.names |= rt_name_bit(text);
     }
     return layout;
 }
 
-int layout_find(const Layout *layout, RtValue key) {
+int layout_find(const RtLayout *layout, RtValue key) {
     for (uint32_t node = 0; key.tag == TAG_TEXT && node < layout->node_count; node++)
         if (layout->nodes[node].key == rt_text_key(key.bits)) return (int)node;
     return -1;
 }
 
 void lay_out_tables(Arena *arena, Function *function) {
-    GArray *layouts = arena_array(arena, sizeof(Layout));
+    GArray *layouts = arena_array(arena, sizeof(RtLayout));
     g_autoptr(GArray) texts = g_array_new(false, false, sizeof(uint32_t));
     for (Instruction *at = function->code; at < function->code + function->length; at++) {
         if (at->op != OP_NEW_TABLE) continue;
         gather_table_keys(function, at, g_array_set_size(texts, 0));
-        Layout layout = layout_of(arena, texts);
+        RtLayout layout = layout_of(arena, texts);
         at->c = (int32_t)g_array_append_val(layouts, layout)->len - 1;
     }
-    function->layouts = (Layout *)(void *)layouts->data;
+    function->layouts = (RtLayout *)(void *)layouts->data;
     function->layout_count = (int)layouts->len;
 }
 

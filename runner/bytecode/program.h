@@ -109,12 +109,6 @@ typedef struct {
     const char *name;
 } Upvalue;
 
-// The keys that a table is made with, at their nodes. Their values start as nil.
-typedef struct {
-    uint32_t node_count, key_count;
-    RtSlot *nodes;
-} Layout;
-
 typedef struct {
     const char *name;
     int first, end; // among Lua's instructions
@@ -142,7 +136,7 @@ struct Function {
     int32_t nil; // the operand that is nil
     Upvalue *upvalues;
     int upvalue_count;
-    Layout *layouts;
+    RtLayout *layouts;
     int layout_count;
     Local *locals;
     int local_count;
@@ -192,7 +186,7 @@ static inline int unit_function_named(const Unit *unit, const char *name) {
 }
 
 // The node of a key, or -1.
-int layout_find(const Layout *layout, RtValue key);
+int layout_find(const RtLayout *layout, RtValue key);
 
 static inline const Function *program_function(const Program *program, int index) {
     return program->functions->pdata[index];

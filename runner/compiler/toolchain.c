@@ -26,6 +26,8 @@ static const char *const FLAGS[] = {
     "-fno-fast-math",    // floats round as written,
     "-ffp-contract=off", // with no multiply and add fused
     "-fno-math-errno",
+    "-fno-tree-vectorize", // a value's two words, or a stream's four, are slower in a vector
+    "-fno-tree-slp-vectorize",
     "-w",
     "-pipe",
     "-xc", // the source comes on standard input

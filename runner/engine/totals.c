@@ -71,7 +71,7 @@ static size_t touch(Totals *totals, Key key, int metric) {
     return slot;
 }
 
-void totals_add(Totals *totals, Key key, Wide amount) {
+void totals_add_slowly(Totals *totals, Key key, Wide amount) {
     totals_raise(totals, touch(totals, key, (int)key.series), amount);
 }
 

@@ -60,7 +60,16 @@ static inline void totals_list(Totals *totals, Total entry) {
 // Adds to an entry that is listed already.
 void totals_raise(Totals *totals, size_t slot, Wide amount);
 
-void totals_add(Totals *totals, Key key, Wide amount);
+void totals_add_slowly(Totals *totals, Key key, Wide amount);
+
+static inline void totals_add(Totals *totals, Key key, Wide amount) {
+    size_t slot = grid_expected_slot(&totals->grid, key);
+    if (G_LIKELY(slot != NO_SLOT && totals->numbers[slot] < totals->first_number && totals->count < totals->capacity &&
+                 totals_in_range(totals, (int)key.series, amount)))
+        totals_list(totals, (Total){amount, slot, (int)key.series});
+    else
+        totals_add_slowly(totals, key, amount);
+}
 
 // Counts one observation, and gives its entry.
 const Total *totals_observe(Totals *totals, Key key, Wide value);

@@ -1,7 +1,6 @@
 // A long trial collects its arena between steps, by copying what is alive to a second space. The touched objects are
 // the roots, since nothing else of the image can point to the arena.
 #include "runner/runtime/memory.h"
-#include "runner/runtime/shortcuts.h"
 
 #include <string.h>
 

@@ -93,8 +93,27 @@ static Weights read_weights(Runtime *rt, RtValue given) {
     return weights;
 }
 
+// The common case: a plain list of small counts, in a simulation. Gives an index from 0, or -1 for any other.
+static inline int pick_quickly(Runtime *rt, const Table *table, RtValue given) {
+    const RtTable *list = rt_as_table(given);
+    if (table->source || !rt_is_sequence(given) || list->mask) return -1;
+    uint64_t total = 0, oddities = 0;
+    for (uint32_t at = 0; at < list->size; at++) {
+        total += list->array[at].bits;
+        oddities |= list->array[at].bits >> 31 | (list->array[at].tag ^ TAG_INTEGER);
+    }
+    if (oddities || total == 0) return -1;
+    rt_spend(rt, list->size);
+    uint64_t drawn = stream_below(rt->chance, total), below = 0;
+    int picked = 0;
+    for (uint32_t at = 0; at < list->size; at++) picked += (below += list->array[at].bits) <= drawn;
+    return picked;
+}
+
 RtValue rt_handle_pick(Runtime *rt, const RtValue *arguments, int count) {
     Table *table = handle_open(rt, arguments, count, 1);
+    int index = pick_quickly(rt, table, ARGUMENT(1));
+    if (index >= 0) return rt_one(rt, rt_integer(index + 1));
     Weights weights = read_weights(rt, ARGUMENT(1));
     int picked = weights.are_whole
                      ? table_pick(table, weights.whole, weights.count)
@@ -104,6 +123,14 @@ RtValue rt_handle_pick(Runtime *rt, const RtValue *arguments, int count) {
 
 RtValue rt_handle_draw(Runtime *rt, const RtValue *arguments, int count) {
     Table *table = handle_open(rt, arguments, count, 1);
+    int index = pick_quickly(rt, table, ARGUMENT(1));
+    if (index >= 0) {
+        (rt_can_store(arguments[1], rt_nil(), SIDE_GAME) ? rt_as_table(arguments[1])
+                                                         : rt_check_writable(rt, arguments[1]))
+            ->array[index]
+            .bits--;
+        return rt_one(rt, rt_integer(index + 1));
+    }
     Weights counts = read_weights(rt, ARGUMENT(1));
     int64_t total = 0;
     for (int at = 0; !counts.are_whole && at < counts.count; at++) {

@@ -71,7 +71,7 @@ void rt_flush_sums(Runtime *rt) {
     for (; rt->summed; rt->summed &= rt->summed - 1) {
         int metric = __builtin_ctzll(rt->summed);
         if (!table_use(table, metric, USE_ADDED)) rt_fault(rt);
-        table_add_ratio(table, metric, NO_ITEM, NO_ITEM, (Ratio){rt->sums[metric], 1});
+        totals_add(&table->totals, (Key){metric, NO_ITEM, NO_ITEM}, (Wide)rt->sums[metric] * FINE_PARTS);
         rt->sums[metric] = 0;
     }
 }

@@ -4,7 +4,6 @@
 // the same for as long as it only reads them. The moment that it writes to one, keeps one or compares two, the trial is
 // given up, and that seat gets copies from then on.
 #include "runner/runtime/handle.h"
-#include "runner/runtime/shortcuts.h"
 
 static Seat *table_seat(Runtime *rt, const RtSeat *seat) { return &host_of(rt)->table->chairs[seat - rt->seats].seat; }
 
@@ -57,7 +56,8 @@ static int ask_script(Runtime *rt, RtSeat *seat, RtValue legal, RtValue fields, 
 static int ask_seat(Runtime *rt, RtSeat *seat, RtValue legal, RtValue fields, bool is_lendable) {
     Seat *own = table_seat(rt, seat);
     if (seat->kind == SEAT_SCRIPT) return ask_script(rt, seat, legal, fields, is_lendable && seat->borrows);
-    if (seat->kind == SEAT_RANDOM) return seat_below(own, (int)rt_as_table(legal)->size);
+    if (seat->kind == SEAT_RANDOM && own->table->source) return seat_below(own, (int)rt_as_table(legal)->size);
+    if (seat->kind == SEAT_RANDOM) return (int)stream_below(rt_open_stream(rt, seat), rt_as_table(legal)->size);
     ScriptView view = rt_pack_view(rt, rt_as_table(legal), fields);
     return script_view_place(&view, own->bot->choose(own, &view.base));
 }

@@ -1,6 +1,5 @@
 // Lua's basic functions, as runner/script/library.c and library_order.c have them.
 #include "runner/runtime/runtime.h"
-#include "runner/runtime/shortcuts.h"
 #include "runner/script/script.h"
 
 #include <string.h>
@@ -53,7 +52,8 @@ RtValue rt_globals_assert(Runtime *rt, const RtValue *arguments, int count) {
 
 // A function pays for its instructions as it returns, so those that an error cut short pay here.
 static void land(Runtime *rt, int32_t stack_left) {
-    rt_spend(rt, (int64_t)((stack_left - rt->stack_left) / FRAME_SLOTS + 1) * host_of(rt)->program->longest);
+    rt_spend(rt, (int64_t)((stack_left - rt->stack_left) / FRAME_SLOTS + 1) *
+                     (host_of(rt)->program->longest + LOOP_CREDIT));
     rt->stack_left = stack_left;
 }
 

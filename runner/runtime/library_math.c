@@ -1,6 +1,5 @@
 // Lua's `math`.
 #include "runner/runtime/runtime.h"
-#include "runner/runtime/shortcuts.h"
 
 #include <math.h>
 

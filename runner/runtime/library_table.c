@@ -1,19 +1,19 @@
 // Lua's `table`, as runner/script/library_guards.c and library_order.c have it. Like Lua's, these functions go through
 // a table's metamethods; each has a quicker way for a plain list.
 #include "runner/runtime/runtime.h"
-#include "runner/runtime/shortcuts.h"
 
 #include <string.h>
 
-static RtValue entry(Runtime *rt, RtValue list, int64_t index) {
+static inline RtValue entry(Runtime *rt, RtValue list, int64_t index) {
     return rt_get_index(rt, list, (uint64_t)index, rt_mode(rt));
 }
 
-static void set_entry(Runtime *rt, RtValue list, int64_t index, RtValue value) {
+static inline void set_entry(Runtime *rt, RtValue list, int64_t index, RtValue value) {
     rt_set(rt, list, rt_integer(index), value, rt_mode(rt));
 }
 
-static int64_t length_of(Runtime *rt, RtValue list) {
+static inline int64_t length_of(Runtime *rt, RtValue list) {
+    if (rt_is_sequence(list)) return rt_as_table(list)->size;
     rt_check_table(rt, list);
     RtValue length = rt_length(rt, list, rt_mode(rt));
     if (length.tag != TAG_INTEGER || length.bits >= INT32_MAX) rt_fault(rt);
@@ -21,7 +21,7 @@ static int64_t length_of(Runtime *rt, RtValue list) {
 }
 
 // The interpreter charges an eighth of an instruction for each entry.
-static void pay_for_entries(Runtime *rt, int64_t first, int64_t last) {
+static inline void pay_for_entries(Runtime *rt, int64_t first, int64_t last) {
     if (last >= first) rt_spend(rt, (int64_t)(((uint64_t)last - (uint64_t)first) / 8 + 1));
 }
 
@@ -63,6 +63,15 @@ RtValue rt_table_remove(Runtime *rt, const RtValue *arguments, int count) {
     return rt_one(rt, removed);
 }
 
+static void move_in_lists(Runtime *rt, const RtTable *from, int64_t first, int64_t count, RtTable *into, int64_t to) {
+    for (int64_t at = 0; rt->side == SIDE_BOT && at < count; at++)
+        if (!rt_is_storable(rt_load(&from->array[first + at]), SIDE_BOT))
+            rt_check_kept(rt, rt_load(&from->array[first + at]));
+    if (to + count > into->capacity) rt_reserve(rt, into, (uint32_t)MAX(to + count, 2 * (int64_t)into->size));
+    memmove(into->array + to, from->array + first, (size_t)count * sizeof(RtSlot));
+    into->size = MAX(into->size, (uint32_t)(to + count));
+}
+
 RtValue rt_table_move(Runtime *rt, const RtValue *arguments, int count) {
     RtValue from = ARGUMENT(0), into = ARGUMENT(4).tag == TAG_NIL ? from : arguments[4];
     int64_t first = rt_check_integer(rt, ARGUMENT(1)), last = rt_check_integer(rt, ARGUMENT(2)),
@@ -72,6 +81,11 @@ RtValue rt_table_move(Runtime *rt, const RtValue *arguments, int count) {
     if (first != (int32_t)first || last != (int32_t)last || to != (int32_t)to)
         rt_give_up(rt, "it moves entries with huge numbers");
     pay_for_entries(rt, first, last);
+    if (rt_is_sequence(from) && first >= 1 && first <= last && last <= rt_as_table(from)->size && to >= 1 &&
+        to <= rt_as_table(into)->size + 1 && is_writable_sequence(rt, into)) {
+        move_in_lists(rt, rt_as_table(from), first - 1, last - first + 1, rt_as_table(into), to - 1);
+        return rt_one(rt, into);
+    }
     bool upwards = last < first || to > last || to <= first ||
                    (ARGUMENT(4).tag != TAG_NIL && !rt_equal(rt, from, into, rt_mode(rt)));
     for (int64_t done = 0; done <= last - first; done++) {

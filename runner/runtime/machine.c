@@ -4,7 +4,6 @@
 #include "runner/runtime/machine.h"
 
 #include "runner/bytecode/facts.h"
-#include "runner/runtime/shortcuts.h"
 
 static int frame_slots(const Function *function) { return function->registers + FRAME_SLOTS; }
 
@@ -39,14 +38,25 @@ static inline void take_results(Runtime *rt, const Instruction *call, RtValue *r
     for (int nth = 1; nth < call->c; nth++) into[nth] = rt_later_result(rt, nth);
 }
 
+// TAG_FAILED if the text must be built after all. The format is NULL where the parts are joined.
+static inline RtValue skip_parts(Runtime *rt, const RtValue *parts, int count, const RtFormat *format) {
+    uint64_t length = format ? format->length : 0;
+    for (int nth = 0; nth < count; nth++) {
+        if (!rt_meets(rt, parts[nth], format ? rt_need(*format, nth + 1) : NEED_JOINABLE))
+            return rt_value(TAG_FAILED, 0);
+        length += rt_length_bound(rt, parts[nth]);
+    }
+    return rt_unbuilt(rt, length);
+}
+
 static RtValue skip_call(Runtime *rt, const Note *note, const RtValue *arguments, int count) {
-    return sure_builtin(note) == BUILTIN_string_format  ? rt_skip_format(rt, note->format, arguments, count)
+    return sure_builtin(note) == BUILTIN_string_format  ? skip_parts(rt, arguments + 1, count - 1, &note->format)
            : sure_builtin(note) == BUILTIN_table_concat ? rt_skip_table_concat(rt, arguments, count)
                                                         : rt_skip_tostring(rt, arguments[0]);
 }
 
 static RtValue concat(Runtime *rt, const Instruction *instruction, const RtValue *parts) {
-    RtValue unbuilt = instruction->is_unread ? rt_skip_concat(rt, parts, instruction->b) : rt_value(TAG_FAILED, 0);
+    RtValue unbuilt = instruction->is_unread ? skip_parts(rt, parts, instruction->b, NULL) : rt_value(TAG_FAILED, 0);
     return unbuilt.tag == TAG_FAILED ? rt_concat(rt, parts, instruction->b) : unbuilt;
 }
 
@@ -88,9 +98,8 @@ static void make_closure(Runtime *rt, const Frame *frame, const Instruction *ins
 }
 
 static RtValue make_table(Runtime *rt, const Frame *frame, const Instruction *instruction) {
-    const Layout *layout = &frame->function->layouts[instruction->c];
-    return rt_new_table(rt, rt_first_capacity((uint32_t)instruction->b, layout->node_count), layout->nodes,
-                        layout->node_count, layout->key_count, rt->side);
+    const RtLayout *layout = &frame->function->layouts[instruction->c];
+    return rt_new_table(rt, rt_first_capacity((uint32_t)instruction->b, layout->node_count), *layout, rt->side);
 }
 
 static void set_list(Runtime *rt, const Instruction *instruction, RtValue *registers) {

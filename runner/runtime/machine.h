@@ -13,6 +13,6 @@ Frame *machine_push_frame(Runtime *rt, RtClosure *closure, int vararg_count);
 RtValue machine_resume(Runtime *rt);
 
 static inline RtEntry *entry_of(Runtime *rt, int function) {
-    RtEntry *const *entries = host_of(rt)->entries;
-    return entries && entries[function] ? entries[function] : machine_enter;
+    const RtCompiled *code = host_of(rt)->code;
+    return code && code->entries[function] ? code->entries[function] : machine_enter;
 }

@@ -102,7 +102,10 @@ void rt_touch(Runtime *rt, RtValue object) {
     RtTable *table = object.tag == TAG_TABLE ? rt_as_table(object) : NULL;
     save_bytes(memory, &touched, (void *)(uintptr_t)object.bits, table ? sizeof *table : sizeof(RtBox));
     if (table) save_bytes(memory, &touched, table->nodes, rt_slot_count(table) * sizeof(RtSlot));
-    if (table) save_bytes(memory, &touched, table->array, table->capacity * sizeof(RtSlot));
+    // Nothing beyond the size counts. But a snapshot may be taken once a game's list has grown.
+    if (table)
+        save_bytes(memory, &touched, table->array,
+                   (access->owner == SIDE_GAME ? table->capacity : table->size) * sizeof(RtSlot));
     g_array_append_val(memory->touched, touched);
 }
 

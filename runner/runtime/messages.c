@@ -1,6 +1,5 @@
 // Views, events, actions and states: the checks that they are plain data, and copies of them.
 #include "runner/runtime/runtime.h"
-#include "runner/runtime/shortcuts.h"
 
 #include "runner/base/items.h"
 #include "runner/base/limits.h"
@@ -78,8 +77,7 @@ void rt_inspect_frozen(Runtime *rt, RtTable *table) {
 RtValue rt_copy_data(Runtime *rt, RtValue value, bool deeply) {
     const RtTable *table = rt_as_table(value);
     if (!deeply && !table->size && table->mask && !(table->access.flags & FLAG_WIDE_KEYS)) {
-        RtValue same =
-            rt_new_table(rt, 0, table->nodes, table->mask + 1, rt_room_among(table->mask + 1) - table->room, rt->side);
+        RtValue same = rt_new_table(rt, 0, rt_layout_of(table), rt->side);
         rt_as_table(same)->number = 0;
         rt_as_table(same)->gaps = table->gaps;
         return same;

@@ -7,7 +7,20 @@ enum { LONGEST_CHAIN = 100, BYTES_FOR_FUEL = 64 };
 
 static const RtValue FAILED = {0, TAG_FAILED};
 
-RtValue rt_metamethod(const RtTable *meta, uint32_t name) { return meta ? rt_raw_get(meta, rt_text(name)) : rt_nil(); }
+static inline const RtSlot *node_of_name(const RtTable *table, uint64_t text) {
+    static const RtSlot absent;
+    if (!(table->names & rt_name_bit(text))) return &absent;
+    uint32_t key = rt_text_key(text);
+    const RtSlot *node = &table->nodes[text & table->mask];
+    for (uint32_t at = (uint32_t)text; node->key != key && node->key != KEY_NONE;
+         node = &table->nodes[at & table->mask])
+        at += rt_node_stride(key);
+    return node;
+}
+
+RtValue rt_metamethod(const RtTable *meta, uint32_t name) {
+    return meta ? rt_load(node_of_name(meta, name)) : rt_nil();
+}
 
 static RtValue metamethod_of(RtValue value, uint32_t name) {
     return value.tag == TAG_TABLE ? rt_metamethod(rt_as_table(value)->meta, name) : rt_nil();
@@ -41,7 +54,19 @@ static RtValue follow_index(const Runtime *rt, RtValue *object, RtValue key, boo
     return FAILED;
 }
 
+RtValue rt_find_name(const RtTable *table, uint64_t text) {
+    for (int hops = 0; hops < LONGEST_CHAIN; hops++) {
+        const RtSlot *node = node_of_name(table, text);
+        if (node->tag != TAG_NIL || !table->meta) return rt_load(node);
+        const RtSlot *handler = node_of_name(table->meta, TEXT_INDEX);
+        if (handler->tag != TAG_TABLE) break;
+        table = rt_as_table(rt_load(handler));
+    }
+    return FAILED;
+}
+
 RtValue rt_get_purely(const Runtime *rt, RtValue object, RtValue key) {
+    if (object.tag == TAG_TABLE && !rt_as_table(object)->meta) return rt_raw_get(rt_as_table(object), key);
     bool is_handler;
     RtValue value = follow_index(rt, &object, key, &is_handler);
     if (!is_handler) return value;
@@ -57,6 +82,10 @@ RtValue rt_get_slowly(Runtime *rt, RtValue object, RtValue key) {
 }
 
 void rt_set_slowly(Runtime *rt, RtValue object, RtValue key, RtValue value) {
+    if (rt_can_store(object, value, rt->side) && !rt_as_table(object)->meta && rt_is_scalar(key)) {
+        rt_raw_set(rt, rt_as_table(object), key, value);
+        return;
+    }
     for (int hops = 0; hops < LONGEST_CHAIN; hops++) {
         RtTable *table = rt_check_writable(rt, object);
         RtValue handler = rt_metamethod(table->meta, TEXT_NEWINDEX);

@@ -21,6 +21,7 @@ RT_LEAVES void rt_give_up(Runtime *rt, const char *reason);
 RT_LEAVES void rt_fault(Runtime *rt); // Lua would raise an error
 RT_LEAVES void rt_out_of_fuel(Runtime *rt);
 RT_LEAVES void rt_too_deep(Runtime *rt);
+RT_LEAVES void rt_too_many_results(Runtime *rt);
 RT_LEAVES void rt_stop_borrowing(Runtime *rt); // the bot gets copies from the next trial on
 
 RT_COLD void *rt_allocate_slowly(Runtime *rt, size_t size);
@@ -31,6 +32,8 @@ RT_COLD void rt_check_kept(Runtime *rt, RtValue value);
 // Operators are named by their metamethods' texts. The pure forms give TAG_FAILED where they would have to call a
 // function or give up.
 RT_PURE RtValue rt_get_purely(const Runtime *rt, RtValue object, RtValue key);
+RT_PURE RtValue rt_find_name(const RtTable *table, uint64_t text);       // likewise, and quicker for what it does
+RT_PURE RtValue rt_find_integer(const RtTable *table, uint64_t integer); // among the nodes
 RtValue rt_get_slowly(Runtime *rt, RtValue object, RtValue key);
 void rt_set_slowly(Runtime *rt, RtValue object, RtValue key, RtValue value);
 RT_COLD RT_PURE RtValue rt_compute_purely(const Runtime *rt, int operation, RtValue a, RtValue b);
@@ -50,14 +53,21 @@ RT_COLD RtValue rt_for_limit(Runtime *rt, RtValue limit, int64_t step);
 // Calls any value, as the library does.
 RtValue rt_call(Runtime *rt, RtValue function, const RtValue *arguments, int count);
 // The same with the open values after the arguments.
-RtValue rt_call_with_open(Runtime *rt, RtValue function, const RtValue *arguments, int count);
-// Puts values before the open ones, and gives the first of them all.
-RtValue rt_prepend_results(Runtime *rt, const RtValue *values, int count);
+RtValue rt_call_with_many(Runtime *rt, RtValue function, const RtValue *arguments, int count);
 
 // --- Budgets
 
 RT_INLINE void rt_spend(Runtime *rt, int64_t fuel) {
     if (RT_UNLIKELY((rt->fuel -= fuel) < 0)) rt_out_of_fuel(rt);
+}
+
+// A compiled function counts its loops in a local, and spends that as it returns or once it has this much.
+enum { LOOP_CREDIT = 2000 };
+
+RT_INLINE void rt_spend_credit(Runtime *rt, int64_t *credit, int64_t fuel) {
+    if (RT_LIKELY((*credit -= fuel) >= 0)) return;
+    rt_spend(rt, LOOP_CREDIT - *credit);
+    *credit = LOOP_CREDIT;
 }
 
 // What a call takes of Lua's stack, beside the function's registers.
@@ -106,6 +116,34 @@ RT_INLINE RtValue rt_invoke(Runtime *rt, RtValue function, const RtValue *argume
     return rt_as_closure(function)->entry(rt, rt_as_closure(function), arguments, count);
 }
 
+RT_INLINE RtValue rt_call_with_open(Runtime *rt, RtValue function, const RtValue *arguments, int count) {
+    enum { FEW = 8 };
+    RtValue all[FEW];
+    int open = rt->result_count;
+    if (RT_UNLIKELY(count + open > FEW)) return rt_call_with_many(rt, function, arguments, count);
+    for (int at = 0; at < count; at++) all[at] = arguments[at];
+    for (int at = 0; at < open; at++) all[count + at] = rt->results[at];
+    return rt_invoke(rt, function, all, count + open);
+}
+
+// Makes these the results, and gives the first.
+RT_INLINE RtValue rt_return(Runtime *rt, const RtValue *values, int count) {
+    if (RT_UNLIKELY(count > MOST_RESULTS)) rt_too_many_results(rt);
+    for (int at = 0; at < count; at++) rt->results[at] = values[at];
+    rt->result_count = count;
+    return count ? rt->results[0] : rt_nil();
+}
+
+// Puts values before the open ones, and gives the first of them all.
+RT_INLINE RtValue rt_prepend_results(Runtime *rt, const RtValue *values, int count) {
+    int open = rt->result_count;
+    if (RT_UNLIKELY(count + open > MOST_RESULTS)) rt_too_many_results(rt);
+    for (int at = open - 1; count && at >= 0; at--) rt->results[count + at] = rt->results[at];
+    for (int at = 0; at < count; at++) rt->results[at] = values[at];
+    rt->result_count = count + open;
+    return count + open ? rt->results[0] : rt_nil();
+}
+
 // --- Objects
 
 RT_INLINE RtAccess rt_own_access(RtMode mode) { return (RtAccess){mode & MODE_SIDE, mode & MODE_SIDE, 0}; }
@@ -120,31 +158,26 @@ RT_INLINE size_t rt_table_bytes(uint32_t capacity, uint32_t node_count) {
     return sizeof(RtTable) + ((size_t)capacity + node_count) * sizeof(RtSlot);
 }
 
-// The memory holds the table, then its nodes, then its array. `nodes` has `keys` keys in place, or is NULL for none.
-RT_INLINE RtValue rt_make_table(Runtime *rt, void *memory, uint32_t capacity, const RtSlot *nodes, uint32_t node_count,
-                                uint32_t keys, RtMode mode) {
-    RtTable *table = memory;
+// Its memory holds the table, then its nodes, then its array.
+RT_INLINE RtValue rt_new_table(Runtime *rt, uint32_t capacity, RtLayout layout, RtMode mode) {
+    uint32_t node_count = layout.node_count;
+    RtTable *table = rt_allocate(rt, rt_table_bytes(capacity, node_count));
     RtSlot *slots = (RtSlot *)(table + 1);
     *table = (RtTable){.array = slots + node_count,
                        .nodes = node_count ? slots : &rt->no_nodes,
+                       .names = layout.names,
                        .capacity = capacity,
                        .mask = node_count ? node_count - 1 : 0,
-                       .room = rt_room_among(node_count) - keys,
+                       .room = rt_room_among(node_count) - layout.key_count,
                        .number = ++rt->objects,
                        .access = rt_own_access(mode)};
-    if (node_count && nodes) __builtin_memcpy(slots, nodes, node_count * sizeof *slots);
-    if (node_count && !nodes) __builtin_memset(slots, 0, node_count * sizeof *slots);
+    if (node_count && layout.nodes) __builtin_memcpy(slots, layout.nodes, node_count * sizeof *slots);
+    if (node_count && !layout.nodes) __builtin_memset(slots, 0, node_count * sizeof *slots);
     return rt_object(TAG_TABLE, table);
 }
 
 // A table that starts with no entries at all is most likely a list.
 RT_INLINE uint32_t rt_first_capacity(uint32_t listed, uint32_t node_count) { return listed || node_count ? listed : 4; }
-
-RT_INLINE RtValue rt_new_table(Runtime *rt, uint32_t capacity, const RtSlot *nodes, uint32_t node_count, uint32_t keys,
-                               RtMode mode) {
-    return rt_make_table(rt, rt_allocate(rt, rt_table_bytes(capacity, node_count)), capacity, nodes, node_count, keys,
-                         mode);
-}
 
 RT_INLINE size_t rt_closure_bytes(uint32_t upvalues) { return sizeof(RtClosure) + upvalues * sizeof(RtValue); }
 
@@ -161,13 +194,13 @@ RT_INLINE void rt_set_box(Runtime *rt, RtValue box, RtValue value, RtMode mode) 
     if (RT_UNLIKELY(rt_as_box(box)->access.writer != (mode & MODE_SIDE))) rt_touch(rt, box);
     if (RT_UNLIKELY(!rt_is_storable(value, mode))) rt_check_kept(rt, value);
     rt_as_box(box)->bits = value.bits;
-    rt_as_box(box)->tag = value.tag;
+    rt_as_box(box)->tag = (uint32_t)value.tag;
 }
 
 RT_INLINE RtValue rt_new_box(Runtime *rt, RtValue value, RtMode mode) {
     if (RT_UNLIKELY(!rt_is_storable(value, mode))) rt_check_kept(rt, value);
     RtBox *box = rt_allocate(rt, sizeof *box);
-    *box = (RtBox){value.bits, value.tag, rt_own_access(mode)};
+    *box = (RtBox){value.bits, (uint32_t)value.tag, rt_own_access(mode)};
     return rt_object(TAG_BOX, box);
 }
 
@@ -188,9 +221,27 @@ RT_INLINE RtValue rt_get_field(Runtime *rt, RtValue object, uint64_t text, RtMod
     if (RT_LIKELY(object.tag == TAG_TABLE)) {
         const RtTable *table = rt_as_table(object);
         const RtSlot *node = &table->nodes[text & table->mask];
-        if (RT_LIKELY(node->key == rt_text_key(text) && (node->tag != TAG_NIL || !table->meta))) return rt_load(node);
+        if (RT_LIKELY(node->key == rt_text_key(text) &&
+                      (!(mode & MODE_METATABLES) || node->tag != TAG_NIL || !table->meta)))
+            return rt_load(node);
+        if (!(table->names & rt_name_bit(text)) && !table->meta) return rt_nil();
+        RtValue found = rt_find_name(table, text);
+        if (RT_LIKELY(found.tag != TAG_FAILED)) return found;
     }
     return rt_get_missed(rt, object, rt_text((uint32_t)text), mode);
+}
+
+// A method is mostly in the class, or in the class's own.
+RT_INLINE RtValue rt_get_method(Runtime *rt, RtValue object, uint64_t text, RtMode mode) {
+    const RtTable *table = rt_as_table(object);
+    while (RT_LIKELY(object.tag == TAG_TABLE) && !(table->names & rt_name_bit(text)) && table->meta) {
+        const RtSlot *handler = &table->meta->nodes[TEXT_INDEX & table->meta->mask];
+        if (RT_UNLIKELY(handler->key != rt_text_key(TEXT_INDEX) || handler->tag != TAG_TABLE)) break;
+        // A chain that circles has a table that is not older than the one before it.
+        if (RT_UNLIKELY(rt_as_table(rt_load(handler))->number >= table->number)) break;
+        table = rt_as_table(rt_load(handler));
+    }
+    return rt_get_field(rt, rt_object((RtTag)object.tag, table), text, mode);
 }
 
 RT_INLINE RtValue rt_get_index(Runtime *rt, RtValue object, uint64_t index, RtMode mode) {
@@ -198,9 +249,9 @@ RT_INLINE RtValue rt_get_index(Runtime *rt, RtValue object, uint64_t index, RtMo
         const RtTable *table = rt_as_table(object);
         if (RT_LIKELY(index - 1 < table->size)) {
             const RtSlot *slot = &table->array[index - 1];
-            if (RT_LIKELY(slot->tag != TAG_NIL || !table->meta)) return rt_load(slot);
-        } else if (!table->mask && !table->meta) {
-            return rt_nil();
+            if (RT_LIKELY(!(mode & MODE_METATABLES) || slot->tag != TAG_NIL || !table->meta)) return rt_load(slot);
+        } else if (!table->meta) {
+            return !table->mask || index - 1 < table->capacity ? rt_nil() : rt_find_integer(table, index);
         }
     }
     return rt_get_missed(rt, object, rt_value(TAG_INTEGER, index), mode);
@@ -208,7 +259,10 @@ RT_INLINE RtValue rt_get_index(Runtime *rt, RtValue object, uint64_t index, RtMo
 
 RT_INLINE RtValue rt_get(Runtime *rt, RtValue object, RtValue key, RtMode mode) {
     if (RT_LIKELY(key.tag == TAG_INTEGER)) return rt_get_index(rt, object, key.bits, mode);
-    return key.tag == TAG_TEXT ? rt_get_field(rt, object, key.bits, mode) : rt_get_missed(rt, object, key, mode);
+    if (key.tag == TAG_TEXT) return rt_get_field(rt, object, key.bits, mode);
+    bool is_absent = key.tag <= TAG_TRUE && object.tag == TAG_TABLE && !rt_as_table(object)->meta &&
+                     !(rt_as_table(object)->access.flags & FLAG_WIDE_KEYS);
+    return is_absent ? rt_nil() : rt_get_missed(rt, object, key, mode);
 }
 
 RT_INLINE bool rt_can_store(RtValue object, RtValue value, RtMode mode) {
@@ -217,9 +271,10 @@ RT_INLINE bool rt_can_store(RtValue object, RtValue value, RtMode mode) {
 }
 
 // Each of these two is false if it has left the store to rt_set_slowly.
-RT_INLINE bool rt_store_field(RtTable *table, uint64_t text, RtValue value) {
+RT_INLINE bool rt_store_field(RtTable *table, uint64_t text, RtValue value, RtMode mode) {
     RtSlot *node = &table->nodes[text & table->mask];
-    if (RT_UNLIKELY(node->key != rt_text_key(text) || (table->meta && node->tag == TAG_NIL))) return false;
+    if (RT_UNLIKELY(node->key != rt_text_key(text) || (mode & MODE_METATABLES && table->meta && node->tag == TAG_NIL)))
+        return false;
     rt_store(node, value);
     return true;
 }
@@ -227,8 +282,10 @@ RT_INLINE bool rt_store_field(RtTable *table, uint64_t text, RtValue value) {
 RT_INLINE bool rt_store_index(RtTable *table, uint64_t index, RtValue value) {
     uint32_t size = table->size;
     if (index - 1 < size) {
-        if (RT_UNLIKELY(table->array[index - 1].tag == TAG_NIL)) return false;
-        if (value.tag == TAG_NIL) {
+        if (RT_UNLIKELY(table->array[index - 1].tag == TAG_NIL)) {
+            if (value.tag == TAG_NIL || table->meta) return false;
+            table->gaps--;
+        } else if (value.tag == TAG_NIL) {
             if (index != size || table->gaps) return false;
             table->size = size - 1;
         }
@@ -242,14 +299,14 @@ RT_INLINE bool rt_store_index(RtTable *table, uint64_t index, RtValue value) {
 }
 
 RT_INLINE void rt_set_field(Runtime *rt, RtValue object, uint64_t text, RtValue value, RtMode mode) {
-    if (RT_UNLIKELY(!rt_can_store(object, value, mode) || !rt_store_field(rt_as_table(object), text, value)))
+    if (RT_UNLIKELY(!rt_can_store(object, value, mode) || !rt_store_field(rt_as_table(object), text, value, mode)))
         rt_set_slowly(rt, object, rt_text((uint32_t)text), value);
 }
 
 RT_INLINE void rt_set(Runtime *rt, RtValue object, RtValue key, RtValue value, RtMode mode) {
     if (RT_LIKELY(rt_can_store(object, value, mode))) {
         if (RT_LIKELY(key.tag == TAG_INTEGER && rt_store_index(rt_as_table(object), key.bits, value))) return;
-        if (key.tag == TAG_TEXT && rt_store_field(rt_as_table(object), key.bits, value)) return;
+        if (key.tag == TAG_TEXT && rt_store_field(rt_as_table(object), key.bits, value, mode)) return;
     }
     rt_set_slowly(rt, object, key, value);
 }
@@ -292,6 +349,9 @@ RT_INLINE RtValue rt_length(Runtime *rt, RtValue value, RtMode mode) {
 // --- Arithmetic
 
 RT_INLINE bool rt_both(RtTag tag, RtValue a, RtValue b) { return a.tag == tag && b.tag == tag; }
+RT_INLINE bool rt_both_integers(RtValue a, RtValue b) {
+    return RT_LIKELY(a.tag == TAG_INTEGER) && RT_LIKELY(b.tag == TAG_INTEGER);
+}
 RT_INLINE bool rt_both_numbers(RtValue a, RtValue b) { return rt_is_number(a) && rt_is_number(b); }
 
 RT_INLINE RtValue rt_compute_missed(Runtime *rt, int operation, RtValue a, RtValue b, RtMode mode) {
@@ -361,7 +421,7 @@ RT_INLINE double rt_compute_floats(int operation, double a, double b) {
 // An operator with one operand is given it twice, as its metamethod is.
 RT_INLINE RtValue rt_compute(Runtime *rt, int operation, RtValue a, RtValue b, RtMode mode) {
     uint64_t bits;
-    if (operation != TEXT_DIV && operation != TEXT_POW && RT_LIKELY(rt_both(TAG_INTEGER, a, b))) {
+    if (operation != TEXT_DIV && operation != TEXT_POW && rt_both_integers(a, b)) {
         if (RT_UNLIKELY(!rt_compute_integers(operation, a.bits, b.bits, &bits))) rt_fault(rt);
         return rt_value(TAG_INTEGER, bits);
     }
@@ -390,7 +450,7 @@ RT_INLINE bool rt_compare_missed(Runtime *rt, int operation, RtValue a, RtValue 
 
 // The operation is TEXT_LT or TEXT_LE.
 RT_INLINE bool rt_compare(Runtime *rt, int operation, RtValue a, RtValue b, RtMode mode) {
-    if (RT_LIKELY(rt_both(TAG_INTEGER, a, b)))
+    if (rt_both_integers(a, b))
         return operation == TEXT_LT ? rt_as_integer(a) < rt_as_integer(b) : rt_as_integer(a) <= rt_as_integer(b);
     if (RT_LIKELY(rt_is_exact_real(a) && rt_is_exact_real(b)))
         return operation == TEXT_LT ? rt_real(a) < rt_real(b) : rt_real(a) <= rt_real(b);

@@ -22,6 +22,8 @@ int rt_find_builtin(RtHome home, const char *name) {
     return NO_BUILTIN;
 }
 
+_Static_assert((int)MOST_SEATS == MAX_PLAYERS, "generated code has no game.h");
+
 Runtime *runtime_new(const Program *program, Table *table) {
     const Plan *plan = table->plan;
     RtHost *host = g_new0(RtHost, 1);
@@ -29,7 +31,6 @@ Runtime *runtime_new(const Program *program, Table *table) {
     rt->fuel = rt->full_fuel = plan->limits.instructions - FUEL_MARGIN;
     rt->side = SIDE_GAME;
     rt->players = plan->players;
-    rt->seats = g_new0(RtSeat, plan->players);
     rt->chance = &table->chance;
     host->program = program;
     host->table = table;
@@ -58,7 +59,6 @@ void runtime_free(Runtime *rt) {
     RtHost *host = host_of(rt);
     rt_close_texts(rt);
     rt_free_memory(&host->memory);
-    g_free(rt->seats);
     g_string_free(host->scratch, true);
     g_array_unref(host->numbers);
     g_array_unref(host->actions);
@@ -73,13 +73,25 @@ void runtime_free(Runtime *rt) {
     g_free(host);
 }
 
-void rt_use_code(Runtime *rt, RtEntry *const *entries) {
+void rt_use_code(Runtime *rt, const RtCompiled *code) {
     RtHost *host = host_of(rt);
-    host->entries = entries;
+    host->code = code;
     for (guint at = 0; at < host->image->len; at++) {
         RtValue object = g_array_index(host->image, RtValue, at);
         if (object.tag == TAG_CLOSURE) rt_as_closure(object)->entry = entry_of(rt, rt_as_closure(object)->function);
     }
+}
+
+bool rt_play(Runtime *rt, bool is_once) {
+    const RtHost *host = host_of(rt);
+    if (host->code && host->code->play && rt_runs(host->step, host->code->step_function))
+        return host->code->play(rt, rt_as_closure(host->step), host->state, is_once);
+    do {
+        rt_tidy(rt);
+        rt_begin_step(rt);
+        if (rt_is_over(rt, rt_invoke(rt, host->step, (RtValue[]){host->state, RT_HANDLE}, 2))) return true;
+    } while (!is_once);
+    return false;
 }
 
 void rt_unwind(Runtime *rt) {
@@ -115,6 +127,8 @@ void rt_out_of_fuel(Runtime *rt) {
 
 void rt_too_deep(Runtime *rt) { rt_give_up(rt, "its calls are nested too deeply"); }
 
+void rt_too_many_results(Runtime *rt) { rt_give_up(rt, "it passes on thousands of values at once"); }
+
 void rt_stop_borrowing(Runtime *rt) {
     host_of(rt)->may_retry = rt->seat->borrows;
     rt->seat->borrows = false;
@@ -142,7 +156,7 @@ static RtValue call_with_two_parts(Runtime *rt, RtValue function, const RtValue 
     return result;
 }
 
-RtValue rt_call_with_open(Runtime *rt, RtValue function, const RtValue *arguments, int count) {
+RtValue rt_call_with_many(Runtime *rt, RtValue function, const RtValue *arguments, int count) {
     return call_with_two_parts(rt, function, arguments, count, rt->results, rt->result_count);
 }
 
@@ -163,23 +177,4 @@ RtValue rt_call(Runtime *rt, RtValue function, const RtValue *arguments, int cou
         rt_fault(rt);
     host->nesting--;
     return result;
-}
-
-static void check_result_count(Runtime *rt, int count) {
-    if (count > MOST_RESULTS) rt_give_up(rt, "it passes on thousands of values at once");
-}
-
-RtValue rt_return(Runtime *rt, const RtValue *values, int count) {
-    check_result_count(rt, count);
-    for (int at = 0; at < count; at++) rt->results[at] = values[at];
-    rt->result_count = count;
-    return count ? rt->results[0] : rt_nil();
-}
-
-RtValue rt_prepend_results(Runtime *rt, const RtValue *values, int count) {
-    check_result_count(rt, rt->result_count + count);
-    if (count) memmove(rt->results + count, rt->results, rt->result_count * sizeof *values);
-    for (int at = 0; at < count; at++) rt->results[at] = values[at];
-    rt->result_count += count;
-    return rt->result_count ? rt->results[0] : rt_nil();
 }

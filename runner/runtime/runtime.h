@@ -12,8 +12,7 @@
 #include "runner/base/packed.h"
 #include "runner/bytecode/program.h"
 #include "runner/engine/table.h"
-#include "runner/runtime/builtins.h"
-#include "runner/runtime/operations.h"
+#include "runner/runtime/shortcuts.h"
 #include "runner/script/dice_rolls.h"
 #include "runner/script/messages.h"
 #include "runner/script/numbers.h"
@@ -89,7 +88,7 @@ struct Overseer {
 typedef struct {
     Runtime base;
     const Program *program;
-    RtEntry *const *entries; // by function: its compiled code, or NULL. NULL itself if there is none at all.
+    const RtCompiled *code; // NULL while the machine runs everything
     Table *table;
     Overseer *overseer; // optional
 
@@ -133,7 +132,10 @@ Runtime *runtime_new(const Program *program, Table *table);
 void runtime_free(Runtime *rt);
 
 // From now on functions run as this compiled code, or for NULL in the machine. Only between trials.
-void rt_use_code(Runtime *rt, RtEntry *const *entries);
+void rt_use_code(Runtime *rt, const RtCompiled *code);
+
+// Plays one step of a Lua game, or all that are left. True if it is over.
+bool rt_play(Runtime *rt, bool is_once);
 
 // Forgets the calls that were running when it gave up.
 void rt_unwind(Runtime *rt);
@@ -149,9 +151,6 @@ void rt_nest(Runtime *rt);
 
 // Room on the machine's stack, which the caller gives back by setting `stack_top` to it.
 RtValue *rt_push(Runtime *rt, int count);
-
-// Makes these the results, and gives the first.
-RtValue rt_return(Runtime *rt, const RtValue *values, int count);
 
 // --- memory.c
 
@@ -215,6 +214,10 @@ uint32_t rt_prepare_field(Runtime *rt, RtTable *table, uint32_t name);
 void rt_prepare_fields(Runtime *rt, RtTable *table, const uint32_t *names, uint32_t count);
 
 static inline uint32_t rt_node_count(const RtTable *table) { return table->mask ? table->mask + 1 : 0; }
+static inline RtLayout rt_layout_of(const RtTable *table) {
+    return (RtLayout){table->nodes, rt_node_count(table), rt_room_among(rt_node_count(table)) - table->room,
+                      table->names};
+}
 RtValue rt_node_key(const RtTable *table, uint32_t node);
 
 // The array's slots and then the nodes, counted from 0. Only a slot that is not nil has a key.

@@ -16,11 +16,12 @@ RT_INLINE void rt_expect(Runtime *rt, RtValue receiver, RtTag tag) {
 }
 
 RT_INLINE bool rt_runs(RtValue value, int function) {
-    return value.tag == TAG_CLOSURE && rt_as_closure(value)->function == function;
+    return RT_LIKELY(value.tag == TAG_CLOSURE) && RT_LIKELY(rt_as_closure(value)->function == function);
 }
 
 RT_INLINE RtValue rt_get_params(Runtime *rt, RtValue object, RtMode mode) {
-    return RT_LIKELY(object.tag == TAG_HANDLE) ? rt->params : rt_get_missed(rt, object, rt_text(TEXT_PARAMS), mode);
+    return RT_LIKELY(object.tag == TAG_HANDLE) ? rt_value(TAG_TABLE, rt->params.bits)
+                                               : rt_get_missed(rt, object, rt_text(TEXT_PARAMS), mode);
 }
 
 // --- The library
@@ -29,6 +30,14 @@ RT_INLINE RtValue rt_quick_type(Runtime *rt __attribute__((unused)), RtValue val
     static const uint8_t names[] = {TEXT_NIL,   TEXT_BOOLEAN,  TEXT_BOOLEAN,  TEXT_NUMBER,   TEXT_NUMBER, TEXT_STRING,
                                     TEXT_TABLE, TEXT_FUNCTION, TEXT_FUNCTION, TEXT_USERDATA, TEXT_NUMBER};
     return rt_text(names[value.tag]);
+}
+
+// Only the first result.
+RT_INLINE RtValue rt_quick_select(Runtime *rt, RtValue index, const RtValue *values, int count) {
+    if (RT_LIKELY(index.tag == TAG_INTEGER && index.bits - 1 < (uint64_t)count)) return values[index.bits - 1];
+    if (index.tag == TAG_TEXT && *rt->texts[index.bits].bytes == '#') return rt_integer(count);
+    rt_return(rt, values, count);
+    return rt_call_with_many(rt, rt_value(TAG_BUILTIN, BUILTIN_globals_select), &index, 1);
 }
 
 RT_INLINE RtValue rt_quick_abs(Runtime *rt, RtValue x) {
@@ -45,13 +54,13 @@ RT_INLINE RtValue rt_quick_floor(Runtime *rt, RtValue x) {
 }
 
 RT_INLINE RtValue rt_quick_max(Runtime *rt, RtValue a, RtValue b, RtMode mode) {
-    if (RT_LIKELY(rt_both(TAG_INTEGER, a, b)))
+    if (rt_both_integers(a, b))
         return rt_integer(rt_as_integer(a) < rt_as_integer(b) ? rt_as_integer(b) : rt_as_integer(a));
     return rt_compare(rt, TEXT_LT, a, b, mode) ? b : a;
 }
 
 RT_INLINE RtValue rt_quick_min(Runtime *rt, RtValue a, RtValue b, RtMode mode) {
-    if (RT_LIKELY(rt_both(TAG_INTEGER, a, b)))
+    if (rt_both_integers(a, b))
         return rt_integer(rt_as_integer(b) < rt_as_integer(a) ? rt_as_integer(b) : rt_as_integer(a));
     return rt_compare(rt, TEXT_LT, b, a, mode) ? b : a;
 }
@@ -82,8 +91,7 @@ RT_INLINE RtValue rt_quick_pop(Runtime *rt, RtValue list, RtMode mode) {
     return rt_table_remove(rt, (RtValue[]){list}, 1);
 }
 
-// --- Text that nobody reads. It is checked as if it were built, and its length is bounded. TAG_FAILED
-// means that it must be built after all.
+// --- Text that nobody reads. It is checked as if it were built, and its length is bounded.
 
 enum { LONGEST_NUMBER = 48, LONGEST_FREE_TEXT = 512 };
 
@@ -92,6 +100,7 @@ RT_INLINE bool rt_is_joinable(RtValue part) {
 }
 
 RT_INLINE uint64_t rt_length_bound(const Runtime *rt, RtValue part) {
+    if (RT_LIKELY(rt_is_number(part))) return LONGEST_NUMBER;
     return part.tag == TAG_TEXT ? rt->texts[part.bits].length : part.tag == TAG_UNBUILT ? part.bits : LONGEST_NUMBER;
 }
 
@@ -104,35 +113,14 @@ RT_INLINE RtValue rt_unbuilt(Runtime *rt, uint64_t length) {
 // Whether a value turns into text without a metamethod.
 RT_INLINE bool rt_fits_text(RtValue value) { return rt_is_scalar(value) || value.tag == TAG_UNBUILT; }
 
-RT_INLINE RtValue rt_skip_concat(Runtime *rt, const RtValue *parts, int count) {
-    uint64_t length = 0;
-    bool joinable = true;
-#pragma GCC unroll 16
-    for (int at = 0; at < count; at++) {
-        joinable = joinable && rt_is_joinable(parts[at]);
-        length += rt_length_bound(rt, parts[at]);
-    }
-    return RT_LIKELY(joinable) ? rt_unbuilt(rt, length) : rt_value(TAG_FAILED, 0);
-}
-
 RT_INLINE RtNeed rt_need(RtFormat format, int nth) { return (RtNeed)(format.needs >> NEED_BITS * nth & 3); }
 
 RT_INLINE bool rt_meets(const Runtime *rt, RtValue value, RtNeed need) {
+    if (need == NEED_JOINABLE) return rt_is_joinable(value);
     if (need == NEED_INTEGER || need == NEED_NUMBER)
         return need == NEED_INTEGER ? value.tag == TAG_INTEGER : rt_is_number(value);
     if (need == NEED_ANY_TEXT || value.tag != TAG_TEXT) return rt_fits_text(value);
     return __builtin_strlen(rt->texts[value.bits].bytes) == rt->texts[value.bits].length;
-}
-
-RT_INLINE RtValue rt_skip_format(Runtime *rt, RtFormat format, const RtValue *arguments, int count) {
-    uint64_t length = format.length;
-    bool fits = true;
-#pragma GCC unroll 16
-    for (int nth = 1; nth < count; nth++) {
-        fits = fits && rt_meets(rt, arguments[nth], rt_need(format, nth));
-        length += rt_need(format, nth) >= NEED_ANY_TEXT ? rt_length_bound(rt, arguments[nth]) : LONGEST_NUMBER;
-    }
-    return RT_LIKELY(fits) ? rt_unbuilt(rt, length) : rt_value(TAG_FAILED, 0);
 }
 
 RT_INLINE RtValue rt_skip_tostring(Runtime *rt, RtValue value) {
@@ -162,7 +150,7 @@ RT_INLINE RtValue rt_quick_dice(Runtime *rt, RtValue count, RtValue sides) {
     if (RT_UNLIKELY(!rt_both(TAG_INTEGER, count, sides) || count.bits > FEW || sides.bits - 1 >= INT32_MAX))
         return rt_value(TAG_TABLE, rt_handle_dice(rt, (RtValue[]){RT_HANDLE, count, sides}, 3).bits);
     rt->fuel -= (int64_t)count.bits;
-    RtValue thrown = rt_new_table(rt, (uint32_t)count.bits, NULL, 0, 0, SIDE_GAME);
+    RtValue thrown = rt_new_table(rt, (uint32_t)count.bits, (RtLayout){0}, SIDE_GAME);
     RtSlot *faces = (RtSlot *)(rt_as_table(thrown) + 1);
     Stream stream = *rt->chance;
     for (uint64_t die = 0; die < count.bits; die++) {
@@ -220,7 +208,8 @@ bool rt_is_ready_actions(Runtime *rt, const RtTable *legal); // whether it can s
 bool rt_is_lendable(Runtime *rt, RtValue value);
 
 RT_INLINE bool rt_quick_lendable(Runtime *rt, RtValue value) {
-    return rt_is_scalar(value) || (value.tag == TAG_TABLE && rt_as_table(value)->access.flags & FLAG_PLAIN) ||
+    return RT_LIKELY(rt_is_scalar(value)) ||
+           RT_LIKELY(value.tag == TAG_TABLE && rt_as_table(value)->access.flags & FLAG_PLAIN) ||
            rt_is_lendable(rt, value);
 }
 
@@ -229,13 +218,15 @@ RT_INLINE RtSeat *rt_quick_seat(Runtime *rt, RtValue number, RtValue legal) {
     if (RT_UNLIKELY(number.tag != TAG_INTEGER || number.bits - 1 >= (uint64_t)rt->players || legal.tag != TAG_TABLE ||
                     !rt->seats[number.bits - 1].is_direct))
         return NULL;
-    bool is_ready = rt_as_table(legal)->access.flags & FLAG_ACTIONS || rt_is_ready_actions(rt, rt_as_table(legal));
+    bool is_ready =
+        RT_LIKELY(rt_as_table(legal)->access.flags & FLAG_ACTIONS) || rt_is_ready_actions(rt, rt_as_table(legal));
     return RT_LIKELY(is_ready) ? &rt->seats[number.bits - 1] : NULL;
 }
 
 // One of a bot's functions, where it is found at once; else nil.
 RT_INLINE RtValue rt_quick_hook(const RtSeat *seat, uint32_t name) {
     const RtTable *bot = rt_as_table(seat->bot);
+    if (RT_LIKELY(bot->access.writer != SIDE_BOT)) return seat->hooks[name - TEXT_CHOOSE];
     const RtSlot *node = &bot->nodes[name & bot->mask];
     return RT_LIKELY(node->key == rt_text_key(name)) ? rt_load(node) : rt_nil();
 }
@@ -264,7 +255,8 @@ RT_COLD RtValue rt_find_action(Runtime *rt, const RtTable *legal, RtValue action
 RT_INLINE RtValue rt_legal_action(Runtime *rt, const RtTable *legal, RtValue action) {
     const RtSlot *first = legal->array, *last = first + legal->size - 1;
     if (RT_LIKELY(action.tag == first->tag)) {
-        if ((action.bits == first->bits) | (action.bits == last->bits)) return action;
+        uint64_t from_first = action.bits ^ first->bits, from_last = action.bits ^ last->bits;
+        if (RT_LIKELY((from_first < from_last ? from_first : from_last) == 0)) return action;
         for (const RtSlot *slot = first + 1; slot < last; slot++)
             if (slot->bits == action.bits) return action;
     }
@@ -291,10 +283,26 @@ RT_INLINE void rt_tidy(Runtime *rt) {
     if (RT_UNLIKELY(rt->top > rt->crowded)) rt_collect(rt);
 }
 
+// --- Bots of built-in games
+
+RT_INLINE RtValue rt_list_of_ints(Runtime *rt, const int *numbers, int count) {
+    RtValue list = rt_new_table(rt, (uint32_t)count, (RtLayout){0}, SIDE_BOT);
+    RtSlot *slots = (RtSlot *)(rt_as_table(list) + 1);
+    for (int at = 0; at < count; at++) rt_store(&slots[at], rt_integer(numbers[at]));
+    rt_as_table(list)->size = (uint32_t)count;
+    return list;
+}
+
+RtValue rt_field_value(Runtime *rt, int type, const void *place); // the type is a FieldType
+
+// Calls a hook with just the fields that it reads of a view or an event.
+typedef RtValue RtHookEntry(Runtime *rt, RtClosure *hook, const void *message, const int *legal, int legal_count);
+
 // What generated code exports.
 typedef struct {
     RtEntry *const *entries; // by function; NULL for those that are left to the machine
-    // Optional: plays to the end of the game, where its step is a closure of `step_function`.
-    void (*play)(Runtime *rt, RtClosure *step, RtValue state);
+    // Optional: plays one step or all, where the step is a closure of `step_function`. True if the game is over.
+    bool (*play)(Runtime *rt, RtClosure *step, RtValue state, bool is_once);
     int step_function;
+    RtHookEntry *const (*hooks)[2]; // by function, as `choose` and as `see`; mostly NULL
 } RtCompiled;

@@ -9,17 +9,17 @@
 enum { SMALL_KEY_BITS = 30, SHORT_ARRAY = 64, SPARSEST_ARRAY = 8 };
 
 RtTable *rt_table_with_room(Runtime *rt, uint32_t capacity, uint32_t keys) {
-    return rt_as_table(rt_new_table(rt, capacity, NULL, rt_nodes_for(keys), 0, rt->side));
+    return rt_as_table(rt_new_table(rt, capacity, (RtLayout){NULL, rt_nodes_for(keys)}, rt->side));
 }
 
 // A float that is whole is the same key as the integer.
-static RtValue normal_key(RtValue key) {
+static inline RtValue normal_key(RtValue key) {
     int64_t whole;
     return key.tag == TAG_FLOAT && rt_float_to_integer(rt_as_float(key), &whole) ? rt_integer(whole) : key;
 }
 
 // Objects are hashed by their numbers, which the collector does not change.
-static uint32_t code_of(RtValue key) {
+static inline uint32_t code_of(RtValue key) {
     if (key.tag == TAG_TEXT) return rt_text_key(key.bits);
     if (key.tag == TAG_INTEGER && key.bits + (1U << (SMALL_KEY_BITS - 1)) < 1U << SMALL_KEY_BITS)
         return (uint32_t)key.bits << KEY_SHIFT | KEY_INTEGER;
@@ -57,10 +57,15 @@ RtValue rt_raw_get(const RtTable *table, RtValue key) {
     return rt_load(find_node(table, key, code_of(key)));
 }
 
+RtValue rt_find_integer(const RtTable *table, uint64_t integer) {
+    RtValue key = rt_value(TAG_INTEGER, integer);
+    return rt_load(find_node(table, key, code_of(key)));
+}
+
 static bool is_position(RtValue key) { return key.tag == TAG_INTEGER && rt_as_integer(key) > 0; }
 
 // The index counts from 0, and is below the capacity.
-static void set_in_array(RtTable *table, uint32_t index, RtValue value) {
+static inline void set_in_array(RtTable *table, uint32_t index, RtValue value) {
     if (index < table->size) {
         table->gaps += (uint32_t)((value.tag == TAG_NIL) - (table->array[index].tag == TAG_NIL));
     } else {
@@ -94,6 +99,7 @@ void rt_reserve(Runtime *rt, RtTable *table, uint32_t capacity) {
 static RtSlot *take_node(RtTable *table, RtValue key, uint32_t code) {
     RtSlot *node = find_node(table, key, code);
     node->key = code;
+    if (key.tag == TAG_TEXT) table->names |= rt_name_bit(key.bits);
     if ((code & 3) == KEY_OTHER) rt_store(wide_key(table, node), key);
     table->room--;
     return node;
@@ -142,7 +148,7 @@ static uint32_t nodes_for_names(uint32_t keys, const uint32_t *names, uint32_t c
 }
 
 RtTable *rt_table_for_names(Runtime *rt, uint32_t capacity, uint32_t keys, const uint32_t *names, uint32_t count) {
-    return rt_as_table(rt_new_table(rt, capacity, NULL, nodes_for_names(keys, names, count), 0, rt->side));
+    return rt_as_table(rt_new_table(rt, capacity, (RtLayout){NULL, nodes_for_names(keys, names, count)}, rt->side));
 }
 
 void rt_prepare_fields(Runtime *rt, RtTable *table, const uint32_t *names, uint32_t count) {
@@ -165,8 +171,7 @@ static bool belongs_in_array(const RtTable *table, uint64_t position) {
     return position <= SHORT_ARRAY || position == table->size + 1 || position <= SPARSEST_ARRAY * entries;
 }
 
-void rt_raw_set(Runtime *rt, RtTable *table, RtValue key, RtValue value) {
-    key = normal_key(key);
+static G_GNUC_NO_INLINE void set_elsewhere(Runtime *rt, RtTable *table, RtValue key, RtValue value) {
     if (is_position(key) && key.bits > table->capacity && value.tag != TAG_NIL && belongs_in_array(table, key.bits))
         rt_reserve(rt, table, (uint32_t)MAX(key.bits + key.bits / 2, MAX(2 * (uint64_t)table->capacity, 4)));
     if (key.tag == TAG_INTEGER && key.bits - 1 < table->capacity) {
@@ -180,6 +185,13 @@ void rt_raw_set(Runtime *rt, RtTable *table, RtValue key, RtValue value) {
     if (!node->key) node = add_node(rt, table, key, code);
     if (is_position(key)) table->gaps += (uint32_t)((value.tag != TAG_NIL) - (node->tag != TAG_NIL));
     rt_store(node, value);
+}
+
+void rt_raw_set(Runtime *rt, RtTable *table, RtValue key, RtValue value) {
+    if (key.tag == TAG_INTEGER && key.bits - 1 < table->capacity)
+        set_in_array(table, (uint32_t)key.bits - 1, value);
+    else
+        set_elsewhere(rt, table, normal_key(key), value);
 }
 
 void rt_set_list(Runtime *rt, RtTable *table, uint32_t offset, const RtValue *values, int count) {
@@ -208,6 +220,7 @@ static uint32_t object_number(Runtime *rt, RtValue object) {
 bool rt_key_before(Runtime *rt, RtValue a, RtValue b) {
     static const int ranks[TAG_FAILED] = {
         [TAG_INTEGER] = -4, [TAG_FLOAT] = -4, [TAG_TEXT] = -3, [TAG_FALSE] = -2, [TAG_TRUE] = -1};
+    if (rt_both(TAG_INTEGER, a, b)) return rt_as_integer(a) < rt_as_integer(b);
     int rank = ranks[a.tag];
     if (rank != ranks[b.tag]) return rank < ranks[b.tag];
     if (a.tag == TAG_TEXT) return rt_text_order(rt, a, b) < 0;
@@ -238,6 +251,17 @@ static bool key_before(Runtime *rt, RtValue a, RtValue b, RtValue context G_GNUC
     return rt_key_before(rt, a, b);
 }
 
+static void sort_keys(Runtime *rt, RtSlot *keys, uint32_t count) {
+    enum { FEW = 12 };
+    if (count > FEW) rt_sort(rt, keys, count, key_before, rt_nil());
+    for (uint32_t done = 1; count <= FEW && done < count; done++) {
+        RtValue key = rt_load(&keys[done]);
+        uint32_t at = done;
+        for (; at > 0 && rt_key_before(rt, key, rt_load(&keys[at - 1])); at--) keys[at] = keys[at - 1];
+        rt_store(&keys[at], key);
+    }
+}
+
 RtTable *rt_sorted_keys(Runtime *rt, const RtTable *table) {
     uint32_t nodes = rt_node_count(table);
     RtTable *keys = rt_table_with_room(rt, table->size + rt_room_among(nodes), 0);
@@ -247,6 +271,6 @@ RtTable *rt_sorted_keys(Runtime *rt, const RtTable *table) {
     for (uint32_t at = 0; at < nodes; at++)
         if (table->nodes[at].tag != TAG_NIL) rt_store(&keys->array[keys->size++], rt_node_key(table, at));
     rt_spend(rt, keys->size + (table->size + nodes) / SPARSEST_ARRAY);
-    if (keys->size > listed) rt_sort(rt, keys->array, keys->size, key_before, rt_nil());
+    if (keys->size > listed) sort_keys(rt, keys->array, keys->size);
     return keys;
 }

@@ -12,8 +12,8 @@
 #include <stdint.h>
 
 #define RT_INLINE static inline __attribute__((always_inline, unused))
-#define RT_LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define RT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define RT_LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.99)
+#define RT_UNLIKELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.99)
 
 typedef enum {
     TAG_NIL, // the bits of the first three are 0
@@ -34,9 +34,9 @@ typedef enum {
     TAG_PAUSED,  // from the machine, where a stepper has stopped it
 } RtTag;
 
+// The tag is wide because compilers go to great lengths to preserve padding.
 typedef struct {
-    uint64_t bits;
-    uint32_t tag;
+    uint64_t bits, tag;
 } RtValue;
 
 // A value in a table. Only nodes use the key.
@@ -71,6 +71,7 @@ typedef struct {
 typedef struct RtTable {
     RtSlot *array, *nodes;
     struct RtTable *meta;
+    uint64_t names; // has the bit of each text among its keys, so that most others are seen to be absent at once
     uint32_t size, capacity; // array[size - 1] is not nil, and nothing beyond it counts
     uint32_t mask, room;     // the nodes less one, or 0 for none; and the keys that they can still take
     uint32_t gaps;           // nils in the array, and positive integer keys in the nodes; with any, # gives up
@@ -78,6 +79,13 @@ typedef struct RtTable {
     RtAccess access;
     uint32_t mark; // for walks over the heap
 } RtTable;
+
+// The nodes that a table is made with.
+typedef struct {
+    const RtSlot *nodes; // or NULL, if they have no keys yet
+    uint32_t node_count, key_count;
+    uint64_t names;
+} RtLayout;
 
 typedef struct {
     uint64_t bits;
@@ -126,8 +134,8 @@ typedef struct {
 #define RT_TEXT_NUMBER(name, text) TEXT_##name,
 enum { RT_KNOWN_TEXTS(RT_TEXT_NUMBER) KNOWN_TEXTS };
 
-// What a format asks of each argument, for text that is never built.
-typedef enum { NEED_INTEGER, NEED_NUMBER, NEED_ANY_TEXT, NEED_CLEAN_TEXT } RtNeed;
+// What a format asks of each argument, or `..` of each part, for text that is never built.
+typedef enum { NEED_INTEGER, NEED_NUMBER, NEED_ANY_TEXT, NEED_CLEAN_TEXT, NEED_JOINABLE } RtNeed;
 enum { NEED_BITS = 2, MOST_SKIPPED_ARGUMENTS = 16 };
 
 typedef struct {
@@ -144,14 +152,15 @@ typedef enum {
 
 typedef struct {
     RtSeatKind kind;
-    RtValue bot;    // the table that a script returned
-    Stream *stream; // NULL until the bot has drawn in this trial
+    RtValue bot;      // the table that a script returned
+    RtValue hooks[2]; // `choose` and `see`, for as long as that table has not been written to; else nil
+    Stream *stream;   // NULL until the bot has drawn in this trial
     RtValue string_methods;
     bool borrows;   // it is lent the game's own tables, which holds until it does something that would show it
     bool is_direct; // generated code may ask it by itself
 } RtSeat;
 
-enum { MOST_RESULTS = 4096, QUICK_METRICS = 64 };
+enum { MOST_RESULTS = 4096, QUICK_METRICS = 64, MOST_SEATS = 64 };
 
 // The part of a runtime that generated code uses. runner/runtime/runtime.h has the rest.
 struct Runtime {
@@ -165,12 +174,13 @@ struct Runtime {
     RtSide side;        // whose code is running
     RtSeat *seat;       // whose bot that is
     int players;
-    RtSeat *seats;
     bool is_overseen; // so every event must go through the builtin
     Stream *chance;
     RtValue params, string_methods; // the game's
     RtText *texts;
     RtSlot no_nodes; // stands for the nodes of a table that has none
+
+    RtSeat seats[MOST_SEATS];
 
     uint64_t summed;             // a bit for each metric that has a sum in this trial
     int64_t sums[QUICK_METRICS]; // of whole amounts with no item
@@ -215,10 +225,12 @@ RT_INLINE RtValue rt_load(const RtSlot *slot) { return rt_value((RtTag)slot->tag
 
 RT_INLINE void rt_store(RtSlot *slot, RtValue value) {
     slot->bits = value.bits;
-    slot->tag = value.tag;
+    slot->tag = (uint32_t)value.tag;
 }
 
 RT_INLINE uint32_t rt_text_key(uint64_t text) { return (uint32_t)text << KEY_SHIFT | KEY_TEXT; }
+
+RT_INLINE uint64_t rt_name_bit(uint64_t text) { return UINT64_C(1) << text % 64; }
 
 // A key's node is the first in a fixed order that has that key or none. A text starts at its own number, so that code
 // which names a field knows where to look; the program numbers its texts so that they seldom meet.

@@ -34,10 +34,11 @@ static bool add_script(Program *program, RtSide side, const Script *script) {
     return !error && program_add_unit(program, script, side, (const Chunk *)(void *)chunks->data, (int)chunks->len);
 }
 
-static void add_group(GPtrArray *groups, const Field *fields, const char *kind, const char *more) {
+static void add_group(GPtrArray *groups, const char *name, const Field *fields, const char *kind, const char *more) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (const Field *field = fields; field && field->name; field++) g_strv_builder_add(names, field->name);
     g_strv_builder_add_many(names, kind, more, NULL);
+    g_ptr_array_add(groups, g_strdupv((char *[]){(char *)name, NULL}));
     g_ptr_array_add(groups, g_strv_builder_end(names));
 }
 
@@ -47,9 +48,10 @@ Program *image_program(const Game *game, const Bot *const *bots, int bot_count) 
     for (int at = 0; at < bot_count; at++)
         if (bots[at]->kind == BOT_SCRIPT && !add_script(program, SIDE_BOT, bot_script(bots[at]))) return NULL;
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    for (const Ask *ask = game->asks; ask && ask->name; ask++) add_group(groups, ask->fields, "ask", "legal");
+    for (const Ask *ask = game->asks; ask && ask->name; ask++)
+        add_group(groups, ask->name, ask->fields, "ask", "legal");
     for (const EventKind *event = game->events; event && event->name; event++)
-        add_group(groups, event->fields, "kind", NULL);
+        add_group(groups, event->name, event->fields, "kind", NULL);
     program_finish(program, groups);
     return g_steal_pointer(&program);
 }
@@ -168,6 +170,8 @@ static int import_bot(lua_State *lua) {
     image->root = import_value(&loading->import, ROOT);
     if (image->stage != BOT_IS_READY) image->setup = import_value(&loading->import, SETUP);
     import_end(&loading->import);
+    for (uint32_t hook = TEXT_CHOOSE; hook <= TEXT_SEE && image->stage != BOT_MUST_LOAD; hook++)
+        rt->seats[loading->seat].hooks[hook - TEXT_CHOOSE] = rt_raw_get(rt_as_table(image->root), rt_text(hook));
     return 0;
 }
 

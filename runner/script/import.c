@@ -3,7 +3,6 @@
 #include "runner/script/import.h"
 
 #include "runner/runtime/machine.h"
-#include "runner/runtime/shortcuts.h"
 #include "runner/script/freeze.h"
 #include "runner/script/game.h"
 #include "runner/script/library.h"
@@ -27,6 +26,8 @@ static void learn_library(Import *import, int globals, RtHome home) {
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
         if (!lua_iscfunction(lua, -1)) continue;
         int builtin = rt_find_builtin(home, lua_tostring(lua, -2));
+        // Some functions have two names, as math.atan has.
+        if (builtin == NO_BUILTIN && g_hash_table_contains(import->copies, lua_topointer(lua, -1))) continue;
         g_autofree char *name =
             builtin == NO_BUILTIN ? g_strconcat(rt_home_names[home], ".", lua_tostring(lua, -2), NULL) : NULL;
         remember(import, lua_topointer(lua, -1),
@@ -63,8 +64,8 @@ static RtAccess access_for(const Import *import, bool is_frozen) {
 }
 
 // Counts the entries of the table at the top, so that its copy can be made in one piece.
-static RtValue empty_table(Import *import) {
-    enum { SPARSEST_ARRAY = 8, SHORT_ARRAY = 64 };
+static RtValue empty_table(Import *import, bool is_frozen) {
+    enum { SPARSEST_ARRAY = 8, SHORT_ARRAY = 64, FIRST_CAPACITY = 4, BOARD = 512, FEW_OBJECTS = 100 };
     lua_State *lua = import->lua;
     g_autoptr(GArray) names = g_array_new(false, false, sizeof(uint32_t));
     lua_Integer entries = 0, capacity = 0, listed = 0;
@@ -78,6 +79,9 @@ static RtValue empty_table(Import *import) {
         uint32_t name = (uint32_t)rt_intern(import->rt, lua_tostring(lua, -2), lua_rawlen(lua, -2)).bits;
         g_array_append_val(names, name);
     }
+    // An empty table that may change is likely to be filled in every game.
+    if (!is_frozen && entries == 0 && host_of(import->rt)->image->len < FEW_OBJECTS)
+        capacity = import->unit->side == SIDE_BOT ? BOARD : FIRST_CAPACITY;
     return rt_object(TAG_TABLE, rt_table_for_names(import->rt, (uint32_t)capacity, (uint32_t)(entries - listed),
                                                    (const uint32_t *)(void *)names->data, names->len));
 }
@@ -111,7 +115,7 @@ static RtValue copy_object(Import *import, int index) {
                         unknown_function(import, "an iterator that it made as it loaded"));
     lua_pushvalue(lua, index);
     if (lua_istable(lua, index)) library_look_through(lua, lua_gettop(lua));
-    RtValue copy = lua_istable(lua, index) ? empty_table(import) : empty_closure(import);
+    RtValue copy = lua_istable(lua, index) ? empty_table(import, freeze_is_frozen(lua, index)) : empty_closure(import);
     lua_pop(lua, 1);
     uint32_t number = import->first_number + (uint32_t)sandbox_object_number(lua, index);
     if (copy.tag == TAG_BUILTIN) return remember(import, lua_topointer(lua, index), copy);
@@ -166,7 +170,7 @@ static RtValue copy_box(Import *import, int closure, int nth, RtValue value) {
     const RtValue *known = g_hash_table_lookup(import->copies, address);
     if (known) return *known;
     RtBox *box = rt_allocate(import->rt, sizeof *box);
-    *box = (RtBox){value.bits, value.tag, access_for(import, freeze_watches(import->lua, address))};
+    *box = (RtBox){value.bits, (uint32_t)value.tag, access_for(import, freeze_watches(import->lua, address))};
     return remember(import, address, rt_object(TAG_BOX, box));
 }
 

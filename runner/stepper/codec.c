@@ -1,7 +1,6 @@
 #include "runner/stepper/position.h"
 
 #include "runner/runtime/machine.h"
-#include "runner/runtime/shortcuts.h"
 #include "runner/script/image.h"
 
 void codec_init(Codec *codec, const Plan *plan) {

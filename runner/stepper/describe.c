@@ -2,7 +2,6 @@
 #include "runner/stepper/position.h"
 
 #include "runner/base/text.h"
-#include "runner/runtime/shortcuts.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 #include "runner/stepper/follower.h"
 
-#include "runner/runtime/shortcuts.h"
 #include "runner/stepper/position.h"
 
 struct Follower {

@@ -1,7 +1,6 @@
 #include "runner/stepper/position.h"
 
 #include "runner/runtime/machine.h"
-#include "runner/runtime/shortcuts.h"
 #include "runner/stepper/position_bytes.h"
 
 // New objects belong to the runtime's side.
@@ -64,7 +63,7 @@ static RtValue read_closure(Reader *reader, bool is_iterator) {
 static RtValue fill_box(Reader *reader, RtValue box) {
     RtValue value = read_value(reader);
     rt_as_box(box)->bits = value.bits;
-    rt_as_box(box)->tag = value.tag;
+    rt_as_box(box)->tag = (uint32_t)value.tag;
     return box;
 }
 

@@ -1,7 +1,6 @@
 #include "runner/stepper/position.h"
 
 #include "runner/base/limits.h"
-#include "runner/runtime/shortcuts.h"
 #include "runner/stepper/position_bytes.h"
 
 #include <stdlib.h>

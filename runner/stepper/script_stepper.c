@@ -10,7 +10,6 @@
 // function that the library or a metamethod has called. Chance events there are all decided in one transition.
 #include "runner/stepper/machine_stepper.h"
 
-#include "runner/runtime/shortcuts.h"
 #include "runner/script/bot.h"
 
 static MachineStepper *stepper_of(Overseer *overseer) {

@@ -38,6 +38,11 @@ bool call_is_leaf(const Note *call) {
            builtin == BUILTIN_globals_type;
 }
 
+bool selects_vararg(const Writer *writer, const Instruction *call) {
+    return call->op == OP_CALL && sure_builtin(note_of(writer, call)) == BUILTIN_globals_select && call->takes_open &&
+           call[-1].op == OP_VARARG && call->b == 1 && call->c == 1;
+}
+
 static bool write_shortcut(Writer *writer, const Instruction *call, int builtin) {
     const Shortcut *found = shortcuts;
     while (found < shortcuts + G_N_ELEMENTS(shortcuts) && (found->builtin != builtin || found->count != call->b))
@@ -63,14 +68,13 @@ static void write_plain_call(Writer *writer, const Instruction *call, const char
 }
 
 static void write_unread(Writer *writer, const Instruction *call, int builtin) {
-    RtFormat format = note_of(writer, call)->format;
-    g_autofree char *needs = g_strdup_printf("(RtFormat){%uU, %uU}, ", format.needs, format.length);
     if (builtin == BUILTIN_globals_tostring) emit(writer, "result = rt_skip_tostring(rt, r%d); ", call->a + 1);
     if (builtin == BUILTIN_table_concat) write_plain_call(writer, call, "rt_skip_table_concat", "");
     if (builtin != BUILTIN_string_format) return;
-    write_plain_call(writer, call, "rt_skip_format", needs);
-    emit(writer, "if (RT_UNLIKELY(result.tag == TAG_FAILED)) ");
-    write_plain_call(writer, call, "rt_string_format", "");
+    write_unbuilt(writer, call, call->a + 2, call->b - 1, &note_of(writer, call)->format);
+    emit(writer, "rt_string_format(rt, ");
+    write_registers(writer, call->a + 1, call->b);
+    emit(writer, "); ");
 }
 
 static void write_builtin(Writer *writer, const Instruction *call, int builtin) {
@@ -79,8 +83,12 @@ static void write_builtin(Writer *writer, const Instruction *call, int builtin) 
                                               builtin, writer->function->index, call->line);
     if (making) {
         write_message_call(writer, call, making);
+    } else if (selects_vararg(writer, call)) {
+        emit(writer, "result = rt_quick_select(rt, r%d, varargs, vararg_count); ", call->a + 1);
     } else if (call->is_unread) {
         write_unread(writer, call, builtin);
+    } else if (call->takes_open && call->b == 0 && (builtin == BUILTIN_math_max || builtin == BUILTIN_math_min)) {
+        emit(writer, "result = %s(rt, rt->results, rt->result_count); ", rt_builtins[builtin].symbol);
     } else if (call->takes_open) {
         write_plain_call(writer, call, "rt_call_with_open", callee);
     } else if (rt_needs_place((uint64_t)builtin)) {

@@ -1,10 +1,10 @@
 #include "runner/translator/writer.h"
 
-#include "runner/runtime/operations.h"
+#include "runner/runtime/shortcuts.h"
 
 Phrase value_phrase(RtValue value) {
     Phrase phrase;
-    g_snprintf(phrase.text, sizeof phrase.text, "rt_value(%u, %" G_GUINT64_FORMAT "U)", value.tag, value.bits);
+    g_snprintf(phrase.text, sizeof phrase.text, "rt_value(%d, %" G_GUINT64_FORMAT "U)", (int)value.tag, value.bits);
     return phrase;
 }
 
@@ -25,8 +25,8 @@ void write_registers(Writer *writer, int first, int count) {
 }
 
 void write_jump(Writer *writer, const Instruction *jump) {
-    if (jump->cost > 0) emit(writer, "{ rt_spend(rt, %d); goto l%d; }\n", jump->cost, jump->target);
-    if (jump->cost < 0) emit(writer, "{ rt->fuel += %d; goto l%d; }\n", -jump->cost, jump->target);
+    if (jump->cost > 0) emit(writer, "{ rt_spend_credit(rt, &credit, %d); goto l%d; }\n", jump->cost, jump->target);
+    if (jump->cost < 0) emit(writer, "{ credit += %d; goto l%d; }\n", -jump->cost, jump->target);
     if (jump->cost == 0) emit(writer, "goto l%d;\n", jump->target);
 }
 
@@ -68,7 +68,9 @@ static void write_get(Writer *writer, const Instruction *at) {
     else if (text_of(writer, at->c) == TEXT_PARAMS && writer->function->unit->side == SIDE_GAME)
         emit(writer, "rt_get_params(rt, %s, %s);\n", B, writer->mode);
     else
-        emit(writer, "rt_get_field(rt, %s, %u, %s);\n", B, text_of(writer, at->c), writer->mode);
+        emit(writer, "rt_get_%s(rt, %s, %u, %s);\n",
+             at->is_method && writer->function->unit->uses_metatables ? "method" : "field", B, text_of(writer, at->c),
+             writer->mode);
 }
 
 static void write_set(Writer *writer, const Instruction *at) {
@@ -88,16 +90,16 @@ static void write_set(Writer *writer, const Instruction *at) {
 }
 
 void write_new_table(Writer *writer, const Instruction *making) {
-    const Layout *layout = &writer->function->layouts[making->c];
-    emit(writer, "rt_new_table(rt, %u, ", rt_first_capacity((uint32_t)making->b, layout->node_count));
+    const RtLayout *layout = &writer->function->layouts[making->c];
+    emit(writer, "rt_new_table(rt, %u, (RtLayout){", rt_first_capacity((uint32_t)making->b, layout->node_count));
     if (layout->node_count) emit(writer, "layout%d_%d", writer->function->index, making->c);
-    emit(writer, "%s, %u, %u, %s)", layout->node_count ? "" : "NULL", layout->node_count, layout->key_count,
-         writer->mode);
+    emit(writer, "%s, %u, %u, %" G_GUINT64_FORMAT "U}, %s)", layout->node_count ? "" : "NULL", layout->node_count,
+         layout->key_count, layout->names, writer->mode);
 }
 
 // A virtual table's locals are declared at the top of the function, and here just emptied.
 static void write_making(Writer *writer, const Instruction *at) {
-    const Layout *layout = &writer->function->layouts[at->c];
+    const RtLayout *layout = &writer->function->layouts[at->c];
     bool is_virtual = writer->is_virtual[place_of(writer, at)];
     for (uint32_t node = 0; is_virtual && node < layout->node_count; node++)
         if (layout->nodes[node].key) emit(writer, "v%d_%u = rt_nil(); ", place_of(writer, at), node);
@@ -114,16 +116,34 @@ static void write_list(Writer *writer, const Instruction *at) {
         emit(writer, "rt_set_list(rt, rt_as_table(r%d), %d, rt->results, rt->result_count);\n", at->a, at->c + at->b);
 }
 
-static void write_concat(Writer *writer, const Instruction *at) {
-    if (at->is_unread) {
-        emit(writer, "result = rt_skip_concat(rt, ");
-        write_registers(writer, at->a, at->b);
-        emit(writer, "); ");
+// Of the text that a register is sure to have been given just before this instruction; or -1.
+static int constant_length(const Writer *writer, const Instruction *at, int reg) {
+    for (; at > writer->function->code && !writer->is_target[place_of(writer, at)]; at--) {
+        Registers writes = instruction_writes(at - 1);
+        if (!registers_have(&writes, reg)) continue;
+        bool is_known = at[-1].op == OP_MOVE && is_text(writer, at[-1].b);
+        return is_known ? (int)g_bytes_get_size(writer->program->texts->pdata[text_of(writer, at[-1].b)]) : -1;
     }
-    emit(writer, "r%d = %srt_concat(rt, ", at->a,
-         at->is_unread ? "RT_LIKELY(result.tag != TAG_FAILED) ? result : " : "");
+    return -1;
+}
+
+void write_unbuilt(Writer *writer, const Instruction *at, int first, int count, const RtFormat *format) {
+    emit(writer, "result = RT_LIKELY(true");
+    for (int nth = 0; nth < count; nth++)
+        emit(writer, " && rt_meets(rt, r%d, %d)", first + nth, format ? (int)rt_need(*format, nth + 1) : NEED_JOINABLE);
+    emit(writer, ") ? rt_unbuilt(rt, %u", format ? format->length : 0);
+    for (int nth = 0; nth < count; nth++) {
+        int length = at->op == OP_CONCAT ? constant_length(writer, at, first + nth) : -1;
+        emit(writer, length < 0 ? " + rt_length_bound(rt, r%d)" : " + %d", length < 0 ? first + nth : length);
+    }
+    emit(writer, ") : ");
+}
+
+static void write_concat(Writer *writer, const Instruction *at) {
+    if (at->is_unread) write_unbuilt(writer, at, at->a, at->b, NULL);
+    emit(writer, "%srt_concat(rt, ", at->is_unread ? "" : "result = ");
     write_registers(writer, at->a, at->b);
-    emit(writer, ");\n");
+    emit(writer, "); r%d = result;\n", at->a);
 }
 
 static void write_test(Writer *writer, const Instruction *at) {
@@ -148,13 +168,13 @@ static void write_for(Writer *writer, const Instruction *at) {
 }
 
 static void write_vararg(Writer *writer, const Instruction *at) {
-    if (at->leaves_open) emit(writer, "rt_return(rt, varargs, vararg_count);\n");
+    if (at->leaves_open && !selects_vararg(writer, at + 1)) emit(writer, "rt_return(rt, varargs, vararg_count);\n");
     for (int nth = 0; nth < at->c; nth++)
         emit(writer, "r%d = rt_argument(varargs, vararg_count, %d);\n", at->a + nth, nth);
 }
 
 static void write_return(Writer *writer, const Instruction *at) {
-    emit(writer, "rt_spend(rt, %d); ", at->cost);
+    emit(writer, "rt_spend(rt, %d - credit); ", LOOP_CREDIT + at->cost);
     if (writer->descends) emit(writer, "rt->stack_left += %d; ", writer->function->registers + FRAME_SLOTS);
     if (at->takes_open && at->b == 0) {
         emit(writer, "return rt->result_count ? rt->results[0] : rt_nil();\n");
@@ -243,11 +263,11 @@ static void survey_calls(Writer *writer) {
 
 static void write_locals(Writer *writer) {
     const Function *function = writer->function;
-    emit(writer, "bool jumps; RtValue result");
+    emit(writer, "bool jumps; int64_t credit = LOOP_CREDIT; RtValue result");
     for (int reg = writer->spread ? 0 : function->parameters; reg < function->registers; reg++)
         emit(writer, ", r%d = {0}", reg);
     for (int place = 0; place < function->length; place++) {
-        const Layout *layout = writer->is_virtual[place] ? &function->layouts[function->code[place].c] : NULL;
+        const RtLayout *layout = writer->is_virtual[place] ? &function->layouts[function->code[place].c] : NULL;
         for (uint32_t node = 0; layout && node < layout->node_count; node++)
             if (layout->nodes[node].key) emit(writer, ", v%d_%u", place, node);
     }
@@ -265,7 +285,7 @@ void write_signature(Writer *writer) {
 
 void write_function(Writer *writer) {
     const Function *function = writer->function;
-    g_autofree bool *is_target = function_targets(function);
+    g_autofree bool *is_target = writer->is_target = function_targets(function);
     g_autofree bool *is_dead = writer->is_dead = g_new0(bool, function->length);
     g_autofree bool *is_virtual = writer->is_virtual = g_new0(bool, function->length);
     g_snprintf(writer->mode, sizeof writer->mode, "%u",

@@ -4,43 +4,6 @@
 // `random` needs none. The table is made only for any other seat.
 #include "runner/translator/writer.h"
 
-enum { MOST_SPREADS_OF_A_HOOK = 4, MOST_SPREAD_FIELDS = 12 };
-
-static void add_field(GArray *fields, uint32_t text) {
-    for (guint at = 0; at < fields->len; at++)
-        if (g_array_index(fields, uint32_t, at) == text) return;
-    g_array_append_val(fields, text);
-}
-
-// False if the function does anything else with its first parameter.
-static bool gather_fields(const Program *program, const Function *function, GArray *fields) {
-    for (const Instruction *at = function->code; function->parameters && at < function->code + function->length; at++) {
-        Registers reads = instruction_reads(program, at), writes = instruction_writes(at);
-        if (registers_have(&writes, 0)) return false;
-        if (!registers_have(&reads, 0)) continue;
-        if (at->op != OP_GET || at->is_method || !is_constant(at->c) || function->constants[at->c].tag != TAG_TEXT)
-            return false;
-        add_field(fields, (uint32_t)function->constants[at->c].bits);
-    }
-    return !function->is_vararg && fields->len <= MOST_SPREAD_FIELDS;
-}
-
-GArray *find_spreads(Arena *arena, const Program *program) {
-    GArray *spreads = arena_array(arena, sizeof(Spread));
-    const Unit *game = program->units->pdata[0];
-    for (uint32_t hook = TEXT_CHOOSE; game->side == SIDE_GAME && hook <= TEXT_SEE; hook++) {
-        for (guint index = 1, found = 0; index < program->units->len && found < MOST_SPREADS_OF_A_HOOK; index++) {
-            int function = unit_function_named(program->units->pdata[index], program_text(program, rt_text(hook)));
-            if (function == NO_FUNCTION) continue;
-            Spread spread = {program_function(program, function), hook, arena_array(arena, sizeof(uint32_t))};
-            if (!gather_fields(program, spread.function, spread.fields)) continue;
-            g_array_append_val(spreads, spread);
-            found++;
-        }
-    }
-    return spreads;
-}
-
 const Instruction *virtual_message(const Writer *writer, const Instruction *call) {
     const Note *note = note_of(writer, call);
     bool asks = sure_builtin(note) == BUILTIN_handle_ask && call->b == 4;
@@ -52,12 +15,12 @@ const Instruction *virtual_message(const Writer *writer, const Instruction *call
                                                                                                              : NULL;
 }
 
-static const Layout *layout_of(const Writer *writer, const Instruction *making) {
+static const RtLayout *layout_of(const Writer *writer, const Instruction *making) {
     return &writer->function->layouts[making->c];
 }
 
 static void write_table(Writer *writer, const Instruction *making) {
-    const Layout *layout = layout_of(writer, making);
+    const RtLayout *layout = layout_of(writer, making);
     emit(writer, "r%d = ", making->a);
     write_new_table(writer, making);
     emit(writer, "; ");
@@ -68,7 +31,7 @@ static void write_table(Writer *writer, const Instruction *making) {
 }
 
 static void write_is_lendable(Writer *writer, const Instruction *making) {
-    const Layout *layout = layout_of(writer, making);
+    const RtLayout *layout = layout_of(writer, making);
     for (uint32_t node = 0; node < layout->node_count; node++)
         if (layout->nodes[node].key) emit(writer, " && rt_quick_lendable(rt, v%d_%u)", place_of(writer, making), node);
 }
@@ -79,7 +42,8 @@ static void write_spread_calls(Writer *writer, const Instruction *making, uint32
         const Spread *spread = &g_array_index(writer->spreads, Spread, nth);
         if (spread->hook != hook) continue;
         emit(writer,
-             "if (rt_runs(hook, %d)) { RtPause pause = rt_enter_bot(rt, seat); result = s%d(rt, rt_as_closure(hook)",
+             "if (RT_LIKELY(rt_runs(hook, %d))) { RtPause pause = rt_enter_bot(rt, seat); result = s%d(rt, "
+             "rt_as_closure(hook)",
              spread->function->index, spread->function->index);
         for (guint at = 0; at < spread->fields->len; at++) {
             uint32_t field = g_array_index(spread->fields, uint32_t, at);
@@ -98,7 +62,8 @@ static void write_ask(Writer *writer, const Instruction *call, const Instruction
     emit(writer, "{ RtSeat *seat = rt_quick_seat(rt, r%d, r%d);\nif (RT_LIKELY(seat", call->a + 2, legal);
     write_is_lendable(writer, making);
     emit(writer,
-         ")) { rt_take_step(rt);\nif (seat->kind == SEAT_RANDOM) result = rt_any_action(rt, seat, rt_as_table(r%d));\n",
+         ")) { rt_take_step(rt);\nif (RT_UNLIKELY(seat->kind == SEAT_RANDOM)) result = rt_any_action(rt, seat, "
+         "rt_as_table(r%d));\n",
          legal);
     emit(writer, "else { RtValue hook = rt_quick_hook(seat, TEXT_CHOOSE);\n");
     write_spread_calls(writer, making, TEXT_CHOOSE, legal);

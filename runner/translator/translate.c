@@ -8,7 +8,7 @@
 #include <string.h>
 
 // Past this many instructions the compiler would take minutes.
-enum { MOST_INSTRUCTIONS = 20000, SHORT_FUNCTION = 60 };
+enum { MOST_INSTRUCTIONS = 20000, SHORT_FUNCTION = 80 };
 
 extern const char runtime_prelude[];
 
@@ -28,7 +28,7 @@ static void write_metric_names(Writer *writer, const Game *game) {
 static void write_layouts(Writer *writer) {
     const Function *function = writer->function;
     for (int index = 0; index < function->layout_count; index++) {
-        const Layout *layout = &function->layouts[index];
+        const RtLayout *layout = &function->layouts[index];
         if (!layout->node_count) continue;
         emit(writer, "static const RtSlot layout%d_%d[] = {", function->index, index);
         for (uint32_t node = 0; node < layout->node_count; node++)
@@ -85,12 +85,12 @@ static int find_step(const Program *program) {
 }
 
 static void write_play(Writer *writer, int step) {
-    emit(writer, "static void play(Runtime *restrict rt, RtClosure *step, RtValue state) {\nstate = "
+    emit(writer, "static bool play(Runtime *restrict rt, RtClosure *step, RtValue state, bool is_once) {\nstate = "
                  "rt_value(TAG_TABLE, state.bits);\n");
-    emit(writer, "do { rt_tidy(rt); rt_begin_step(rt); } while (!rt_is_over(rt, f%d(rt, step", step);
+    emit(writer, "do { rt_tidy(rt); rt_begin_step(rt); if (rt_is_over(rt, f%d(rt, step", step);
     for (int nth = 0; nth < program_function(writer->program, step)->parameters; nth++)
         emit(writer, ", %s", nth == 0 ? "state" : nth == 1 ? "RT_HANDLE" : "rt_nil()");
-    emit(writer, ")));\n}\n");
+    emit(writer, "))) return true; } while (!is_once);\nreturn false;\n}\n");
 }
 
 // The step gets no entry. With `play` as its only caller, the compiler makes one loop of the two.
@@ -102,7 +102,8 @@ static void write_exports(Writer *writer) {
     for (int index = 0; index < (int)program->functions->len; index++)
         emit(writer, program_function(program, index)->outer && index != step ? "e%d, " : "NULL, ", index);
     emit(writer,
-         "};\n__attribute__((visibility(\"default\"))) const RtCompiled " COMPILED_SYMBOL " = {entries, %s, %d};\n",
+         "};\n__attribute__((visibility(\"default\"))) const RtCompiled " COMPILED_SYMBOL
+         " = {entries, %s, %d, hooks};\n",
          step == NO_FUNCTION ? "NULL" : "play", step);
 }
 
@@ -116,6 +117,7 @@ char *translate(const Program *program, const Game *game) {
     write_metric_names(&writer, game);
     write_each_form(&writer, write_declaration);
     write_each_form(&writer, write_definition);
+    write_hook_entries(&writer, game);
     write_exports(&writer);
     return g_string_free(writer.out, false);
 }

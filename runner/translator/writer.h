@@ -23,6 +23,7 @@ typedef struct {
     const Spread *spread; // if that is the form being written
     char mode[8];         // its RtMode
     bool descends;        // it may call another, so it counts its depth
+    bool *is_target;      // by place
     bool *is_dead;        // by place: a load that nothing uses
     bool *is_virtual;     // by place: a table whose fields are kept in locals, `v12_3` for the place 12 and the node 3
 } Writer;
@@ -49,6 +50,10 @@ void write_registers(Writer *writer, int first, int count);
 void write_jump(Writer *writer, const Instruction *jump);
 void write_new_table(Writer *writer, const Instruction *making); // an expression
 
+// The start of a statement that gives `result` unbuilt text for these registers, if they allow that. What builds the
+// text must follow. The format is NULL where they are joined.
+void write_unbuilt(Writer *writer, const Instruction *at, int first, int count, const RtFormat *format);
+
 void write_signature(Writer *writer); // of `function`, in the form that `spread` says
 void write_function(Writer *writer);
 
@@ -56,11 +61,15 @@ void write_function(Writer *writer);
 
 void write_call(Writer *writer, const Instruction *call);
 void write_iteration(Writer *writer, const Instruction *iterate);
+bool selects_vararg(const Writer *writer, const Instruction *call); // as in `local card = select(index, ...)`
 bool call_is_leaf(const Note *call); // it can run no function of a script, unless by a metamethod
 
-// --- messages.c
+// --- spreads.c
 
 GArray *find_spreads(Arena *arena, const Program *program);
+void write_hook_entries(Writer *writer, const Game *game); // and the array `hooks`
+
+// --- messages.c
 
 // The instruction that makes the view or the event of this call, if that table can be virtual; else NULL.
 const Instruction *virtual_message(const Writer *writer, const Instruction *call);

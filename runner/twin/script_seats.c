@@ -75,43 +75,33 @@ void script_seats_close(Twin *twin) {
     g_free(twin->seats);
 }
 
-static inline RtTable *new_list(Runtime *rt, int count) {
-    RtTable *list = rt_as_table(rt_new_table(rt, (uint32_t)count, NULL, 0, 0, SIDE_BOT));
-    list->size = (uint32_t)count;
-    return list;
-}
-
-static inline RtValue list_of_ints(Runtime *rt, const int *numbers, int count) {
-    RtTable *list = new_list(rt, count);
-    RtSlot *slots = list->array;
-    for (int at = 0; at < count; at++) slots[at] = (RtSlot){(uint64_t)numbers[at], TAG_INTEGER};
-    return rt_object(TAG_TABLE, list);
-}
-
-static inline RtValue value_of(Runtime *rt, const Field *field, const void *owner) {
-    const void *place = (const char *)owner + field->offset;
+RtValue rt_field_value(Runtime *rt, int type, const void *place) {
     const Ints *ints = place;
     const Reals *reals = place;
-    if (field->type == FIELD_INT) return rt_integer(*(const int *)place);
-    if (field->type == FIELD_REAL) return rt_float(*(const double *)place);
-    if (field->type == FIELD_INTS) return list_of_ints(rt, ints->at, ints->count);
-    RtTable *list = new_list(rt, ints->count);
+    if (type == FIELD_INT) return rt_integer(*(const int *)place);
+    if (type == FIELD_REAL) return rt_float(*(const double *)place);
+    if (type == FIELD_INTS) return rt_list_of_ints(rt, ints->at, ints->count);
+    RtTable *list = rt_table_with_room(rt, (uint32_t)ints->count, 0);
     for (int at = 0; at < ints->count; at++)
-        rt_store(&list->array[at], field->type == FIELD_REALS
-                                       ? rt_float(reals->at[at])
-                                       : list_of_ints(rt, ints->at + (size_t)at * ints->count, ints->count));
+        rt_store(&list->array[list->size++],
+                 type == FIELD_REALS ? rt_float(reals->at[at])
+                                     : rt_list_of_ints(rt, ints->at + (size_t)at * ints->count, ints->count));
     return rt_object(TAG_TABLE, list);
 }
 
-static inline RtValue fill_form(Runtime *rt, const Form *form, const void *owner, Ints legal) {
-    uint32_t nodes = form->blank->mask + 1;
-    RtValue made = rt_new_table(rt, 0, form->blank->nodes, nodes, (uint32_t)form->slot_count + 1, SIDE_BOT);
+static G_GNUC_NO_INLINE RtValue fill_form(Runtime *rt, const Form *form, const void *message, Ints legal) {
+    RtValue made = rt_new_table(rt, 0, rt_layout_of(form->blank), SIDE_BOT);
     RtTable *table = rt_as_table(made);
     bool is_partial = form->left_out && rt->seat->borrows;
-    for (const Slot *slot = form->slots; slot < form->slots + form->slot_count; slot++)
-        if (slot->is_named || !is_partial)
-            rt_store(&table->nodes[slot->node],
-                     slot->field ? value_of(rt, slot->field, owner) : list_of_ints(rt, legal.at, legal.count));
+    for (const Slot *slot = form->slots; slot < form->slots + form->slot_count; slot++) {
+        RtSlot *node = &table->nodes[slot->node];
+        if (is_partial && !slot->is_named)
+            node->key = KEY_INTEGER; // the node stays taken, but is no longer found by its name
+        else if (slot->field)
+            rt_store(node, rt_field_value(rt, slot->field->type, (const char *)message + slot->field->offset));
+        else
+            rt_store(node, rt_list_of_ints(rt, legal.at, legal.count));
+    }
     if (is_partial) {
         table->meta = form->left_out;
         table->access.flags |= FLAG_PARTIAL;
@@ -119,33 +109,42 @@ static inline RtValue fill_form(Runtime *rt, const Form *form, const void *owner
     return made;
 }
 
-static inline RtValue enter_hook(Runtime *rt, const Seat *seat, uint32_t name) {
+RT_INLINE RtValue call_hook(const Twin *twin, RtSeat *seat, uint32_t name, const Form *form, const void *message,
+                            Ints legal) {
+    Runtime *rt = twin->rt;
     rt_tidy(rt);
-    rt_enter_bot(rt, &rt->seats[seat->number - 1]);
-    return rt_get_field(rt, rt->seat->bot, name, SIDE_BOT | MODE_METATABLES);
+    rt_enter_bot(rt, seat);
+    RtValue hook = rt_quick_hook(seat, name);
+    if (hook.tag == TAG_NIL) hook = rt_get_field(rt, seat->bot, name, SIDE_BOT | MODE_METATABLES);
+    if (hook.tag == TAG_NIL) return hook;
+    int function = hook.tag == TAG_CLOSURE && host_of(rt)->code ? rt_as_closure(hook)->function : NATIVE_FUNCTION;
+    RtHookEntry *entry = function == NATIVE_FUNCTION ? NULL : host_of(rt)->code->hooks[function][name - TEXT_CHOOSE];
+    if (RT_LIKELY(entry)) return entry(rt, rt_as_closure(hook), message, legal.at, legal.count);
+    return rt_invoke(rt, hook, (RtValue[]){fill_form(rt, form, message, legal)}, 1);
 }
 
 static void see(Seat *seat, const Event *event) {
     const Twin *twin = seat->table->instance;
-    Runtime *rt = twin->rt;
-    RtValue hook = enter_hook(rt, seat, TEXT_SEE);
-    if (hook.tag != TAG_NIL)
-        rt_invoke(rt, hook,
-                  (RtValue[]){fill_form(rt, &twin->seats[seat->number - 1].events[event->kind], event, (Ints){0})}, 1);
+    int at = seat->number - 1;
+    const RtTable *bot = rt_as_table(twin->rt->seats[at].bot);
+    if (!(bot->names & rt_name_bit(TEXT_SEE)) && !bot->meta) return;
+    call_hook(twin, &twin->rt->seats[at], TEXT_SEE, &twin->seats[at].events[event->kind], event, (Ints){0});
 }
 
 static int choose(Seat *seat, const View *view) {
     const Twin *twin = seat->table->instance;
-    Runtime *rt = twin->rt;
-    RtValue hook = enter_hook(rt, seat, TEXT_CHOOSE);
-    Ints legal = seat_legal(seat, view);
-    RtValue answer =
-        rt_invoke(rt, hook, (RtValue[]){fill_form(rt, &twin->seats[seat->number - 1].asks[view->ask], view, legal)}, 1);
+    RtSeat *own = &twin->rt->seats[seat->number - 1];
+    const Form *form = &twin->seats[seat->number - 1].asks[view->ask];
+    const Ask *ask = &twin->game.asks[view->ask];
+    bool lists = !ask->allows || !own->borrows || form->slots[form->slot_count - 1].is_named;
+    Ints legal = lists ? seat_legal(seat, view) : (Ints){0};
     int64_t action;
-    if (!rt_read_whole(answer, &action)) rt_fault(rt);
-    for (int at = 0; at < legal.count; at++)
-        if (legal.at[at] == action) return legal.at[at];
-    rt_fault(rt);
+    if (!rt_read_whole(call_hook(twin, own, TEXT_CHOOSE, form, view, legal), &action) || action != (int)action)
+        rt_fault(twin->rt);
+    bool is_legal = ask->allows && ask->allows(view, (int)action);
+    for (int at = 0; !ask->allows && !is_legal && at < legal.count; at++) is_legal = legal.at[at] == action;
+    if (!is_legal) rt_fault(twin->rt);
+    return (int)action;
 }
 
 const Bot twin_bot = {.see = see, .choose = choose, .kind = BOT_SCRIPT};

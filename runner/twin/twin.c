@@ -9,20 +9,13 @@ enum { TRIALS_BETWEEN_LOOKS = 16, PATIENCE = 64 };
 
 static void play_steps(Twin *twin, const Table *table) {
     Runtime *rt = twin->rt;
-    const RtHost *host = host_of(rt);
-    RtValue step = host->step, arguments[] = {host->state, RT_HANDLE};
     rt->steps_left = twin->plan.limits.steps;
-    int64_t checks = table->trial < CHECKED_TRIALS ? CHECKED_STEPS : 0;
-    if (!checks && host->entries && twin->code->play && rt_runs(step, twin->code->step_function)) {
-        twin->code->play(rt, rt_as_closure(step), host->state);
-        return;
+    bool is_over = false;
+    for (int steps = 0; table->trial < CHECKED_TRIALS && steps < CHECKED_STEPS && !is_over; steps++) {
+        is_over = rt_play(rt, true);
+        rt_check_state(rt, host_of(rt)->state);
     }
-    for (bool is_over = false; !is_over; checks--) {
-        rt_tidy(rt);
-        rt_begin_step(rt);
-        is_over = rt_is_over(rt, rt_invoke(rt, step, arguments, 2));
-        if (checks > 0) rt_check_state(rt, host->state);
-    }
+    if (!is_over) rt_play(rt, false);
 }
 
 static void play_trial(Twin *twin, Table *table) {
@@ -48,7 +41,7 @@ static void explain(Twin *twin) {
 static RT_COLD void give_up(Twin *twin, Table *table) {
     Runtime *rt = twin->rt;
     bool may_retry = host_of(rt)->may_retry, is_sampled = (twin->handed_back & (twin->handed_back + 1)) == 0;
-    bool retraces = !may_retry && is_sampled && host_of(rt)->entries;
+    bool retraces = !may_retry && is_sampled && host_of(rt)->code;
     if (!may_retry && is_sampled && !retraces) explain(twin);
     rt_unwind(rt);
     if (retraces) rt_use_code(rt, NULL);
@@ -57,7 +50,7 @@ static RT_COLD void give_up(Twin *twin, Table *table) {
         twin->is_retracing = true;
         table_play(table, table->seed, table->trial);
         twin->is_retracing = was_retracing;
-        if (retraces) rt_use_code(rt, twin->code->entries);
+        if (retraces) rt_use_code(rt, twin->code);
         return;
     }
     table_stop(table);
@@ -69,7 +62,7 @@ static void play(const void *config G_GNUC_UNUSED, Table *table) {
     if (!twin->is_retracing) {
         if (RT_UNLIKELY(!twin->code) && twin->rt && twin->trials % TRIALS_BETWEEN_LOOKS == 0 &&
             (twin->code = compilation_code(twin->compilation)))
-            rt_use_code(twin->rt, twin->code->entries);
+            rt_use_code(twin->rt, twin->code);
         twin->trials++;
     }
     if (RT_UNLIKELY(!twin->rt || (twin->handed_back > PATIENCE && twin->handed_back > twin->trials / 4 * 3))) {
@@ -77,7 +70,7 @@ static void play(const void *config G_GNUC_UNUSED, Table *table) {
         twin->handed_back++;
     } else if (_setjmp(host_of(twin->rt)->escape) == 0) {
         play_trial(twin, table);
-        twin->compiled_trials += host_of(twin->rt)->entries != NULL;
+        twin->compiled_trials += host_of(twin->rt)->code != NULL;
     } else {
         give_up(twin, table);
     }

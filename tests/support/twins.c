@@ -10,8 +10,10 @@ static const char *find_difference(Table *own, Table *twin) {
     if (own->stopped) return "only the interpreter fails";
     if (!same_stream(&own->chance, &twin->chance)) return "the game's draws differ";
     for (int at = 0; at < own->plan->players; at++)
-        if (!same_stream(seat_stream(&own->chairs[at].seat), seat_stream(&twin->chairs[at].seat))) return "a bot's draws differ";
-    for (const Total *total = own->totals.entries; own->totals.count && total < own->totals.entries + own->totals.count; total++) {
+        if (!same_stream(seat_stream(&own->chairs[at].seat), seat_stream(&twin->chairs[at].seat)))
+            return "a bot's draws differ";
+    for (const Total *total = own->totals.entries; own->totals.count && total < own->totals.entries + own->totals.count;
+         total++) {
         Total other = totals_get(&twin->totals, totals_key(&own->totals, total));
         if (other.amount != total->amount || other.observations != total->observations) return "a total differs";
     }
@@ -33,11 +35,14 @@ TwinReport twins_compare(const Point *point, int trials) {
         bool ended = table_play(twin, 1, trial);
         report.handed_back += !ended && !own->stopped;
         const char *difference = ended ? find_difference(own, twin) : NULL;
-        if (difference) report.mismatch = g_strdup_printf("trial %d: %s %s", (int)trial + 1, difference, own->failure ? own->failure : "");
+        if (difference)
+            report.mismatch =
+                g_strdup_printf("trial %d: %s %s", (int)trial + 1, difference, own->failure ? own->failure : "");
     }
     table_free(twin);
     report.compiled = (int)compilation->compiled_trials;
-    if (compilation->build && build_failure(compilation->build) && g_strcmp0(g_getenv("ODDSMITH_CC"), "false") != 0 && !report.mismatch)
+    if (compilation->build && build_failure(compilation->build) && g_strcmp0(g_getenv("ODDSMITH_CC"), "false") != 0 &&
+        !report.mismatch)
         report.mismatch = g_strdup(build_failure(compilation->build));
     report.reason = report.handed_back ? g_strdup(compilation->reason) : NULL;
     return report;
