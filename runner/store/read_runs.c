@@ -80,12 +80,10 @@ const StoredRun *store_read_run(Store *store, Arena *arena, int64_t id) {
 
 GArray *store_list_finished(Store *store, Arena *arena) {
     GArray *list = arena_array(arena, sizeof(Listed));
-    sqlite3_stmt *row = sql_bind(
-        store, "SELECT run, experiment, description, game, missed FROM _runs WHERE run IN _latest ORDER BY experiment",
-        "");
+    sqlite3_stmt *row =
+        sql_bind(store, "SELECT run, experiment FROM _runs WHERE run IN _latest ORDER BY experiment", "");
     while (sql_row(store, row)) {
-        Listed listed = {sqlite3_column_int64(row, 0), kept_text(arena, row, 1), kept_text(arena, row, 2),
-                         kept_text(arena, row, 3), sqlite3_column_int64(row, 4)};
+        Listed listed = {sqlite3_column_int64(row, 0), kept_text(arena, row, 1)};
         g_array_append_val(list, listed);
     }
     return list;

@@ -21,8 +21,7 @@ const StoredRun *store_read_run(Store *store, Arena *arena, int64_t id);
 
 typedef struct {
     int64_t run;
-    const char *name, *description, *game;
-    int64_t missed;
+    const char *name;
 } Listed;
 
 // Of Listed: the latest finished run of each experiment, by name.

@@ -118,6 +118,12 @@ TEST(check_finds_a_mistake_in_a_section) {
     output_of("oddsmith check e.yaml other.yaml && oddsmith run other.yaml && oddsmith check e.yaml");
 }
 
+TEST(a_value_too_large_for_a_scale_is_left_out) {
+    assert_contains(
+        page_of(section("sql: 'VALUES (1, 1e308), (2, -1e308), (3, 1)', chart: line, x: column1, y: column2")),
+        "are left out: 2 of them.");
+}
+
 TEST(an_empty_result_says_so) {
     assert_contains(page_of(section("sql: 'SELECT * FROM e WHERE 0', chart: line, x: item, y: value")),
                     "The query gave no rows.");
@@ -278,9 +284,10 @@ TEST(a_list_reads_alike_in_the_terminal_and_on_the_page) {
 TESTS(CASE(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again), CASE(bars_start_at_zero),
       CASE(the_same_store_gives_the_same_files_in_any_locale), CASE(users_text_stays_text),
       CASE(a_huge_result_gives_a_small_page_that_says_so), CASE(check_finds_a_mistake_in_a_section),
-      CASE(an_empty_result_says_so), CASE(a_failed_report_leaves_the_earlier_files_whole),
-      CASE(facts_fill_the_title_and_the_text), CASE(a_file_gets_the_default_sections_only_if_it_asks),
-      CASE(a_caption_says_how_sure_the_values_are), CASE(numbers_sort_as_numbers_unless_the_query_has_them_falling),
+      CASE(a_value_too_large_for_a_scale_is_left_out), CASE(an_empty_result_says_so),
+      CASE(a_failed_report_leaves_the_earlier_files_whole), CASE(facts_fill_the_title_and_the_text),
+      CASE(a_file_gets_the_default_sections_only_if_it_asks), CASE(a_caption_says_how_sure_the_values_are),
+      CASE(numbers_sort_as_numbers_unless_the_query_has_them_falling),
       CASE(a_table_that_is_cut_short_comes_with_all_its_rows_as_csv), CASE(commands_run_as_copied),
       CASE(the_index_has_the_answer_of_every_page_in_the_folder),
       CASE(a_page_shows_the_modules_and_card_lists_of_its_run), CASE(values_that_differ_little_print_apart),

@@ -60,9 +60,10 @@ static const Datum *datum_in(const Gathering *gathering, const Datum *row, Role 
     return gathering->columns[role] < 0 ? &absent : &row[gathering->columns[role]];
 }
 
+// A number so large that its scale would overflow counts as infinite.
 static double number_in(const Gathering *gathering, const Datum *row, Role role) {
     double number = datum_real(datum_in(gathering, row, role));
-    return isfinite(number) ? number : NAN;
+    return fabs(number) < 1e300 ? number : NAN;
 }
 
 // NULL if there is no room for it.
