@@ -1,11 +1,12 @@
 #include "runner/exact/walk.h"
 
 #include "runner/base/text.h"
+#include "runner/exact/census.h"
 
 // What `limits: states` allows for each state, beside the state itself. A low limit counts only states.
 enum { EDGES_FOR_A_STATE = 8, BYTES_FOR_A_STATE = 160, LEAST_ALLOWANCE = 250000, LEAST_MEMORY = 160000000 };
 
-enum { SCOUT_AFTER = 50000, SAMPLE_SIZE = 1000 }; // positions
+enum { RUN_AHEAD_AFTER = 50000, CENSUS_AFTER = 100000, SAMPLE_SIZE = 1000 }; // positions
 
 void walk_enter(Walk *walk, const Interner *positions, int number) {
     Position position = number == GAME_START ? (Position){0} : position_at(positions, number);
@@ -17,7 +18,6 @@ void walk_enter(Walk *walk, const Interner *positions, int number) {
 
 bool walk_next(Walk *walk, Transition *transition) {
     if (!walk_going(walk) || !walk->stepper->next(walk->stepper, transition, walk->halt)) return false;
-    transition->within_step &= walk->by_steps;
     if (!monitor_going(walk->monitor))
         *walk->halt = (Halt){HALT_CANCELLED};
     else if (++walk->outcomes > MAX(walk->most_states, LEAST_ALLOWANCE))
@@ -64,23 +64,33 @@ bool walk_admit(Walk *walk, Holdings holdings) {
 // Goes from each new position to the first new one that it leads to. Where a counter grows without bound, this meets
 // the limit several times sooner than trying every outcome would. Positions that grow in size are left to the usual
 // order, which meets the short ones first.
-void walk_scout(Walk *walk, const Interner *positions) {
-    if (walk->entered != SCOUT_AFTER) return;
-    Position start = position_at(positions, interner_count(positions) - 1);
+static void run_ahead(Walk *walk, Position start) {
     g_autoptr(Interner) trail = interner_new();
     interner_number(trail, start.bytes, start.size);
     int64_t states = 0, within_step = 0;
-    for (int from = 0; from < interner_count(trail) && position_at(trail, from).size <= 2 * start.size + 16; from++) {
+    for (int from = 0; position_at(trail, from).size <= 2 * start.size + 16; from++) {
         walk_enter(walk, trail, from);
         Transition transition;
         while (interner_count(trail) == from + 1 && walk_next(walk, &transition))
             if (!transition.ends_game) interner_number(trail, transition.to.bytes, transition.to.size);
         if (interner_count(trail) == from + 1) return;
-        states += !transition.within_step;
-        within_step = transition.within_step ? within_step + 1 : 0;
+        bool is_within = transition.within_step && walk->by_steps;
+        states += !is_within;
+        within_step = is_within ? within_step + 1 : 0;
         if (!is_too_much(walk, states, within_step, 0, interner_memory(trail))) continue;
         // Positions within earlier steps take room here, but would not in the walk itself.
         if (states + within_step == from + 1 || is_too_much(walk, states, within_step, 0, 0)) refuse(walk, trail);
         return;
     }
+}
+
+void walk_scout(Walk *walk, const Interner *positions) {
+    if (walk->entered == RUN_AHEAD_AFTER) {
+        int64_t counted = walk->monitor->positions;
+        run_ahead(walk, position_at(positions, interner_count(positions) - 1));
+        walk->entered = RUN_AHEAD_AFTER;
+        walk->monitor->positions = counted;
+    }
+    g_autoptr(Interner) excess = walk->entered == CENSUS_AFTER ? census_find_excess(walk) : NULL;
+    if (excess) refuse(walk, excess);
 }

@@ -45,6 +45,6 @@ bool walk_admit(Walk *walk, Holdings holdings);
 // Whether walk_admit is due in the middle of a position, since it has so many transitions.
 static inline bool walk_is_long(const Walk *walk) { return walk->outcomes % 1024 == 0; }
 
-// Called before each position is entered, with the newest one that was found. Once the walk is under way, this runs far
-// ahead from there, and halts the walk if that alone passes the limit.
+// Called before each position is entered, with those among which it is. Once the walk is under way, this looks far
+// ahead, and halts the walk if it is sure to pass the limit.
 void walk_scout(Walk *walk, const Interner *positions);

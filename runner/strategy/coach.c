@@ -58,8 +58,10 @@ void coach_free(Coach *coach) {
 
 void coach_set_monitor(Coach *coach, Monitor *monitor) { coach->monitor = monitor; }
 
+static uint64_t every_seat(const Plan *plan) { return UINT64_MAX >> (MAX_PLAYERS - plan->players); }
+
 Stepper *open_stepper_new(const Plan *plan) {
-    return script_stepper_new(plan, &(StepperOptions){.caller_seats = UINT64_MAX >> (MAX_PLAYERS - plan->players)});
+    return script_stepper_new(plan, &(StepperOptions){NULL, every_seat(plan)});
 }
 
 static const Strategy *borrow(Coach *coach, const char *key, Stepper *stepper, double gap, const char *purpose) {
@@ -74,14 +76,15 @@ static const Strategy *borrow(Coach *coach, const char *key, Stepper *stepper, d
 }
 
 static const Strategy *borrow_optimal(Coach *coach, double gap, const char *purpose) {
-    g_autoptr(Stepper) stepper = open_stepper_new(coach->lineup.plan);
+    const Plan *plan = coach->lineup.plan;
+    g_autoptr(Stepper) stepper = script_stepper_new(plan, &(StepperOptions){coach->coaching.wanted, every_seat(plan)});
     return borrow(coach, coach->coaching.game_key, stepper, gap, purpose);
 }
 
 // The other seats that play a strategy must have theirs.
 static const Strategy *borrow_response(Coach *coach, int seat) {
     const Lineup *lineup = &coach->lineup;
-    StepperOptions options = {.caller_seats = lineup_seats(lineup) | seat_bit(seat)};
+    StepperOptions options = {coach->coaching.wanted, lineup_seats(lineup) | seat_bit(seat)};
     g_autoptr(Stepper) stepper = lineup_stepper_new(lineup, script_stepper_new(lineup->plan, &options));
     return borrow(coach, coach->coaching.table_key, stepper, 0, best_response_bot.name);
 }

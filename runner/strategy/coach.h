@@ -13,6 +13,7 @@ typedef struct {
     Solutions *solutions;
     const char *game_key;  // equal for plans with the same rules and parameters
     const char *table_key; // and the same bots
+    const bool *wanted;    // by series, as in a Table; the same for all who share the solutions
     bool judges;           // every decision is priced
     bool appraises;        // as in a Request; the same for all who share the solutions
 } Coaching;

@@ -43,17 +43,19 @@ static void expand(Explorer *explorer, int position) {
     walk_scout(walk, graph->positions);
     walk_enter(walk, graph->positions, position);
     Decision decision;
-    GraphNode node = {NO_SEAT};
-    if (walk->stepper->decision(walk->stepper, &decision) && decision.decider == DECIDER_CALLER) {
-        node = (GraphNode){decision.seat, interner_number(graph->views, decision.view, decision.view_size),
-                           (int)decision.game_size};
+    bool is_decision = walk->stepper->decision(walk->stepper, &decision) && decision.decider == DECIDER_CALLER;
+    if (is_decision) {
+        GraphNode *node = &g_array_index(graph->nodes, GraphNode, position + 1);
+        *node = (GraphNode){interner_number(graph->views, decision.view, decision.view_size), (int)decision.game_size,
+                            (int8_t)decision.seat, node->is_within_step};
         graph->deciders |= seat_bit(decision.seat);
     }
-    g_array_append_val(graph->nodes, node);
     for (Transition transition; walk_next(walk, &transition);) {
         int to = transition.ends_game ? CHAIN_END
                                       : 1 + interner_number(graph->positions, transition.to.bytes, transition.to.size);
-        int label = number_label(explorer, &transition, node.seat ? transition.action : 0);
+        if (to == graph_size(graph))
+            g_array_append_vals(graph->nodes, &(GraphNode){.is_within_step = transition.within_step}, 1);
+        int label = number_label(explorer, &transition, is_decision ? transition.action : 0);
         builder_add(explorer->builder, to, label, &transition);
         if (walk_is_long(walk)) admit(explorer);
     }
@@ -68,6 +70,7 @@ Graph *graph_explore(Walk *walk) {
                      interner_new(),
                      g_ptr_array_new_with_free_func(g_free),
                      interner_new()};
+    g_array_append_vals(graph->nodes, &(GraphNode){0}, 1);
     interner_number(graph->labels, &(Shown){0}, sizeof(Shown));
     g_autoptr(ChainBuilder) builder = builder_new(true);
     g_autoptr(GArray) label = g_array_new(false, false, sizeof(Shown));

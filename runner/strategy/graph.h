@@ -8,9 +8,10 @@ enum { NO_SEAT = 0 };
 
 // A state of the chain. GraphNode 0 is the start of the game.
 typedef struct {
-    int seat;      // that chooses here, by one edge for each action; or NO_SEAT where chance does
-    int view;      // among the graph's views
-    int game_size; // as in Decision
+    int view;            // among the graph's views
+    int game_size;       // as in Decision
+    int8_t seat;         // that chooses here, by one edge for each action; or NO_SEAT where chance does
+    bool is_within_step; // as in the first transition that led to it
 } GraphNode;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "runner/stepper/script_stepper.h"
 #include "runner/strategy/coach.h"
 #include "runner/strategy/listing.h"
+#include "runner/strategy/play_stepper.h"
 
 static void note_caveats(const Strategy *strategy, const Game *game, ResultSet *results) {
     const char *aim = game->metrics[game->aim.metric].name;
@@ -44,11 +45,24 @@ static void answer_gaps(const Plan *plan, Answers *answers) {
     }
 }
 
+// The play whose graph is the whole of the table's game, if there is one and its choices go by the node alone. An
+// inexact chance may lie off its way, and would then cost the fractions.
+static const BestPlay *find_whole_play(const Lineup *lineup) {
+    const Strategy *whole = lineup->plays[1];
+    for (int seat = 2; seat <= lineup->plan->players; seat++)
+        if (lineup->plays[seat] != whole) whole = NULL;
+    for (int seat = 1; seat <= lineup->plan->players; seat++)
+        if (lineup->plan->seats[seat - 1].bot == &best_response_bot) whole = lineup->plays[seat];
+    return whole && !whole->histories && !whole->graph->chain->inexact && !lineup->judge ? &whole->play : NULL;
+}
+
 static void answer_table(const Plan *plan, Answers *answers) {
     const Lineup *lineup = coach_lineup(plan->coach, NULL);
     answer_gaps(plan, answers);
+    const BestPlay *whole = find_whole_play(lineup);
     StepperOptions options = {answers->wanted, lineup_seats(lineup), .stop_at_bots = lineup->judge};
-    g_autoptr(Stepper) stepper = lineup_stepper_new(lineup, script_stepper_new(plan, &options));
+    g_autoptr(Stepper) stepper =
+        whole ? play_stepper_new(whole) : lineup_stepper_new(lineup, script_stepper_new(plan, &options));
     answers_from_stepper(answers, stepper);
 }
 
