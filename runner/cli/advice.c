@@ -5,6 +5,7 @@
 #include "runner/cli/listing.h"
 #include "runner/cli/progress.h"
 #include "runner/cli/terminal.h"
+#include "runner/script/messages.h"
 #include "runner/strategy/coach.h"
 #include "runner/strategy/listing.h"
 #include "runner/strategy/review.h"
@@ -51,98 +52,125 @@ const Lineup *solve_in_sight(Coach *coach, Halt *halt) {
     return solving.lineup;
 }
 
-// NULL if there is none, and then it says why after this lead.
-static GArray *review(Coach *coach, const Table *table, int seat, const char *lead, const Lineup **lineup) {
+// A decision, in the words that the person saw.
+typedef struct {
+    char *fields;
+    GStrv actions;
+} Moment;
+
+struct Advisor {
+    Coach *coach;
+    GArray *moments;
+    const Strategy *judge; // once it has been needed
+};
+
+static void moment_clear(gpointer moment) {
+    g_free(((Moment *)moment)->fields);
+    g_strfreev(((Moment *)moment)->actions);
+}
+
+Advisor *advisor_new(Coach *judge) {
+    Advisor *advisor = g_new(Advisor, 1);
+    *advisor = (Advisor){judge, g_array_new(false, false, sizeof(Moment))};
+    g_array_set_clear_func(advisor->moments, moment_clear);
+    return advisor;
+}
+
+void advisor_free(Advisor *advisor) {
+    coach_free(advisor->coach);
+    g_array_unref(advisor->moments);
+    g_free(advisor);
+}
+
+// The picture's last line is the prompt.
+void advisor_note(Advisor *advisor, const View *view) {
+    const ScriptView *asked = (const ScriptView *)view;
+    const char *prompt = strrchr(asked->picture, '\n');
+    Moment moment = {g_strndup(asked->picture, prompt ? (gsize)(prompt - asked->picture) : 0),
+                     g_new0(char *, asked->legal.count + 1)};
+    for (int at = 0; at < asked->legal.count; at++)
+        moment.actions[at] = asked->kind == ACTIONS_ARE_TEXT ? text_printable(asked->names[at])
+                             : asked->labels[at]             ? g_strdup(asked->labels[at])
+                                                             : g_strdup_printf("%d", asked->legal.at[at]);
+    g_array_append_val(advisor->moments, moment);
+}
+
+// One Reviewed for each moment. NULL if that cannot be had, and then it says why after this lead.
+static GArray *review(Advisor *advisor, const Table *table, int seat, const char *lead) {
     g_auto(Halt) halt = {0};
-    *lineup = solve_in_sight(coach, &halt);
-    GArray *decisions = *lineup ? review_game(table, seat, (*lineup)->judge, &halt.message) : NULL;
+    const Lineup *lineup = solve_in_sight(advisor->coach, &halt);
+    advisor->judge = lineup ? lineup->judge : NULL;
+    GArray *decisions = lineup ? review_game(table, seat, lineup->judge, &halt.message) : NULL;
     g_autofree char *text = halt.message ? g_strconcat(lead, halt.message, NULL) : NULL;
     if (text) terminal_narrator.say(&terminal_narrator, text);
     return decisions;
 }
 
-// JSON, without the marks that a person has no use for.
-static char *describe(const Strategy *judge, const Situation *situation, Stepper *stepper, Subject subject, int nth) {
-    g_autofree char *json = situation_describe(judge, situation, stepper, subject, nth);
-    g_autoptr(GString) words = g_string_new(NULL);
-    bool in_text = false;
-    size_t rim = *json == '{';
-    for (const char *at = json + rim, *end = json + strlen(json) - rim; at < end; at++) {
-        if (*at == '"') {
-            in_text = !in_text;
-            continue;
-        }
-        at += *at == '\\' && (at[1] == '"' || at[1] == '\\');
-        g_string_append_c(words, *at);
-        if (!in_text && (*at == ',' || *at == ':')) g_string_append_c(words, ' ');
-    }
-    return text_printable(words->str);
-}
-
-void print_hint(Coach *coach, const Table *table, int seat) {
-    const Lineup *lineup;
-    g_autoptr(GArray) decisions = review(coach, table, seat, "There is no hint. ", &lineup);
+void advisor_print_hint(Advisor *advisor, const Table *table, int seat) {
+    g_autoptr(GArray) decisions = review(advisor, table, seat, "There is no hint. ");
     if (!decisions) return;
     const Situation *situation = g_array_index(decisions, Reviewed, decisions->len - 1).situation;
+    const Moment *moment = &g_array_index(advisor->moments, Moment, decisions->len - 1);
     const Game *game = table->plan->game;
     g_autofree char *heading = g_strconcat(game->metrics[game->aim.metric].name, " from here", NULL);
-    g_autoptr(Stepper) stepper = open_stepper_new(lineup->plan);
     Listing *listing = listing_new(FORMAT_TABLE, (const char *const[]){"action", heading, "", NULL}, "  ");
     for (int action = 0; action < situation->action_count; action++) {
-        const Option *option = &strategy_options(lineup->judge, situation)[action];
-        g_autofree char *name = describe(lineup->judge, situation, stepper, DESCRIBE_ACTION, action);
+        const Option *option = &strategy_options(advisor->judge, situation)[action];
         g_autofree char *verdict =
             option->weight > 0 && option->weight < WHOLE_WEIGHT
                 ? g_strdup_printf("best %.3g%% of the time", 100.0 * option->weight / WHOLE_WEIGHT)
                 : g_strdup(option->weight || option->loss == 0 ? "best" : "");
-        listing_add(listing, (const Datum[]){datum_text(name),
-                                             datum_text(real_text(game->aim.sign * option->value + 0.0, DIGITS).text),
-                                             datum_text(verdict)});
+        Digits value = real_text(game->aim.sign * option->value + 0.0, DIGITS);
+        listing_add(listing,
+                    (const Datum[]){datum_text(moment->actions[action]), datum_text(value.text), datum_text(verdict)});
     }
     listing_end(listing);
 }
 
-// An action that the solved play mixes in is no mistake, though it may fall short by a trace of the gap.
-static double loss_of(const Strategy *judge, const Reviewed *decision) {
-    const Option *option = &strategy_options(judge, decision->situation)[decision->action];
-    return option->weight > WHOLE_WEIGHT / 100 ? 0 : option->loss;
-}
+typedef struct {
+    double loss;
+    const char *fields, *chose, *best;
+} Blunder;
 
-static gint compare_losses(gconstpointer a, gconstpointer b, gpointer judge) {
-    double more = loss_of(judge, b) - loss_of(judge, a);
+static gint compare_losses(gconstpointer a, gconstpointer b) {
+    double more = ((const Blunder *)b)->loss - ((const Blunder *)a)->loss;
     return (more > 0) - (more < 0);
 }
 
-void print_mistakes(Coach *coach, const Table *table, int seat) {
-    const Lineup *lineup;
-    g_autoptr(GArray) decisions = review(coach, table, seat, "Your mistakes are not known. ", &lineup);
-    if (!decisions || decisions->len == 0) return;
-    const Strategy *judge = lineup->judge;
-    g_array_sort_with_data(decisions, compare_losses, (gpointer)judge);
-    int count = 0;
-    double total = 0;
-    for (double loss;
-         count < (int)decisions->len && (loss = loss_of(judge, &g_array_index(decisions, Reviewed, count))) > 0;
-         count++)
-        total += loss;
-    if (count == 0) {
+// Costliest first. An action that the solved play mixes in is none, though it may fall short by a trace of the gap.
+static GArray *find_blunders(const Advisor *advisor, const GArray *decisions) {
+    GArray *blunders = g_array_new(false, false, sizeof(Blunder));
+    for (guint at = 0; at < decisions->len; at++) {
+        const Reviewed *decision = &g_array_index(decisions, Reviewed, at);
+        const Moment *moment = &g_array_index(advisor->moments, Moment, at);
+        const Option *option = &strategy_options(advisor->judge, decision->situation)[decision->action];
+        Blunder blunder = {option->loss, moment->fields, moment->actions[decision->action],
+                           moment->actions[situation_best_action(advisor->judge, decision->situation)]};
+        if (option->loss > 0 && option->weight <= WHOLE_WEIGHT / 100) g_array_append_val(blunders, blunder);
+    }
+    g_array_sort(blunders, compare_losses);
+    return blunders;
+}
+
+void advisor_print_mistakes(Advisor *advisor, const Table *table, int seat) {
+    g_autoptr(GArray) decisions =
+        advisor->moments->len ? review(advisor, table, seat, "Your mistakes are not known. ") : NULL;
+    if (!decisions) return;
+    g_autoptr(GArray) blunders = find_blunders(advisor, decisions);
+    if (blunders->len == 0) {
         puts("You made no mistakes.");
         return;
     }
+    double total = 0;
+    for (guint at = 0; at < blunders->len; at++) total += g_array_index(blunders, Blunder, at).loss;
     const Game *game = table->plan->game;
     g_autofree char *aim = text_printable(game->metrics[game->aim.metric].name);
-    printf("\nYou made %d mistake%s in %u decision%s, at a cost of %s in %s:\n", count, plural(count), decisions->len,
-           plural(decisions->len), real_text(total, DIGITS).text, aim);
-    g_autoptr(Stepper) stepper = open_stepper_new(lineup->plan);
-    for (int at = 0; at < MIN(count, MOST_MISTAKES); at++) {
-        const Reviewed *decision = &g_array_index(decisions, Reviewed, at);
-        const Situation *situation = decision->situation;
-        g_autofree char *view = describe(judge, situation, stepper, DESCRIBE_VIEW, 0),
-                        *chose = describe(judge, situation, stepper, DESCRIBE_ACTION, decision->action),
-                        *best = describe(judge, situation, stepper, DESCRIBE_ACTION,
-                                         situation_best_action(judge, situation));
-        printf("  %-9s you chose %s, and %s was best%s%s\n", real_text(loss_of(judge, decision), DIGITS).text, chose,
-               best, *view ? ", at " : "", view);
+    printf("\nYou made %u mistake%s in %u decision%s, at a cost of %s in %s:\n", blunders->len, plural(blunders->len),
+           decisions->len, plural(decisions->len), real_text(total, DIGITS).text, aim);
+    for (guint at = 0; at < MIN(blunders->len, MOST_MISTAKES); at++) {
+        const Blunder *blunder = &g_array_index(blunders, Blunder, at);
+        printf("  %-9s you chose %s, and %s was best%s%s\n", real_text(blunder->loss, DIGITS).text, blunder->chose,
+               blunder->best, *blunder->fields ? ", at " : "", blunder->fields);
     }
-    if (count > MOST_MISTAKES) printf("  and %d smaller\n", count - MOST_MISTAKES);
+    if (blunders->len > MOST_MISTAKES) printf("  and %u smaller\n", blunders->len - MOST_MISTAKES);
 }

@@ -8,6 +8,15 @@
 // As coach_lineup, and shows its progress meanwhile. A signal that terminal.h has caught cancels it.
 const Lineup *solve_in_sight(Coach *coach, Halt *halt);
 
-// These are for a person's seat at a Lua game's table that keeps its choices. The coach must judge.
-void print_hint(Coach *coach, const Table *table, int seat);
-void print_mistakes(Coach *coach, const Table *table, int seat);
+// Advises a person at a Lua game's table that keeps its choices.
+typedef struct Advisor Advisor;
+
+Advisor *advisor_new(Coach *judge); // takes over the coach
+void advisor_free(Advisor *advisor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Advisor, advisor_free)
+
+// It must be told of each decision that the person is asked.
+void advisor_note(Advisor *advisor, const View *view);
+
+void advisor_print_hint(Advisor *advisor, const Table *table, int seat);
+void advisor_print_mistakes(Advisor *advisor, const Table *table, int seat);

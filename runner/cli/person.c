@@ -1,15 +1,14 @@
 #include "runner/cli/person.h"
 
-#include "runner/cli/advice.h"
 #include "runner/cli/listing.h"
 #include "runner/cli/terminal.h"
 
 #include <math.h>
 #include <stdio.h>
 
-static Coach *hint_coach;
+static Advisor *own_advisor;
 
-void person_set_coach(Coach *coach) { hint_coach = coach; }
+void person_set_advisor(Advisor *advisor) { own_advisor = advisor; }
 
 // Such as "1 to 5, 7, 0".
 static void append_choices(GString *out, Ints legal) {
@@ -42,6 +41,7 @@ static int ask(Seat *seat, const View *view, double limit, bool any_action, doub
     const Screen *screen = seat->plan->game->screen;
     g_autoptr(GString) picture = g_string_new("\n");
     screen->draw(seat, view, picture);
+    if (own_advisor) advisor_note(own_advisor, view);
     int64_t start = g_get_monotonic_time();
     for (const char *shown = picture->str;; shown = strrchr(picture->str, '\n') + 1) {
         fputs(shown, stdout);
@@ -61,8 +61,8 @@ static int ask(Seat *seat, const View *view, double limit, bool any_action, doub
             table_stop(seat->table);
             return TOO_SLOW;
         }
-        if (hint_coach && g_ascii_strcasecmp(line, "hint") == 0)
-            print_hint(hint_coach, seat->table, seat->number);
+        if (own_advisor && g_ascii_strcasecmp(line, "hint") == 0)
+            advisor_print_hint(own_advisor, seat->table, seat->number);
         else if (needs_help)
             print_wrapped("", screen->guide);
         else

@@ -1,9 +1,9 @@
 // The bot that is a person at the terminal.
 #pragma once
 
-#include "games/game.h"
+#include "runner/cli/advice.h"
 
 extern const Bot person_bot;
 
-// Lets a person at a Lua game ask this coach for a hint, until it is called again with NULL.
-void person_set_coach(Coach *coach);
+// Gives a person at a Lua game an advisor, until it is called again with NULL.
+void person_set_advisor(Advisor *advisor);

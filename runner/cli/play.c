@@ -43,30 +43,30 @@ static void tell_result(const Table *table, int seat) {
     puts(share == FINE_PARTS ? "You win." : share ? "You share the win." : "You do not win this one.");
 }
 
-// The judge is for a Lua game, and else NULL.
-static int play_at(Invocation *call, const Plan *plan, Coach *judge, int seat, int64_t seed) {
+// The advisor is for a Lua game, and else NULL.
+static int play_at(Invocation *call, const Plan *plan, Advisor *advisor, int seat, int64_t seed) {
     g_auto(Halt) halt = {0};
     if (plan->coach && !solve_in_sight(plan->coach, &halt)) return fail(&call->error, ERROR_INPUT, "%s", halt.message);
     printf("%s, seed %" G_GINT64_FORMAT "\n", plan->game->name, seed);
     for (int other = 0; other < plan->players; other++) printf("Seat %d: %s\n", other + 1, plan->seats[other].name);
     print_wrapped("", plan->game->screen->guide);
     printf("Type %shelp to see this again, or quit to stop.\n\n",
-           judge ? "hint to see what each action is worth, " : "");
+           advisor ? "hint to see what each action is worth, " : "");
 
     g_autoptr(Table) table = table_new(plan);
     table->narrator = &terminal_narrator;
     terminal_open();
-    if (judge) table->choices = g_array_new(false, false, sizeof(int));
-    person_set_coach(judge);
+    if (advisor) table->choices = g_array_new(false, false, sizeof(int));
+    person_set_advisor(advisor);
     if (table_play(table, (uint64_t)seed, 0)) {
         tell_result(table, seat);
-        if (judge) print_mistakes(judge, table, seat);
+        if (advisor) advisor_print_mistakes(advisor, table, seat);
     } else if (table->failure) {
         fail(&call->error, ERROR_FAILED, "%s", table->failure);
     } else {
         puts("The game is left unfinished.");
     }
-    person_set_coach(NULL);
+    person_set_advisor(NULL);
     return terminal_signal() ? EXIT_SIGNALLED + terminal_signal() : 0;
 }
 
@@ -89,10 +89,11 @@ static int take_seat(Invocation *call, const Experiment *experiment, const char 
     if (!plan) return fail(&call->error, ERROR_INPUT, "oddsmith play: %s", reason);
     for (int at = 0; at < plan->players; at++)
         if (plan->seats[at].bot == &best_response_bot) return fail(&call->error, ERROR_INPUT, NO_RESPONSE_TO_A_PERSON);
-    // The judge is a coach of its own, so that the game is solved for it only once that is needed.
+    // The advisor has a coach of its own, so that the game is solved for it only once that is needed.
     g_autoptr(Coach) coach = plan->coach = plan_has_solved_seat(plan) ? coach_for(experiment, plan, false) : NULL;
-    g_autoptr(Coach) judge = experiment->game->kind == GAME_SCRIPT ? coach_for(experiment, plan, true) : NULL;
-    return play_at(call, plan, judge, (int)seat, experiment->seed);
+    g_autoptr(Advisor) advisor =
+        experiment->game->kind == GAME_SCRIPT ? advisor_new(coach_for(experiment, plan, true)) : NULL;
+    return play_at(call, plan, advisor, (int)seat, experiment->seed);
 }
 
 static int play(Invocation *call) {

@@ -61,5 +61,7 @@ Chain *chain_explore(Stepper *stepper, int64_t most_states, Monitor *monitor, Ha
         Edge *edge = &g_array_index(chain->edges, Edge, at);
         if (edge->to < CHAIN_END) edge->to = g_array_index(states, int, stand_in(edge->to));
     }
+    chain->within_step = memset(g_new(bool, chain_states(chain)), true, (size_t)chain_states(chain));
+    for (guint at = 0; at < states->len; at++) chain->within_step[g_array_index(states, int, at)] = false;
     return chain;
 }

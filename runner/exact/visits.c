@@ -18,13 +18,34 @@ Number *chain_numbers(const Chain *chain, const Arithmetic *arithmetic) {
     return numbers;
 }
 
-static void fill_loop(Loop *loop, const Component *component, const Number *chances) {
+// Gives each member's place in the loop. Those within steps come first, since taking them out fills in nothing that the
+// steps would not have anyway. The last entry is for leaving.
+static int *place_members(const Component *component) {
+    const bool *within_step = component->chain->within_step;
+    int *places = g_new(int, component->size + 1), placed = 0;
+    for (int pass = 0; pass < 2; pass++)
+        for (int member = 0; member < component->size; member++)
+            if ((within_step && within_step[component->states[member]]) == (pass == 0)) places[member] = placed++;
+    places[component->size] = component->size;
+    return places;
+}
+
+static bool solve_loop(const Flow *flow, const Component *component, Loop *loop, LoopBudget *budget) {
+    g_autofree int *places = place_members(component), *members = g_new0(int, component->size);
+    g_autofree Number *visits = g_new(Number, component->size);
+    for (int member = 0; member < component->size; member++) members[places[member]] = member;
     loop_begin(loop, component->size, component_edges(component));
-    for (int member = 0; member < component->size; member++) {
-        loop_open_member(loop, member);
-        FOR_EDGES (edge, component->chain, component->states[member])
-            loop_add(loop, member, component_member(component, edge), chances[edge->chance]);
+    for (int place = 0; place < component->size; place++) {
+        visits[place] = flow->visits[component->first + members[place]];
+        loop_open_member(loop, place);
+        FOR_EDGES (edge, component->chain, component->states[members[place]])
+            loop_add(loop, place, places[component_member(component, edge)], flow->chances[edge->chance]);
     }
+    bool solved =
+        flow->arithmetic->exact ? loop_exact_visits(loop, flow->arithmetic, visits) : loop_visits(loop, budget, visits);
+    for (int place = 0; place < component->size; place++)
+        flow->visits[component->first + members[place]] = visits[place];
+    return solved;
 }
 
 static bool may_go_on(const Arithmetic *arithmetic) {
@@ -56,11 +77,7 @@ bool chain_visits(const Chain *chain, const Components *components, Arithmetic *
     for (int nth = 0; nth < components->count && solved; nth++) {
         Component component = components_at(components, chain, nth);
         monitor_set_share(arithmetic->monitor, component.first, chain_states(chain));
-        if (component_is_loop(&component)) {
-            fill_loop(&loop, &component, flow.chances);
-            solved = arithmetic->exact ? loop_exact_visits(&loop, arithmetic, flow.visits + component.first)
-                                       : loop_visits(&loop, budget, flow.visits + component.first);
-        }
+        solved = !component_is_loop(&component) || solve_loop(&flow, &component, &loop, budget);
         if (solved) pass_on(&flow, &component, visits);
         solved = solved && may_go_on(arithmetic);
     }

@@ -5,15 +5,12 @@
 
 enum { MOST_MISTAKES_OF_A_SEAT = 100 };
 
-static void enter(const Strategy *strategy, const Situation *situation, Stepper *stepper) {
+// The stepper is from open_stepper_new, and is left at the situation.
+static char *situation_describe(const Strategy *strategy, const Situation *situation, Stepper *stepper,
+                                Subject subject) {
     Position position = graph_game_position(strategy->graph, situation->example);
     stepper->enter(stepper, &position);
-}
-
-char *situation_describe(const Strategy *strategy, const Situation *situation, Stepper *stepper, Subject subject,
-                         int nth) {
-    enter(strategy, situation, stepper);
-    return stepper->describe(stepper, subject, nth);
+    return stepper->describe(stepper, subject, 0);
 }
 
 int situation_best_action(const Strategy *strategy, const Situation *situation) {
@@ -35,7 +32,7 @@ static Memory memory_of(const Strategy *strategy, int history) {
 static char *describe_history(const Strategy *strategy, const Situation *situation, Stepper *stepper) {
     g_autoptr(GPtrArray) entries = g_ptr_array_new_null_terminated(1, g_free, true);
     if (strategy->is_open) {
-        g_autofree char *position = situation_describe(strategy, situation, stepper, DESCRIBE_POSITION, 0);
+        g_autofree char *position = situation_describe(strategy, situation, stepper, DESCRIBE_POSITION);
         if (!strategy->histories) return g_steal_pointer(&position);
         g_ptr_array_add(entries, g_strdup_printf("{\"position\":%s}", position));
     }
@@ -48,7 +45,7 @@ static char *describe_history(const Strategy *strategy, const Situation *situati
         const Situation *earlier =
             strategy_situation(strategy, g_array_index(strategy->by_history, int, memory.before));
         g_autofree char *look = situation_describe(strategy, earlier, stepper,
-                                                   strategy->is_open ? DESCRIBE_POSITION : DESCRIBE_VIEW, 0),
+                                                   strategy->is_open ? DESCRIBE_POSITION : DESCRIBE_VIEW),
                         *action = stepper->describe(stepper, DESCRIBE_ACTION, memory.what);
         g_ptr_array_insert(
             entries, 0,
@@ -73,7 +70,7 @@ static void list_situation(const Lineup *lineup, const Situation *situation, Ste
     const Strategy *strategy = lineup->plays[situation->seat];
     const char *history =
                    keep(results, situation->view_says_all ? NULL : describe_history(strategy, situation, stepper)),
-               *view = keep(results, situation_describe(strategy, situation, stepper, DESCRIBE_VIEW, 0));
+               *view = keep(results, situation_describe(strategy, situation, stepper, DESCRIBE_VIEW));
     for (int action = 0; action < situation->action_count; action++) {
         const Option *option = &strategy_options(strategy, situation)[action];
         StrategyRow row = {situation->seat,
@@ -184,8 +181,7 @@ void list_mistakes(const Lineup *lineup, ResultSet *results) {
         const Mistake *mistake = &g_array_index(mistakes, Mistake, at);
         double per_game = mistake->amounts[MISTAKE_LOSS];
         if (per_game <= 0 || listed[mistake->key.seat]++ >= MOST_MISTAKES_OF_A_SEAT) continue;
-        const char *view =
-            keep(results, situation_describe(lineup->judge, mistake->example, stepper, DESCRIBE_VIEW, 0));
+        const char *view = keep(results, situation_describe(lineup->judge, mistake->example, stepper, DESCRIBE_VIEW));
         MistakeRow row = {mistake->key.seat,
                           view,
                           keep_action(results, stepper, mistake->key.chose),

@@ -10,9 +10,5 @@ bool list_strategies(const Lineup *lineup, int64_t most_rows, Monitor *monitor, 
 // Replaces the rows of the aim's `mistakes` with each seat's costliest ones.
 void list_mistakes(const Lineup *lineup, ResultSet *results);
 
-// A situation's view or one of its actions, as JSON. The stepper is from open_stepper_new.
-char *situation_describe(const Strategy *strategy, const Situation *situation, Stepper *stepper, Subject subject,
-                         int nth);
-
 // The action that gives away least, and of those the likeliest.
 int situation_best_action(const Strategy *strategy, const Situation *situation);

@@ -138,6 +138,41 @@ TEST(a_loop_too_slow_for_a_proof_is_left_to_elimination) {
     assert_near(visits[loop.size - 1].real * 0.02, 1, 1e-12);
 }
 
+// Each position leads to two, among this many in each of the game's rounds.
+typedef struct {
+    Stepper base;
+    uint64_t width, from[2], to[2];
+    int outcome;
+} Lattice;
+
+enum { ROUNDS = 40 };
+
+static void enter_lattice(Stepper *base, const Position *position) {
+    Lattice *lattice = (Lattice *)base;
+    memcpy(lattice->from, position ? position->bytes : (uint64_t[2]){0}, sizeof lattice->from);
+    lattice->outcome = 0;
+}
+
+static bool next_in_lattice(Stepper *base, Transition *transition, Halt *halt G_GNUC_UNUSED) {
+    Lattice *lattice = (Lattice *)base;
+    lattice->to[0] = lattice->from[0] + 1;
+    lattice->to[1] = (2 * lattice->from[1] + (uint64_t)lattice->outcome) % lattice->width;
+    *transition = (Transition){lattice->to[0] == ROUNDS, {lattice->to, sizeof lattice->to}, .small_chance = {1, 2}};
+    return lattice->outcome++ < 2;
+}
+
+TEST(a_hopeless_game_is_refused_long_before_the_limit_and_one_that_just_fits_is_not) {
+    Monitor monitor = {0};
+    g_auto(Halt) halt = {0};
+    g_autoptr(Chain) chain =
+        chain_explore(&(Lattice){{enter_lattice, next_in_lattice}, 5001}.base, 150000, &monitor, &halt);
+    assert_true(chain && chain_states(chain) > 140000);
+    monitor.positions = 0;
+    assert_null(chain_explore(&(Lattice){{enter_lattice, next_in_lattice}, 1000000001}.base, 5000000, &monitor, &halt));
+    assert_contains(halt.message, "outgrows the limit");
+    assert_true(monitor.positions < 200000);
+}
+
 static Result run_neglecting(const char *body, const char *more) {
     write_step_game("x = 'X', long = {chance = true}", body);
     write_file("e.yaml", text("game: g.lua\nmethod: both\ntrials: 2000\n%s", more));
@@ -183,7 +218,8 @@ TEST(neglect_keeps_fractions_where_nothing_is_left_out) {
     assert_ends(run_neglecting("", "neglect: 2"), 2, "neglect is a small chance");
 }
 
-TESTS(CASE(folding_the_positions_within_steps_changes_no_fraction),
+TESTS(CASE(a_hopeless_game_is_refused_long_before_the_limit_and_one_that_just_fits_is_not),
+      CASE(folding_the_positions_within_steps_changes_no_fraction),
       CASE(a_krylov_solution_is_right_in_slow_loops_and_in_rare_states),
       CASE(a_loop_too_slow_for_a_proof_is_left_to_elimination),
       CASE(neglect_answers_a_game_without_bound_and_says_what_it_left_out),
