@@ -90,7 +90,8 @@ static int take_seat(Invocation *call, const Experiment *experiment, const char 
     for (int at = 0; at < plan->players; at++)
         if (plan->seats[at].bot == &best_response_bot) return fail(&call->error, ERROR_INPUT, NO_RESPONSE_TO_A_PERSON);
     // The advisor has a coach of its own, so that the game is solved for it only once that is needed.
-    g_autoptr(Coach) coach = plan->coach = plan_has_solved_seat(plan) ? coach_for(experiment, plan, false) : NULL;
+    g_autoptr(Coach) coach = plan_has_solved_seat(plan) ? coach_for(experiment, plan, false) : NULL;
+    plan->coach = coach;
     g_autoptr(Advisor) advisor =
         experiment->game->kind == GAME_SCRIPT ? advisor_new(coach_for(experiment, plan, true)) : NULL;
     return play_at(call, plan, advisor, (int)seat, experiment->seed);

@@ -58,7 +58,7 @@ static char *describe_history(const Strategy *strategy, const Situation *situati
 // Takes over the text, which may be NULL.
 static const char *keep(ResultSet *results, char *text) {
     g_autofree char *owned = text;
-    return text ? g_string_chunk_insert(results->texts, text) : NULL;
+    return owned ? g_string_chunk_insert(results->texts, owned) : NULL;
 }
 
 static const char *keep_action(ResultSet *results, Stepper *stepper, int action) {

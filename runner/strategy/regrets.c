@@ -152,7 +152,8 @@ void regrets_balance(Strategy *strategy, const Histories *histories, Monitor *mo
     int64_t affordable = WORK / (2 * (int64_t)histories->payoffs->len + 4 * (int64_t)strategy->options->len);
     int64_t last_round = CLAMP(affordable, FEWEST_ROUNDS, MOST_ROUNDS), next_look = 10;
     for (int own = 0; own < 2; own++) match_regrets(&balance.deciders[own], 1);
-    double gap = monitor->gap = take_mean(&balance, 0);
+    double gap = take_mean(&balance, 0);
+    monitor->gap = gap;
     monitor_set_phase(monitor, PHASE_BALANCING);
     for (int64_t round = 1; round <= last_round && gap > strategy->wanted_gap && monitor_going(monitor); round++) {
         double t = (double)round, power = t * sqrt(t);
@@ -162,7 +163,7 @@ void regrets_balance(Strategy *strategy, const Histories *histories, Monitor *mo
         }
         if (round < next_look && round < last_round) continue;
         next_look = round + 10 + round / 16;
-        gap = monitor->gap = take_mean(&balance, 0);
+        monitor->gap = gap = take_mean(&balance, 0);
     }
     take_clean_mean(&balance, gap);
 }

@@ -41,7 +41,8 @@ GArray *review_game(const Table *table, int seat, const Strategy *judge, char **
     for (int at = 0; at < review.plan.players; at++) review.players[at] = (Player){repeater.name, &repeater};
     review.plan.seats = review.players;
     g_autoptr(Table) again = table_new(&review.plan);
-    g_autoptr(Tracker) tracker = review.tracker = tracker_new(again, &(Lineup){&review.plan, .judge = judge});
+    g_autoptr(Tracker) tracker = tracker_new(again, &(Lineup){&review.plan, .judge = judge});
+    review.tracker = tracker;
     table_play(again, table->seed, table->trial);
     *reason = g_strdup(again->failure);
     return *reason ? NULL : g_steal_pointer(&decisions);

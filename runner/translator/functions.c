@@ -287,7 +287,8 @@ void write_function(Writer *writer) {
     const Function *function = writer->function;
     g_autofree bool *is_target = writer->is_target = function_targets(function);
     g_autofree bool *is_dead = writer->is_dead = g_new0(bool, function->length);
-    g_autofree bool *is_virtual = writer->is_virtual = g_new0(bool, function->length);
+    g_autofree bool *is_virtual = g_new0(bool, function->length);
+    writer->is_virtual = is_virtual;
     g_snprintf(writer->mode, sizeof writer->mode, "%u",
                function->unit->side | (function->unit->uses_metatables ? MODE_METATABLES : 0));
     g_free(function_liveness(writer->program, function, overlook_known, writer));
