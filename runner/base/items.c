@@ -25,7 +25,7 @@ static uint32_t find_name(const char *text, size_t length, size_t *slot) {
 
 // Gives its place from 1, or 0 if there is no room. Another thread may have entered it meanwhile.
 static uint32_t enter_name(const char *text, size_t length) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     size_t slot;
     uint32_t place = find_name(text, length, &slot);
     if (place || name_count == MOST_NAMES_IN_A_RUN) return place;
