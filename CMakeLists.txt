@@ -48,7 +48,7 @@ add_library(core STATIC ${sources})
 target_link_libraries(core PUBLIC settings)
 add_kernels(core ${kernels})
 # Moving a script's value as one vector stalls where its two words were just written apart.
-file(GLOB value_sources CONFIGURE_DEPENDS runner/runtime/*.c runner/stepper/*.c runner/twin/*.c)
+file(GLOB value_sources CONFIGURE_DEPENDS runner/runtime/*.c runner/search/*.c runner/stepper/*.c runner/twin/*.c)
 set_source_files_properties(${value_sources} PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
 embed_text(core schema_sql ${PROJECT_SOURCE_DIR}/schema.sql)
 embed_text(core page_css ${PROJECT_SOURCE_DIR}/runner/report/page.css)

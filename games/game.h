@@ -12,6 +12,7 @@ enum { MAX_PLAYERS = 64 };
 
 typedef struct Game Game;
 typedef struct Coach Coach;
+typedef struct Compilation Compilation;
 typedef struct Onlooker Onlooker;
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
     int sign;         // 1 where more is better, and -1 where less is
     bool is_declared; // else it is `win`
     bool is_open;     // every seat may know all that has happened
+    bool can_imagine; // the script can deal anew what a seat does not know
     // The metrics that are named after it, in an experiment that has use for them; else 0.
     int gap, loss, mistakes;
 } Aim;
@@ -59,6 +61,7 @@ struct Plan {
     // The runner's, for a script whose seats play by a solved strategy, or are judged by one; else NULL.
     Coach *coach;
     Onlooker *(*open_onlooker)(Table *table);
+    Compilation *compilation; // likewise, for a table that plays its scripts compiled
 };
 
 void *plan_memory(Plan *plan, size_t size); // zeroed, and freed with the plan

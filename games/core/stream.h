@@ -21,6 +21,12 @@ static inline uint64_t stream_next(Stream *stream) {
     return result;
 }
 
+// A further stream, which starts from this one's next numbers.
+static inline Stream stream_split(Stream *stream) {
+    uint64_t a = stream_next(stream), b = stream_next(stream);
+    return (Stream){a, b, stream_next(stream), 1};
+}
+
 // Exactly uniform, by Lemire's multiply and reject.
 static inline uint64_t stream_below(Stream *stream, uint64_t count) {
     __asm__("" : "+r"(count)); // or GCC would count a caller's loop in 128 bits

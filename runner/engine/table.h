@@ -66,7 +66,7 @@ struct Table {
     const Plan *plan;
     ChanceSource *source; // may be set after table_new
     Narrator *narrator;   // likewise
-    GArray *choices;      // likewise; of int: the place of each choice that a Lua game has had in this trial
+    GArray *choices;      // if they are kept; of int: the place of each choice that a Lua game has had in this trial
     Onlooker *onlooker;   // from the plan
     bool stopped;
     char *failure; // why it stopped, if that was a fault
@@ -158,6 +158,7 @@ void table_decline(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // enumeration starts from, or NULL to start from the beginning.
 const void *table_resume(Table *table);
 
+void table_keep_choices(Table *table);
 static inline bool table_notes_choices(const Table *table) { return table->onlooker || table->choices; }
 void table_note_choice(Table *table, int seat, const View *view, int place);
 

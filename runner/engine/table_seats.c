@@ -86,6 +86,10 @@ int table_ask(Table *table, int seat_number, const View *view) {
     return G_LIKELY(!table->stopped) ? action : any_action(table, seat_number, view);
 }
 
+void table_keep_choices(Table *table) {
+    if (!table->choices) table->choices = g_array_new(false, false, sizeof(int));
+}
+
 void table_note_choice(Table *table, int seat_number, const View *view, int place) {
     if (table->onlooker && !table->stopped)
         table->onlooker->notice(table->onlooker, &table->chairs[seat_number - 1].seat, view, place);

@@ -68,8 +68,8 @@ static inline RtValue sure_method(Runtime *rt, const Frame *frame, RtValue objec
 
 static inline bool pauses(Runtime *rt, const Frame *outside, RtValue function) {
     const RtHost *host = host_of(rt);
-    return host->overseer && outside == host->frames && function.tag == TAG_BUILTIN && rt->side == SIDE_GAME &&
-           host->overseer->pauses(host->overseer, (int)function.bits);
+    return host->overseer && host->overseer->pauses && outside == host->frames && function.tag == TAG_BUILTIN &&
+           rt->side == SIDE_GAME && host->overseer->pauses(host->overseer, (int)function.bits);
 }
 
 static RtValue call_outside(Runtime *rt, const Frame *frame, const Instruction *call) {

@@ -17,6 +17,8 @@ typedef struct {
 
 static DataKind inspect_table(Inspection *inspection, RtTable *table, int depth);
 
+static DataKind worse(DataKind one, DataKind other) { return MAX(one, other); }
+
 static inline DataKind inspect_value(Inspection *inspection, RtValue value, int depth) {
     if (value.tag < TAG_TEXT) return DATA_PLAIN;
     if (value.tag == TAG_TABLE) return inspect_table(inspection, rt_as_table(value), depth + 1);
@@ -38,13 +40,16 @@ static DataKind inspect_table(Inspection *inspection, RtTable *table, int depth)
         __builtin_sub_overflow(inspection->bytes_left, rt_table_bytes(table->size, nodes), &inspection->bytes_left))
         return DATA_NOT_PLAIN;
     DataKind kind = table->meta ? DATA_HAS_CLASSES : DATA_PLAIN;
-    for (uint32_t at = 0; at < table->size + nodes && kind != DATA_NOT_PLAIN; at++) {
-        const RtSlot *slot = at < table->size ? &table->array[at] : &table->nodes[at - table->size];
-        if (at >= table->size && slot->tag != TAG_NIL && (slot->key & 3) == KEY_OTHER &&
-            !rt_is_scalar(rt_node_key(table, at - table->size)))
+    const RtSlot *slot = table->array, *end = slot + table->size;
+    // Most entries are numbers.
+    while (slot < end && slot->tag < TAG_TEXT) slot++;
+    for (; slot < end && kind != DATA_NOT_PLAIN; slot++)
+        kind = worse(kind, inspect_value(inspection, rt_load(slot), depth));
+    for (uint32_t at = 0; at < nodes && kind != DATA_NOT_PLAIN; at++) {
+        slot = &table->nodes[at];
+        if (table->access.flags & FLAG_WIDE_KEYS && slot->tag != TAG_NIL && !rt_is_scalar(rt_node_key(table, at)))
             return DATA_NOT_PLAIN;
-        DataKind inner = inspect_value(inspection, rt_load(slot), depth);
-        kind = MAX(kind, inner);
+        if (slot->tag >= TAG_TEXT) kind = worse(kind, inspect_value(inspection, rt_load(slot), depth));
     }
     return kind;
 }

@@ -75,10 +75,11 @@ typedef struct Protection Protection;
 
 enum { LEFT_TO_BOT = -1 };
 
-// Lets a stepper stop the machine before a call of `t`, and take the decisions that it stopped for.
+// Lets a stepper or a search take the decisions of a game, and stop the machine before a call of `t`.
 typedef struct Overseer Overseer;
 struct Overseer {
-    bool (*pauses)(Overseer *overseer, int builtin); // asked only where all that the game is doing is in the frames
+    bool (*pauses)(Overseer *overseer,
+                   int builtin); // optional; asked where all that the game is doing is in the frames
     // Before a seat is asked. The place of an action among the legal ones, or LEFT_TO_BOT.
     int (*decides)(Overseer *overseer, int seat, const RtTable *legal, RtValue fields);
     void (*decided)(Overseer *overseer, int place);             // optional
@@ -114,6 +115,8 @@ typedef struct {
     // The image.
     GArray *image; // of RtValue: its objects, the game's first, in an order that depends only on the scripts
     RtValue step, state, methods;
+    bool imagines;                // set before the image is loaded, to have it take in the next
+    RtValue imagine;              // the game's function of that name
     RtTable *metrics;             // by name: the number
     int win;                      // the metric, or -1
     BotImage *bots;               // by seat, from 0

@@ -6,6 +6,7 @@
 #include "runner/script/declare.h"
 #include "runner/script/modules.h"
 #include "runner/script/params.h"
+#include "runner/search/bot.h"
 #include "runner/strategy/coach.h"
 
 #include <math.h>
@@ -26,7 +27,7 @@ static bool prepare(Plan *plan) {
                            MAX_PLAYERS);
     plan->shapes[game->win].items = (Items){1, players.num};
     plan->actions = MOST_ACTIONS;
-    return plan_seat(plan, (int)players.num) && coach_check_plan(plan);
+    return plan_seat(plan, (int)players.num) && coach_check_plan(plan) && search_check_plan(plan);
 }
 
 static void read_players(lua_State *lua, ScriptGame *loaded) {
@@ -131,13 +132,15 @@ static int inspect(lua_State *lua) {
     game->params = declared_params(lua, inspection->arena, "params");
     read_players(lua, inspection->loaded);
     read_metrics(lua, inspection->arena, inspection->loaded);
-    // A field of this name that is no flag is the script's own.
+    // Fields of these names that have another type are the script's own.
+    game->aim.can_imagine = lua_getfield(lua, -1, "imagine") == LUA_TFUNCTION;
+    lua_pop(lua, 1);
     game->aim.is_open = lua_getfield(lua, -1, "open") == LUA_TBOOLEAN && lua_toboolean(lua, -1);
     return 0;
 }
 
 const Game *script_load_game(Arena *arena, const Script *script, Limits limits, GArray *notes, GError **error) {
-    static const Bot *const bots[] = {&random_bot, &optimal_bot, &best_response_bot, NULL};
+    static const Bot *const bots[] = {&random_bot, &optimal_bot, &best_response_bot, &search_bot, NULL};
     ScriptGame *loaded = arena_zeros(arena, ScriptGame, 1);
     *loaded = (ScriptGame){{.kind = GAME_SCRIPT,
                             .name = script->name,

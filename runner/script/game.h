@@ -30,6 +30,8 @@ typedef struct {
     GPtrArray *labels;
     bool noted_labels; // a person has been told how ambiguous labels are read
     bool narrates_state;
+    // Optional. Gives a seat to have `imagine` called for it, and then be asked again; or 0 to go on with the step.
+    int (*before_step)(Table *table);
     int *add_lines; // by metric with a declared range: where it was last added to
     NumberReader reader;
     DiceCache dice;
@@ -43,6 +45,7 @@ void script_game_close(void *opened);
 void script_game_play(const void *config, Table *table);
 char *script_game_start(GameInstance *instance); // makes its sandbox and runs `start`; NULL or an error to free
 void script_game_push_start(lua_State *lua);     // of a started game: its step, t.params and a first state
+void script_game_push_imagine(lua_State *lua);   // likewise; it makes what the function uses read-only
 
 // game_constants.c. Objects up to the given number were made before `start` ran.
 void freeze_constants_of_state(lua_State *lua, int state, int params, uint64_t last_before_start);

@@ -7,7 +7,7 @@
 #include "runner/script/modules.h"
 #include "runner/script/params.h"
 
-static const char STEP_FUNCTION, HANDLE; // in the registry
+static const char STEP_FUNCTION, IMAGINE_FUNCTION, HANDLE; // in the registry
 
 void *script_game_open(Table *table) {
     GameInstance *instance = g_new(GameInstance, 1);
@@ -159,6 +159,8 @@ static int start_script(lua_State *lua) {
         lua_newtable(lua);
         lua_replace(lua, STATE);
     }
+    lua_getfield(lua, GAME, "imagine");
+    registry_set(lua, &IMAGINE_FUNCTION);
     lua_getfield(lua, GAME, "step");
     instance->step_line = sandbox_function_line(lua, -1);
     freeze(lua, -1, "step", FROZEN_OUTSIDE_STATE);
@@ -194,6 +196,27 @@ void script_game_push_start(lua_State *lua) {
     unpack(lua, g_bytes_get_data(instance_of(lua)->first_state, NULL));
 }
 
+void script_game_push_imagine(lua_State *lua) {
+    registry_get(lua, &IMAGINE_FUNCTION);
+    freeze(lua, -1, "imagine", FROZEN_OUTSIDE_STATE);
+}
+
+static void imagine(lua_State *lua, int state, int seat) {
+    script_game_push_imagine(lua);
+    int line = sandbox_function_line(lua, -1);
+    lua_pushvalue(lua, state);
+    lua_pushinteger(lua, seat);
+    registry_get(lua, &HANDLE);
+    sandbox_renew_budget(lua);
+    lua_call(lua, 3, 1);
+    if (lua_istable(lua, -1) && !lua_rawequal(lua, -1, state))
+        sandbox_fail_at(lua, line, "imagine must change the state that it is given, and not return another");
+    freeze_push_locals(lua);
+    freeze_check_locals(lua, lua_gettop(lua));
+    pack(lua, state, &instance_of(lua)->packer, PACK_STATE, "state", line);
+    lua_pop(lua, 2);
+}
+
 void script_narrate_state(Table *table) { ((GameInstance *)table->instance)->narrates_state = true; }
 
 static void narrate_state(lua_State *lua, int state, int64_t steps) {
@@ -223,6 +246,7 @@ static int play_steps(lua_State *lua) {
     bool enumerating = table_enumerating(table), watching = lua_rawlen(lua, LOCALS) > 0;
     if (instance->narrates_state) narrate_state(lua, STATE, 0);
     for (int64_t steps = 0; table_step(table); steps++) {
+        for (int seat; instance->before_step && (seat = instance->before_step(table));) imagine(lua, STATE, seat);
         if (steps) sandbox_renew_budget(lua);
         sandbox->objects_named = 0;
         lua_pushvalue(lua, STEP);

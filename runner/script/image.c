@@ -56,6 +56,15 @@ Program *image_program(const Game *game, const Bot *const *bots, int bot_count) 
     return g_steal_pointer(&program);
 }
 
+void script_plan_unseated(const Plan *plan, Plan *copy, Player players[MAX_PLAYERS]) {
+    *copy = *plan;
+    // A twin's plan has a copy of the game. The config of a Lua game is the game itself.
+    copy->game = plan->config;
+    for (int at = 0; at < plan->players; at++) players[at] = (Player){random_bot.name, &random_bot};
+    copy->seats = players;
+    copy->open_onlooker = NULL;
+}
+
 typedef struct {
     Import import;
     const Plan *plan;
@@ -110,15 +119,17 @@ static void make_handle(Runtime *rt, const ScriptGame *game) {
 }
 
 static int import_game(lua_State *lua) {
-    enum { STEP = 2, PARAMS, STATE };
+    enum { STEP = 2, PARAMS, STATE, IMAGINE };
     Loading *loading = lua_touserdata(lua, 1);
     Runtime *rt = loading->import.rt;
     RtHost *host = host_of(rt);
     script_game_push_start(lua);
+    if (host->imagines) script_game_push_imagine(lua);
     begin_import(loading, lua, &rt->string_methods);
     host->step = import_value(&loading->import, STEP);
     rt->params = import_value(&loading->import, PARAMS);
     host->state = import_value(&loading->import, STATE);
+    if (host->imagines) host->imagine = import_value(&loading->import, IMAGINE);
     import_end(&loading->import);
     make_handle(rt, instance_of(lua)->game);
     prepare_state(rt, loading->import.unit);

@@ -4,12 +4,11 @@
 #include "runner/script/image.h"
 
 void codec_init(Codec *codec, const Plan *plan) {
-    *codec =
-        (Codec){*plan, .texts = g_array_new(false, false, sizeof(uint32_t)), .by_number = g_hash_table_new(NULL, NULL),
-                .box_places = g_hash_table_new(NULL, NULL), .objects = g_array_new(false, false, sizeof(RtValue))};
-    for (int at = 0; at < plan->players; at++) codec->players[at] = (Player){random_bot.name, &random_bot};
-    codec->plan.seats = codec->players;
-    codec->plan.open_onlooker = NULL;
+    *codec = (Codec){.texts = g_array_new(false, false, sizeof(uint32_t)),
+                     .by_number = g_hash_table_new(NULL, NULL),
+                     .box_places = g_hash_table_new(NULL, NULL),
+                     .objects = g_array_new(false, false, sizeof(RtValue))};
+    script_plan_unseated(plan, &codec->plan, codec->players);
 }
 
 static void gather_text(Codec *codec, RtValue value) {

@@ -28,13 +28,10 @@ static int decides(Overseer *overseer, int seat G_GNUC_UNUSED, const RtTable *le
 Follower *follower_new(Table *table) {
     Follower *follower = g_new(Follower, 1);
     *follower = (Follower){{pauses, decides}, table, .bytes = g_string_new(NULL)};
-    if (!table->choices) table->choices = g_array_new(false, false, sizeof(int));
-    // A twin's plan has a copy of the game. The config of a Lua game is the game itself.
-    Plan plan = *table->plan;
-    plan.game = plan.config;
-    codec_init(&follower->codec, &plan);
+    table_keep_choices(table);
+    codec_init(&follower->codec, table->plan);
     follower->own = table_new(&follower->codec.plan);
-    follower->obstacle = codec_load(&follower->codec, &plan, follower->own, UINT64_MAX);
+    follower->obstacle = codec_load(&follower->codec, &follower->codec.plan, follower->own, UINT64_MAX);
     if (!follower->obstacle) host_of(follower->codec.rt)->overseer = &follower->overseer;
     return follower;
 }

@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-typedef struct {
+struct Compilation {
     Accelerator accelerator;
     Program *program;
     Build *build; // NULL if the scripts are too long to compile
@@ -16,7 +16,7 @@ typedef struct {
     _Atomic uint64_t trials, compiled_trials, handed_back;
     GMutex lock;
     char *reason; // why some trial was handed back
-} Compilation;
+};
 
 // Takes all the bots that any point may seat, and starts the compiler. NULL where the interpreter must play everything:
 // if there is no script, or with ODDSMITH_CC=none.

@@ -58,7 +58,7 @@ void script_seats_open(Twin *twin) {
     for (int at = 0; at < twin->plan.players; at++) {
         const Bot *bot = twin->original->seats[at].bot;
         if (bot->kind != BOT_SCRIPT) continue;
-        const Unit *unit = program_find_unit(twin->compilation->program, bot_script(bot));
+        const Unit *unit = program_find_unit(twin->plan.compilation->program, bot_script(bot));
         Arena *arena = arena_new();
         GArray *asks = arena_array(arena, sizeof(Form)), *events = arena_array(arena, sizeof(Form));
         for (const Ask *ask = game->asks; ask->name; ask++)

@@ -4,8 +4,8 @@
 #include "runner/script/game_limits.h"
 #include "runner/script/image.h"
 
-// How often a twin looks for the compiled code; and the trials after which one that mostly gives up stops trying.
-enum { TRIALS_BETWEEN_LOOKS = 16, PATIENCE = 64 };
+// The trials after which a twin that mostly gives up stops trying.
+enum { PATIENCE = 64 };
 
 static void play_steps(Twin *twin, const Table *table) {
     Runtime *rt = twin->rt;
@@ -33,7 +33,7 @@ static void play_trial(Twin *twin, Table *table) {
 static void explain(Twin *twin) {
     Runtime *rt = twin->rt;
     g_autofree char *place = rt_place(rt);
-    compilation_explain(twin->compilation,
+    compilation_explain(twin->plan.compilation,
                         g_strconcat(place ? place : twin->game.name, ": ", host_of(rt)->reason, NULL));
 }
 
@@ -60,8 +60,7 @@ static RT_COLD void give_up(Twin *twin, Table *table) {
 static void play(const void *config G_GNUC_UNUSED, Table *table) {
     Twin *twin = table->instance;
     if (!twin->is_retracing) {
-        if (RT_UNLIKELY(!twin->code) && twin->rt && twin->trials % TRIALS_BETWEEN_LOOKS == 0 &&
-            (twin->code = compilation_code(twin->compilation)))
+        if (RT_UNLIKELY(!twin->code) && twin->rt && (twin->code = compilation_code(twin->plan.compilation)))
             rt_use_code(twin->rt, twin->code);
         twin->trials++;
     }
@@ -78,20 +77,20 @@ static void play(const void *config G_GNUC_UNUSED, Table *table) {
 
 static void *open_twin(Table *table) {
     Twin *twin = (Twin *)table->plan;
-    twin->rt = runtime_new(twin->compilation->program, table);
+    twin->rt = runtime_new(twin->plan.compilation->program, table);
     if (twin->game.kind == GAME_NATIVE) script_seats_open(twin);
     char *obstacle = image_load(twin->rt, twin->original, 0);
     if (!obstacle) return twin;
-    compilation_explain(twin->compilation, obstacle);
+    compilation_explain(twin->plan.compilation, obstacle);
     g_clear_pointer(&twin->rt, runtime_free);
     return twin;
 }
 
 static void close_twin(void *instance) {
     Twin *twin = instance;
-    twin->compilation->trials += twin->trials;
-    twin->compilation->compiled_trials += twin->compiled_trials;
-    twin->compilation->handed_back += twin->handed_back;
+    twin->plan.compilation->trials += twin->trials;
+    twin->plan.compilation->compiled_trials += twin->compiled_trials;
+    twin->plan.compilation->handed_back += twin->handed_back;
     script_seats_close(twin);
     g_clear_pointer(&twin->rt, runtime_free);
     g_free(twin);
@@ -104,13 +103,13 @@ Table *twin_open(Accelerator *accelerator, const Plan *plan) {
     if (!compilation->program || !plan_has_script(plan)) return NULL;
     Twin *twin = g_new0(Twin, 1);
     twin->original = plan;
-    twin->compilation = compilation;
     twin->game = *plan->game;
     twin->game.play = play;
     twin->game.open = open_twin;
     twin->game.close = close_twin;
     twin->plan = *plan;
     twin->plan.game = &twin->game;
+    twin->plan.compilation = compilation;
     twin->plan.seats = twin->players;
     for (int at = 0; at < plan->players; at++) {
         twin->players[at] = plan->seats[at];

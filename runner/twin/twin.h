@@ -14,7 +14,6 @@ typedef struct {
     Game game;
     Player players[MAX_PLAYERS];
     const Plan *original;
-    Compilation *compilation;
 
     Runtime *rt; // NULL once the interpreter plays every trial
     const RtCompiled *code;

@@ -28,4 +28,7 @@ function game.step(_, t)
   return pay(t, higher, 1)
 end
 
+-- For the bot `search`. The cards are dealt within the step, so the state hides nothing.
+function game.imagine() end
+
 return game

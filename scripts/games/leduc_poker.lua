@@ -45,4 +45,7 @@ function game.step(_, t)
   return pay(t, strength(1) > strength(2) and 1 or 2, hand.paid[1])
 end
 
+-- For the bot `search`. The cards are dealt within the step, so the state hides nothing.
+function game.imagine() end
+
 return game

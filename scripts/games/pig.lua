@@ -1,6 +1,7 @@
 local game = {
   description = "Pig: roll as long as you dare, and hold to bank the turn's points. A one loses them.",
   players = 2,
+  open = true,
   params = {
     goal = {default = 100, min = 1, whole = true, help = "Points that win"},
     head_start = {default = 0, min = 0, whole = true, help = "Points that the second player starts with"},

@@ -1,6 +1,7 @@
 local game = {
   description = "The secretary problem: see the candidates one by one, and hire the best of all. Nobody is called back.",
   players = 1,
+  open = true,
   params = {candidates = {default = 100, min = 1, whole = true, help = "Candidates, who come in a random order"}},
 }
 

@@ -1,6 +1,7 @@
 local game = {
   description = "Shut the Box: throw two dice, and shut any open tiles that add up to the throw. Shut them all to win.",
   players = 1,
+  open = true,
   params = {tiles = {default = 9, min = 1, max = 12, whole = true, help = "Tiles, numbered from 1"}},
   metrics = {left = {help = "The sum of the tiles that stay open", min = 0, max = 78}},
 }

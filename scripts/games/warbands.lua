@@ -115,4 +115,14 @@ function game.step(state, t)
   return true
 end
 
+-- For the bot `search`: the other hands go back into the deck, and are drawn again.
+function game.imagine(state, seat, t)
+  for other, hand in ipairs(state.hands) do
+    if other ~= seat then table.move(hand, 1, #hand, #state.deck + 1, state.deck) end
+  end
+  for other, hand in ipairs(state.hands) do
+    for at = 1, other ~= seat and #hand or 0 do hand[at] = t:take(state.deck) end
+  end
+end
+
 return game

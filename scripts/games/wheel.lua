@@ -1,5 +1,6 @@
 local game = {
   description = "The wheel of The Price Is Right: spin once or twice, and come nearest to 100 without going over.",
+  open = true,
   params = {players = {default = 3, min = 2, max = 6, whole = true, help = "Players, who spin in turn"}},
 }
 
