@@ -10,32 +10,24 @@ local game = {
   },
 }
 
-local min = math.min
-
 function game.start(params) return {attackers = params.attackers, defenders = params.defenders} end
 
--- The two sides throw in steps of their own. Throwing in one would be 56 × 21 outcomes of every state, but the
--- attacker's 56 throws have only 21 different best pairs, which the solver merges in between.
+-- One throw of each side's dice, which are compared highest first.
 function game.step(state, t)
-  if not state.best then
-    local attack = t:dice(min(state.attackers, 3), 6)
-    state.best, state.second = attack[1], attack[2]
-    return false
+  local attack, defence = t:dice(math.min(state.attackers, 3), 6), t:dice(math.min(state.defenders, 2), 6)
+  for die = 1, math.min(#attack, #defence) do
+    if attack[die] > defence[die] then
+      state.defenders = state.defenders - 1
+    else
+      state.attackers = state.attackers - 1
+    end
   end
 
-  local attackers, defenders = state.attackers, state.defenders
-  local defence = t:dice(min(defenders, 2), 6)
-  if state.best > defence[1] then defenders = defenders - 1 else attackers = attackers - 1 end
-  if state.second and defence[2] then
-    if state.second > defence[2] then defenders = defenders - 1 else attackers = attackers - 1 end
-  end
-  state.attackers, state.defenders, state.best, state.second = attackers, defenders, nil, nil
-
-  if defenders == 0 then
+  if state.defenders == 0 then
     t:add("win", 1)
-    t:add("survivors", attackers)
+    t:add("survivors", state.attackers)
   end
-  return attackers == 0 or defenders == 0
+  return state.attackers == 0 or state.defenders == 0
 end
 
 return game
