@@ -27,13 +27,15 @@ static size_t most_entries(size_t slot_count) { return slot_count / 4 * 3; }
 
 static uint32_t hash_bytes(const unsigned char *bytes, size_t size) {
     const uint64_t odd = 0x9e3779b97f4a7c15;
-    uint64_t hash = size, word;
-    for (; size >= 8; size -= 8, bytes += 8) {
-        memcpy(&word, bytes, 8);
+    uint64_t hash = size, word = 0;
+    for (size_t at = 0; at + 8 < size; at += 8) {
+        memcpy(&word, bytes + at, 8);
         hash = (hash ^ word) * odd;
         hash ^= hash >> 32;
     }
-    for (word = 0; size; size--) word = word << 8 | *bytes++;
+    // The last word may overlap the one before.
+    if (size >= 8) memcpy(&word, bytes + size - 8, 8);
+    for (size_t at = 0; size < 8 && at < size; at++) word = word << 8 | bytes[at];
     hash = (hash ^ word) * odd;
     return (uint32_t)((hash ^ hash >> 32) * odd >> 32);
 }

@@ -1,5 +1,7 @@
 #include "runner/exact/bounds.h"
 
+#include "runner/exact/loops.h"
+
 #include <math.h>
 
 // In edges visited, for the loops' lengths and for telling items apart.
@@ -21,19 +23,27 @@ typedef struct {
 static double loop_length(const Component *component, const double *chances, const Answers *answers,
                           int64_t *work_left) {
     if (!component_is_loop(component)) return 0;
+    if (*work_left <= 0) return INFINITY;
+    g_auto(Loop) loop = {0};
+    loop_begin(&loop, component->size, component_edges(component));
+    for (int member = 0; member < component->size; member++) {
+        loop_open_member(&loop, member);
+        FOR_EDGES (edge, component->chain, component->states[member])
+            loop_add(&loop, member, component_member(component, edge), (Number){chances[edge->chance]});
+    }
     g_autofree double *both = g_new0(double, 2 * ((size_t)component->size + 1));
     double *stays = both, *next = both + component->size + 1;
     for (int member = 0; member < component->size; member++) stays[member] = 1;
     for (int64_t steps = 1; *work_left > 0 && answers_going(answers); steps++) {
         double worst = 0;
         for (int member = 0; member < component->size; member++) {
-            const Edge *edge = chain_edges(component->chain, component->states[member]),
-                       *end = chain_edges(component->chain, component->states[member] + 1);
-            *work_left -= 4 + end - edge;
-            for (next[member] = 0; edge < end; edge++)
-                next[member] += chances[edge->chance] * stays[component_member(component, edge)];
-            worst = fmax(worst, next[member]);
+            double sum = 0;
+            for (guint at = loop.starts[member]; at < loop.starts[member + 1]; at++)
+                sum += loop.terms[at].weight.real * stays[loop.terms[at].member];
+            next[member] = sum;
+            worst = MAX(worst, sum);
         }
+        *work_left -= 4 * (int64_t)loop.size + loop.starts[loop.size];
         if (worst <= 0.5) return (double)steps * HALVINGS;
         double *done = stays;
         stays = next;

@@ -116,14 +116,13 @@ void enumerator_record(const Enumerator *enumerator, GArray *route) {
     }
 }
 
-Transition enumerator_transition(Enumerator *enumerator) {
+void enumerator_describe(Enumerator *enumerator, Transition *transition) {
     rewards_sum(enumerator->rewards);
-    Transition transition = {.large_chance = enumerator->large_chance.q,
-                             .rewards = (const Reward *)(void *)enumerator->rewards->data,
-                             .reward_count = enumerator->rewards->len};
-    if (paths_quick_chance(&enumerator->paths, &transition.small_chance)) return transition;
-    transition.chance_size = CHANCE_LARGE;
-    transition.inexact = paths_is_inexact(&enumerator->paths);
+    *transition = (Transition){.large_chance = enumerator->large_chance.q,
+                               .rewards = (const Reward *)(void *)enumerator->rewards->data,
+                               .reward_count = enumerator->rewards->len};
+    if (paths_quick_chance(&enumerator->paths, &transition->small_chance)) return;
+    transition->chance_size = CHANCE_LARGE;
+    transition->inexact = paths_is_inexact(&enumerator->paths);
     paths_chance(&enumerator->paths, enumerator->large_chance.q);
-    return transition;
 }

@@ -35,4 +35,4 @@ void enumerator_repeat(Enumerator *enumerator); // the same one again
 void enumerator_record(const Enumerator *enumerator, GArray *route);
 
 // The path just played, all but where it leads.
-Transition enumerator_transition(Enumerator *enumerator);
+void enumerator_describe(Enumerator *enumerator, Transition *transition);

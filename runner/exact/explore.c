@@ -25,7 +25,6 @@ static bool admit(Explorer *explorer) {
 }
 
 static void expand(Explorer *explorer, const Interner *positions, int number, int first_of_step) {
-    walk_scout(&explorer->walk, positions);
     walk_enter(&explorer->walk, positions, number);
     for (Transition transition; walk_next(&explorer->walk, &transition);) {
         Position to = transition.to;
@@ -49,9 +48,12 @@ Chain *chain_explore(Stepper *stepper, int64_t most_states, Monitor *monitor, Ha
     for (int beginning = GAME_START; beginning < interner_count(beginnings); beginning++) {
         int first = chain_states(builder_chain(builder));
         if (beginning != GAME_START) g_array_append_val(states, first);
+        walk_scout(&explorer.walk, (Queue){beginnings, beginning}, (Queue){0});
         expand(&explorer, beginnings, beginning, first);
-        for (int inner = 0; admit(&explorer) && inner < interner_count(within_step); inner++)
+        for (int inner = 0; admit(&explorer) && inner < interner_count(within_step); inner++) {
+            walk_scout(&explorer.walk, (Queue){beginnings, beginning}, (Queue){within_step, inner});
             expand(&explorer, within_step, inner, first);
+        }
         if (halt->kind != HALT_NONE) return NULL;
         fold_step(builder, first);
         interner_empty(within_step);

@@ -67,7 +67,7 @@ static bool next(Stepper *base, Transition *transition, Halt *halt) {
         *halt = (Halt){table->declined ? HALT_DECLINED : HALT_FAULT, g_strdup(table->failure)};
         return false;
     }
-    *transition = enumerator_transition(&stepper->enumerator);
+    enumerator_describe(&stepper->enumerator, transition);
     transition->ends_game = stepper->ended;
     transition->to = (Position){stepper->reached->str, stepper->reached->len};
     return true;

@@ -103,6 +103,8 @@ struct Stepper {
     // stepper that cannot tell.
     char *(*blame)(Stepper *stepper, const Position *sample, size_t count);
     void (*free)(Stepper *stepper);
+    // Passes over this many of the actions that are left to the caller, without playing them. Optional.
+    void (*skip)(Stepper *stepper, int count);
 };
 
 static inline void stepper_free(Stepper *stepper) { stepper->free(stepper); }

@@ -6,7 +6,9 @@
 // What `limits: states` allows for each state, beside the state itself. A low limit counts only states.
 enum { EDGES_FOR_A_STATE = 8, BYTES_FOR_A_STATE = 160, LEAST_ALLOWANCE = 250000, LEAST_MEMORY = 160000000 };
 
-enum { RUN_AHEAD_AFTER = 50000, CENSUS_AFTER = 100000, SAMPLE_SIZE = 1000 }; // positions
+enum { RUN_AHEAD_AFTER = 50000, CENSUS_AFTER = 100000, CROWD = 10000, SAMPLE_SIZE = 1000 }; // positions
+
+static int64_t allowance_of(const Walk *walk) { return MAX(walk->most_states, LEAST_ALLOWANCE); }
 
 void walk_enter(Walk *walk, const Interner *positions, int number) {
     Position position = number == GAME_START ? (Position){0} : position_at(positions, number);
@@ -20,7 +22,7 @@ bool walk_next(Walk *walk, Transition *transition) {
     if (!walk_going(walk) || !walk->stepper->next(walk->stepper, transition, walk->halt)) return false;
     if (!monitor_going(walk->monitor))
         *walk->halt = (Halt){HALT_CANCELLED};
-    else if (++walk->outcomes > MAX(walk->most_states, LEAST_ALLOWANCE))
+    else if (++walk->outcomes > allowance_of(walk))
         *walk->halt = (Halt){HALT_DECLINED, g_strdup_printf("one call has more than %s outcomes (`limits: states`)",
                                                             digits_grouped(walk->most_states).text)};
     return walk_going(walk);
@@ -45,7 +47,7 @@ static bool refuse(Walk *walk, const Interner *positions) {
 }
 
 static bool is_too_much(const Walk *walk, int64_t states, int64_t within_step, size_t edges, size_t bytes) {
-    int64_t allowance = MAX(walk->most_states, LEAST_ALLOWANCE);
+    int64_t allowance = allowance_of(walk);
     return states > walk->most_states || within_step > allowance ||
            edges > (size_t)MIN(EDGES_FOR_A_STATE * allowance, INT32_MAX) ||
            bytes > (size_t)MAX(allowance * BYTES_FOR_A_STATE, LEAST_MEMORY);
@@ -84,13 +86,32 @@ static void run_ahead(Walk *walk, Position start) {
     }
 }
 
-void walk_scout(Walk *walk, const Interner *positions) {
+// In a hopeless game, positions are mostly found much faster than they are entered.
+static bool is_crowded(Queue queue) {
+    return queue.current >= CENSUS_AFTER || interner_count(queue.positions) - queue.current >= CROWD;
+}
+
+static void take_census(Walk *walk, Scope scope) {
+    g_autoptr(Interner) excess = census_find_excess(walk, scope);
+    if (excess) refuse(walk, excess);
+}
+
+void walk_scout(Walk *walk, Queue states, Queue within_step) {
     if (walk->entered == RUN_AHEAD_AFTER) {
+        const Interner *positions = within_step.positions ? within_step.positions : states.positions;
         int64_t counted = walk->monitor->positions;
         run_ahead(walk, position_at(positions, interner_count(positions) - 1));
         walk->entered = RUN_AHEAD_AFTER;
         walk->monitor->positions = counted;
     }
-    g_autoptr(Interner) excess = walk->entered == CENSUS_AFTER ? census_find_excess(walk) : NULL;
-    if (excess) refuse(walk, excess);
+    bool is_long_step = within_step.positions && is_crowded(within_step);
+    if (is_long_step && !walk->has_counted_a_step) {
+        walk->has_counted_a_step = true;
+        Position start = states.current == GAME_START ? (Position){0} : position_at(states.positions, states.current);
+        take_census(walk, (Scope){start.bytes ? &start : NULL, true, allowance_of(walk)});
+    }
+    if ((is_long_step || is_crowded(states)) && !walk->has_counted_states) {
+        walk->has_counted_states = true;
+        take_census(walk, (Scope){.most = walk->most_states});
+    }
 }

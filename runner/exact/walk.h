@@ -15,6 +15,7 @@ typedef struct {
     bool by_steps;      // the positions within a step are forgotten after it, so they do not count as states
     int64_t entered;    // positions
     int64_t outcomes;   // of the last one
+    bool has_counted_states, has_counted_a_step; // by a census
 } Walk;
 
 static inline bool walk_going(const Walk *walk) { return walk->halt->kind == HALT_NONE; }
@@ -45,6 +46,12 @@ bool walk_admit(Walk *walk, Holdings holdings);
 // Whether walk_admit is due in the middle of a position, since it has so many transitions.
 static inline bool walk_is_long(const Walk *walk) { return walk->outcomes % 1024 == 0; }
 
-// Called before each position is entered, with those among which it is. Once the walk is under way, this looks far
-// ahead, and halts the walk if it is sure to pass the limit.
-void walk_scout(Walk *walk, const Interner *positions);
+// Positions in the order in which they are entered, and how far that has come.
+typedef struct {
+    const Interner *positions;
+    int current;
+} Queue;
+
+// Called before each position is entered. Once the walk is under way, this looks far ahead, and halts the walk if it is
+// sure to pass the limit. The second queue is all zeros, unless the position lies within the current state's step.
+void walk_scout(Walk *walk, Queue states, Queue within_step);

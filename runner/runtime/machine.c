@@ -123,7 +123,7 @@ static RtValue run(Runtime *rt, const Frame *outside) {
         bool jumps;
         frame->at = at;
         switch ((Opcode)at->op) {
-        case OP_MOVE: A = B; break;
+        case OP_MOVE: A = rt_value((RtTag)B.tag, B.bits); break;
         case OP_GET_UPVALUE:
             A = frame->closure->upvalues[at->b].tag == TAG_BOX ? rt_unbox(frame->closure->upvalues[at->b])
                                                                : frame->closure->upvalues[at->b];

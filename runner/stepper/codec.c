@@ -74,7 +74,7 @@ char *codec_load(Codec *codec, const Plan *plan, Table *table, uint64_t vacant_s
     codec->bot_names = name_bots(plan, bots);
     codec->program = image_program(plan->game, bots, plan->players);
     if (!codec->program) return g_strdup("this Lua's bytecode is not that of Lua 5.4");
-    codec->liveness = g_new0(Registers *, codec->program->functions->len);
+    codec->live = g_new0(const LiveList **, codec->program->functions->len);
     codec->rt = runtime_new(codec->program, table);
     char *obstacle = image_load(codec->rt, plan, vacant_seats);
     if (obstacle) return obstacle;
@@ -85,9 +85,7 @@ char *codec_load(Codec *codec, const Plan *plan, Table *table, uint64_t vacant_s
 }
 
 void codec_clear(Codec *codec) {
-    for (guint index = 0; codec->program && index < codec->program->functions->len; index++)
-        g_free(codec->liveness[index]);
-    g_free(codec->liveness);
+    g_free(codec->live);
     g_clear_pointer(&codec->rt, runtime_free);
     g_clear_pointer(&codec->program, program_free);
     g_free(codec->ranks);
@@ -98,15 +96,27 @@ void codec_clear(Codec *codec) {
     g_hash_table_unref(codec->box_places);
 }
 
-// The newest frame has not made its call yet. The others are waiting for the results of theirs.
-Registers codec_live_registers(Codec *codec, const Frame *frame) {
-    const Function *function = frame->function;
-    Registers **liveness = &codec->liveness[function->index];
-    if (!*liveness) *liveness = function_liveness(codec->program, function, NULL, NULL);
-    if (frame == host_of(codec->rt)->frame) return (*liveness)[frame->at - function->code];
-    Registers live = (*liveness)[frame->at + 1 - function->code];
-    for (int nth = 0; nth < frame->at->c; nth++) registers_remove(&live, frame->at->a + nth);
-    return live;
+static const LiveList *list_of(Arena *arena, const Registers *live) {
+    int count = 0;
+    FOR_EACH_REGISTER (reg, live) count++;
+    LiveList *list = arena_keep(arena, g_malloc0(sizeof *list + count * sizeof *list->registers), g_free);
+    FOR_EACH_REGISTER (reg, live) list->registers[list->count++] = (uint16_t)reg;
+    return list;
+}
+
+void codec_list_live_registers(Codec *codec, const Function *function) {
+    Arena *arena = codec->program->arena;
+    g_autofree Registers *liveness = function_liveness(codec->program, function, NULL, NULL);
+    const LiveList **lists = codec->live[function->index] =
+        arena_zeros(arena, const LiveList *, 2 * (size_t)function->length);
+    for (size_t place = 0; place < (size_t)function->length; place++) {
+        const Instruction *call = &function->code[place];
+        if (call->op != OP_CALL) continue;
+        Registers waiting = liveness[place + 1];
+        for (int nth = 0; nth < call->c; nth++) registers_remove(&waiting, call->a + nth);
+        lists[2 * place] = list_of(arena, &liveness[place]);
+        lists[2 * place + 1] = list_of(arena, &waiting);
+    }
 }
 
 RtValue play_on(Runtime *rt) {

@@ -16,10 +16,10 @@ static const char *name_of_register(const Frame *frame, int reg) {
 }
 
 // Whether a register only holds the state again, or the table of an earlier one.
-static bool is_alias(const RtHost *host, const Frame *frame, const Registers *live, int reg) {
-    RtValue value = frame->registers[reg];
-    for (int other = 0; value.tag == TAG_TABLE && other < reg; other++)
-        if (registers_have(live, other) && frame->registers[other].bits == value.bits) return true;
+static bool is_alias(const RtHost *host, const Frame *frame, const LiveList *live, int nth) {
+    RtValue value = frame->registers[live->registers[nth]];
+    for (int other = 0; value.tag == TAG_TABLE && other < nth; other++)
+        if (frame->registers[live->registers[other]].bits == value.bits) return true;
     return value.tag == TAG_TABLE && value.bits == host->state.bits;
 }
 
@@ -27,10 +27,11 @@ static bool is_alias(const RtHost *host, const Frame *frame, const Registers *li
 static void visit_locals(Codec *codec, LocalVisitor *visit, void *context) {
     const RtHost *host = host_of(codec->rt);
     for (const Frame *frame = host->frames + 1; frame <= host->frame; frame++) {
-        Registers live = codec_live_registers(codec, frame);
-        FOR_EACH_REGISTER (reg, &live) {
+        const LiveList *live = codec_live_registers(codec, frame);
+        for (int nth = 0; nth < live->count; nth++) {
+            int reg = live->registers[nth];
             RtValue value = frame->registers[reg];
-            if (value.tag != TAG_HANDLE && !is_alias(host, frame, &live, reg))
+            if (value.tag != TAG_HANDLE && !is_alias(host, frame, live, nth))
                 visit(context, frame, name_of_register(frame, reg), value.tag == TAG_BOX ? rt_unbox(value) : value);
         }
     }

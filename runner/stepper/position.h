@@ -5,6 +5,11 @@
 #include "runner/exact/stepper.h"
 #include "runner/runtime/runtime.h"
 
+typedef struct {
+    int count;
+    uint16_t registers[]; // ascending
+} LiveList;
+
 // A point's scripts in a runtime of their own, with what it takes to write down their positions.
 typedef struct {
     Plan plan; // the point's, with `random` in every seat, for a table that opens no bot
@@ -13,7 +18,7 @@ typedef struct {
     Runtime *rt;
     RtValue first_state;
 
-    Registers **liveness;   // by function, once needed
+    const LiveList ***live; // by function and place, once needed: before its call, and then while it waits for results
     GArray *texts;          // of uint32_t: the numbers of those that the game starts with, in the order of their bytes
     int32_t *ranks;         // by the number of a lasting text: its place in that list, or -1
     GHashTable *by_number;  // of the image's tables and closures: the place in the image, from 1
@@ -39,8 +44,14 @@ static inline RtValue codec_meet(Codec *codec, RtValue object) {
     return object;
 }
 
-// The registers of a paused frame that the game may yet read.
-Registers codec_live_registers(Codec *codec, const Frame *frame);
+void codec_list_live_registers(Codec *codec, const Function *function);
+
+// The registers of a paused frame that the game may yet read. The newest frame has not made its call yet.
+static inline const LiveList *codec_live_registers(Codec *codec, const Frame *frame) {
+    const Function *function = frame->function;
+    if (!codec->live[function->index]) codec_list_live_registers(codec, function);
+    return codec->live[function->index][2 * (frame->at - function->code) + (frame != host_of(codec->rt)->frame)];
+}
 
 // Each of these appends, and may give up. A position is the game's part and then the bots'.
 void position_write_game(Codec *codec, GString *bytes);

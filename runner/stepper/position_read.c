@@ -113,8 +113,8 @@ static void read_game(Reader *reader) {
     host->state = read_value(reader);
     for (int64_t nth = 0; nth < frames; nth++) read_frame(reader);
     for (const Frame *frame = host->frames + 1; frame <= host->frame; frame++) {
-        Registers live = codec_live_registers(reader->codec, frame);
-        FOR_EACH_REGISTER (reg, &live) frame->registers[reg] = read_value(reader);
+        const LiveList *live = codec_live_registers(reader->codec, frame);
+        for (int nth = 0; nth < live->count; nth++) frame->registers[live->registers[nth]] = read_value(reader);
     }
     reader->rt->result_count = frames && host->frame->at->takes_open ? (int)read_integer(reader) : 0;
     for (int at = 0; at < reader->rt->result_count; at++) reader->rt->results[at] = read_value(reader);

@@ -26,13 +26,30 @@ static inline int32_t rank_of(const Writer *writer, RtValue text) {
     return text.bits < host_of(writer->rt)->texts.lasting ? writer->codec->ranks[text.bits] : -1;
 }
 
-static inline void write_value(Writer *writer, RtValue value) {
-    if (value.tag == TAG_INTEGER)
-        packed_put_integer(writer->bytes, rt_as_integer(value));
-    else if (value.tag == TAG_TEXT && (uint32_t)rank_of(writer, value) <= UINT8_MAX - BYTES_FIRST_RANK)
-        packed_put_tag(writer->bytes, BYTES_FIRST_RANK + rank_of(writer, value));
+// Most values take one byte. This gives it, and else -1.
+static inline int byte_of(const Writer *writer, RtValue value) {
+    if (value.tag == TAG_INTEGER) return value.bits < PACKED_SMALL_END ? (int)value.bits : -1;
+    if (value.tag != TAG_TEXT) return value.tag == TAG_HANDLE && !writer->must_be_plain ? BYTES_HANDLE : -1;
+    int32_t rank = rank_of(writer, value);
+    return (uint32_t)rank <= UINT8_MAX - BYTES_FIRST_RANK ? BYTES_FIRST_RANK + rank : -1;
+}
+
+RT_INLINE void write_value(Writer *writer, RtValue value) {
+    int byte = byte_of(writer, value);
+    if (byte >= 0)
+        packed_put_tag(writer->bytes, byte);
     else
         write_other(writer, value);
+}
+
+// Writes the slots for as long as each takes one byte, and gives how many did.
+static inline uint32_t write_short_run(const Writer *writer, const RtSlot *slots, uint32_t count) {
+    char *place = packed_extend(writer->bytes, count);
+    uint32_t done = 0;
+    for (int byte; done < count && (byte = byte_of(writer, rt_load(&slots[done]))) >= 0; done++)
+        place[done] = (char)byte;
+    writer->bytes->len -= count - done;
+    return done;
 }
 
 static void refuse_if_plain(const Writer *writer) {
@@ -41,7 +58,7 @@ static void refuse_if_plain(const Writer *writer) {
 
 typedef struct {
     uint64_t order;
-    RtValue key, value;
+    uint32_t slot;
 } Entry;
 
 // Keys that tie may come in either order, which costs a merge at worst.
@@ -60,6 +77,11 @@ static int compare_entries(const void *a, const void *b) {
     return (one->order > other->order) - (one->order < other->order);
 }
 
+static inline RtValue key_at(const RtTable *table, uint32_t at) {
+    const RtSlot *slot = rt_slot_at(table, at);
+    return at >= table->size && (slot->key & 3) == KEY_TEXT ? rt_text(slot->key >> KEY_SHIFT) : rt_key_at(table, at);
+}
+
 static void write_entries(Writer *writer, const RtTable *table) {
     enum { FEW = 16 };
     uint32_t listed = rt_listed_count(table), first = MIN(listed, table->size),
@@ -67,27 +89,25 @@ static void write_entries(Writer *writer, const RtTable *table) {
     Entry nearby[FEW],
         *entries = slots - first <= FEW ? nearby : rt_allocate(writer->rt, (slots - first) * sizeof *entries);
     for (uint32_t at = first; at < slots; at++) {
-        const RtSlot *slot = rt_slot_at(table, at);
-        if (slot->tag == TAG_NIL) continue;
-        RtValue key =
-            at >= table->size && (slot->key & 3) == KEY_TEXT ? rt_text(slot->key >> KEY_SHIFT) : rt_key_at(table, at);
+        if (rt_slot_at(table, at)->tag == TAG_NIL) continue;
+        RtValue key = key_at(table, at);
         if (key.tag == TAG_INTEGER && key.bits - 1 < listed) continue;
         if (!rt_is_scalar(key)) refuse_if_plain(writer);
-        Entry entry = {order_of(writer, key), key, rt_load(slot)};
+        uint64_t order = order_of(writer, key);
         uint32_t place = keyed++;
-        for (; entries == nearby && place > 0 && entries[place - 1].order > entry.order; place--)
-            entries[place] = entries[place - 1];
-        entries[place] = entry;
+        for (; entries == nearby && place > 0 && entries[place - 1].order > order; place--)
+            entries[place] = (Entry){entries[place - 1].order, entries[place - 1].slot};
+        entries[place] = (Entry){order, at};
     }
     if (entries != nearby) qsort(entries, keyed, sizeof *entries, compare_entries);
     packed_put_tag(writer->bytes, table->meta ? BYTES_CLASSED_TABLE : PACKED_TABLE);
     packed_put_integer(writer->bytes, listed);
     packed_put_integer(writer->bytes, keyed);
-    for (uint32_t at = 0; at < listed; at++)
+    for (uint32_t at = write_short_run(writer, table->array, first); at < listed; at++)
         write_value(writer, at < first ? rt_load(&table->array[at]) : rt_raw_get(table, rt_integer(at + 1)));
     for (uint32_t at = 0; at < keyed; at++) {
-        write_value(writer, entries[at].key);
-        write_value(writer, entries[at].value);
+        write_value(writer, key_at(table, entries[at].slot));
+        write_value(writer, rt_load(rt_slot_at(table, entries[at].slot)));
     }
     if (table->meta) refuse_if_plain(writer);
     if (table->meta) write_value(writer, rt_object(TAG_TABLE, table->meta));
@@ -121,7 +141,7 @@ static void write_reference(Writer *writer, RtValue object) {
         write_tagged(writer, BYTES_IMAGE_OBJECT, rt_number_of(object));
 }
 
-static void write_object(Writer *writer, RtValue object) {
+static G_GNUC_NO_INLINE void write_object(Writer *writer, RtValue object) {
     const RtAccess *access = rt_access_of(object);
     GArray *met = writer->codec->objects;
     if (object.tag != TAG_TABLE) refuse_if_plain(writer);
@@ -153,6 +173,8 @@ static void write_object(Writer *writer, RtValue object) {
 static void write_other(Writer *writer, RtValue value) {
     if (value.tag == TAG_TABLE || value.tag == TAG_CLOSURE || value.tag == TAG_BOX) {
         write_object(writer, value);
+    } else if (value.tag == TAG_INTEGER) {
+        packed_put_integer(writer->bytes, rt_as_integer(value));
     } else if (value.tag <= TAG_TRUE) {
         packed_put_tag(writer->bytes, PACKED_NIL + (int)value.tag);
     } else if (value.tag == TAG_TEXT && rank_of(writer, value) >= 0) {
@@ -163,7 +185,6 @@ static void write_other(Writer *writer, RtValue value) {
         rt_give_up(writer->rt, "it keeps what math.random() gave for a later call");
     } else {
         refuse_if_plain(writer);
-        if (value.tag == TAG_HANDLE) packed_put_tag(writer->bytes, BYTES_HANDLE);
         if (value.tag == TAG_BUILTIN) write_tagged(writer, BYTES_BUILTIN, rt_as_integer(value));
         if (value.tag == TAG_UNBUILT) write_tagged(writer, BYTES_UNBUILT, MAX(rt_as_integer(value), LONGEST_FREE_TEXT));
     }
@@ -184,8 +205,8 @@ void position_write_game(Codec *codec, GString *bytes) {
     write_value(&writer, host->state);
     for (const Frame *frame = host->frames + 1; frame <= host->frame; frame++) write_frame(&writer, frame);
     for (const Frame *frame = host->frames + 1; frame <= host->frame; frame++) {
-        Registers live = codec_live_registers(codec, frame);
-        FOR_EACH_REGISTER (reg, &live) write_value(&writer, frame->registers[reg]);
+        const LiveList *live = codec_live_registers(codec, frame);
+        for (int nth = 0; nth < live->count; nth++) write_value(&writer, frame->registers[live->registers[nth]]);
     }
     if (host->frame == host->frames || !host->frame->at->takes_open) return;
     packed_put_integer(bytes, codec->rt->result_count);

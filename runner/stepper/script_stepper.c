@@ -125,7 +125,7 @@ static void play_transition(MachineStepper *stepper, Transition *transition) {
         position_write_game(&stepper->codec, stepper->reached);
         position_write_bots(&stepper->codec, stepper->reached);
     }
-    *transition = enumerator_transition(&stepper->enumerator);
+    enumerator_describe(&stepper->enumerator, transition);
     transition->ends_game = ends_game;
     transition->to = (Position){stepper->reached->str, stepper->reached->len};
     transition->within_step = result.tag == TAG_PAUSED;
@@ -183,6 +183,8 @@ static bool get_decision(Stepper *base, Decision *decision) {
     return ((MachineStepper *)base)->at == AT_DECISION;
 }
 
+static void skip(Stepper *base, int count) { ((MachineStepper *)base)->next_action += count; }
+
 static char *describe(Stepper *base, Subject subject, int nth) {
     MachineStepper *stepper = (MachineStepper *)base;
     if (subject == DESCRIBE_POSITION) {
@@ -229,15 +231,15 @@ static void survey_seats(MachineStepper *stepper) {
 Stepper *script_stepper_new(const Plan *plan, const StepperOptions *options) {
     bool stops = options->caller_seats || options->stop_at_bots;
     MachineStepper *stepper = g_new(MachineStepper, 1);
-    *stepper =
-        (MachineStepper){{enter, next, stops ? get_decision : NULL, stops ? describe : NULL, blame, free_stepper},
-                         {pauses, decides, decided, stops ? shown : NULL},
-                         .plan = plan,
-                         .options = *options,
-                         .view = g_string_new(NULL),
-                         .reached = g_string_new(NULL),
-                         .events = g_string_new(NULL),
-                         .sightings = g_array_new(false, false, sizeof(Sighting))};
+    *stepper = (MachineStepper){
+        {enter, next, stops ? get_decision : NULL, stops ? describe : NULL, blame, free_stepper, stops ? skip : NULL},
+        {pauses, decides, decided, stops ? shown : NULL},
+        .plan = plan,
+        .options = *options,
+        .view = g_string_new(NULL),
+        .reached = g_string_new(NULL),
+        .events = g_string_new(NULL),
+        .sightings = g_array_new(false, false, sizeof(Sighting))};
     codec_init(&stepper->codec, plan);
     enumerator_init(&stepper->enumerator, &stepper->codec.plan, options->wanted);
     stepper->obstacle = codec_load(&stepper->codec, plan, stepper->enumerator.table, options->caller_seats);

@@ -40,7 +40,7 @@ static bool admit(Explorer *explorer) {
 static void expand(Explorer *explorer, int position) {
     Graph *graph = explorer->graph;
     Walk *walk = explorer->walk;
-    walk_scout(walk, graph->positions);
+    walk_scout(walk, (Queue){graph->positions, position}, (Queue){0});
     walk_enter(walk, graph->positions, position);
     Decision decision;
     bool is_decision = walk->stepper->decision(walk->stepper, &decision) && decision.decider == DECIDER_CALLER;

@@ -89,6 +89,11 @@ static bool decision(Stepper *base, Decision *found) {
     return stepper->is_decision && !stepper->turn.played;
 }
 
+static void skip(Stepper *base, int count) {
+    Stepper *inner = ((LineupStepper *)base)->inner;
+    inner->skip(inner, count);
+}
+
 static char *describe(Stepper *base, Subject subject, int nth) {
     Stepper *inner = ((LineupStepper *)base)->inner;
     return inner->describe(inner, subject, nth);
@@ -113,7 +118,7 @@ static void free_stepper(Stepper *base) {
 
 Stepper *lineup_stepper_new(const Lineup *lineup, Stepper *inner) {
     LineupStepper *stepper = g_new(LineupStepper, 1);
-    *stepper = (LineupStepper){{enter, next, decision, describe, blame, free_stepper},
+    *stepper = (LineupStepper){{enter, next, decision, describe, blame, free_stepper, inner->skip ? skip : NULL},
                                *lineup,
                                inner,
                                lineup_needs_recall(lineup) ? lineup->plan->players * sizeof(Recall) : 0,

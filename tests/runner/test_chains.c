@@ -141,7 +141,9 @@ TEST(a_loop_too_slow_for_a_proof_is_left_to_elimination) {
 // Each position leads to two, among this many in each of the game's rounds.
 typedef struct {
     Stepper base;
-    uint64_t width, from[2], to[2];
+    uint64_t width;
+    bool is_one_step;
+    uint64_t from[2], to[2];
     int outcome;
 } Lattice;
 
@@ -157,20 +159,29 @@ static bool next_in_lattice(Stepper *base, Transition *transition, Halt *halt G_
     Lattice *lattice = (Lattice *)base;
     lattice->to[0] = lattice->from[0] + 1;
     lattice->to[1] = (2 * lattice->from[1] + (uint64_t)lattice->outcome) % lattice->width;
-    *transition = (Transition){lattice->to[0] == ROUNDS, {lattice->to, sizeof lattice->to}, .small_chance = {1, 2}};
+    *transition = (Transition){lattice->to[0] == ROUNDS,
+                               {lattice->to, sizeof lattice->to},
+                               .small_chance = {1, 2},
+                               .within_step = lattice->is_one_step};
     return lattice->outcome++ < 2;
 }
 
+static Chain *explore_lattice(uint64_t width, bool is_one_step, int64_t most_states, Monitor *monitor, Halt *halt) {
+    *monitor = (Monitor){0};
+    return chain_explore(&(Lattice){{enter_lattice, next_in_lattice}, width, is_one_step}.base, most_states, monitor,
+                         halt);
+}
+
 TEST(a_hopeless_game_is_refused_long_before_the_limit_and_one_that_just_fits_is_not) {
-    Monitor monitor = {0};
-    g_auto(Halt) halt = {0};
-    g_autoptr(Chain) chain =
-        chain_explore(&(Lattice){{enter_lattice, next_in_lattice}, 5001}.base, 150000, &monitor, &halt);
-    assert_true(chain && chain_states(chain) > 140000);
-    monitor.positions = 0;
-    assert_null(chain_explore(&(Lattice){{enter_lattice, next_in_lattice}, 1000000001}.base, 5000000, &monitor, &halt));
-    assert_contains(halt.message, "outgrows the limit");
-    assert_true(monitor.positions < 200000);
+    for (int is_one_step = 0; is_one_step < 2; is_one_step++) {
+        Monitor monitor;
+        g_auto(Halt) halt = {0};
+        g_autoptr(Chain) chain = explore_lattice(11001, is_one_step, 310000, &monitor, &halt);
+        assert_true(chain && monitor.positions > 290000);
+        assert_null(explore_lattice(1000000001, is_one_step, 5000000, &monitor, &halt));
+        assert_contains(halt.message, "outgrows the limit");
+        assert_true(monitor.positions < 20000);
+    }
 }
 
 static Result run_neglecting(const char *body, const char *more) {
