@@ -51,7 +51,7 @@ static bool read_format(const Program *program, const Instruction *call, Note *n
     int nth = 1;
     for (const char *percent = strchr(format, '%'); percent;) {
         Directive directive = directive_read(percent);
-        if (directive.kind == DIRECTIVE_OTHER) return false;
+        if (directive.kind == DIRECTIVE_QUOTED || directive.kind == DIRECTIVE_OTHER) return false;
         percent = strchr(directive.end, '%');
         if (directive.kind == DIRECTIVE_PERCENT) continue;
         if (nth >= MIN(call->b, MOST_SKIPPED_ARGUMENTS)) return false;

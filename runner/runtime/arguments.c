@@ -26,6 +26,11 @@ RtValue rt_check_text(Runtime *rt, RtValue value) {
     return rt_take_text(rt, start);
 }
 
+RtText rt_check_bytes(Runtime *rt, RtValue value) {
+    RtValue text = rt_check_text(rt, value);
+    return *rt_as_text(rt, text);
+}
+
 RtTable *rt_check_table(Runtime *rt, RtValue value) {
     if (value.tag != TAG_TABLE) rt_fault(rt);
     if (rt_as_table(value)->access.flags & FLAG_PARTIAL) rt_stop_borrowing(rt);

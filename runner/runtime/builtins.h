@@ -22,19 +22,21 @@ enum { ANY_RESULTS = -1, NO_BUILTIN = -1 };
     X(MATH, math, log, 1) X(MATH, math, max, 1) X(MATH, math, min, 1) X(MATH, math, modf, 2) X(MATH, math, pow, 1) \
     X(MATH, math, rad, 1) X(MATH, math, random, 1) X(MATH, math, randomseed, 0) X(MATH, math, sin, 1) \
     X(MATH, math, sqrt, 1) X(MATH, math, tan, 1) X(MATH, math, tointeger, 1) X(MATH, math, type, 1) \
-    X(MATH, math, ult, 1) \
+    X(MATH, math, ult, 1) X(MATH, math, cosh, 1) X(MATH, math, log10, 1) X(MATH, math, sinh, 1) X(MATH, math, tanh, 1) \
     X(STRING, string, byte, ANY_RESULTS) X(STRING, string, char, 1) X(STRING, string, find, ANY_RESULTS) \
     X(STRING, string, format, 1) X(STRING, string, gmatch, 1) X(STRING, string, gsub, 2) X(STRING, string, len, 1) \
     X(STRING, string, lower, 1) X(STRING, string, match, ANY_RESULTS) X(STRING, string, rep, 1) \
     X(STRING, string, reverse, 1) X(STRING, string, sub, 1) X(STRING, string, upper, 1) \
     X(TABLE, table, concat, 1) X(TABLE, table, insert, 0) X(TABLE, table, move, 1) X(TABLE, table, pack, 1) \
     X(TABLE, table, remove, 1) X(TABLE, table, sort, 0) X(TABLE, table, unpack, ANY_RESULTS) \
-    X(UTF8, utf8, char, 1) X(UTF8, utf8, len, 1) \
+    X(UTF8, utf8, char, 1) X(UTF8, utf8, codepoint, ANY_RESULTS) X(UTF8, utf8, codes, 3) X(UTF8, utf8, len, 1) \
+    X(UTF8, utf8, offset, 1) \
     X(HANDLE, handle, add, 0) X(HANDLE, handle, ask, 1) X(HANDLE, handle, chance, 1) X(HANDLE, handle, dice, 1) \
     X(HANDLE, handle, draw, 1) X(HANDLE, handle, observe, 0) X(HANDLE, handle, pick, 1) X(HANDLE, handle, roll, 1) \
     X(HANDLE, handle, say, 0) X(HANDLE, handle, show, 0) X(HANDLE, handle, shuffle, 1) X(HANDLE, handle, take, 1) \
     X(HANDLE, handle, win, 0) \
-    X(HIDDEN, hidden, next_index, ANY_RESULTS) X(HIDDEN, hidden, guard_params, 0)
+    X(HIDDEN, hidden, next_index, ANY_RESULTS) X(HIDDEN, hidden, next_code, ANY_RESULTS) \
+    X(HIDDEN, hidden, guard_params, 0)
 // clang-format on
 
 // Any other function of Lua's library has a number from BUILTIN_COUNT on, and calling it gives up.

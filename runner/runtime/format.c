@@ -16,13 +16,12 @@ Directive directive_read(const char *percent) {
     static const struct {
         const char *letters, *flags;
         int kind;
-    } forms[] = {{"di", "-+ 0", DIRECTIVE_INTEGER},
-                 {"oxX", "-#0", DIRECTIVE_INTEGER},
-                 {"c", "-", DIRECTIVE_INTEGER},
-                 {"feEgG", "-+ #0", DIRECTIVE_FLOAT},
-                 {"s", "-", DIRECTIVE_TEXT}};
+    } forms[] = {{"di", "-+ 0", DIRECTIVE_INTEGER},   {"u", "-0", DIRECTIVE_INTEGER},
+                 {"oxX", "-#0", DIRECTIVE_INTEGER},   {"c", "-", DIRECTIVE_INTEGER},
+                 {"feEgG", "-+ #0", DIRECTIVE_FLOAT}, {"s", "-", DIRECTIVE_TEXT}};
     const char *start = percent + 1;
     if (*start == '%') return (Directive){DIRECTIVE_PERCENT, start + 1, true};
+    if (*start == 'q') return (Directive){DIRECTIVE_QUOTED, start + 1, true};
     const char *letter = start + strspn(start, "-+ #0123456789.");
     for (size_t form = 0; *letter && letter - start < LONGEST_SPELLING && form < G_N_ELEMENTS(forms); form++) {
         if (!strchr(forms[form].letters, *letter)) continue;
@@ -48,6 +47,21 @@ static void append_by_printf(Runtime *rt, const char *percent, Directive directi
     rt_append(rt, out, (size_t)length);
 }
 #pragma GCC diagnostic pop
+
+// As a literal of Lua.
+static void append_quoted(Runtime *rt, RtValue value) {
+    if (value.tag != TAG_TEXT) rt_give_up(rt, "it formats something other than text with %q");
+    const RtText *text = rt_as_text(rt, value);
+    rt_append(rt, "\"", 1);
+    for (const char *at = text->bytes; at < text->bytes + text->length; at++) {
+        char out[8];
+        int length = *at == '"' || *at == '\\' || *at == '\n' ? g_snprintf(out, sizeof out, "\\%c", *at)
+                     : g_ascii_iscntrl(*at) ? g_snprintf(out, sizeof out, "\\%0*d", g_ascii_isdigit(at[1]) ? 3 : 1, *at)
+                                            : g_snprintf(out, sizeof out, "%c", *at);
+        rt_append(rt, out, (size_t)length);
+    }
+    rt_append(rt, "\"", 1);
+}
 
 static void append_directive(Runtime *rt, const char *percent, Directive directive, RtValue value) {
     enum { WIDEST = 99 };
@@ -89,7 +103,10 @@ RtValue rt_string_format(Runtime *rt, const RtValue *arguments, int count) {
         if (directive.kind == DIRECTIVE_PERCENT) continue;
         if (directive.kind == DIRECTIVE_OTHER) rt_give_up(rt, "it uses a rare directive of string.format");
         if (used == count) rt_fault(rt);
-        append_directive(rt, percent, directive, values[used++]);
+        if (directive.kind == DIRECTIVE_QUOTED)
+            append_quoted(rt, values[used++]);
+        else
+            append_directive(rt, percent, directive, values[used++]);
     }
     rt_append(rt, at, (size_t)(end - at));
     host_of(rt)->stack_top = values;

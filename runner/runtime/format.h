@@ -7,7 +7,14 @@
 enum { LONGEST_DIRECTIVE = 420, WIDEST_FIELD = 102 };
 
 typedef struct {
-    enum { DIRECTIVE_PERCENT, DIRECTIVE_INTEGER, DIRECTIVE_FLOAT, DIRECTIVE_TEXT, DIRECTIVE_OTHER } kind;
+    enum {
+        DIRECTIVE_PERCENT,
+        DIRECTIVE_INTEGER,
+        DIRECTIVE_FLOAT,
+        DIRECTIVE_TEXT,
+        DIRECTIVE_QUOTED,
+        DIRECTIVE_OTHER
+    } kind;
     const char *end; // just after it
     bool is_bare;    // it has no flag, width or precision
 } Directive;

@@ -260,7 +260,7 @@ RtValue rt_globals_tonumber(Runtime *rt, const RtValue *arguments, int count) {
     }
     if (value.tag == TAG_TEXT) value = rt_parse_number(rt_as_text(rt, value));
     if (value.tag == TAG_SHARE) return rt_one(rt, value);
-    if (value.tag == TAG_FAILED) rt_give_up(rt, "it reads a hexadecimal or very long number");
+    if (value.tag == TAG_FAILED) rt_give_up(rt, "it gives very long text to tonumber");
     return rt_one(rt, rt_is_number(value) ? value : rt_nil());
 }
 

@@ -1,11 +1,5 @@
-// Lua's `string` and `utf8`, apart from patterns and formats.
+// Lua's `string`, apart from patterns and formats.
 #include "runner/runtime/runtime.h"
-
-// A copy, since making a text may move the others. Their bytes stay where they are.
-static RtText text_argument(Runtime *rt, const RtValue *arguments, int count) {
-    RtValue text = rt_check_text(rt, ARGUMENT(0));
-    return *rt_as_text(rt, text);
-}
 
 // Lua's places count from 1, or back from the end if they are negative.
 int64_t rt_start_place(int64_t place, int64_t length) {
@@ -17,11 +11,11 @@ static int64_t end_place(int64_t place, int64_t length) {
 }
 
 RtValue rt_string_len(Runtime *rt, const RtValue *arguments, int count) {
-    return rt_one(rt, rt_integer(text_argument(rt, arguments, count).length));
+    return rt_one(rt, rt_integer(rt_check_bytes(rt, ARGUMENT(0)).length));
 }
 
 RtValue rt_string_sub(Runtime *rt, const RtValue *arguments, int count) {
-    RtText text = text_argument(rt, arguments, count);
+    RtText text = rt_check_bytes(rt, ARGUMENT(0));
     int64_t first = rt_start_place(rt_check_integer(rt, ARGUMENT(1)), text.length),
             last = end_place(rt_optional_integer(rt, ARGUMENT(2), -1), text.length);
     return rt_one(rt, first > last ? rt_text(TEXT_EMPTY)
@@ -29,7 +23,7 @@ RtValue rt_string_sub(Runtime *rt, const RtValue *arguments, int count) {
 }
 
 RtValue rt_string_byte(Runtime *rt, const RtValue *arguments, int count) {
-    RtText text = text_argument(rt, arguments, count);
+    RtText text = rt_check_bytes(rt, ARGUMENT(0));
     int64_t given = rt_optional_integer(rt, ARGUMENT(1), 1), first = rt_start_place(given, text.length),
             last = end_place(rt_optional_integer(rt, ARGUMENT(2), given), text.length);
     if (first > last) return rt_none(rt);
@@ -65,15 +59,15 @@ static RtValue changed(Runtime *rt, RtText text, Change change) {
 }
 
 RtValue rt_string_lower(Runtime *rt, const RtValue *arguments, int count) {
-    return changed(rt, text_argument(rt, arguments, count), CHANGE_TO_LOWER);
+    return changed(rt, rt_check_bytes(rt, ARGUMENT(0)), CHANGE_TO_LOWER);
 }
 
 RtValue rt_string_upper(Runtime *rt, const RtValue *arguments, int count) {
-    return changed(rt, text_argument(rt, arguments, count), CHANGE_TO_UPPER);
+    return changed(rt, rt_check_bytes(rt, ARGUMENT(0)), CHANGE_TO_UPPER);
 }
 
 RtValue rt_string_reverse(Runtime *rt, const RtValue *arguments, int count) {
-    return changed(rt, text_argument(rt, arguments, count), CHANGE_TO_REVERSE);
+    return changed(rt, rt_check_bytes(rt, ARGUMENT(0)), CHANGE_TO_REVERSE);
 }
 
 RtValue rt_string_rep(Runtime *rt, const RtValue *arguments, int count) {
@@ -90,23 +84,4 @@ RtValue rt_string_rep(Runtime *rt, const RtValue *arguments, int count) {
     // The interpreter reckons with one separator more.
     rt_count_memory(rt, rt_as_text(rt, separator)->length);
     return rt_one(rt, rt_take_text(rt, start));
-}
-
-RtValue rt_utf8_char(Runtime *rt, const RtValue *arguments, int count) {
-    size_t start = host_of(rt)->scratch->len;
-    for (int at = 0; at < count; at++) {
-        uint64_t code = (uint64_t)rt_check_integer(rt, arguments[at]);
-        if (code > INT32_MAX) rt_fault(rt);
-        char bytes[8];
-        rt_append(rt, bytes, (size_t)g_unichar_to_utf8((gunichar)code, bytes));
-    }
-    return rt_one(rt, rt_take_text(rt, start));
-}
-
-RtValue rt_utf8_len(Runtime *rt, const RtValue *arguments, int count) {
-    RtText text = text_argument(rt, arguments, count);
-    rt_spend(rt, text.length / 16);
-    if (count > 1 || !g_utf8_validate_len(text.bytes, text.length, NULL))
-        rt_give_up(rt, "it gives utf8.len a range, or text that is not UTF-8");
-    return rt_one(rt, rt_integer(g_utf8_strlen(text.bytes, text.length)));
 }

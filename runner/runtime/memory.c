@@ -23,7 +23,8 @@ enum {
 };
 
 void rt_run_out(Runtime *rt) {
-    rt_give_up(rt, "it needs more than an eighth of the limit on memory; raise `limits: memory`");
+    rt_give_up(rt,
+               "the tables and text that it has made fill an eighth of the limit on memory; raise `limits: memory`");
 }
 
 void *rt_allocate_slowly(Runtime *rt, size_t size) {

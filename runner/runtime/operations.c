@@ -194,6 +194,8 @@ RtValue rt_concat(Runtime *rt, const RtValue *parts, int count) {
 }
 
 RtValue rt_for_limit(Runtime *rt, RtValue limit, int64_t step) {
+    if (limit.tag == TAG_TEXT) limit = rt_parse_number(rt_as_text(rt, limit));
+    if (limit.tag == TAG_INTEGER) return limit;
     if (limit.tag != TAG_FLOAT) rt_fault(rt);
     double real = rt_as_float(limit);
     int64_t whole;

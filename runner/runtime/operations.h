@@ -489,7 +489,9 @@ RT_INLINE bool rt_for_prepare(Runtime *rt, RtValue *index, RtValue *limit, RtVal
                                               : (index->bits - last.bits) / (0 - step->bits));
         return true;
     }
-    if (!rt_both_numbers(*index, *limit) || !rt_is_number(*step) || rt_real(*step) == 0) rt_fault(rt);
+    if (!rt_both_numbers(*index, *limit) || !rt_is_number(*step))
+        rt_give_up(rt, "the bounds of its `for` are not all numbers; use tonumber on text");
+    if (rt_real(*step) == 0) rt_fault(rt);
     double first = rt_real(*index), last = rt_real(*limit), by = rt_real(*step);
     *index = rt_float(first);
     *limit = rt_float(last);

@@ -332,6 +332,7 @@ int64_t rt_check_integer(Runtime *rt, RtValue value);
 int64_t rt_optional_integer(Runtime *rt, RtValue value, int64_t otherwise);
 double rt_check_number(Runtime *rt, RtValue value);
 RtValue rt_check_text(Runtime *rt, RtValue value);
+RtText rt_check_bytes(Runtime *rt, RtValue value);   // a copy, since making a text may move the others, but no bytes
 RtTable *rt_check_table(Runtime *rt, RtValue value); // whose entries may then be read raw
 RtTable *rt_check_writable(Runtime *rt, RtValue value);
 

@@ -124,8 +124,9 @@ RT_INLINE bool rt_meets(const Runtime *rt, RtValue value, RtNeed need) {
 }
 
 RT_INLINE RtValue rt_skip_tostring(Runtime *rt, RtValue value) {
-    return rt_fits_text(value) ? rt_unbuilt(rt, rt_length_bound(rt, value))
-                               : rt_globals_tostring(rt, (RtValue[]){value}, 1);
+    bool is_plain_table = value.tag == TAG_TABLE && !rt_as_table(value)->meta;
+    return rt_fits_text(value) || is_plain_table ? rt_unbuilt(rt, rt_length_bound(rt, value))
+                                                 : rt_globals_tostring(rt, (RtValue[]){value}, 1);
 }
 
 RtValue rt_skip_table_concat(Runtime *rt, const RtValue *arguments, int count);

@@ -152,16 +152,18 @@ RtValue rt_take_text(Runtime *rt, size_t start) {
     return rt_intern(rt, scratch->str + start, length);
 }
 
-// Hexadecimal and very long numerals are left to Lua.
+// Very long numerals are left to Lua, and so are hexadecimal integers that wrap around.
 RtValue rt_parse_number(const RtText *text) {
     enum { LONGEST = 100 };
     static const char SPACES[] = " \f\n\r\t\v";
-    if (text->length > LONGEST || strpbrk(text->bytes, "xX")) return rt_value(TAG_FAILED, 0);
+    if (text->length > LONGEST) return rt_value(TAG_FAILED, 0);
     const char *start = text->bytes + strspn(text->bytes, SPACES), *stop = text->bytes + text->length;
+    bool is_hexadecimal = strpbrk(start, "xX");
     char *end;
     errno = 0;
-    long long integer = strtoll(start, &end, 10);
-    if (end > start && !errno && end + strspn(end, SPACES) == stop) return rt_integer(integer);
+    long long integer = strtoll(start, &end, is_hexadecimal ? 16 : 10);
+    if (end > start && end + strspn(end, SPACES) == stop && (!errno || is_hexadecimal))
+        return errno ? rt_value(TAG_FAILED, 0) : rt_integer(integer);
     double real = g_ascii_strtod(start, &end);
     return end > start && !strpbrk(start, "nN") && end + strspn(end, SPACES) == stop ? rt_float(real) : rt_nil();
 }

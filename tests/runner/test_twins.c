@@ -23,8 +23,9 @@ static double compare_programs(const char *compiler, int first, int count) {
         RandomScripts *scripts = random_scripts_new((uint32_t)seed);
         random_scripts_write(scripts, ".");
         random_scripts_free(scripts);
-        g_autoptr(Experiment) experiment = experiment_load(&(Source){"e.yaml", (const char *const[]){NULL}}, NULL);
-        assert_non_null(experiment);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Experiment) experiment = experiment_load(&(Source){"e.yaml", (const char *const[]){NULL}}, &error);
+        if (!experiment) fail_msg("program %d: %s", seed, error->message);
         g_autoptr(Point) point = point_new(experiment, 0, false, NULL);
         g_auto(TwinReport) report = twins_compare(point, TRIALS);
         if (report.mismatch) fail_msg("program %d: %s", seed, report.mismatch);
@@ -37,11 +38,13 @@ static double compare_programs(const char *compiler, int first, int count) {
     print_message("%d programs, %d with no sound trial handed back; of %d sound trials, %d were handed back and %d ran "
                   "compiled\n",
                   count, whole_programs, sound, handed_back, compiled);
-    assert_int_equal(compiled > 0, strcmp(compiler, "false") != 0);
+    assert_int_equal(compiled > 0, strcmp(compiler, ABSENT_COMPILER) != 0);
     return 1 - (double)handed_back / sound;
 }
 
-TEST(the_machine_plays_as_the_interpreter) { assert_true(compare_programs("false", 0, EFFORT(600, 100)) > 0.6); }
+TEST(the_machine_plays_as_the_interpreter) {
+    assert_true(compare_programs(ABSENT_COMPILER, 0, EFFORT(600, 100)) > 0.6);
+}
 
 // The compiler is the one that built these tests, with the same sanitizers or else one for undefined behaviour.
 TEST(compiled_code_plays_as_the_interpreter) {

@@ -81,7 +81,7 @@ const Rule statement_rules[] = {
      "  $B\n"
      "end"},
     {'X', 6,
-     "for $-i = $[1, $k;$k, 1, -1;$k, $k;-$k, $k, 3;1, $k + 0.5;$k, -0.5, -2] do\n"
+     "for $-i = $[1, $k;$k, 1, -1;$k, $k;1, $[tostring($k);'2.5'];-$k, $k, 3;1, $k + 0.5;$k, -0.5, -2] do\n"
      "  $B\n"
      "end"},
     {'X', 2,

@@ -43,7 +43,7 @@ const Rule value_rules[] = {
     {'f', 4, "$[($f // $n);($n // $f);($f % $n);($n % $f);math.fmod($f, $n)]"},
     {'f', 3, "($n ^ $[$n;2;0.5;(-1);$k])"},
     {'f', 2, "$[(-$f);math.abs($f);($i + 0.0);select(2, math.modf($f))]"},
-    {'f', 3, "math.$[sqrt;exp;log;sin;cos;tan;asin;acos;atan;deg;rad]($n)"},
+    {'f', 3, "math.$[sqrt;exp;log;sin;cos;tan;asin;acos;atan;deg;rad;sinh;cosh;tanh;log10]($n)"},
     {'f', 1, "$[math.log($n, $[2;10;$n]);math.atan($n, $n)]"},
     {'f', 2, "$T.params.rate"},
     {'f', 6, "$R()"},
@@ -73,9 +73,11 @@ const Rule value_rules[] = {
     {'s', 2, "$[tostring($a);type($a);(math.type($n));tostring($f)]"},
     {'s', 3, "($s):$[upper();lower();reverse();sub($[$k;-$k;$i]);sub($[$k;-$k;0], $[$k;-$k;$i])]"},
     {'s', 1, "string.$[rep($s, $k - 2);rep($s, 2, $s);char($i & 255, 64 + $k);sub($i, 2)]"},
-    {'s', 2, "('$[%d;%5d;%-4d|;%03d;%+d;%x;%X;%o;%i]'):format($i)"},
+    {'s', 2, "('$[%d;%5d;%-4d|;%03d;%+d;%x;%X;%o;%i;%u]'):format($i)"},
     {'s', 2, "string.format('$[%g;%.2f;%10.3e;%.14g;%a;%5.1f%%]', $n)"},
-    {'s', 2, "string.format($['%s and %s', $a, $a;'%q', $a;'%-6s|%.2s', $u, $u;'%c%d', 64 + $k, $k + 0.0])"},
+    {'s', 2,
+     "string.format($['%s and %s', $a, $a;'%q', $[$a;$s;$s .. '\\0\\r1\\n\\34\\92'];'%-6s|%.2s', $u, $u;'%c%d', 64 + "
+     "$k, $k + 0.0])"},
     {'s', 2, "(($s):gsub($p, $['';'-';'%0%0';'<%1>';{a = 'A', b = false, one = 1};string.upper]$[;, $k]))"},
     {'s', 1, "table.concat($l$[;, ', ';, $s;, '', 1, 1])"},
     {'s', 2, "$[tostring($o);($o .. $s);($i .. $o)]"},
@@ -87,6 +89,7 @@ const Rule value_rules[] = {
 
     {'q', 3, "$['10';'-3';'0x1F';' 5 ';'1e2';'3.0';'-0.0';'.5';'9223372036854775807';'9223372036854775808']"},
     {'q', 1, "tostring($i)"},
+    {'q', 1, "$['0xff';'-0X10';'0x.8p1';' 0x7fffffffffffffff ';'0xffffffffffffffff';'0x1p-2']"},
 
     {'p', 1,
      "$['a';'%a+';'%d+';'%s';'.';'';'^.';'.$$';'[aeiou]';'[^%w]';'l*';'o.-e';'(%w+)=(%w+)';'(.)%1';'()b?';'%b()';'%f[%"
@@ -100,7 +103,9 @@ const Rule value_rules[] = {
     {'a', 2, "($a $[and;or] $a)"},
     {'a', 3, "$[$m[$y];$m.name;rawget($m, $y)]"},
     {'a', 1, "$l[$n]"},
-    {'a', 1, "$[tonumber($s);tonumber($s, $[2;16;36]);math.tointeger($f);utf8.offset($u, $k)]"},
+    {'a', 1, "$[tonumber($s);tonumber($s, $[2;16;36]);math.tointeger($f);tonumber($['six';'0x';'1x';'0xg'])]"},
+    {'a', 1, "utf8.offset('a' .. $u .. 'bcde', $[$k;-$k;0;0, $k;$k, 2;-$k, -4;$k, -2])"},
+    {'a', 1, "(utf8.len('abcde' .. $u .. 'fghijk', $[$k;-$k]$[;, $k;, -$k]))"},
     {'a', 1, "(select(-1, $a, $v))"},
     {'a', 2, "($h($v))"},
 
@@ -109,7 +114,7 @@ const Rule value_rules[] = {
     {'v', 4, "$h($[;$v])"},
     {'v', 2, "$[table.unpack($l);table.unpack($l, $k - 1, $k);select($[1;2;-1], $a, $v)]"},
     {'v', 2, "($s):$[find($p);find($p, $[$k;-$k]);find($s, 1, true);match($p);match($p, $k);gsub($p, '');byte(1, $k)]"},
-    {'v', 1, "$[math.modf($n);utf8.codepoint($u, 1, -1);utf8.len($s);assert($i, $a)]"},
+    {'v', 1, "$[math.modf($n);utf8.codepoint($u$[;, 1, -1;, 1, 0;, 1, 2]);utf8.len($s);assert($i, $a)]"},
     {'v', 1, "next($m)"},
     {'v', 1,
      "$[string.unpack('<i8d', string.pack('<i8d', $i, $n));string.pack('>s2B', $s, $k), string.packsize('i4i8')]"},

@@ -22,9 +22,10 @@ static const char *find_difference(Table *own, Table *twin) {
 
 TwinReport twins_compare(const Point *point, int trials) {
     const Plan *plan = point->plan;
-    const Bot *bots[MAX_PLAYERS];
-    for (int at = 0; at < plan->players; at++) bots[at] = plan->seats[at].bot;
-    g_autoptr(Compilation) compilation = compilation_new(plan->game, bots, plan->players);
+    const GArray *entrants = point->experiment->entrants;
+    g_autofree const Bot **bots = g_new(const Bot *, entrants->len);
+    for (guint at = 0; at < entrants->len; at++) bots[at] = g_array_index(entrants, Entrant, at).bot;
+    g_autoptr(Compilation) compilation = compilation_new(plan->game, bots, (int)entrants->len);
     g_autoptr(Table) own = table_new(plan);
     Table *twin = compilation->accelerator.open(&compilation->accelerator, plan);
     TwinReport report = {trials};
@@ -41,8 +42,8 @@ TwinReport twins_compare(const Point *point, int trials) {
     }
     table_free(twin);
     report.compiled = (int)compilation->compiled_trials;
-    if (compilation->build && build_failure(compilation->build) && g_strcmp0(g_getenv("ODDSMITH_CC"), "false") != 0 &&
-        !report.mismatch)
+    bool has_compiler = g_strcmp0(g_getenv("ODDSMITH_CC"), ABSENT_COMPILER) != 0;
+    if (has_compiler && compilation->build && !report.mismatch)
         report.mismatch = g_strdup(build_failure(compilation->build));
     report.reason = report.handed_back ? g_strdup(compilation->reason) : NULL;
     return report;

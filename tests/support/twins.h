@@ -3,6 +3,9 @@
 
 #include "runner/experiment/point.h"
 
+// With this as ODDSMITH_CC, scripts are translated but run in the machine.
+#define ABSENT_COMPILER "/absent/cc"
+
 typedef struct {
     int trials;
     int failures;    // in the interpreter
@@ -12,7 +15,7 @@ typedef struct {
     char *mismatch;  // the first trial that differs in a total, a draw or a failure; or NULL
 } TwinReport;
 
-// The environment says which compiler, if any, is used and waited for.
+// The environment says which compiler, if any, is used and waited for. An experiment's points share their code.
 TwinReport twins_compare(const Point *point, int trials);
 void twin_report_clear(TwinReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TwinReport, twin_report_clear)

@@ -1,0 +1,158 @@
+// What a user sees of the compiler: the heading, the notes, and the same rows and errors with it as without.
+#include "tests/support/harness.h"
+
+#include <string.h>
+
+static const char INTERPRETER[] = "none", FAILING[] = "false";
+
+// Runs e.yaml into an empty store, once the compiler is done.
+static Result run_with(const char *compiler, const char *options) {
+    return shell("rm -f results.db*; ODDSMITH_CC='%s' ODDSMITH_CC_WAIT=1 oddsmith run e.yaml %s", compiler, options);
+}
+
+// One game with many ways to go wrong, so that they share one compile. The way is taken in about one trial of `odds`.
+static void write_ways(const char *ways, const char *settings) {
+    write_file("ways.lua", text("local ways = {}\n"
+                                "%s"
+                                "local game = {params = {way = '', odds = 1}, metrics = {total = 'The total'}}\n"
+                                "function game.step(state, t)\n"
+                                "  t:add('total', t:roll(6))\n"
+                                "  state.takes = state.takes or t:chance(1, t.params.odds)\n"
+                                "  return not (state.takes and ways[t.params.way] and ways[t.params.way](t))\n"
+                                "end\n"
+                                "return game\n",
+                                ways));
+    write_file("e.yaml", text("game: ways.lua\ntrials: 400\n%s", settings));
+}
+
+TEST(the_heading_and_the_notes_say_how_scripts_ran) {
+    write_ways("function ways.gap(t) local list = {1, 2, 3}; list[2] = nil; t:add('total', #list) end\n"
+               "function ways.pack(t) t:add('total', #string.pack('i4', 1)) end\n"
+               "function ways.catch() pcall(function() return 1 + {} end) end\n",
+               "");
+    Result compiled = run_with(CHECKING_COMPILER, ""), interpreted = run_with(INTERPRETER, "");
+    assert_contains(compiled.out, ", compiled, ");
+    assert_contains(interpreted.out, ", interpreted, ");
+    assert_string_equal(compiled.err, "");
+    assert_string_equal(interpreted.err, "");
+
+    Result failing = run_with(FAILING, "");
+    assert_contains(failing.out, ", interpreted, ");
+    assert_ends(failing, 0, "note: the scripts were not compiled, so they ran more slowly: the C compiler failed");
+    assert_ends(run_with("./absent", ""), 0, "no C compiler was found as './absent'; install one");
+
+    static const char *const notes[][2] = {{"gap", "ways.lua:2: it takes the length of a table that has a gap"},
+                                           {"pack", "ways.lua:3: it calls string.pack, which compiled code lacks"},
+                                           {"catch", "ways.lua:4: it meets an error there"}};
+    for (size_t at = 0; at < G_N_ELEMENTS(notes); at++) {
+        Result slow = run_with(CHECKING_COMPILER, text("--set way=%s", notes[at][0]));
+        assert_contains(slow.out, ", interpreted, ");
+        assert_ends(slow, 0, text("note: 400 of 400 trials were interpreted, which is slow: %s", notes[at][1]));
+    }
+
+    Result some = run_with(CHECKING_COMPILER, "--set way=gap --set odds=5");
+    assert_contains(some.out, ", compiled, ");
+    assert_ends(some, 0, " of 400 trials were interpreted, which is slow: ways.lua:2: ");
+    assert_lacks(run_with(CHECKING_COMPILER, "--set way=gap --set odds=200").err, "interpreted");
+
+    const char *mixed = "--set way=gap --set odds=5 --format csv", *rows = run_with(INTERPRETER, mixed).out;
+    assert_contains(rows, "total");
+    assert_string_equal(run_with(CHECKING_COMPILER, mixed).out, rows);
+    assert_string_equal(run_with(FAILING, mixed).out, rows);
+
+    write_file("e.yaml", "game: lottery\ntrials: 10\n");
+    const char *built_in = run_with(CHECKING_COMPILER, "").out;
+    assert_lacks(built_in, "compiled");
+    assert_lacks(built_in, "interpreted");
+}
+
+TEST(errors_and_budgets_end_a_trial_as_in_the_interpreter) {
+    static const char *const ways[][3] = {
+        {"index", "local card; return card.cost", "ways.lua:2: attempt to index a nil value"},
+        {"raise", "error('no such card')", "ways.lua:3: no such card"},
+        {"roll", "t:roll(0)", "ways.lua:4: "},
+        {"assign", "ways.count = 1", "ways.lua:5: this changes"},
+        {"loop", "while true do end", "ways.lua:6: one call ran past the limit of 100,000 instructions"},
+        {"jump", "::again:: goto again", "ways.lua:7: one call ran past"},
+        {"catch", "while true do pcall(function() repeat until false end) end", "ways.lua:8: one call ran past"},
+        {"tail", "return ways.tail(t)", "ways.lua:9: one call ran past"},
+        {"recurse", "return 1 + ways.recurse(t)", "ways.lua:10: calls are nested too deeply"},
+        {"grow", "local text = 'x'; while true do text = text .. text end", "ways.lua:11: the script needs more than"},
+        {"say", "local text = ('x'):rep(400000); t:say(text .. text .. text)", "ways.lua:12: the script needs more"},
+        {"last", "return true", "500"}};
+    const char *functions = "";
+    for (size_t at = 0; at < G_N_ELEMENTS(ways); at++)
+        functions = text("%sfunction ways.%s(t) %s end\n", functions, ways[at][0], ways[at][1]);
+    write_ways(functions, "params: {odds: 30}\nlimits: {instructions: 100000, memory: 1, steps: 500}\n");
+    assert_contains(run_with(CHECKING_COMPILER, "").out, ", compiled, ");
+    for (size_t at = 0; at < G_N_ELEMENTS(ways); at++) {
+        const char *options = text("--quiet --set way=%s", ways[at][0]);
+        Result interpreted = run_with(INTERPRETER, options), compiled = run_with(CHECKING_COMPILER, options);
+        assert_ends(interpreted, 1, ways[at][2]);
+        assert_contains(interpreted.err, "--trial ");
+        assert_int_equal(compiled.status, interpreted.status);
+        assert_string_equal(compiled.err, interpreted.err);
+    }
+}
+
+// A loop that just fits the budget in the interpreter ends well, and one that is just too long does not.
+TEST(the_budget_has_the_same_edge) {
+    write_file("edge.lua", "local game = {params = {turns = 1}, metrics = {total = 'The total'}}\n"
+                           "function game.step(_, t)\n"
+                           "  local total = 0\n"
+                           "  for turn = 1, t.params.turns do total = total + turn end\n"
+                           "  t:add('total', total)\n"
+                           "  return true\n"
+                           "end\n"
+                           "return game\n");
+    write_file("e.yaml", "game: edge.lua\ntrials: 2\nlimits: {instructions: 2000}\n"
+                         "sweep: {turns: {from: 500, to: 1200, step: 20}}\n");
+    const char *options = "--quiet --threads 1 --format csv";
+    Result interpreted = run_with(INTERPRETER, options), compiled = run_with(CHECKING_COMPILER, options);
+    assert_contains(interpreted.out, "125250");
+    assert_ends(interpreted, 1, "ran past the limit");
+    assert_string_equal(compiled.out, interpreted.out);
+    assert_string_equal(compiled.err, interpreted.err);
+}
+
+TEST(a_sweep_compiles_once_and_no_text_of_a_script_reaches_the_compiler) {
+    write_file("cc.sh", "echo \"$@\" >> calls\ntee -a source.c | \"$@\"\n");
+    write_file(
+        "secret_game.lua",
+        "local secret_rules = require 'secret_rules'\n"
+        "local game = {players = 2, params = {secret_param = 1}, metrics = {secret_metric = 'secret_help'}}\n"
+        "function game.step(secret_state, t)\n"
+        "  ::secret_label:: -- secret_comment\n"
+        "  secret_state.secret_field = t:ask(1, {'secret_action', 'secret */ \\\"'}, {ask = 'secret_ask'})\n"
+        "  t:say(('secret_format %d\\n#include <secret>'):format(t:roll('2d6')))\n"
+        "  t:add('secret_metric', secret_rules.secret_function(secret_state) * t.params.secret_param, 'secret')\n"
+        "  if t:chance(0.5) then goto secret_label end\n"
+        "  return assert(true, 'secret_error')\n"
+        "end\n"
+        "return game\n");
+    write_file("secret_rules.lua", "return {secret_function = function(state) return #state.secret_field end}\n");
+    write_file("secret_bot.lua", "return {options = {secret_option = 1}, choose = function(secret_view)\n"
+                                 "  return secret_view.legal[secret_view.ask == 'secret_ask' and 1 or 2]\n"
+                                 "end}\n");
+    write_file("e.yaml", "game: secret_game.lua\nbots: {secret: secret_bot.lua}\ntrials: 100\n"
+                         "sweep: {secret_param: 1..3, secret.secret_option: [1, 2], seats: [[secret, random], [random, "
+                         "secret]]}\n");
+    for (int run = 0; run < 2; run++) assert_contains(run_with("sh cc.sh " CHECKING_COMPILER, "").out, ", compiled, ");
+    assert_string_equal(output_of("wc -l < calls"), "1\n");
+    assert_contains(read_file("source.c"), "RtCompiled");
+    assert_lacks(read_file("source.c"), "secret");
+    assert_lacks(read_file("calls"), "secret");
+}
+
+// Had the run waited, it would have a note on the compiler's time limit.
+TEST(a_run_does_not_wait_for_the_compiler) {
+    write_ways("", "");
+    Result result = shell("ODDSMITH_CC=\"sh -c 'sleep 1000'\" oddsmith run e.yaml --trials 1000");
+    assert_int_equal(result.status, 0);
+    assert_contains(result.out, "1,000 trials");
+    assert_string_equal(result.err, "");
+}
+
+TESTS(CASE(the_heading_and_the_notes_say_how_scripts_ran), CASE(errors_and_budgets_end_a_trial_as_in_the_interpreter),
+      CASE(the_budget_has_the_same_edge), CASE(a_sweep_compiles_once_and_no_text_of_a_script_reaches_the_compiler),
+      CASE(a_run_does_not_wait_for_the_compiler))
