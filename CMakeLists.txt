@@ -14,6 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/embed.cmake)
 include(cmake/kernels.cmake)
+include(cmake/sanitizers.cmake)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -35,10 +36,6 @@ target_compile_options(settings INTERFACE -ffp-contract=off
     -Wwrite-strings -Wno-sign-conversion -Wno-missing-field-initializers -Wno-overlength-strings
     $<$<BOOL:${ODDSMITH_WERROR}>:-Werror>)
 target_link_libraries(settings INTERFACE PkgConfig::LIBRARIES ${LUA_LIBRARY} ${CSV_LIBRARY} Threads::Threads m)
-if(ODDSMITH_SANITIZE)
-    target_compile_options(settings INTERFACE -O1 -g1 -fsanitize=${ODDSMITH_SANITIZE} -fno-sanitize-recover=all)
-    target_link_options(settings INTERFACE -fsanitize=${ODDSMITH_SANITIZE})
-endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS games/*.c runner/*/*.c)
 file(GLOB kernels CONFIGURE_DEPENDS games/*/kernel*.c)
@@ -50,6 +47,9 @@ add_kernels(core ${kernels})
 # Moving a script's value as one vector stalls where its two words were just written apart.
 file(GLOB value_sources CONFIGURE_DEPENDS runner/runtime/*.c runner/search/*.c runner/stepper/*.c runner/twin/*.c)
 set_source_files_properties(${value_sources} PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
+if(ODDSMITH_SANITIZE)
+    add_sanitizers(core)
+endif()
 embed_text(core schema_sql ${PROJECT_SOURCE_DIR}/schema.sql)
 embed_text(core page_css ${PROJECT_SOURCE_DIR}/runner/report/page.css)
 embed_text(core schema_frame ${PROJECT_SOURCE_DIR}/runner/cli/schema.json)

@@ -35,5 +35,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot, libsqlite3-0 (>= 3.38)")
+# Scripts are compiled against the C library's headers. Without a compiler they run more slowly.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | clang | c-compiler, libc6-dev | libc-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "sqlite3, slurm-client, bash-completion")
 include(CPack)

@@ -34,9 +34,11 @@ static int test_script(const char *path, SubjectTests *tests, const char *only) 
     return experiment ? test_subject((TestedGame){name, entry, experiment->game}, tests, only) : 1;
 }
 
-// The program's one optional argument is the name of the only game to test. Gives its exit status.
+// The program's one optional argument is the name of the only game to test, or a pattern with a * for the tests to run.
+// Gives its exit status.
 static int test_every_game(SubjectTests *tests, int argc, char **argv) {
     const char *only = argc > 1 ? argv[1] : NULL;
+    if (only && strchr(only, '*')) cmocka_set_test_filter(g_steal_pointer(&only));
     int failures = 0;
     for (const Game *const *game = registered_games; *game; game++)
         failures += test_subject((TestedGame){(*game)->name, (*game)->name, *game}, tests, only);

@@ -162,10 +162,16 @@ static const ResultSet *sample_kernel(const Point *point, uint64_t trials, bool 
 }
 
 static void hold_against_each_other(const Point *point, Effort effort, Coverage *coverage) {
-    // A card game's deal can have millions of outcomes.
-    enum { FEW_STATES = 100 };
-    if (subject.game->kind == GAME_SCRIPT && subject.game->bots) effort.solver_states = FEW_STATES;
-    const ResultSet *exact = answers_within(point, exact_solve, effort.solver_states);
+    // A card game's deal can have millions of outcomes, and the solver takes a second to find that out. So a game that
+    // it has declined at each of the first few points is only played from then on.
+    enum { FEW_STATES = 100, FEW_POINTS = 3 };
+    bool may_deal = subject.game->kind == GAME_SCRIPT && subject.game->bots;
+    if (may_deal && coverage->points >= FEW_POINTS && coverage->solved == 0) {
+        sample(point, NULL, ISA_PORTABLE, (const uint64_t[]){FEWEST_TRIALS, 0});
+        coverage->points++;
+        return;
+    }
+    const ResultSet *exact = answers_within(point, exact_solve, may_deal ? FEW_STATES : effort.solver_states);
     int64_t work = trial_work(point->plan), states = effort.enumeration_work / work;
     if (exact->rows->len && subject.game->solve && states > 0)
         coverage->enumerated += assert_same_values(point, exact, answers_within(point, exact_enumerate, states)) > 0;

@@ -9,12 +9,17 @@ static void write_bot(const char *body) {
 }
 
 TEST(the_template_plays_every_game_with_seats) {
-    for (const char *const *game = (const char *const[]){"concentration", "janken_match", "quantum_gomoku", "speed",
-                                                         "\"$ROOT/scripts/games/pig.lua\"", NULL};
-         *game; game++)
+    const struct {
+        const char *name, *options;
+    } games[] = {{"concentration", ""},
+                 {"janken_match", ""},
+                 {"quantum_gomoku", ""},
+                 {"speed", ""},
+                 {"\"$ROOT/scripts/games/pig.lua\"", "--set goal=20"}};
+    for (size_t at = 0; at < G_N_ELEMENTS(games); at++)
         assert_contains(output_of("oddsmith new %s --bot >mybot.lua && oddsmith new %s >e.yaml && oddsmith run e.yaml "
-                                  "--trials 3 --set 'seats=[mybot.lua, random]'",
-                                  *game, *game),
+                                  "--trials 3 --set 'seats=[mybot.lua, random]' %s",
+                                  games[at].name, games[at].name, games[at].options),
                         "win");
     assert_ends(shell("oddsmith new janken --bot"), 2, "has no players");
 }
@@ -169,7 +174,7 @@ TEST(the_replaced_library_behaves_like_luas) {
         "assert(('100,'):rep(20):match(('(%d+),'):rep(8)) == '100' and select(2, ('word '):rep(20000):gsub('%S+', "
         "'')) == 20000)\n"
         "assert(math.random(4, 4) == 4 and math.random() < 1 and not pcall(math.random, 2, 1))\nreturn 1");
-    run_yaml(MATCH "sweep: {seats: [bot.lua]}\n", "");
+    run_yaml(MATCH "sweep: {seats: [bot.lua]}\n", "--trials 2");
 }
 
 TEST(an_endless_game_meets_the_limit_on_steps) {

@@ -355,7 +355,7 @@ static int build_alone(const char *source) {
 }
 
 static int enter_folder_with_usual_compiler(void **state) {
-    g_unsetenv("ODDSMITH_CC");
+    g_setenv("ODDSMITH_CC", "", true);
     g_setenv("TMPDIR", g_get_tmp_dir(), true); // as it was at the start
     return enter_folder(state);
 }

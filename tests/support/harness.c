@@ -35,6 +35,8 @@ int enter_folder(void **state) {
     // Compiled scripts go neither to the user's cache nor among the files that a test looks at.
     caches = keep_until_end(g_dir_make_tmp("oddsmith-test-cache-XXXXXX", NULL), g_free);
     g_setenv("XDG_CACHE_HOME", caches, true);
+    // Most runs end long before a compiler could, which would only have kept a core busy. So it starts a second late.
+    g_setenv("ODDSMITH_CC", "sh -c '[ \"$ODDSMITH_CC_WAIT\" ] || sleep 1; exec cc \"$@\"' sh", false);
     return g_chdir(folder);
 }
 
