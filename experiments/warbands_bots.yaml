@@ -1,4 +1,4 @@
-description: How much does skill matter in Warbands?
+description: Does planning beat greed in Warbands?
 game: ../scripts/games/warbands.lua
 bots:
   greedy: ../scripts/bots/warbands/greedy.lua
