@@ -17,7 +17,8 @@ function(add_sanitizers target)
 
     # What guides the fuzzers slows every comparison, so it goes only into the code that reads their input.
     if(ODDSMITH_SANITIZE MATCHES fuzzer-no-link)
-        file(GLOB fuzzed games/*/*game.c games/dice/*.c runner/base/*.c runner/engine/plan.c runner/experiment/*.c)
+        file(GLOB fuzzed games/*/*game.c games/dice/*.c runner/base/*.c runner/bytecode/*.c runner/engine/plan.c
+             runner/experiment/*.c runner/translator/*.c)
         set_property(SOURCE ${fuzzed} APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
     endif()
     set_property(SOURCE ${busy} ${fuzzed} PROPERTY SKIP_PRECOMPILE_HEADERS ON)

@@ -14,8 +14,9 @@
 //
 // So {7, hp = 300} is TABLE 1 1, 7, TEXT 2 h p, SHORT and two bytes.
 //
-// Equal data gives equal bytes: a whole number takes its shortest form, `listed` is as large as it can be, and the
-// other keys are sorted by tag and then by value, with short text before long.
+// Equal data gives equal bytes: a whole number takes its shortest form, and keys are sorted by tag and then by value,
+// with short text before long. `listed` counts those that then come first and are 1, 2, 3, ..., so it is 0 in a table
+// that has the key 0.
 #pragma once
 
 #include <glib.h>

@@ -4,6 +4,8 @@
 #include "runner/experiment/document.h"
 #include "runner/experiment/value.h"
 
+#include <stdio.h>
+
 static bool fail_usage(Invocation *call, const char *problem) {
     const Command *command = call->command;
     return fail(&call->error, ERROR_INPUT, "oddsmith %s: %s\nUsage: oddsmith %s [OPTION...] %s", command->name, problem,
@@ -19,9 +21,13 @@ static bool fail_option(Invocation *call, const GError *cause, GPtrArray *names)
     return fail_usage(call, problem);
 }
 
+// GLib would convert its help to the C locale, which turns the ellipsis of [OPTION...] into a question mark.
+static void print_as_it_is(const char *text) { fputs(text, stdout); }
+
 bool parse_options(Invocation *call, int fewest, int most, const GOptionEntry *entries) {
     g_autofree char *program = g_strconcat("oddsmith ", call->command->name, NULL);
     g_set_prgname(program);
+    g_set_print_handler(print_as_it_is);
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context, call->command->help);
     g_auto(GStrv) operands = NULL;

@@ -21,8 +21,9 @@ static void admit_fork(Enumerator *enumerator, double outcomes) {
 }
 
 static int follow_route(Enumerator *enumerator, int count, const uint64_t *weights) {
-    if (enumerator->followed < enumerator->route->len)
-        return g_array_index(enumerator->route, int, enumerator->followed++);
+    const GArray *route = enumerator->route;
+    if (enumerator->followed < route->len && g_array_index(route, int, enumerator->followed) < count)
+        return g_array_index(route, int, enumerator->followed++);
     table_stop(enumerator->table);
     int possible = 0;
     while (weights && possible < count - 1 && weights[possible] == 0) possible++;
@@ -109,8 +110,8 @@ bool enumerator_advance(Enumerator *enumerator) {
     return true;
 }
 
-void enumerator_record(const Enumerator *enumerator, GArray *route) {
-    for (int depth = 0; depth < enumerator->paths.depth; depth++) {
+void enumerator_record(const Enumerator *enumerator, int from, int to, GArray *route) {
+    for (int depth = from; depth < to; depth++) {
         const Fork *fork = &enumerator->paths.forks[depth];
         g_array_append_vals(route, fork->dice ? fork->faces : &fork->picked, (guint)MAX(fork->dice, 1));
     }

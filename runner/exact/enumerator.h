@@ -31,8 +31,8 @@ void enumerator_restart(Enumerator *enumerator);
 bool enumerator_advance(Enumerator *enumerator);
 void enumerator_repeat(Enumerator *enumerator); // the same one again
 
-// Appends the events of the path just played, as a route has them.
-void enumerator_record(const Enumerator *enumerator, GArray *route);
+// Appends some forks of the path just played, as a route has them. The one at `to` is not among them.
+void enumerator_record(const Enumerator *enumerator, int from, int to, GArray *route);
 
 // The path just played, all but where it leads.
 void enumerator_describe(Enumerator *enumerator, Transition *transition);

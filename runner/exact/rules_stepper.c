@@ -42,7 +42,8 @@ static bool at(ChanceSource *source, void *state, size_t size) {
         memcpy(state, stepper->from.bytes, size);
         return true;
     }
-    if (!stepper->has_approach) enumerator_record(&stepper->enumerator, stepper->enumerator.route);
+    if (!stepper->has_approach)
+        enumerator_record(&stepper->enumerator, 0, stepper->enumerator.paths.depth, stepper->enumerator.route);
     stepper->has_approach = true;
     stepper->ended = false;
     memcpy(g_string_set_size(stepper->reached, size)->str, state, size);

@@ -28,8 +28,20 @@ static void sort_entries(Entry *entries, uint32_t count) {
     }
 }
 
+// Sorts those whose keys are not from 1 to `listed` into `entries`, and gives how many there are.
+static uint32_t gather_entries(const Runtime *rt, const RtTable *table, uint32_t listed, Entry *entries) {
+    uint32_t count = 0;
+    for (uint32_t at = MIN(listed, table->size); at < table->size + rt_node_count(table); at++) {
+        RtValue entry = rt_load(rt_slot_at(table, at)), key = entry.tag == TAG_NIL ? entry : rt_key_at(table, at);
+        if (entry.tag != TAG_NIL && (key.tag != TAG_INTEGER || key.bits - 1 >= listed))
+            entries[count++] = (Entry){rt_as_scalar(rt, key), entry};
+    }
+    sort_entries(entries, count);
+    return count;
+}
+
 void rt_pack(Runtime *rt, RtValue value, GString *bytes) {
-    enum { NEARBY = 16 };
+    enum { NEARBY = 32 };
     if (value.tag == TAG_INTEGER) {
         packed_put_integer(bytes, rt_as_integer(value));
         return;
@@ -39,17 +51,14 @@ void rt_pack(Runtime *rt, RtValue value, GString *bytes) {
         return;
     }
     const RtTable *table = rt_as_table(value);
-    uint32_t listed = rt_listed_count(table), keyed = 0, slots = table->size + rt_node_count(table);
-    uint32_t room = slots - MIN(listed, table->size);
+    uint32_t listed = rt_listed_count(table),
+             room = table->mask || table->gaps ? table->size + rt_node_count(table) : 0;
     Entry nearby[NEARBY];
     g_autofree Entry *many = room > NEARBY ? g_new(Entry, room) : NULL;
     Entry *entries = many ? many : nearby;
-    for (uint32_t at = MIN(listed, table->size); at < slots; at++) {
-        RtValue entry = rt_load(rt_slot_at(table, at)), key = entry.tag == TAG_NIL ? entry : rt_key_at(table, at);
-        if (entry.tag != TAG_NIL && (key.tag != TAG_INTEGER || key.bits - 1 >= listed))
-            entries[keyed++] = (Entry){rt_as_scalar(rt, key), entry};
-    }
-    sort_entries(entries, keyed);
+    uint32_t keyed = gather_entries(rt, table, listed, entries);
+    if (listed && keyed && scalar_compare(entries, &(Scalar){PACKED_INTEGER, .integer = 1}) < 0)
+        keyed = gather_entries(rt, table, listed = 0, entries);
     packed_put_table(bytes, listed, keyed);
     for (uint32_t at = 0; at < listed; at++)
         rt_pack(rt, at < table->size ? rt_load(&table->array[at]) : rt_raw_get(table, rt_integer(at + 1)), bytes);

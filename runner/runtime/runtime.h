@@ -75,6 +75,13 @@ typedef struct Protection Protection;
 
 enum { LEFT_TO_BOT = -1 };
 
+// What is known so far of one math.random(), while a game is solved; see shares.c.
+typedef struct {
+    double low, high;
+    RtSeat *seat; // whose bot drew it
+    guint mark;   // 0 at first, and the overseer's to use
+} RtDraw;
+
 // Lets a stepper or a search take the decisions of a game, and stop the machine before a call of `t`.
 typedef struct Overseer Overseer;
 struct Overseer {
@@ -84,6 +91,7 @@ struct Overseer {
     int (*decides)(Overseer *overseer, int seat, const RtTable *legal, RtValue fields);
     void (*decided)(Overseer *overseer, int place);             // optional
     void (*shown)(Overseer *overseer, int seat, RtValue event); // optional; the seat may be EVERY_SEAT
+    void (*narrowed)(Overseer *overseer, RtDraw *draw); // optional; it is new, or a chance event has just narrowed it
 };
 
 typedef struct {
@@ -286,6 +294,7 @@ RtValue rt_compute_share(Runtime *rt, int operation, RtValue a, RtValue b);
 bool rt_share_is_less(Runtime *rt, RtValue a, RtValue b);
 RtValue rt_floor_share(Runtime *rt, RtValue value);
 RT_LEAVES void rt_refuse_share(Runtime *rt);
+RT_LEAVES void rt_refuse_kept_share(Runtime *rt, RtValue share);
 
 // --- library_base.c
 

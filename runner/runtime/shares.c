@@ -5,13 +5,9 @@
 
 #include <math.h>
 
-typedef struct {
-    double low, high;
-} Range;
-
 // Its value is offset + scale × the draw.
 typedef struct {
-    Range *draw;
+    RtDraw *draw;
     double scale, offset;
 } Share;
 
@@ -23,15 +19,27 @@ static RtValue new_share(Runtime *rt, Share share) {
     return rt_object(TAG_SHARE, made);
 }
 
+static void announce(Runtime *rt, RtDraw *draw) {
+    Overseer *overseer = host_of(rt)->overseer;
+    if (overseer && overseer->narrowed) overseer->narrowed(overseer, draw);
+}
+
 RtValue rt_draw_share(Runtime *rt) {
-    Range *draw = rt_allocate(rt, sizeof *draw);
-    *draw = (Range){0, 1};
+    RtDraw *draw = rt_allocate(rt, sizeof *draw);
+    *draw = (RtDraw){0, 1, rt->seat};
+    announce(rt, draw);
     return new_share(rt, (Share){draw, 1, 0});
 }
 
 void rt_refuse_share(Runtime *rt) {
     rt_give_up(
         rt, "math.random() can only be scaled, compared with a number or rounded; math.random(n) can be used freely");
+}
+
+void rt_refuse_kept_share(Runtime *rt, RtValue share) {
+    rt->side = SIDE_BOT;
+    rt->seat = as_share(share)->draw->seat;
+    rt_give_up(rt, "it keeps what math.random() gave for a later call");
 }
 
 RtValue rt_compute_share(Runtime *rt, int operation, RtValue a, RtValue b) {
@@ -50,7 +58,7 @@ RtValue rt_compute_share(Runtime *rt, int operation, RtValue a, RtValue b) {
 
 // It is never equal to the bound.
 static bool is_below(Runtime *rt, const Share *share, double bound) {
-    Range *draw = share->draw;
+    RtDraw *draw = share->draw;
     double cut = (bound - share->offset) / share->scale;
     if (isnan(cut)) rt_refuse_share(rt);
     double weights[] = {cut - draw->low, draw->high - cut};
@@ -59,6 +67,7 @@ static bool is_below(Runtime *rt, const Share *share, double bound) {
     if (weights[0] >= rounding && weights[1] >= rounding) {
         is_low = numbers_pick(&host_of(rt)->reader, host_of(rt)->table, weights, 2, (uint64_t[2]){0}) == 0;
         *(is_low ? &draw->high : &draw->low) = cut;
+        announce(rt, draw);
     }
     return is_low == (share->scale > 0);
 }

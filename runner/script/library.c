@@ -203,8 +203,11 @@ static int draw_random(lua_State *lua) {
         return luaL_error(
             lua, "a game takes its chance from t, as in t:roll(6), so that it can be solved; not from math.random");
     int count = lua_gettop(lua);
+    Table *table = sandbox_of(lua)->table;
+    bool is_guided = table && table_enumerating(table); // along the solver's way to an error
     if (count == 0) {
-        lua_pushnumber(lua, (double)(stream_next(stream) >> 11) * 0x1p-53);
+        lua_pushnumber(lua, is_guided ? (table_below(table, INT_MAX) + 0.5) / INT_MAX
+                                      : (double)(stream_next(stream) >> 11) * 0x1p-53);
         return 1;
     }
     if (count > 2) return luaL_error(lua, "wrong number of arguments to 'random'");
@@ -212,8 +215,7 @@ static int draw_random(lua_State *lua) {
     bool any_integer = count == 1 && high == 0;
     luaL_argcheck(lua, low <= high || any_integer, count, "interval is empty");
     uint64_t values = (uint64_t)high - (uint64_t)low + 1;
-    Table *table = sandbox_of(lua)->table;
-    bool is_enumerated = table && table_enumerating(table) && values - 1 < INT_MAX;
+    bool is_enumerated = is_guided && values - 1 < INT_MAX;
     uint64_t drawn = (uint64_t)low + (is_enumerated ? (uint64_t)table_below(table, (int)values)
                                       : values      ? stream_below(stream, values)
                                                     : stream_next(stream));

@@ -28,7 +28,15 @@ typedef struct {
     int action;
     GString *reached, *events;
     GArray *sightings;
+
+    // While a fault is retraced: the way to it for the interpreter, and how much of this transition that holds.
+    GArray *route;
+    int recorded_forks;
 } MachineStepper;
+
+static inline MachineStepper *stepper_of(Overseer *overseer) {
+    return (MachineStepper *)(void *)((char *)overseer - offsetof(MachineStepper, overseer));
+}
 
 static inline bool is_left_to_caller(const MachineStepper *stepper) {
     return stepper->at == AT_DECISION && stepper->decision.decider == DECIDER_CALLER;

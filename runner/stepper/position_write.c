@@ -182,7 +182,7 @@ static void write_other(Writer *writer, RtValue value) {
     } else if (rt_is_scalar(value)) {
         packed_put_scalar(writer->bytes, (Scalar[]){rt_as_scalar(writer->rt, value)});
     } else if (value.tag == TAG_SHARE) {
-        rt_give_up(writer->rt, "it keeps what math.random() gave for a later call");
+        rt_refuse_kept_share(writer->rt, value);
     } else {
         refuse_if_plain(writer);
         if (value.tag == TAG_BUILTIN) write_tagged(writer, BYTES_BUILTIN, rt_as_integer(value));

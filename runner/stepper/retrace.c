@@ -32,17 +32,36 @@ static bool search(Stepper *stepper, Interner *positions, GArray *ways) {
     return false;
 }
 
-static void record_route(MachineStepper *stepper, const Interner *positions, const GArray *ways, GArray *route) {
+// The interpreter cannot leave math.random() undecided. So the route gives it a number from the range that the draw
+// ends with, and leaves out the chance events that narrowed it.
+static void record_draw(Overseer *overseer, RtDraw *draw) {
+    MachineStepper *stepper = stepper_of(overseer);
+    int depth = stepper->enumerator.paths.depth;
+    enumerator_record(&stepper->enumerator, stepper->recorded_forks, draw->mark ? depth - 1 : depth, stepper->route);
+    stepper->recorded_forks = depth;
+    if (!draw->mark) draw->mark = g_array_set_size(stepper->route, stepper->route->len + 1)->len;
+    g_array_index(stepper->route, int, draw->mark - 1) = (int)((draw->low + draw->high) / 2 * INT_MAX);
+}
+
+static void record_transition(MachineStepper *stepper, int nth) {
+    g_auto(Halt) halt = {0};
+    for (int earlier = 0; earlier < nth; earlier++) stepper->base.next(&stepper->base, &(Transition){0}, &halt);
+    if (is_left_to_caller(stepper)) g_array_append_val(stepper->route, nth);
+    stepper->recorded_forks = 0;
+    stepper->overseer.narrowed = record_draw;
+    stepper->base.next(&stepper->base, &(Transition){0}, &halt);
+    stepper->overseer.narrowed = NULL;
+    enumerator_record(&stepper->enumerator, stepper->recorded_forks, stepper->enumerator.paths.depth, stepper->route);
+}
+
+static void record_route(MachineStepper *stepper, const Interner *positions, const GArray *ways) {
     g_autoptr(GArray) backwards = g_array_new(false, false, sizeof(Way));
     for (int to = (int)ways->len - 1; to != START; to = g_array_index(ways, Way, to).from)
         g_array_append_val(backwards, g_array_index(ways, Way, to));
     for (guint left = backwards->len; left > 0; left--) {
         Way way = g_array_index(backwards, Way, left - 1);
-        g_auto(Halt) halt = {0};
         enter(&stepper->base, positions, way.from);
-        for (int nth = 0; nth <= way.nth; nth++) stepper->base.next(&stepper->base, &(Transition){0}, &halt);
-        if (is_left_to_caller(stepper)) g_array_append_val(route, way.nth);
-        enumerator_record(&stepper->enumerator, route);
+        record_transition(stepper, way.nth);
     }
 }
 
@@ -68,7 +87,8 @@ char *retrace_fault(MachineStepper *stepper) {
     g_autoptr(Interner) positions = interner_new();
     g_autoptr(GArray) ways = g_array_new(false, false, sizeof(Way));
     bool is_found = stepper->obstacle || search(&stepper->base, positions, ways);
-    if (is_found && !stepper->obstacle) record_route(stepper, positions, ways, guide.route);
+    stepper->route = guide.route;
+    if (is_found && !stepper->obstacle) record_route(stepper, positions, ways);
     if (is_found) table_play(guide.table, 0, 0);
     char *fault = guide.table->declined ? NULL : g_strdup(guide.table->failure);
     enumerator_clear(&guide);

@@ -12,10 +12,6 @@
 
 #include "runner/script/bot.h"
 
-static MachineStepper *stepper_of(Overseer *overseer) {
-    return (MachineStepper *)(void *)((char *)overseer - offsetof(MachineStepper, overseer));
-}
-
 static bool has_seat(uint64_t seats, int seat) { return seats >> (seat - 1) & 1; }
 
 static bool stops_for(const MachineStepper *stepper, int seat) {

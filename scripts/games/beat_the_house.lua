@@ -1,4 +1,8 @@
-local game = {description = "Throw a d20 up to eight times, and keep one throw. It must beat the house's 4d6.", players = 1}
+local game = {
+  description = "Throw a d20 up to eight times, and keep one throw. It must beat the house's 4d6.",
+  players = 1,
+  open = true,
+}
 
 function game.step(_, t)
   local face

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "runner/experiment/value.h"
+#include "runner/search/bot.h"
 #include "runner/strategy/bots.h"
 #include "tests/games/subject.h"
 
@@ -141,7 +142,7 @@ static GArray *small_values(const Param *param) {
 static GArray *small_players(void) {
     GArray *values = values_new();
     for (const Bot *const *bot = subject.game->bots; *bot; bot++) {
-        if (bot_is_solved(*bot)) continue; // tests/runner/test_solved_bots.c has those
+        if (bot_is_solved(*bot) || *bot == &search_bot) continue; // slow, and with tests of their own
         int size = bot != subject.game->bots;
         values_add(values, text("{use: %s}", (*bot)->name), size);
         for (const Param *option = (*bot)->options; option && option->name; option++) {

@@ -50,7 +50,7 @@ TEST(the_bundled_games_with_their_bots) {
 TEST(the_bundled_bots_of_built_in_games) {
     static const char *const games[][2] = {
         {"concentration\nparams: {ranks: 10, copies: 2, jokers: 0}", "concentration"},
-        {"gomoku", "gomoku"},
+        {"quantum_gomoku", "gomoku"},
         {"janken_match", "janken"},
         {"speed", "speed"}};
     for (size_t at = 0; at < G_N_ELEMENTS(games); at++)

@@ -183,7 +183,19 @@ TEST(play_says_how_it_reads_ambiguous_labels) {
     assert_lacks(output_of("echo Rock | oddsmith play g.lua"), "note:");
 }
 
-TESTS(CASE(the_first_state_refers_to_constants), CASE(what_only_the_state_reaches_is_its_own),
-      CASE(a_frozen_table_behaves_as_before), CASE(nothing_outside_the_state_can_be_changed),
-      CASE(an_error_may_be_any_value), CASE(the_solver_refuses_what_depends_on_a_tables_history),
-      CASE(only_code_decides_the_order_of_declarations), CASE(play_says_how_it_reads_ambiguous_labels))
+TEST(a_concat_metamethod_may_call_other_functions) {
+    write_file("g.lua",
+               "local function deep(n) return n > 0 and 1 + deep(n - 1) or 0 end\n"
+               "local class = {__concat = function() return tostring(deep(150)) end}\n"
+               "return {metrics = {x = 'X'}, step = function(_, t)\n"
+               "local thing = setmetatable({}, class) t:add('x', #('ab' .. 'c' .. thing .. 'd')) return true end}");
+    write_file("e.yaml", "game: g.lua\ntrials: 100");
+    output_of("ODDSMITH_CC=none oddsmith run e.yaml");
+    assert_string_equal(sql("SELECT value FROM e"), "6.0");
+}
+
+TESTS(CASE(a_concat_metamethod_may_call_other_functions), CASE(the_first_state_refers_to_constants),
+      CASE(what_only_the_state_reaches_is_its_own), CASE(a_frozen_table_behaves_as_before),
+      CASE(nothing_outside_the_state_can_be_changed), CASE(an_error_may_be_any_value),
+      CASE(the_solver_refuses_what_depends_on_a_tables_history), CASE(only_code_decides_the_order_of_declarations),
+      CASE(play_says_how_it_reads_ambiguous_labels))

@@ -50,7 +50,8 @@ TEST(random_games_equal_plain_enumeration_of_their_paths) {
         for (guint at = 0; at < results->rows->len; at++)
             means[results_row(results, at)->key.item] -= results_row(results, at)->value;
         for (int item = 0; item < ITEMS; item++)
-            if (ABS(means[item]) > 1e-11) fail_msg("x(%d) is off by %g in\n%s%s", item, means[item], read_file("game.lua"), read_file("bot.lua"));
+            if (ABS(means[item]) > 1e-11)
+                fail_msg("x(%d) is off by %g in\n%s%s", item, means[item], read_file("game.lua"), read_file("bot.lua"));
         compared++;
     }
     assert_true(compared > GAMES / 2 && merged > GAMES / 10);
@@ -142,7 +143,8 @@ TEST(a_bot_that_cannot_be_solved_is_named_with_the_cause_and_still_simulates) {
     const char *const cases[][2] = {
         {choosing("return math.random() < math.random() and 1 or 0"),
          "bot.lua:2: the bot bot.lua cannot be solved: math.random() can only be scaled"},
-        {choosing("return math.random(0) % 2"), "bot.lua:2: the bot bot.lua cannot be solved: this range of math.random"},
+        {choosing("return math.random(0) % 2"),
+         "bot.lua:2: the bot bot.lua cannot be solved: this range of math.random"},
         {"local r return {see = function() r = math.random() end, choose = function() return r < 0.5 and 1 or 0 end}",
          "the bot bot.lua cannot be solved: it keeps what math.random() gave"},
     };
@@ -152,7 +154,7 @@ TEST(a_bot_that_cannot_be_solved_is_named_with_the_cause_and_still_simulates) {
     }
     write_file("bot.lua", choosing("return 1"));
     write_file("e.yaml", "game: janken_match\nbots: {mine: bot.lua}\nparams: {seats: [mine, random]}\nmethod: exact");
-    assert_ends(shell("oddsmith run e.yaml"), 2, "the bot mine cannot be solved");
+    assert_ends(shell("oddsmith run e.yaml"), 2, "the solver knows only the built-in bots");
 }
 
 TEST(an_error_on_a_rare_path_is_told_as_the_interpreter_tells_it) {
@@ -202,7 +204,20 @@ TEST(the_compiler_changes_no_bit) {
     assert_true(sql_value("SELECT count(*) FROM e WHERE method = 'exact' AND fraction IS NULL") > 0);
 }
 
-TESTS(CASE(random_games_equal_plain_enumeration_of_their_paths),
+// The interpreter and the runtime each write a view's bytes, and a strategy is looked up by those.
+TEST(a_solved_seat_knows_a_view_whatever_its_keys) {
+    const char *const tables[] = {"{[0] = 5, 6, 7}", "{[-300] = 5, 6}", "{[true] = 5, 6}", "{[0.5] = 5, 6, [3] = 7}"};
+    for (size_t at = 0; at < G_N_ELEMENTS(tables); at++) {
+        write_file("g.lua", text("return {players = 1, step = function(_, t)\n"
+                                 "if t:ask(1, {1, 2}, {odd = %s}) == 2 then t:win(1) end return true end}",
+                                 tables[at]));
+        write_file("e.yaml", "game: g.lua\nparams: {seats: optimal}\ntrials: 5");
+        output_of("ODDSMITH_CC=none oddsmith run e.yaml");
+        assert_string_equal(sql("SELECT value FROM e WHERE metric = 'win'"), "1.0");
+    }
+}
+
+TESTS(CASE(a_solved_seat_knows_a_view_whatever_its_keys), CASE(random_games_equal_plain_enumeration_of_their_paths),
       CASE(a_best_response_in_random_games_plays_as_solved_and_beats_other_bots),
       CASE(positions_that_differ_only_in_a_local_or_a_caller_stay_apart),
       CASE(loops_within_a_step_are_merged_and_solved), CASE(a_bots_memory_is_part_of_the_position),

@@ -24,6 +24,17 @@ function math.random(low, high) -- luacheck: ignore 122
   return low and low - 1 + fork(high - low + 1) or (fork(4) - 0.5) / 4
 end
 
+-- Scripts go through a table in the order of its keys.
+function pairs(fields) -- luacheck: ignore 121
+  local keys = {}
+  for key in next, fields do table.insert(keys, key) end
+  table.sort(keys)
+  return function()
+    local key = table.remove(keys, 1)
+    return key, key and fields[key]
+  end
+end
+
 local t = {}
 function t.win() end
 function t.roll(_, sides) return fork(sides) end
