@@ -15,7 +15,8 @@ void *arena_keep(Arena *arena, void *object, GDestroyNotify destroy);
 GString *arena_string(Arena *arena); // empty
 const char *arena_format(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-#define arena_zeros(arena, Type, count) ((Type *)arena_keep(arena, g_new0(Type, count), g_free))
+// Never NULL, so that even an empty array has an end to loop to.
+#define arena_zeros(arena, Type, count) ((Type *)arena_keep(arena, g_new0(Type, MAX(count, 1)), g_free))
 
 static inline char *arena_text(Arena *arena, const char *text) { return arena_keep(arena, g_strdup(text), g_free); }
 

@@ -10,7 +10,9 @@
 //   TEXT           its length as a value, and its bytes
 //   TABLE          two counts as values, `listed` and `keyed`; the values of the keys 1 to `listed`; and then `keyed`
 //                  pairs of a key and its value
-//   FROZEN         the number of a frozen table, as a value; only in a state
+//   FROZEN         the number of a frozen table, as a value; only in a state, as are the next two
+//   OBJECT         the number of its frozen metatable, and then a TABLE
+//   AGAIN          which of the tables so far it is, from 1
 //
 // So {7, hp = 300} is TABLE 1 1, 7, TEXT 2 h p, SHORT and two bytes.
 //
@@ -35,6 +37,8 @@ enum {
     PACKED_TEXT,
     PACKED_TABLE,
     PACKED_FROZEN,
+    PACKED_OBJECT,
+    PACKED_AGAIN,
 };
 
 // Anything but a table. A whole number of any size has the tag PACKED_INTEGER.

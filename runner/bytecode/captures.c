@@ -105,7 +105,8 @@ static void let_go(Boxing *boxing, const Instruction *beside, int from) {
 
 static void capture(Boxing *boxing, const Instruction *closure, const Captured *captured) {
     Function *inner = function_at(boxing->program, closure->b);
-    for (Upvalue *upvalue = inner->upvalues; upvalue < inner->upvalues + inner->upvalue_count; upvalue++) {
+    for (int nth = 0; nth < inner->upvalue_count; nth++) {
+        Upvalue *upvalue = &inner->upvalues[nth];
         int reg = upvalue->index;
         if (!upvalue->from_register || !registers_have(&boxing->shared, reg)) continue;
         if (reg == closure->a) insert(boxing, closure, OP_MOVE, reg, boxing->function->nil, 0);

@@ -119,7 +119,8 @@ static void lower_return(Lowering *lowering, Decoded lua) {
 
 static void lower_table(Lowering *lowering, Decoded lua, Decoded next) {
     int32_t stored = lua.k ? lua_constant(lua.c) : lua.c;
-    int count = lua.c + (lua.k ? next.ax * 256 : 0);
+    bool has_more = lua.k && (lua.op == LUA_NEWTABLE || lua.op == LUA_SETLIST);
+    int count = lua.c + (has_more ? next.ax * 256 : 0);
     if (lua.op == LUA_GETTABUP || lua.op == LUA_SETTABUP)
         emit(lowering, OP_GET_UPVALUE, lowering->spare, lua.op == LUA_GETTABUP ? lua.b : lua.a, 0);
     switch (lua.op) {

@@ -14,7 +14,10 @@ enum { SHARED_ROWS = 100, FEWEST_ROWS = 10, MOST_ROWS = 60 };
 
 static char *simulated_text(const Datum *row) {
     if (row[PREVIEW_VALUE].type == DATUM_NULL) return NULL;
-    return estimate_text(row[PREVIEW_VALUE].real, datum_real(&row[PREVIEW_LOW]), datum_real(&row[PREVIEW_HIGH]));
+    g_autofree char *estimate =
+        estimate_text(row[PREVIEW_VALUE].real, datum_real(&row[PREVIEW_LOW]), datum_real(&row[PREVIEW_HIGH]));
+    // One trial gives no interval, and a bare number would look exact.
+    return g_strconcat(estimate, row[PREVIEW_LOW].type == DATUM_NULL ? " ± ?" : "", NULL);
 }
 
 static char *solved_text(const Summary *summary, const SeriesInfo *series, const Datum *row) {

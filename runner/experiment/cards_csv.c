@@ -21,6 +21,7 @@ typedef struct {
     guint header;
     int *cell_of; // by column
     char decimal_mark;
+    int full_rows, bare_rows, first_bare_line; // a bare row has just one cell
 } CsvReader;
 
 static Node place_of(const CsvReader *reader, int line) { return (Node){.file = reader->path, .line = line}; }
@@ -189,27 +190,30 @@ static bool check_width(const CsvReader *reader, const DelimitedRow *row, const 
                      shown, header->filled);
 }
 
-static bool read_row(const CsvReader *reader, const DelimitedRow *row) {
+static bool read_row(CsvReader *reader, const DelimitedRow *row) {
     CardBuilder *builder = reader->builder;
     Node place = place_of(reader, row->line);
     if (!check_width(reader, row, &place)) return false;
     g_autofree Node *nodes = g_new(Node, builder->columns);
     g_autofree const Node **cells = g_new0(const Node *, builder->columns);
-    bool read = true, is_blank = true;
+    bool read = true;
+    int filled = 0;
     for (int at = 0; at < builder->columns; at++) {
         const Param *column = &builder->param->parts[at];
         Node *cell = &nodes[at];
         *cell = place;
         cell->text = delimited_cell(reader->table, row, reader->cell_of[at]);
         if (!*cell->text) continue;
-        is_blank = false;
+        filled++;
         if (column->kind == PARAM_FLAG) cell->text = respell_flag(cell->text, builder->defaults[at].number.num);
         if (!holds_numbers(column) || attempt(builder->reading->mistakes, settle_number(reader, column, cell)))
             cells[at] = cell;
         else
             read = false;
     }
-    return is_blank || (cards_add(builder, &place, cells) && read);
+    reader->full_rows += filled > 1;
+    if (filled == 1 && reader->bare_rows++ == 0) reader->first_bare_line = row->line;
+    return !filled || (cards_add(builder, &place, cells) && read);
 }
 
 // A card may well be called Total, so this is no error.
@@ -221,6 +225,16 @@ static void note_row_of_totals(const CsvReader *reader) {
     Node place = place_of(reader, g_array_index(builder->lines, int, builder->lines->len - 1));
     if (text_find(last, totals) >= 0)
         add_note(builder->reading, &place, "'%s' is read as a card; if it only adds the others up, remove it", last);
+}
+
+// Among cards with values, a row with one cell is likely to be a remark or a heading. But a card may have only
+// defaults.
+static void note_bare_rows(const CsvReader *reader) {
+    Node place = place_of(reader, reader->first_bare_line);
+    if (reader->bare_rows && reader->full_rows)
+        add_note(reader->builder->reading, &place,
+                 "this row has only one cell, and is read as a card with the default for the others; if it is a remark "
+                 "or a heading, remove it");
 }
 
 bool cards_read_csv(CardBuilder *builder, const char *path, const char *text) {
@@ -241,6 +255,7 @@ bool cards_read_csv(CardBuilder *builder, const char *path, const char *text) {
     for (guint row = reader.header + 1; row < table->rows->len; row++)
         read &= attempt(builder->reading->mistakes, read_row(&reader, delimited_row(table, row)));
     note_row_of_totals(&reader);
+    note_bare_rows(&reader);
     if (reader.header + 1 == table->rows->len) {
         Node place = place_of(&reader, delimited_row(table, reader.header)->line);
         add_note(builder->reading, &place, "no cards follow the header, so the list is empty");

@@ -18,7 +18,7 @@ bool goal_fail_without_item(const Experiment *experiment, GError **error) {
                      lacks_second ? "item2" : "item", goal->aim == GOAL_MAX ? "highest" : "lowest");
 }
 
-static bool read_aim(Reading *reading, const Node *find, const Node *node) {
+static bool read_aim(Reading *reading, const Node *find, const Node *node, bool has_measure) {
     Goal *goal = &reading->experiment->goal;
     if (!node) return node_fail(find, reading->error, "find needs an `aim`: max, min, or a number to come near");
     if (node->kind == NODE_SCALAR && g_unichar_isalpha(g_utf8_get_char(node->text))) {
@@ -27,7 +27,11 @@ static bool read_aim(Reading *reading, const Node *find, const Node *node) {
         return aim >= 0 || node_fail(node, reading->error, "aim is max, min, or a number to come near");
     }
     goal->aim = GOAL_NEAR;
-    return read_real(node, "aim", &goal->target, reading->error);
+    if (!read_real(node, "aim", &goal->target, reading->error)) return false;
+    bool is_chance = has_measure && series_at(reading->experiment->game, goal->key.series).is_chance;
+    return !is_chance || (goal->target >= 0 && goal->target <= 1) ||
+           node_fail(node, reading->error,
+                     "this metric is a chance, so the aim must be from 0 to 1, such as 1/2 or 50%%");
 }
 
 // Any metric of a script may be given items. One whose items have no name of their own is judged by its rows, later.
@@ -74,7 +78,7 @@ bool read_goal(Reading *reading, const Node *node) {
     if (!node) return true;
     if (!node_fields(node, "find", keys, fields, reading->mistakes)) return false;
     bool read = attempt(reading->mistakes, read_measure(reading, node, fields));
-    read &= attempt(reading->mistakes, read_aim(reading, node, fields[AIM]));
+    read &= attempt(reading->mistakes, read_aim(reading, node, fields[AIM], read));
     goal->node = read ? node : NULL;
     goal->item_node = fields[KEY_ITEM];
     read = read && attempt(reading->mistakes, check_has_item(reading));

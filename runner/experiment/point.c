@@ -216,8 +216,8 @@ Coach *coach_for(const Experiment *experiment, const Plan *plan, bool judges) {
     identify_values(game, plan->game->params, plan->params);
     identify_plan(table, plan);
     bool appraises = experiment->lists_strategies || experiment->prices_mistakes || experiment->gives_hints;
-    return coach_new(plan,
-                     &(Coaching){experiment->solutions, game->str, table->str, experiment->wanted, judges, appraises});
+    return coach_new(plan, &(Coaching){experiment->solutions, game->str, table->str, experiment->wanted, judges,
+                                       appraises, experiment->gives_hints});
 }
 
 void point_identify(const Point *point, GString *out) {

@@ -22,8 +22,9 @@ static void tell_value(GString *text, const Experiment *experiment, const Row *r
     else if (strcmp(name, row_name) == 0 || row->key.item == ANY_ITEM || row->key.item2 == ANY_ITEM)
         g_string_append_printf(text, "It brings %s nearest to %s, at %s", name, real_text(goal->target, 6).text, value);
     else
-        g_string_append_printf(text, "It brings %s nearest to %s. The item farthest from that is %s, at %s", name,
-                               real_text(goal->target, 6).text, row_name, value);
+        g_string_append_printf(
+            text, "It brings every item of %s nearest to %s. Each point is judged by its worst item, here %s, at %s",
+            name, real_text(goal->target, 6).text, row_name, value);
     if (row->kind != ROW_EXACT)
         g_string_append_printf(text, ", on %s fresh trial%s", digits_grouped(row->trials).text, plural(row->trials));
     g_string_append(text, ". ");
@@ -47,12 +48,26 @@ static void tell_ties(GString *text, const Experiment *experiment, const GArray 
     g_string_append_c(text, '.');
 }
 
+// Whether the number that is aimed at lies beyond every point, on the same side.
+static bool falls_short(const Goal *goal, const GArray *places) {
+    const Row *first = &g_array_index(places, Place, 0).row;
+    bool is_short = goal->aim == GOAL_NEAR && fabs(first->value - goal->target) > 1e-9 &&
+                    (goal->target < first->low || goal->target > first->high);
+    for (guint at = 1; is_short && at < places->len; at++) {
+        const Row *row = &g_array_index(places, Place, at).row;
+        is_short = row->key.item == first->key.item && (row->value < goal->target) == (first->value < goal->target);
+    }
+    return is_short;
+}
+
 Ranking *race_answer(const Experiment *experiment, GArray *places, double trials) {
     const Place *first = &g_array_index(places, Place, 0);
     g_autofree char *best = describe(experiment, first);
     GString *text = g_string_new(NULL);
     tell_value(text, experiment, &first->row);
     tell_ties(text, experiment, places);
+    if (falls_short(&experiment->goal, places))
+        g_string_append(text, " Every point misses the aim on the same side, so a wider sweep may do better.");
     int unranked = experiment->points - (int)places->len;
     if (unranked)
         g_string_append_printf(text, " With no value to rank: %s point%s.", digits_grouped(unranked).text,

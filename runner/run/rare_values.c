@@ -7,6 +7,8 @@
 #include <math.h>
 
 static char *advice_for(const Doubt *doubt, const Row *row, const Game *game) {
+    bool is_loss = game->aim.loss && row->key.series == game->aim.loss; // which no script declares
+    if (!doubt->has_range && is_loss) return g_strdup("`method: exact` settles it");
     if (!doubt->has_range && game->kind == GAME_SCRIPT) return g_strdup("declare the metric's `min` and `max`");
     if (doubt->trials >= (double)MAX_TRIALS) return g_strdup("no run is long enough, so narrow its `min` and `max`");
     Digits trials = digits_grouped((int64_t)precision_next_rung((uint64_t)doubt->trials - 1));

@@ -12,7 +12,9 @@ typedef enum { DATA_PLAIN, DATA_HAS_CLASSES, DATA_NOT_PLAIN } DataKind;
 typedef struct {
     Runtime *rt;
     size_t bytes_left; // that the interpreter's packed form may take
-    uint32_t mark;     // of a state's tables, which may not occur twice; 0 for a message
+    uint32_t mark;     // of the tables of a state that have been met; 0 for a message
+    bool shares;       // a state has one table in two places
+    int deepest;
 } Inspection;
 
 static DataKind inspect_table(Inspection *inspection, RtTable *table, int depth);
@@ -29,14 +31,18 @@ static inline DataKind inspect_value(Inspection *inspection, RtValue value, int 
                : DATA_PLAIN;
 }
 
-// A frozen table with a metatable travels without it. A cycle ends by the depth or by the size.
+// In a message, a table travels without its metatable, and a cycle ends by the depth or by the size.
 static DataKind inspect_table(Inspection *inspection, RtTable *table, int depth) {
     bool frozen = table->access.writer == SIDE_NONE;
-    if (frozen && inspection->mark) return DATA_PLAIN;
-    if (inspection->mark && table->mark == inspection->mark) return DATA_NOT_PLAIN;
-    if (inspection->mark) table->mark = inspection->mark;
+    if (inspection->mark) {
+        inspection->shares |= !frozen && table->mark == inspection->mark;
+        if (frozen || table->mark == inspection->mark) return DATA_PLAIN;
+        if (table->meta && table->meta->access.writer != SIDE_NONE) return DATA_NOT_PLAIN;
+        table->mark = inspection->mark;
+        inspection->deepest = MAX(inspection->deepest, depth);
+    }
     uint32_t nodes = rt_node_count(table);
-    if (depth >= MAX_DEPTH || (table->meta && !frozen) ||
+    if (depth >= MAX_DEPTH ||
         __builtin_sub_overflow(inspection->bytes_left, rt_table_bytes(table->size, nodes), &inspection->bytes_left))
         return DATA_NOT_PLAIN;
     DataKind kind = table->meta ? DATA_HAS_CLASSES : DATA_PLAIN;
@@ -65,9 +71,13 @@ static DataKind inspect_message(Runtime *rt, RtValue message, int depth) {
 
 bool rt_is_lendable(Runtime *rt, RtValue value) { return inspect_message(rt, value, 1) == DATA_PLAIN; }
 
+bool rt_is_data(Runtime *rt, RtValue value) { return inspect_message(rt, value, 1) != DATA_NOT_PLAIN; }
+
+// The interpreter takes the keys in another order, so it may come to a shared table by a longer way.
 void rt_check_state(Runtime *rt, RtValue state) {
     Inspection inspection = {rt, 4 * host_of(rt)->memory.room, rt_new_mark(rt)};
-    if (inspect_value(&inspection, state, 0) == DATA_NOT_PLAIN)
+    if (inspect_value(&inspection, state, 0) == DATA_NOT_PLAIN ||
+        (inspection.shares && inspection.deepest > MAX_DEPTH / 4))
         rt_give_up(rt, "its state is huge, or is not plain data");
 }
 

@@ -310,6 +310,9 @@ int64_t rt_start_place(int64_t place, int64_t length);
 // Gives up unless the state is what the interpreter could pack.
 void rt_check_state(Runtime *rt, RtValue state);
 
+// Whether rt_pack can take it.
+bool rt_is_data(Runtime *rt, RtValue value);
+
 // Notes what need not be checked again of a frozen table.
 void rt_inspect_frozen(Runtime *rt, RtTable *table);
 

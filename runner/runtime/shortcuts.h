@@ -111,7 +111,9 @@ RT_INLINE RtValue rt_unbuilt(Runtime *rt, uint64_t length) {
 }
 
 // Whether a value turns into text without a metamethod.
-RT_INLINE bool rt_fits_text(RtValue value) { return rt_is_scalar(value) || value.tag == TAG_UNBUILT; }
+RT_INLINE bool rt_fits_text(RtValue value) {
+    return rt_is_scalar(value) || value.tag == TAG_UNBUILT || (value.tag == TAG_TABLE && !rt_as_table(value)->meta);
+}
 
 RT_INLINE RtNeed rt_need(RtFormat format, int nth) { return (RtNeed)(format.needs >> NEED_BITS * nth & 3); }
 
@@ -124,9 +126,8 @@ RT_INLINE bool rt_meets(const Runtime *rt, RtValue value, RtNeed need) {
 }
 
 RT_INLINE RtValue rt_skip_tostring(Runtime *rt, RtValue value) {
-    bool is_plain_table = value.tag == TAG_TABLE && !rt_as_table(value)->meta;
-    return rt_fits_text(value) || is_plain_table ? rt_unbuilt(rt, rt_length_bound(rt, value))
-                                                 : rt_globals_tostring(rt, (RtValue[]){value}, 1);
+    return rt_fits_text(value) ? rt_unbuilt(rt, rt_length_bound(rt, value))
+                               : rt_globals_tostring(rt, (RtValue[]){value}, 1);
 }
 
 RtValue rt_skip_table_concat(Runtime *rt, const RtValue *arguments, int count);

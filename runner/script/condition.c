@@ -57,12 +57,26 @@ static void remember(Condition *condition, Key key, bool seen) {
 }
 
 // An item that did not come up is 0, unless the trial's rows show that the metric can have no such item.
+// As a condition must write it, with names in quotes.
+static char *spell_key(const Game *game, Key key) {
+    GString *text = g_string_new(game->metrics[key.series].name);
+    const int64_t items[] = {key.item, key.item2};
+    for (int nth = 0; nth < 2 && items[nth] != NO_ITEM; nth++) {
+        g_string_append(text, nth ? ", " : "(");
+        if (item_is_name(items[nth]))
+            text_append_json(text, item_name(items[nth]));
+        else
+            item_append(text, items[nth]);
+    }
+    return g_string_free(g_string_append(text, key.item != NO_ITEM ? ")" : ""), false);
+}
+
 static void check_missing(lua_State *lua, const ResultSet *trial, Key key, bool is_bare) {
     const Game *game = condition_of(lua)->table->plan->game;
     guint first = results_seek(trial, (Key){key.series, NO_ITEM, NO_ITEM});
     if (first == trial->rows->len || results_row(trial, first)->key.series != key.series) return;
     if (game->metrics[key.series].open && !is_bare) return;
-    char *asked = key_name(game, key), *example = key_name(game, results_row(trial, first)->key);
+    char *asked = key_name(game, key), *example = spell_key(game, results_row(trial, first)->key);
     GString *fault = sandbox_of(lua)->scratch;
     g_string_printf(fault,
                     is_bare ? "%s has items, so name one, as in %s" : "there is no %s; did you mean one like %s?",

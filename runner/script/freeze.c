@@ -167,6 +167,7 @@ static void push_guard(const Walk *walk, int table, const char *name) {
     lua_pushvalue(lua, own);
     lua_rawsetp(lua, guard, &OWN_METATABLE);
     freeze_look_through(lua, own);
+    library_check_metatable(lua, own);
     for (lua_pushnil(lua); lua_next(lua, own); lua_settop(lua, own + 1)) {
         if (lua_type(lua, -2) != LUA_TSTRING || !g_str_has_prefix(lua_tostring(lua, -2), "__")) continue;
         lua_setfield(lua, guard, lua_tostring(lua, -2));

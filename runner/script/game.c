@@ -117,8 +117,13 @@ static void read_metrics(lua_State *lua, Arena *arena, ScriptGame *loaded) {
 }
 
 static int inspect(lua_State *lua) {
-    static const Member optional[] = {{"start", LUA_TFUNCTION}, {"params", LUA_TTABLE},       {"metrics", LUA_TTABLE},
-                                      {"players", LUA_TNUMBER}, {"description", LUA_TSTRING}, {0}};
+    static const Member optional[] = {{"start", LUA_TFUNCTION},
+                                      {"params", LUA_TTABLE},
+                                      {"metrics", LUA_TTABLE},
+                                      {"players", LUA_TNUMBER},
+                                      {"description", LUA_TSTRING},
+                                      {"imagine", LUA_TFUNCTION},
+                                      {0}};
     Inspection *inspection = lua_touserdata(lua, 1);
     Game *game = &inspection->loaded->game;
     modules_inspect_script(lua, "game");

@@ -5,6 +5,7 @@
 //   - all that `step` reaches through its upvalues and globals, which is frozen before this file's work begins;
 //   - what `start` added to the parameters, if the script reads it from t.params;
 //   - the records of a parameter that is a list of them, such as cards;
+//   - the metatables of the state's objects;
 //   - a table from before `start` that cannot be copied, because it is in two places or is not plain data.
 //
 // The table of parameters and the lists that the experiment gave are copied, so that `return {deck = params.deck}`
@@ -41,9 +42,17 @@ static void enqueue_inner_tables(lua_State *lua, int queue, int table, const cha
     }
 }
 
+static void freeze_class(lua_State *lua, int object, const char *name) {
+    if (!pack_has_metatable(lua, object) || !freeze_push_metatable(lua, object)) return;
+    const char *class_name = lua_pushfstring(lua, "getmetatable(%s)", name);
+    freeze(lua, -2, class_name, FROZEN_OUTSIDE_STATE);
+    lua_pop(lua, 2);
+}
+
 // Walks the state, and returns whether it holds the table of parameters.
 static bool freeze_uncopyable(lua_State *lua, int state, int params, uint64_t last_before_start) {
     bool holds_params = lua_rawequal(lua, state, params);
+    freeze_class(lua, state, "state");
     lua_newtable(lua);
     lua_newtable(lua);
     int queue = lua_gettop(lua), seen = queue - 1, table = queue + 1;
@@ -57,10 +66,12 @@ static bool freeze_uncopyable(lua_State *lua, int state, int params, uint64_t la
         lua_pushboolean(lua, true);
         lua_rawsetp(lua, seen, lua_topointer(lua, table));
         holds_params = holds_params || lua_rawequal(lua, table, params);
-        if (sandbox_object_number(lua, table) <= last_before_start && (again || !is_plain_table(lua, table)))
+        if (sandbox_object_number(lua, table) <= last_before_start && (again || !is_plain_table(lua, table))) {
             freeze(lua, table, name, FROZEN_IN_FIRST_STATE);
-        else if (!again && strlen(name) < LONGEST_PATH)
+        } else if (!again && strlen(name) < LONGEST_PATH) {
+            freeze_class(lua, table, name);
             enqueue_inner_tables(lua, queue, table, name);
+        }
     }
     lua_settop(lua, seen - 1);
     return holds_params;

@@ -193,7 +193,7 @@ void script_game_push_start(lua_State *lua) {
     registry_get(lua, &HANDLE);
     lua_getfield(lua, -1, "params");
     lua_remove(lua, -2);
-    unpack(lua, g_bytes_get_data(instance_of(lua)->first_state, NULL));
+    unpack_state(lua, g_bytes_get_data(instance_of(lua)->first_state, NULL), false);
 }
 
 void script_game_push_imagine(lua_State *lua) {
@@ -238,10 +238,7 @@ static int play_steps(lua_State *lua) {
     registry_get(lua, &STEP_FUNCTION);
     registry_get(lua, &HANDLE);
     freeze_push_locals(lua);
-    if (resumed)
-        unpack_resumed(lua, resumed);
-    else
-        unpack(lua, g_bytes_get_data(instance->first_state, NULL));
+    unpack_state(lua, resumed ? resumed : g_bytes_get_data(instance->first_state, NULL), resumed);
     sandbox->last_restored = resumed ? sandbox->heap.objects : 0;
     bool enumerating = table_enumerating(table), watching = lua_rawlen(lua, LOCALS) > 0;
     if (instance->narrates_state) narrate_state(lua, STATE, 0);
@@ -263,6 +260,8 @@ static int play_steps(lua_State *lua) {
         if (watching) freeze_check_locals(lua, LOCALS);
         if (enumerating ? !over : table->trial < CHECKED_TRIALS && steps < CHECKED_STEPS)
             pack(lua, STATE, &instance->packer, PACK_STATE, "state", instance->step_line);
+        if (enumerating && !over && instance->packer.has_objects && !table->source->plays_whole_games)
+            table_decline(table, "the interpreter cannot solve a game with objects in its state");
         if (over || !table_at(table, instance->packer.bytes->str, instance->packer.bytes->len)) break;
     }
     return 0;

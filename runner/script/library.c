@@ -162,17 +162,19 @@ static int getmetatable(lua_State *lua) {
 }
 
 // Finalisers would run outside the budget, and weak tables would show when the collector ran.
+void library_check_metatable(lua_State *lua, int metatable) {
+    for (const char *const *name = (const char *const[]){"__gc", "__mode", NULL}; *name; name++, lua_pop(lua, 1)) {
+        lua_pushstring(lua, *name);
+        if (lua_rawget(lua, metatable) != LUA_TNIL) luaL_error(lua, "scripts cannot use %s", *name);
+    }
+}
+
 static int setmetatable(lua_State *lua) {
     lua_settop(lua, 2);
     if (freeze_is_frozen(lua, 1)) sandbox_abort(lua, "this changes the metatable of a table that is read-only");
     library_fill_view(lua, 1);
     freeze_look_through(lua, 2);
-    for (const char *const *name = (const char *const[]){"__gc", "__mode", NULL}; *name && lua_istable(lua, 2);
-         name++) {
-        lua_pushstring(lua, *name);
-        if (lua_rawget(lua, 2) != LUA_TNIL) return luaL_error(lua, "scripts cannot use %s", *name);
-        lua_pop(lua, 1);
-    }
+    if (lua_istable(lua, 2)) library_check_metatable(lua, 2);
     return library_call_original(lua);
 }
 

@@ -47,3 +47,6 @@ lua_Integer library_list_length(lua_State *lua);
 
 // Pushes a list of a table's keys in the order of `pairs`, and returns how many there are.
 lua_Integer library_sorted_keys(lua_State *lua, int index);
+
+// Raises an error if this table, at an absolute index, has a metamethod that scripts may not use.
+void library_check_metatable(lua_State *lua, int metatable);

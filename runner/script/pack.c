@@ -8,6 +8,7 @@
 #include "runner/base/limits.h"
 #include "runner/base/packed.h"
 #include "runner/script/freeze.h"
+#include "runner/script/library.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,13 +33,14 @@ typedef struct {
 } Packing;
 
 void packer_init(Packer *packer) {
-    *packer = (Packer){g_string_new(NULL), g_array_new(false, false, sizeof(Scalar)), g_ptr_array_new()};
+    *packer =
+        (Packer){g_string_new(NULL), false, g_array_new(false, false, sizeof(Scalar)), g_hash_table_new(NULL, NULL)};
 }
 
 void packer_clear(Packer *packer) {
     g_string_free(packer->bytes, true);
     g_array_unref(packer->keys);
-    g_ptr_array_unref(packer->tables);
+    g_hash_table_unref(packer->tables);
 }
 
 static const char *push_trail(const Packing *packing, const Trail *trail) {
@@ -58,6 +60,16 @@ static void refuse(const Packing *packing, const Trail *trail, const char *fault
     sandbox_fail_at(packing->lua, packing->line,
                     "%s %s; %s must be plain data: numbers, text, booleans, and tables of those",
                     push_trail(packing, trail), fault, packing->name);
+}
+
+// Pushes the metatable of the object at the top, which must be a constant.
+static void push_class(const Packing *packing, const Trail *trail) {
+    lua_State *lua = packing->lua;
+    freeze_push_metatable(lua, -1);
+    if (!freeze_is_frozen(lua, -1))
+        sandbox_fail_at(lua, packing->line,
+                        "%s has a metatable that was made during the game; make its class once, at the top of the file",
+                        push_trail(packing, trail));
 }
 
 // False for a table, a function or the like.
@@ -127,7 +139,6 @@ static void pack_table(const Packing *packing, const Trail *trail) {
         if (outer->table == inner.table) refuse(packing, trail, "makes a cycle");
     if (inner.depth > MAX_DEPTH) refuse(packing, trail, "is nested too deeply");
     if (packer->bytes->len > (size_t)sandbox_of(lua)->limits.memory << 20) refuse(packing, NULL, "is too large");
-    g_ptr_array_add(packer->tables, (gpointer)inner.table);
     luaL_checkstack(lua, TABLE_SLOTS, NULL);
 
     int table = lua_gettop(lua);
@@ -160,6 +171,30 @@ bool pack_has_metatable(lua_State *lua, int index) {
     return other;
 }
 
+// The table at the top is no constant.
+static void pack_own_table(const Packing *packing, const Trail *trail) {
+    lua_State *lua = packing->lua;
+    Packer *packer = packing->packer;
+    if (packing->kind == PACK_STATE) {
+        gpointer table = (gpointer)lua_topointer(lua, -1);
+        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(packer->tables, table));
+        if (number) {
+            packed_put_tag(packer->bytes, PACKED_AGAIN);
+            packed_put_integer(packer->bytes, number);
+            return;
+        }
+        g_hash_table_insert(packer->tables, table, GUINT_TO_POINTER(g_hash_table_size(packer->tables) + 1));
+    }
+    if (packing->kind == PACK_STATE && pack_has_metatable(lua, -1)) {
+        push_class(packing, trail);
+        packed_put_tag(packer->bytes, PACKED_OBJECT);
+        packed_put_integer(packer->bytes, freeze_number(lua, -1));
+        packer->has_objects = true;
+        lua_pop(lua, 1);
+    }
+    pack_table(packing, trail);
+}
+
 // Takes the value at the top.
 static void pack_value(const Packing *packing, const Trail *trail) {
     lua_State *lua = packing->lua;
@@ -167,39 +202,26 @@ static void pack_value(const Packing *packing, const Trail *trail) {
     if (read_scalar(lua, -1, &scalar)) {
         packed_put_scalar(packing->packer->bytes, &scalar);
     } else if (!lua_istable(lua, -1)) {
-        refuse(packing, trail, lua_isfunction(lua, -1) ? "is a function" : "is t itself");
-    } else if (!pack_has_metatable(lua, -1)) {
+        refuse(packing, trail, lua_isfunction(lua, -1) ? "is a function (keep its name there)" : "is t itself");
+    } else if (!freeze_is_frozen(lua, -1)) {
+        pack_own_table(packing, trail);
+    } else if (packing->kind == PACK_MESSAGE) {
+        freeze_look_through(lua, -1);
         pack_table(packing, trail);
     } else {
-        lua_Integer number = freeze_number(lua, -1);
-        if (!number) refuse(packing, trail, "has a metatable");
-        freeze_look_through(lua, -1);
-        if (packing->kind == PACK_MESSAGE) {
-            pack_table(packing, trail);
-        } else {
-            packed_put_tag(packing->packer->bytes, PACKED_FROZEN);
-            packed_put_integer(packing->packer->bytes, number);
-        }
+        packed_put_tag(packing->packer->bytes, PACKED_FROZEN);
+        packed_put_integer(packing->packer->bytes, freeze_number(lua, -1));
     }
     lua_pop(lua, 1);
 }
 
-static gint compare_addresses(gconstpointer a, gconstpointer b) {
-    uintptr_t one = (uintptr_t) * (void *const *)a, other = (uintptr_t) * (void *const *)b;
-    return (one > other) - (one < other);
-}
-
 void pack(lua_State *lua, int index, Packer *packer, PackKind kind, const char *name, int line) {
     Packing packing = {lua, packer, kind, name, line};
-    packer->bytes->len = packer->keys->len = packer->tables->len = 0;
+    packer->bytes->len = packer->keys->len = 0;
+    packer->has_objects = false;
+    if (kind == PACK_STATE) g_hash_table_remove_all(packer->tables);
     lua_pushvalue(lua, index);
     pack_value(&packing, NULL);
-    if (kind == PACK_MESSAGE || packer->tables->len < 3) return;
-    // Unpacking would make two tables of it, and a change to one would no longer show in the other.
-    g_ptr_array_sort(packer->tables, compare_addresses);
-    for (guint at = 1; at < packer->tables->len; at++)
-        if (packer->tables->pdata[at] == packer->tables->pdata[at - 1])
-            refuse(&packing, NULL, "holds one table in two places");
 }
 
 static int length_without_gaps(lua_State *lua) {
@@ -223,47 +245,67 @@ void pack_open(lua_State *lua) {
     registry_set(lua, &LENGTH_GUARD);
 }
 
-static void unpack_value(lua_State *lua, const uint8_t **at, bool guard_all);
+typedef struct {
+    lua_State *lua;
+    const uint8_t *at;
+    int tables; // on the stack: a list of those of a state so far. 0 for a message.
+    bool guards_all;
+} Unpacking;
 
-static void unpack_table(lua_State *lua, const uint8_t **at, bool guard_all) {
-    int listed = (int)packed_take_integer(at), keyed = (int)packed_take_integer(at);
-    luaL_checkstack(lua, 4, NULL);
+static void unpack_value(Unpacking *unpacking);
+
+static void unpack_table(Unpacking *unpacking) {
+    lua_State *lua = unpacking->lua;
+    int listed = (int)packed_take_integer(&unpacking->at), keyed = (int)packed_take_integer(&unpacking->at);
+    luaL_checkstack(lua, TABLE_SLOTS, NULL);
     lua_createtable(lua, listed, keyed);
+    if (unpacking->tables) {
+        lua_pushvalue(lua, -1);
+        lua_rawseti(lua, unpacking->tables, (lua_Integer)lua_rawlen(lua, unpacking->tables) + 1);
+    }
     for (int nth = 1; nth <= listed; nth++) {
-        unpack_value(lua, at, guard_all);
+        unpack_value(unpacking);
         lua_rawseti(lua, -2, nth);
     }
     bool gaps = false;
     for (int nth = 0; nth < keyed; nth++) {
-        unpack_value(lua, at, guard_all);
+        unpack_value(unpacking);
         gaps = gaps || (lua_isinteger(lua, -1) && lua_tointeger(lua, -1) > 0);
-        unpack_value(lua, at, guard_all);
+        unpack_value(unpacking);
         lua_rawset(lua, -3);
     }
-    if (!gaps && !guard_all) return;
+    if (!gaps && !unpacking->guards_all) return;
     registry_get(lua, &LENGTH_GUARD);
     lua_setmetatable(lua, -2);
 }
 
-static void unpack_value(lua_State *lua, const uint8_t **at, bool guard_all) {
-    int tag = **at;
-    if (tag != PACKED_FROZEN && tag != PACKED_TABLE) {
-        push_scalar(lua, (Scalar[]){packed_take_scalar(at)});
+static void unpack_object(Unpacking *unpacking) {
+    lua_Integer class = packed_take_integer(&unpacking->at);
+    unpack_value(unpacking);
+    freeze_push_numbered(unpacking->lua, class);
+    freeze_look_through(unpacking->lua, -1);
+    library_check_metatable(unpacking->lua, lua_gettop(unpacking->lua));
+    lua_setmetatable(unpacking->lua, -2);
+}
+
+static void unpack_value(Unpacking *unpacking) {
+    lua_State *lua = unpacking->lua;
+    if (*unpacking->at < PACKED_TABLE) {
+        push_scalar(lua, (Scalar[]){packed_take_scalar(&unpacking->at)});
         return;
     }
-    ++*at;
-    if (tag == PACKED_FROZEN)
-        freeze_push_numbered(lua, packed_take_integer(at));
-    else
-        unpack_table(lua, at, guard_all);
+    switch (*unpacking->at++) {
+    case PACKED_FROZEN: freeze_push_numbered(lua, packed_take_integer(&unpacking->at)); break;
+    case PACKED_AGAIN: lua_rawgeti(lua, unpacking->tables, packed_take_integer(&unpacking->at)); break;
+    case PACKED_OBJECT: unpack_object(unpacking); break;
+    default: unpack_table(unpacking);
+    }
 }
 
-void unpack(lua_State *lua, const void *bytes) {
-    const uint8_t *at = bytes;
-    unpack_value(lua, &at, false);
-}
+void unpack(lua_State *lua, const void *bytes) { unpack_value(&(Unpacking){lua, bytes}); }
 
-void unpack_resumed(lua_State *lua, const void *bytes) {
-    const uint8_t *at = bytes;
-    unpack_value(lua, &at, true);
+void unpack_state(lua_State *lua, const void *bytes, bool is_resumed) {
+    lua_newtable(lua);
+    unpack_value(&(Unpacking){lua, bytes, lua_gettop(lua), is_resumed});
+    lua_remove(lua, -2);
 }

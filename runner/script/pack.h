@@ -6,27 +6,29 @@
 
 typedef struct {
     GString *bytes;
-    GArray *keys;      // scratch
-    GPtrArray *tables; // likewise
+    bool has_objects;   // whether they hold a table with a metatable
+    GArray *keys;       // scratch
+    GHashTable *tables; // likewise
 } Packer;
 
 void packer_init(Packer *packer);
 void packer_clear(Packer *packer);
 
 typedef enum {
-    PACK_STATE,   // for a sandbox of the same point: frozen tables go by number, and no other table may occur twice
-    PACK_MESSAGE, // everything goes by value
+    PACK_STATE,   // for a sandbox of the same point: frozen tables and classes go by number, and sharing is kept
+    PACK_MESSAGE, // everything goes by value, and without its metatable
 } PackKind;
 
 // Replaces the packer's bytes. Anything but plain data is an error at the given line, which calls the value by `name`.
 void pack(lua_State *lua, int index, Packer *packer, PackKind kind, const char *name, int line);
 
-// Pushes the value. A table that has a gap in its numbered entries gets the length guard: a hidden metatable that makes
+// Pushes a message. A table that has a gap in its numbered entries gets the length guard: a hidden metatable that makes
 // # an error for as long as there is a gap.
 void unpack(lua_State *lua, const void *bytes);
 
-// Likewise for a state that the solver goes on from. Every table gets the guard, since the step may make a gap.
-void unpack_resumed(lua_State *lua, const void *bytes);
+// Likewise for a state. In one that the solver resumes, every table gets the guard, since the step may make a gap. An
+// object has its class in the guard's place.
+void unpack_state(lua_State *lua, const void *bytes, bool is_resumed);
 
 void pack_open(lua_State *lua); // once for a sandbox
 

@@ -22,7 +22,8 @@ bool search_check_plan(Plan *plan) {
                        "  Otherwise add a function that deals anew, in the state, all that the seat cannot know:\n"
                        "    function game.imagine(state, seat, t)\n"
                        "      t:shuffle(state.deck)\n"
-                       "    end",
+                       "    end\n"
+                       "  If only moves made at the same time are hidden, leave that function empty.",
                        plan->game->name);
 }
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-typedef void LocalVisitor(void *context, const Frame *frame, const char *name, RtValue value);
+typedef void LocalVisitor(void *context, const Frame *frame, int reg, RtValue value);
 
 // Lua keeps a loop's progress in registers that have no names of their own. The first of them gets its variable's.
 static const char *name_of_register(const Frame *frame, int reg) {
@@ -32,7 +32,7 @@ static void visit_locals(Codec *codec, LocalVisitor *visit, void *context) {
             int reg = live->registers[nth];
             RtValue value = frame->registers[reg];
             if (value.tag != TAG_HANDLE && !is_alias(host, frame, live, nth))
-                visit(context, frame, name_of_register(frame, reg), value.tag == TAG_BOX ? rt_unbox(value) : value);
+                visit(context, frame, reg, value.tag == TAG_BOX ? rt_unbox(value) : value);
         }
     }
 }
@@ -45,12 +45,18 @@ typedef struct {
 
 static void append_data(Description *description, RtValue value) {
     g_autoptr(GString) bytes = g_string_new(NULL);
-    rt_pack(description->rt, rt_is_scalar(value) || rt_is_lendable(description->rt, value) ? value : rt_nil(), bytes);
+    rt_pack(description->rt, rt_is_data(description->rt, value) ? value : rt_nil(), bytes);
     packed_append_json(description->json, &(const uint8_t *){(const uint8_t *)bytes->str});
 }
 
-static void describe_local(void *context, const Frame *frame G_GNUC_UNUSED, const char *name, RtValue value) {
+// A value with no name is part of an expression that is under way. Those of the paused call itself are in the view.
+static void describe_local(void *context, const Frame *frame, int reg, RtValue value) {
     Description *description = context;
+    const char *name = name_of_register(frame, reg);
+    if (!name && reg < frame->at->a && rt_is_scalar(value) && value.tag != TAG_NIL) {
+        g_autofree char *place = g_strdup_printf("(value %d of line %d)", reg + 1, frame->at->line);
+        name = g_intern_string(place);
+    }
     bool is_data = rt_is_scalar(value) || (value.tag == TAG_TABLE && rt_as_table(value)->access.writer != SIDE_NONE);
     if (!name || !is_data || !g_hash_table_add(description->names, (gpointer)name)) return;
     text_append_json(g_string_append(description->json, g_hash_table_size(description->names) > 1 ? "," : ""), name);
@@ -94,8 +100,9 @@ static bool is_in_state(const RtHost *host, RtValue value) {
     return false;
 }
 
-static void count_local(void *context, const Frame *frame, const char *name, RtValue value) {
+static void count_local(void *context, const Frame *frame, int reg, RtValue value) {
     Census *census = context;
+    const char *name = name_of_register(frame, reg);
     if (is_in_state(host_of(census->codec->rt), value)) return;
     position_write_value(census->codec, value, census->bytes);
     count_part(census, name ? g_strdup_printf("the local `%s` (%s:%d)", name, frame->function->path, frame->at->line)

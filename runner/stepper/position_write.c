@@ -109,7 +109,7 @@ static void write_entries(Writer *writer, const RtTable *table) {
         write_value(writer, key_at(table, entries[at].slot));
         write_value(writer, rt_load(rt_slot_at(table, entries[at].slot)));
     }
-    if (table->meta) refuse_if_plain(writer);
+    if (table->meta && table->meta->access.writer != SIDE_NONE) refuse_if_plain(writer);
     if (table->meta) write_value(writer, rt_object(TAG_TABLE, table->meta));
 }
 
@@ -151,7 +151,6 @@ static G_GNUC_NO_INLINE void write_object(Writer *writer, RtValue object) {
     }
     guint place = find_met(met, object);
     if (place < met->len) {
-        refuse_if_plain(writer);
         write_tagged(writer, BYTES_MET, place);
         return;
     }

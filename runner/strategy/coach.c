@@ -66,7 +66,7 @@ Stepper *open_stepper_new(const Plan *plan) {
 
 static const Strategy *borrow(Coach *coach, const char *key, Stepper *stepper, double gap, const char *purpose) {
     const Plan *plan = coach->lineup.plan;
-    Request request = {plan, stepper, gap, coach->coaching.appraises, coach->monitor};
+    Request request = {plan, stepper, gap, coach->coaching.appraises, coach->monitor, coach->coaching.advises};
     const Strategy *strategy = solutions_borrow(coach->coaching.solutions, key, &request, &coach->halt);
     if (coach->halt.kind == HALT_DECLINED) {
         g_autofree char *reason = coach->halt.message;

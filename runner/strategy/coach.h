@@ -16,6 +16,7 @@ typedef struct {
     const bool *wanted;    // by series, as in a Table; the same for all who share the solutions
     bool judges;           // every decision is priced
     bool appraises;        // as in a Request; the same for all who share the solutions
+    bool advises;          // likewise
 } Coaching;
 
 bool plan_has_solved_seat(const Plan *plan);

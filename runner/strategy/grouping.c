@@ -60,16 +60,42 @@ static GArray *place_nodes(Strategy *strategy, const bool *splits) {
     return placements;
 }
 
-GArray *group_by_view(Strategy *strategy) {
+// By situation: whether the actions' values differ between its nodes.
+static bool *find_varying(const Strategy *strategy, const GArray *placements) {
+    bool *varies = g_new0(bool, strategy->situations->len + 1);
+    for (guint at = 0; at < placements->len; at++) {
+        const Placement *placement = placement_at(placements, at);
+        const Situation *situation = strategy_situation(strategy, placement->situation);
+        const Edge *own = chain_edges(strategy->graph->chain, placement->node),
+                   *example = chain_edges(strategy->graph->chain, situation->example);
+        int side = strategy->gains.side_of[situation->seat];
+        for (int action = 0; action < situation->action_count; action++) {
+            double value = best_play_edge_value(&strategy->play, own + action, side);
+            varies[placement->situation] |=
+                fabs(value - best_play_edge_value(&strategy->play, example + action, side)) >
+                4 * gains_tolerance(&strategy->gains, side, value);
+        }
+    }
+    return varies;
+}
+
+bool group_values_vary(const Strategy *strategy, const GArray *placements) {
+    g_autofree bool *varies = find_varying(strategy, placements);
+    return memchr(varies, true, strategy->situations->len);
+}
+
+GArray *group_by_view(Strategy *strategy, bool by_values) {
     g_autoptr(GArray) placements = place_nodes(strategy, NULL);
     if (!strategy->is_open) return g_steal_pointer(&placements);
-    g_autofree bool *common = find_common(strategy, placements);
+    g_autofree bool *common = find_common(strategy, placements),
+                    *varies = by_values ? find_varying(strategy, placements) : NULL;
     size_t looks = (size_t)interner_count(strategy->graph->views) * strategy->players;
     g_autofree bool *splits = g_new0(bool, looks + 1);
     for (size_t look = 0; look < looks; look++) {
         if (strategy->by_view[look] == NO_SITUATION) continue;
         const Situation *situation = strategy_situation(strategy, strategy->by_view[look]);
-        splits[look] = first_marked(common + situation->first_option, situation->action_count) < 0;
+        splits[look] = first_marked(common + situation->first_option, situation->action_count) < 0 ||
+                       (varies && varies[strategy->by_view[look]]);
     }
     return memchr(splits, true, looks) ? place_nodes(strategy, splits) : g_steal_pointer(&placements);
 }

@@ -15,8 +15,11 @@ typedef struct {
 } Conflict;
 
 // Makes the situations: one for each seat and view, or in an open game for each position where that is not enough.
-// Gives the Placement of every decision.
-GArray *group_by_view(Strategy *strategy);
+// With `by_values` it is enough only where the values are the same too. Gives the Placement of every decision.
+GArray *group_by_view(Strategy *strategy, bool by_values);
+
+// Whether the actions' values differ between the nodes of some situation.
+bool group_values_vary(const Strategy *strategy, const GArray *placements);
 
 // Gives each situation the first action that is good in all its nodes. False, with a conflict, if one has none.
 bool group_choose(Strategy *strategy, const GArray *placements, Conflict *conflict);

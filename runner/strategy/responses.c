@@ -73,20 +73,24 @@ void respond_measure(Strategy *strategy, const Histories *histories) {
     }
 }
 
+// What is left of a mean only through the other seat's slips counts as nothing.
+static double without_slips(double mean, double scale) { return fabs(mean) < 1e3 * HISTORY_SLIP * scale ? 0 : mean; }
+
 void respond_appraise(Strategy *strategy, const Histories *histories, const double *weights) {
     g_autofree double *totals = g_new0(double, strategy->situations->len);
     for (guint at = 0; at < histories->placements->len; at++)
         totals[g_array_index(histories->placements, Placement, at).situation] += weights[at];
     for (int decider = 0; decider < histories->deciders; decider++) {
         g_autofree Worth *worths = find_worths(strategy, histories, decider, PLAY_BEST, HISTORY_SLIP);
+        double scale = worths->size;
         for (int at = 0; at < (int)strategy->situations->len; at++) {
             const Situation *situation = strategy_situation(strategy, at);
             if (histories->decider_of[situation->seat] != decider || totals[at] == 0) continue;
             const Worth *own = worths + situation->first_option + 1, *best = best_of(own, situation->action_count);
             for (int action = 0; action < situation->action_count; action++) {
                 Option *option = &strategy_options(strategy, situation)[action];
-                option->value = own[action].worth / totals[at];
-                option->loss = shortfall(&own[action], best) / totals[at];
+                option->value = without_slips(own[action].worth / totals[at], scale);
+                option->loss = without_slips(shortfall(&own[action], best) / totals[at], scale);
             }
         }
     }

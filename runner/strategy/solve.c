@@ -67,9 +67,9 @@ static bool decline_conflict(Solver *solver, Conflict conflict, const char *caus
         solver,
         "hidden information matters, %s\n  Seat %d sees %s in two positions that need different actions:%s\n  %s%s",
         cause, graph_node(solver->strategy->graph, conflict.nodes[0])->seat, view, cases->str,
-        solver->strategy->is_open
-            ? ""
-            : "If the seat may know the difference, put it in the view, or declare open = true. Otherwise: ",
+        solver->strategy->is_open ? ""
+                                  : "If the seat may know the difference, put it in the view, or declare open = true "
+                                    "(not where seats move at the same time). Otherwise: ",
         advice);
 }
 
@@ -111,6 +111,31 @@ static bool histories_suffice(Strategy *strategy, const Histories *histories, Co
     return group_choose(strategy, histories->placements, conflict);
 }
 
+static bool take_best_play_by_histories(Strategy *strategy, const Histories *histories, Conflict *conflict) {
+    if (!histories_suffice(strategy, histories, conflict)) return false;
+    g_autofree double *weights = histories_weigh(histories, strategy);
+    group_appraise(strategy, histories->placements, weights);
+    if (histories->deciders <= 2) respond_measure(strategy, histories);
+    return true;
+}
+
+// The view tells a seat how to play, but perhaps not what is still to come, such as how many rounds are left. Its
+// history does. That is only a refinement, so it is done without if the histories are many.
+static void refine_values(Solver *solver, GArray **placements) {
+    enum { FEW_HISTORIES = 500000 };
+    Strategy *strategy = solver->strategy;
+    if (strategy->is_open || has_loops(strategy->graph) || !group_values_vary(strategy, *placements)) return;
+    g_auto(Halt) halt = {0};
+    Walk walk = {solver->walk.stepper, FEW_HISTORIES, solver->walk.monitor, &halt, ""};
+    g_autoptr(Histories) histories = histories_find(strategy, &walk);
+    Conflict conflict;
+    if (histories && take_best_play_by_histories(strategy, histories, &conflict)) return;
+    g_array_unref(*placements);
+    *placements = group_by_view(strategy, false);
+    group_choose(strategy, *placements, &conflict);
+    take_best_play(solver, *placements);
+}
+
 static bool solve_by_histories(Solver *solver, Conflict conflict) {
     Strategy *strategy = solver->strategy;
     if (has_loops(strategy->graph))
@@ -118,12 +143,7 @@ static bool solve_by_histories(Solver *solver, Conflict conflict) {
                                 "limit the rounds, so that no position can come up twice, or use the bot `search`.");
     g_autoptr(Histories) histories = histories_find(strategy, &solver->walk);
     if (!histories) return false;
-    if (histories_suffice(strategy, histories, &conflict)) {
-        g_autofree double *weights = histories_weigh(histories, strategy);
-        group_appraise(strategy, histories->placements, weights);
-        if (histories->deciders <= 2) respond_measure(strategy, histories);
-        return true;
-    }
+    if (take_best_play_by_histories(strategy, histories, &conflict)) return true;
     if (histories->deciders > 1 && !strategy->gains.opposed)
         return decline_conflict(
             solver, conflict, "and the seats are not two opposed ones, whose aims add up to the same in every game",
@@ -157,9 +177,11 @@ Strategy *strategy_solve(const Request *request, Halt *halt) {
         !pass(&solver, best_play_find(&strategy->play, graph, &strategy->gains, request->monitor)))
         return NULL;
     strategy->can_lack_winner = graph_can_lack_winner(graph, plan);
-    g_autoptr(GArray) placements = group_by_view(strategy);
+    g_autoptr(GArray) placements = group_by_view(strategy, request->advises);
     Conflict conflict;
-    bool solved = group_choose(strategy, placements, &conflict) ? take_best_play(&solver, placements)
-                                                                : solve_by_histories(&solver, conflict);
-    return solved ? g_steal_pointer(&strategy) : NULL;
+    if (!group_choose(strategy, placements, &conflict))
+        solve_by_histories(&solver, conflict);
+    else if (take_best_play(&solver, placements) && request->advises)
+        refine_values(&solver, &placements);
+    return halt->kind == HALT_NONE ? g_steal_pointer(&strategy) : NULL;
 }

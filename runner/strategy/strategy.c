@@ -48,6 +48,8 @@ void strategy_forget_situations(Strategy *strategy) {
     g_array_set_size(strategy->by_place, 0);
     interner_empty(strategy->places);
     g_clear_pointer(&strategy->by_view, g_free);
+    g_clear_pointer(&strategy->histories, interner_free);
+    g_array_set_size(strategy->by_history, 0);
 }
 
 double strategy_total_gap(const Strategy *strategy) {

@@ -1,5 +1,5 @@
 local game = {
-  description = "The secretary problem: see the candidates one by one, and hire the best of all. Nobody is called back.",
+  description = "The secretary problem: meet the candidates one by one, and hire the best. Nobody is called back.",
   players = 1,
   open = true,
   params = {candidates = {default = 100, min = 1, whole = true, help = "Candidates, who come in a random order"}},

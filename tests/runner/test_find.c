@@ -102,7 +102,7 @@ TEST(the_best_point_is_first_or_tied_and_the_winners_interval_covers_its_value) 
         "metrics: [hit],"
         " trials: 250, seed: $seed, find: {metric: hit, aim: max}}\" >s$seed.yaml; done; oddsmith run s*.yaml --quiet",
         SEEDS);
-    assert_true(sql_value("SELECT avg(tied) FROM found WHERE params ->> 'x' = 3") >= 0.95);
+    assert_true(sql_value("SELECT avg(tied) FROM found WHERE params ->> 'x' = 3") >= EFFORT(0.95, 0.7));
     assert_true(
         sql_value(
             "SELECT avg(0.6 - 0.01 * abs(params ->> 'x' - 3) BETWEEN ci_low AND ci_high) FROM found WHERE rank = 1") >=

@@ -62,6 +62,38 @@ TEST(what_only_the_state_reaches_is_its_own) {
     assert_outcomes(examples, G_N_ELEMENTS(examples));
 }
 
+#define COUNTER "local C = {} C.__index = C function C:add(n) self.n = self.n + n return self.n end"
+
+TEST(a_state_may_hold_objects_and_share_tables) {
+    const Example examples[] = {
+        {COUNTER, "return {c = setmetatable({n = 1}, C)}", "s.c:add(2) " NEXT_STEP "t:add('x', s.c:add(0))", "5"},
+        {COUNTER, "return setmetatable({n = 4}, {__index = C})", NEXT_STEP "t:add('x', s:add(1))", "5"},
+        {COUNTER, "return {}",
+         "s.c = s.c or setmetatable({n = 1}, C) " NEXT_STEP "t:add('x', getmetatable(s.c) == C and s.c:add(1))", "2"},
+        {"", "local a = {n = 0} return {one = a, other = a}",
+         "s.one.n = s.one.n + 1 " NEXT_STEP "t:add('x', s.other.n)", "2"},
+        {"", "return {{}, {}}", "s.at, s[2].back = s.at or s[2], s " NEXT_STEP "t:add('x', s.at.back[2] == s[2])", "1"},
+    };
+    assert_outcomes(examples, G_N_ELEMENTS(examples));
+    for (int is_compiled = 0; is_compiled < 2; is_compiled++) {
+        write_file("e.yaml", text("game: %s\nsweep: {seats: [[optimal, random], [best_response, optimal]]}\n"
+                                  "method: both\ntrials: 500\nstrategy: true\n",
+                                  project_file("tests/data/styles/objects.lua")));
+        assert_contains(output_of("rm -f results.db*; %s oddsmith run e.yaml", is_compiled ? "" : "ODDSMITH_CC=none"),
+                        "checks: 4 passed\n");
+    }
+    output_of("oddsmith run e.yaml --method simulate --trials 5 --set seats=search --set search.playouts=20");
+}
+
+TEST(a_class_cannot_be_changed_through_an_object) {
+    const Example examples[] = {
+        {COUNTER, "return {c = setmetatable({n = 1}, C)}", "getmetatable(s.c).n = 1",
+         "this changes getmetatable(state.c).n"},
+        {"local C = {}", "local c = setmetatable({}, C) C.__gc = print return {c}", "", "scripts cannot use __gc"},
+    };
+    assert_errors(examples, G_N_ELEMENTS(examples));
+}
+
 TEST(a_frozen_table_behaves_as_before) {
     const char *const checks[][2] = {
         {"local A, B = {}, {}", "tostring(A) ~= tostring(B) and tostring(A) ~= tostring({})"},
@@ -194,7 +226,8 @@ TEST(a_concat_metamethod_may_call_other_functions) {
     assert_string_equal(sql("SELECT value FROM e"), "6.0");
 }
 
-TESTS(CASE(a_concat_metamethod_may_call_other_functions), CASE(the_first_state_refers_to_constants),
+TESTS(CASE(a_state_may_hold_objects_and_share_tables), CASE(a_class_cannot_be_changed_through_an_object),
+      CASE(a_concat_metamethod_may_call_other_functions), CASE(the_first_state_refers_to_constants),
       CASE(what_only_the_state_reaches_is_its_own), CASE(a_frozen_table_behaves_as_before),
       CASE(nothing_outside_the_state_can_be_changed), CASE(an_error_may_be_any_value),
       CASE(the_solver_refuses_what_depends_on_a_tables_history), CASE(only_code_decides_the_order_of_declarations),

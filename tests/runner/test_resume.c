@@ -257,7 +257,7 @@ TEST(any_flipped_bit_of_a_tally_is_noticed_and_its_trials_played_again) {
     const char *unbroken = output_of("oddsmith run e.yaml --trials 200 --format csv --db unbroken.db");
     output_of("oddsmith run e.yaml --trials 100 && cp results.db sound.db");
     const char *digits = sql("SELECT hex(tally) FROM _spans");
-    for (size_t at = 0; digits[at]; at += EFFORT(1, 5)) {
+    for (size_t at = 0; at < strlen(digits); at += EFFORT(1, 5)) {
         char flipped = "0123456789ABCDEF"[g_ascii_xdigit_value(digits[at]) ^ 1 << at % 4];
         output_of("cp sound.db results.db");
         sql("UPDATE _spans SET tally = x'%.*s%c%s'", (int)at, digits, flipped, digits + at + 1);

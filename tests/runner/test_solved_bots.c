@@ -196,6 +196,40 @@ TEST(a_users_own_names_keep_their_meaning) {
     assert_string_equal(sql("SELECT metric, value FROM e WHERE method = 'exact'"), "win|0.0");
 }
 
+TEST(a_hint_knows_how_many_rounds_are_left) {
+    for (int is_open = 0; is_open < 2; is_open++) {
+        write_file("g.lua",
+                   text("return {players = 1, open = %s, metrics = {gold = {help = 'Gold', aim = 'max'}},\n"
+                        "step = function(_, t) for _ = 1, 3 do\n"
+                        "if t:ask(1, {'take', 'pass'}) == 'take' then t:add('gold', 10) end end return true end}",
+                        is_open ? "true" : "false"));
+        assert_string_equal(output_of("printf 'hint\\ntake\\nhint\\ntake\\nhint\\ntake\\n' | oddsmith play g.lua | "
+                                      "awk '$1 == \"take\" { printf \"%%s \", $2 }'"),
+                            "30 20 10 ");
+    }
+}
+
+// No best play spends everything on the first of three sealed bids, so an equilibrium could answer that in any way.
+TEST(optimal_punishes_a_blunder_that_the_best_play_never_makes) {
+    write_file("g.lua", "return {players = 2, step = function(_, t)\n"
+                        "local coins, lead = {4, 4}, 0\n"
+                        "for lot = 1, 3 do\n"
+                        "  local bids = {}\n"
+                        "  for seat = 1, 2 do\n"
+                        "    local legal = {} for bid = 0, coins[seat] do legal[bid + 1] = bid end\n"
+                        "    bids[seat] = t:ask(seat, legal)\n"
+                        "  end\n"
+                        "  t:show(bids)\n"
+                        "  coins = {coins[1] - bids[1], coins[2] - bids[2]}\n"
+                        "  lead = lead + (bids[1] > bids[2] and lot or bids[1] < bids[2] and -lot or 0)\n"
+                        "end\n"
+                        "if lead == 0 then t:win(1, 2) else t:win(lead > 0 and 1 or 2) end return true end}");
+    write_file("rash.lua", "return {choose = function(view) return view.legal[#view.legal] end}");
+    run_yaml("game: g.lua\nsweep: {seats: [[rash.lua, optimal], [optimal, rash.lua]]}\nmethod: exact", "");
+    assert_true(sql_value("SELECT min(value) FROM e WHERE metric = 'win' AND seats ->> (item - 1) = 'optimal'") > 0.99);
+    assert_true(sql_value("SELECT max(value) FROM e WHERE metric = 'win.gap'") <= 1e-4);
+}
+
 TEST(play_gives_hints_and_lists_mistakes_without_telling_secrets) {
     write_game("players = 1", MONTY_HALL);
     const char *out = output_of("printf '1\\nhint\\n1\\n' | oddsmith play g.lua --seed 1");
@@ -220,7 +254,8 @@ TEST(a_replay_shows_the_trial_that_the_run_counted) {
     }
 }
 
-TESTS(CASE(a_secret_in_a_local_is_kept_unless_the_game_is_open),
+TESTS(CASE(a_hint_knows_how_many_rounds_are_left), CASE(optimal_punishes_a_blunder_that_the_best_play_never_makes),
+      CASE(a_secret_in_a_local_is_kept_unless_the_game_is_open),
       CASE(a_predictable_bot_has_no_loss_and_is_beaten_by_a_best_response),
       CASE(a_best_response_learns_a_bots_secret_habit_only_from_what_it_is_shown),
       CASE(against_optimal_a_bot_falls_short_by_its_loss), CASE(threads_shards_and_the_store_change_nothing),

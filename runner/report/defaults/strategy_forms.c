@@ -155,10 +155,12 @@ static Section *add_list(const Strategy *strategy) {
         composer, strategy->title,
         arena_format(
             composer->arena,
-            "SELECT %s AS \"what it sees\",\n       %s AS choice,\n       chance, reached AS \"times in a game\"\n"
-            "%s AND chance > 0 ORDER BY reached DESC",
-            view_in_words(composer, strategy->rows), strategy->action, strategy->rows));
-    section->text = "The commonest decisions come first.";
+            "SELECT %s AS \"what it sees\",%s\n       %s AS choice,\n       chance, reached AS \"times in a game\"\n"
+            "%s AND chance > 0 AND reached > 0 ORDER BY reached DESC",
+            view_in_words(composer, strategy->rows), strategy->ambiguous ? " history," : "", strategy->action,
+            strategy->rows));
+    section->text = "These are the decisions that come up in the best play, the commonest first. The view `strategies` "
+                    "has the others too.";
     return section;
 }
 
