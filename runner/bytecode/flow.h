@@ -19,8 +19,10 @@ bool registers_join(Registers *set, const Registers *other);
 
 // The lowest register of the set from this one on, or -1.
 int registers_next(const Registers *set, int from);
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
 #define FOR_EACH_REGISTER(reg, set)                                                                                    \
     for (int reg = registers_next(set, 0); (reg) >= 0; (reg) = registers_next(set, (reg) + 1))
+// NOLINTEND(bugprone-macro-parentheses)
 
 Registers instruction_reads(const Program *program, const Instruction *instruction);
 Registers instruction_writes(const Instruction *instruction);

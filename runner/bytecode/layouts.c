@@ -118,8 +118,9 @@ void number_texts(Program *program, Interner *texts, const GPtrArray *named_grou
     for (guint index = 0; index < program->functions->len; index++)
         gather_groups(program->functions->pdata[index], groups);
 
-    g_autofree int *numbers = choose_numbers(interner_count(texts), groups);
-    for (int text = 0; text < interner_count(texts); text++) {
+    int count = interner_count(texts);
+    g_autofree int *numbers = choose_numbers(count, groups);
+    for (int text = 0; text < count; text++) {
         size_t length;
         const char *bytes = interner_bytes(texts, text, &length);
         if ((guint)numbers[text] >= program->texts->len) g_ptr_array_set_size(program->texts, numbers[text] + 1);

@@ -126,7 +126,7 @@ static void set_intervals(ResultSet *results, guint from, const Game *game, bool
 ResultSet *statistics_means(const Plan *plan, const Tally *tally, const bool *wanted) {
     int count = tally->grid.metrics;
     g_auto(Scratch) scratch = scratch_new();
-    g_autofree bool *marked = g_new(bool, count);
+    g_autofree bool *marked = g_new0(bool, count);
     const bool *distributed = &wanted[series_of(plan->game, SERIES_DISTRIBUTION, 0)];
     g_autofree MetricUse *uses = tally_uses(tally, NULL);
     for (int metric = 0; metric < count; metric++)
@@ -152,7 +152,7 @@ ResultSet *statistics_means(const Plan *plan, const Tally *tally, const bool *wa
 ResultSet *statistics_differences(const Plan *plan, const Plan *baseline, const Tally *tally, const bool *wanted) {
     int count = tally->grid.metrics;
     g_auto(Scratch) scratch = scratch_new();
-    g_autofree bool *marked = g_new(bool, count);
+    g_autofree bool *marked = g_new0(bool, count);
     for (int metric = 0; metric < count; metric++)
         marked[metric] = wanted[metric] && series_is_simulated(plan, metric) && series_is_simulated(baseline, metric);
     g_autoptr(ResultSet) observed = results_new(plan->game);

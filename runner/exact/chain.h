@@ -39,9 +39,11 @@ static inline const Edge *chain_edges(const Chain *chain, int state) {
     return &g_array_index(chain->edges, Edge, g_array_index(chain->starts, guint, state));
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
 #define FOR_EDGES(edge, chain, state)                                                                                  \
     for (const Edge *edge = chain_edges(chain, state), *edge##_end = chain_edges(chain, (state) + 1);                  \
          (edge) < edge##_end; (edge)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline int chain_label(const Chain *chain, const Edge *edge) {
     return g_array_index(chain->labels, int, edge - chain_edges(chain, 0));

@@ -50,7 +50,7 @@ static void find_heads(Step *step) {
     for (int at = 0; at < step->count; at++) step->nodes[at] = (Node){.head = NONE, .chance = {0, 1}};
     for (guint edge = 0; edge < step->starts[step->count]; edge++)
         if (step->edges[edge].to >= 0) step->nodes[step->edges[edge].to - step->first].ways_in++;
-    g_autofree int *ready = g_new(int, step->count);
+    g_autofree int *ready = g_new0(int, step->count);
     int queued = 0, waiting = 0;
     for (int done = 0; done < step->count; done++) {
         if (done == queued) {

@@ -61,8 +61,8 @@ static System system_of(const Loop *loop, bool transposed, const Monitor *monito
     System system = {size,
                      g_new0(guint, size + 1),
                      NULL,
-                     g_new(int, loop->starts[size]),
-                     g_new(double, loop->starts[size]),
+                     g_new0(int, loop->starts[size]),
+                     g_new0(double, loop->starts[size]),
                      g_new0(double, size),
                      monitor,
                      2000 + 20 * (int64_t)sqrt(size)};

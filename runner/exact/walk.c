@@ -72,7 +72,7 @@ static void run_ahead(Walk *walk, Position start) {
     int64_t states = 0, within_step = 0;
     for (int from = 0; position_at(trail, from).size <= 2 * start.size + 16; from++) {
         walk_enter(walk, trail, from);
-        Transition transition;
+        Transition transition = {0};
         while (interner_count(trail) == from + 1 && walk_next(walk, &transition))
             if (!transition.ends_game) interner_number(trail, transition.to.bytes, transition.to.size);
         if (interner_count(trail) == from + 1) return;

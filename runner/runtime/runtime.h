@@ -320,7 +320,7 @@ void rt_inspect_frozen(Runtime *rt, RtTable *table);
 RtValue rt_check_actions(Runtime *rt, RtValue given);
 
 // The running side owns the copy.
-RtValue rt_copy_data(Runtime *rt, RtValue table, bool deeply);
+RtValue rt_copy_data(Runtime *rt, RtValue value, bool deeply);
 
 // Gives up unless a view or an event is plain data, and says whether a bot can be lent it.
 bool rt_check_message(Runtime *rt, RtValue message);

@@ -40,7 +40,7 @@ static int64_t pick_total(Expression *expression, Table *table, const char *text
         expression->odds = dice_odds(&expression->dice, (Watch){0});
     const DiceOdds *odds = expression->odds;
     if (!odds) table_decline(table, "the odds of %s are past the limit (`limits: states`)", text);
-    if (table->stopped) return 0;
+    if (!odds || table->stopped) return 0;
     return odds->ways.first +
            table->source->pick_large(table->source, (int)odds->ways.count, odds->ways.at[0], odds->outcomes);
 }

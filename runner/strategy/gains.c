@@ -5,7 +5,8 @@
 #include <math.h>
 
 static bool decline(Halt *halt, char *message) {
-    *halt = (Halt){HALT_DECLINED, message};
+    halt->kind = HALT_DECLINED;
+    halt->message = message;
     return false;
 }
 

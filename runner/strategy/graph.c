@@ -47,7 +47,7 @@ static void expand(Explorer *explorer, int position) {
     if (is_decision) {
         GraphNode *node = &g_array_index(graph->nodes, GraphNode, position + 1);
         *node = (GraphNode){interner_number(graph->views, decision.view, decision.view_size), (int)decision.game_size,
-                            (int8_t)decision.seat, node->is_within_step};
+                            (uint8_t)decision.seat, node->is_within_step};
         graph->deciders |= seat_bit(decision.seat);
     }
     for (Transition transition; walk_next(walk, &transition);) {

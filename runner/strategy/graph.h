@@ -10,7 +10,7 @@ enum { NO_SEAT = 0 };
 typedef struct {
     int view;            // among the graph's views
     int game_size;       // as in Decision
-    int8_t seat;         // that chooses here, by one edge for each action; or NO_SEAT where chance does
+    uint8_t seat;        // that chooses here, by one edge for each action; or NO_SEAT where chance does
     bool is_within_step; // as in the first transition that led to it
 } GraphNode;
 

@@ -16,6 +16,7 @@ typedef struct {
 static double value_of(const SmallGame *game, unsigned picks, int seat) {
     int size = game->size;
     double rows[MOST_SPOTS][MOST_SPOTS + 1];
+    if (size < 1 || size > MOST_SPOTS) return NAN;
     for (int at = 0; at < size; at++) {
         const Spot *spot = &game->spots[at];
         memset(rows[at], 0, (size + 1) * sizeof(double));

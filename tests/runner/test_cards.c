@@ -208,6 +208,8 @@ TEST(a_list_that_may_not_be_what_was_meant_gets_a_note) {
     write_deck(DECK "Total,6.5,3,,\n");
     write_file("e.yaml", GAME);
     assert_ends(shell("oddsmith run e.yaml"), 0, "deck.csv:5: 'Total' is read as a card");
+    write_deck(DECK "\nLast edited by Ana,,,,\n");
+    assert_ends(shell("oddsmith run e.yaml"), 0, "deck.csv:6: this row has only one cell");
     write_deck(HEADER);
     assert_ends(shell("oddsmith run e.yaml"), 0, "deck.csv:1: no cards follow the header");
 }

@@ -15,7 +15,7 @@ static void assert_every_point_runs(const char *yaml, int trials) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Experiment) experiment = experiment_load(&(Source){"e.yaml", (const char *const[]){NULL}}, &error);
     if (!experiment) fail_msg("%s", error->message);
-    for (int index = 0; index < experiment->points; index++) {
+    for (int index = 0; experiment && index < experiment->points; index++) {
         g_autoptr(Point) point = point_new(experiment, index, false, NULL);
         g_auto(TwinReport) report = twins_compare(point, trials);
         if (report.mismatch || report.reason) fail_msg("%s%s", yaml, report.mismatch ? report.mismatch : report.reason);

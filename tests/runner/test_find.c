@@ -155,6 +155,7 @@ TEST(mistakes_get_their_place_and_cause) {
         {HILL "find: {metric: hti, aim: max}\n", "e.yaml:4:16: unknown metric 'hti'; did you mean 'hit'?"},
         {HILL "find: {metric: hit}\n", "find needs an `aim`"},
         {HILL "find: {metric: hit, aim: most}\n", "e.yaml:4:26: aim is max, min, or a number"},
+        {SEATS "find: {metric: win, aim: 50}\n", "the aim must be from 0 to 1"},
         {SEATS "find: {metric: win, aim: max}\n",
          "e.yaml:3:7: win has items, so `item` must say which one to make highest"},
         {SEATS "find: {metric: win, item: 3, aim: max}\n", "e.yaml:3:27: there is no win(3) at players=2"},

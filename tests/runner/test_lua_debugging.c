@@ -88,7 +88,7 @@ TEST(a_bad_condition_is_explained) {
         {"", "the condition must be true or false"},
         {"turns > 1, turns < 3", "join conditions with `and`"},
         {"win == 0", "win has items, so name one, as in win(1)"},
-        {"seen == 0", "seen has items"},
+        {"seen == 0", "seen has items, so name one, as in seen(\""},
         {"win(3) == 0", "there is no win(3)"},
         {"win(1.5) == 0", "an item must be a whole number or text"},
     };
