@@ -22,6 +22,7 @@ struct Build {
     Toolchain *toolchain;
     char *cache; // its folder, or NULL
     char *key;
+    Improver improver;
     char *source;    // while it is pending
     void *library;   // once it is ready
     GError *failure; // once it has failed
@@ -48,8 +49,10 @@ static bool load_from_cache(Build *build) {
 }
 
 static bool compile_and_load(Build *build) {
-    g_autoptr(GBytes) object =
-        toolchain_compile(build->toolchain, build->source, COMPILER_SECONDS, &build->abandoned, &build->failure);
+    g_autofree char *better =
+        build->improver.improve ? build->improver.improve(build->improver.context, &build->abandoned) : NULL;
+    g_autoptr(GBytes) object = toolchain_compile(build->toolchain, better ? better : build->source, COMPILER_SECONDS,
+                                                 &build->abandoned, &build->failure);
     if (object) build->library = load_object(object, &build->failure);
     if (build->library) cache_write(build->cache, build->key, object);
     return build->library != NULL;
@@ -89,8 +92,9 @@ static void enqueue(Build *build) {
 
 bool build_is_disabled(void) { return g_strcmp0(g_getenv("ODDSMITH_CC"), "none") == 0; }
 
-Build *build_start(const char *source) {
+Build *build_start(const char *source, const Improver *improver) {
     Build *build = g_new0(Build, 1);
+    if (improver) build->improver = *improver;
     const char *command = g_getenv("ODDSMITH_CC");
     if (!command || !*command) command = "cc";
     build->cache = cache_folder();

@@ -1,6 +1,7 @@
 // From C source to a loaded shared object, by way of the cache or of the system's compiler in the background.
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
 
 typedef struct Build Build;
@@ -13,9 +14,17 @@ typedef enum {
 
 bool build_is_disabled(void); // by ODDSMITH_CC=none; then no build should be started
 
+// Gives a better source that does the same, to free; or NULL. It is called on another thread, just before the compiler,
+// and must return soon once `abandoned` is set.
+typedef struct {
+    char *(*improve)(void *context, const atomic_bool *abandoned);
+    void *context;
+} Improver;
+
 // Never waits for the compiler. A source that is in the cache is ready on return; any other joins a queue, which is
-// served oldest first. The source is copied, and may call whatever the program exports.
-Build *build_start(const char *source);
+// served oldest first. The source is copied, and may call whatever the program exports. The improver is optional, and
+// what it gives is cached in the source's place.
+Build *build_start(const char *source, const Improver *improver);
 
 // One atomic read, for any thread. Only BUILD_PENDING ever changes.
 BuildState build_state(Build *build);

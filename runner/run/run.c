@@ -217,14 +217,8 @@ static bool see_through(Schedule *schedule, GError **error) {
     return false;
 }
 
-static bool has_scripts(const Experiment *experiment) {
-    for (guint at = 0; at < experiment->entrants->len; at++)
-        if (experiment_entrant(experiment, (int)at)->bot->kind == BOT_SCRIPT) return true;
-    return experiment->game->kind == GAME_SCRIPT;
-}
-
 static void tell_of_scripts(const Run *run) {
-    if (!run->has_sought_compilation || !has_scripts(run->experiment)) return;
+    if (!run->samples) return;
     run->result->scripts =
         run->compilation && compilation_was_used(run->compilation) ? SCRIPTS_COMPILED : SCRIPTS_INTERPRETED;
     if (run->compilation && run->result->summary.status != STATUS_FAILED)
@@ -259,6 +253,7 @@ bool run_experiment(const Experiment *experiment, Store *store, const RunOptions
 
     pool_free(run->pool);
     g_clear_pointer(&run->compilation, compilation_free);
+    g_clear_pointer(&run->samples, g_ptr_array_unref);
     journal_free(run->journal);
     checks_free(run->checks);
     g_clear_pointer(&run->race, race_free);

@@ -10,15 +10,32 @@ bool task_owns_point(const Task *task) {
     return shard.count == 0 || task->point->index % shard.count == shard.index - 1;
 }
 
+// Its code is tuned to a few points from all over the sweep.
+static void start_compiling(Run *run) {
+    enum { MOST_SAMPLES = 4 };
+    const Experiment *experiment = run->experiment;
+    run->samples = g_ptr_array_new_with_free_func((GDestroyNotify)point_free);
+    g_autoptr(GPtrArray) plans = g_ptr_array_new();
+    for (int nth = 0, count = MIN(experiment->points, MOST_SAMPLES); nth < count; nth++) {
+        Point *point = point_new(experiment, nth * (experiment->points - 1) / MAX(count - 1, 1), false, NULL);
+        if (!point) continue;
+        g_ptr_array_add(run->samples, point);
+        g_ptr_array_add(plans, point->plan);
+    }
+    g_autofree const Bot **bots = g_new(const Bot *, experiment->entrants->len);
+    for (int at = 0; at < (int)experiment->entrants->len; at++) bots[at] = experiment_entrant(experiment, at)->bot;
+    run->compilation = compilation_new(experiment->game, bots, (int)experiment->entrants->len, plans);
+}
+
+static bool has_scripts(const Experiment *experiment) {
+    for (guint at = 0; at < experiment->entrants->len; at++)
+        if (experiment_entrant(experiment, (int)at)->bot->kind == BOT_SCRIPT) return true;
+    return experiment->game->kind == GAME_SCRIPT;
+}
+
 void task_accelerate(Task *task) {
     Run *run = task->run;
-    if (!run->has_sought_compilation) {
-        const GArray *entrants = run->experiment->entrants;
-        g_autofree const Bot **bots = g_new(const Bot *, entrants->len);
-        for (guint at = 0; at < entrants->len; at++) bots[at] = g_array_index(entrants, Entrant, at).bot;
-        run->compilation = compilation_new(run->experiment->game, bots, (int)entrants->len);
-        run->has_sought_compilation = true;
-    }
+    if (!run->samples && has_scripts(run->experiment)) start_compiling(run);
     if (run->compilation && !task->simulation.accelerator)
         task->simulation.accelerator = &run->compilation->accelerator;
 }

@@ -20,8 +20,8 @@ typedef struct {
     Checks *checks;
     RunResult *result;
     Compilation *compilation; // of its scripts, from when the first trial is to be played; may stay NULL
-    bool has_sought_compilation;
-    Race *race; // NULL without `find`
+    GPtrArray *samples;       // of Point, for the compilation; NULL until a script is to be played
+    Race *race;               // NULL without `find`
     bool stopping;
     bool used_kernel, used_rules, has_rows;
     double trials_spared; // by reaching a precision early, or by a race

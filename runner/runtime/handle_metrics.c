@@ -61,7 +61,10 @@ RtValue rt_handle_win(Runtime *rt, const RtValue *arguments, int count) {
         int seat = handle_seat(rt, arguments[at]);
         if (named >> (seat - 1) & 1) rt_fault(rt);
         named |= UINT64_C(1) << (seat - 1);
-        table_add_ratio(table, host_of(rt)->win, seat, NO_ITEM, (Ratio){1, count - 1});
+        if (RT_LIKELY(count == 2 && !table->source))
+            totals_add(&table->totals, (Key){host_of(rt)->win, seat, NO_ITEM}, FINE_PARTS);
+        else
+            table_add_ratio(table, host_of(rt)->win, seat, NO_ITEM, (Ratio){1, count - 1});
     }
     return rt_none(rt);
 }

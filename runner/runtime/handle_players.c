@@ -22,6 +22,15 @@ static void start_bot(Runtime *rt, RtSeat *seat, const BotImage *image) {
     rt_leave_bot(rt, pause);
 }
 
+static void ready_hooks(RtSeat *seat, const BotImage *image) {
+    bool holds = seat->is_direct && image->stage != BOT_MUST_LOAD && rt_as_table(seat->bot)->access.writer != SIDE_BOT;
+    for (int nth = 0; nth < 2; nth++)
+        seat->ready_hooks[nth] = !seat->is_direct ? 0
+                                 : holds && seat->hooks[nth].tag == TAG_CLOSURE
+                                     ? rt_as_closure(seat->hooks[nth])->function + 1
+                                     : HOOK_MAY_CHANGE;
+}
+
 void rt_start_bots(Runtime *rt) {
     const RtHost *host = host_of(rt);
     bool is_watched = table_notes_choices(host->table);
@@ -32,6 +41,8 @@ void rt_start_bots(Runtime *rt) {
         seat->is_direct = !is_watched && (seat->borrows || seat->kind == SEAT_RANDOM);
         seat->bot = host->bots[at].root;
         if (RT_UNLIKELY(host->bots[at].stage != BOT_IS_READY)) start_bot(rt, seat, &host->bots[at]);
+        if (seat->kind == SEAT_SCRIPT && (seat->ready_hooks[0] <= 0 || !seat->is_direct))
+            ready_hooks(seat, &host->bots[at]);
     }
 }
 

@@ -30,7 +30,7 @@ static RtValue search(Runtime *rt, const RtValue *arguments, int count, bool giv
     if (plain || (gives_places && !strpbrk(spelling->bytes, "^$*+?.([%-")))
         return find_plainly(rt, subject, spelling, first);
     for (const char *start = matcher.text + first; start <= matcher.text_end; start++) {
-        const char *end = matcher_try(&matcher, start);
+        const char *end = matcher_try(&matcher, start = matcher_skip(&matcher, start));
         if (!end && matcher.anchored) break;
         if (!end) continue;
         RtValue values[2 + MOST_CAPTURES];
@@ -123,7 +123,7 @@ RtValue rt_string_gsub(Runtime *rt, const RtValue *arguments, int count) {
     size_t built = host_of(rt)->scratch->len;
     const char *copied = matcher.text, *last_end = NULL;
     for (const char *start = matcher.text; done < most && start <= matcher.text_end;) {
-        const char *end = matcher_try(&matcher, start);
+        const char *end = matcher_try(&matcher, start = matcher_skip(&matcher, start));
         if (end && end != last_end) {
             rt_append(rt, copied, (size_t)(start - copied));
             append_replacement(&matcher, replacement, start, end);

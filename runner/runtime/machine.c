@@ -110,7 +110,7 @@ static void set_list(Runtime *rt, const Instruction *instruction, RtValue *regis
 }
 
 // Runs from the newest frame's instruction, until the frame above `outside` returns.
-static RtValue run(Runtime *rt, const Frame *outside) {
+RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile) {
     Frame *frame = host_of(rt)->frame;
     const RtMode mode = rt_mode(rt);
     const Instruction *at = frame->at;
@@ -122,6 +122,8 @@ static RtValue run(Runtime *rt, const Frame *outside) {
     for (;;) {
         bool jumps;
         frame->at = at;
+        if (profile && !profile_goes_on(profile)) rt_give_up(rt, "the rehearsal is over");
+        if (profile) profile_note(profile, frame->function, at, registers);
         switch ((Opcode)at->op) {
         case OP_MOVE: A = rt_value((RtTag)B.tag, B.bits); break;
         case OP_GET_UPVALUE:
@@ -204,8 +206,15 @@ static RtValue run(Runtime *rt, const Frame *outside) {
 #undef C
 }
 
+static RtValue run(Runtime *rt, const Frame *outside) { return run_noting(rt, outside, NULL); }
+
+static G_GNUC_NO_INLINE RtValue rehearse(Runtime *rt, const Frame *outside) {
+    return run_noting(rt, outside, host_of(rt)->profile);
+}
+
 RtValue machine_enter(Runtime *rt, RtClosure *self, const RtValue *arguments, int count) {
-    return run(rt, push_frame(rt, self, arguments, count, 0) - 1);
+    const Frame *outside = push_frame(rt, self, arguments, count, 0) - 1;
+    return RT_UNLIKELY(host_of(rt)->profile) ? rehearse(rt, outside) : run(rt, outside);
 }
 
 Frame *machine_push_frame(Runtime *rt, RtClosure *closure, int vararg_count) {

@@ -98,6 +98,9 @@ void rt_touch(Runtime *rt, RtValue object) {
     if (rt->side == SIDE_BOT && access->owner != SIDE_BOT) rt_stop_borrowing(rt);
     if (access->writer != SIDE_UNTOUCHED) rt_give_up(rt, "it assigns to something outside the state, or in a module");
     access->writer = access->owner;
+    for (RtSeat *seat = rt->seats; seat < rt->seats + rt->players; seat++)
+        if (seat->bot.bits == object.bits && seat->is_direct)
+            seat->ready_hooks[0] = seat->ready_hooks[1] = HOOK_MAY_CHANGE;
     Memory *memory = &host_of(rt)->memory;
     Touched touched = {object, memory->patches->len};
     RtTable *table = object.tag == TAG_TABLE ? rt_as_table(object) : NULL;

@@ -85,7 +85,11 @@ void rt_inspect_frozen(Runtime *rt, RtTable *table) {
     enum { SMALL = 4096, SHALLOW = 4 };
     if (inspect_table(&(Inspection){rt, SMALL, 0}, table, MAX_DEPTH - SHALLOW) == DATA_PLAIN)
         table->access.flags |= FLAG_PLAIN;
-    if (table->size <= SMALL && rt_is_ready_actions(rt, table)) table->access.flags |= FLAG_ACTIONS;
+    if (table->size > SMALL || !rt_is_ready_actions(rt, table)) return;
+    table->access.flags |= FLAG_ACTIONS;
+    table->small_actions = 0;
+    for (const RtSlot *slot = table->array; slot < table->array + table->size; slot++)
+        if (slot->tag == TAG_INTEGER && slot->bits < 32) table->small_actions |= UINT32_C(1) << slot->bits;
 }
 
 // Lua makes a copy's tables in an order of its own, so they get no numbers.
@@ -159,10 +163,14 @@ RtValue rt_check_actions(Runtime *rt, RtValue given) {
     return legal;
 }
 
-RtValue rt_find_action(Runtime *rt, const RtTable *legal, RtValue action) {
+RtValue rt_whole_action(Runtime *rt, RtValue action) {
     int64_t whole;
     if (action.tag != TAG_FLOAT || !rt_read_whole(action, &whole)) rt_fault(rt);
-    return rt_legal_action(rt, legal, rt_integer(whole));
+    return rt_integer(whole);
+}
+
+RtValue rt_find_action(Runtime *rt, const RtTable *legal, RtValue action) {
+    return rt_legal_action(rt, legal, rt_whole_action(rt, action));
 }
 
 bool rt_check_message(Runtime *rt, RtValue message) {

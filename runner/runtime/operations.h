@@ -12,6 +12,9 @@
 typedef unsigned RtMode;
 enum { MODE_SIDE = 3, MODE_METATABLES = 4 };
 
+// In tuned code: this entry of a table is assumed to be in the first place that is looked at.
+enum { MODE_AT_ONCE = 8 };
+
 #define RT_PURE __attribute__((pure))
 #define RT_COLD __attribute__((cold))
 #define RT_LEAVES __attribute__((noreturn, cold))
@@ -23,6 +26,7 @@ RT_LEAVES void rt_out_of_fuel(Runtime *rt);
 RT_LEAVES void rt_too_deep(Runtime *rt);
 RT_LEAVES void rt_too_many_results(Runtime *rt);
 RT_LEAVES void rt_stop_borrowing(Runtime *rt); // the bot gets copies from the next trial on
+RT_LEAVES void rt_be_surprised(Runtime *rt);   // an assumption of tuned code fails, so general code must play the trial
 
 RT_COLD void *rt_allocate_slowly(Runtime *rt, size_t size);
 void rt_count_memory(Runtime *rt, size_t size);     // that Lua would need, and the runtime does not
@@ -54,6 +58,12 @@ RT_COLD RtValue rt_for_limit(Runtime *rt, RtValue limit, int64_t step);
 RtValue rt_call(Runtime *rt, RtValue function, const RtValue *arguments, int count);
 // The same with the open values after the arguments.
 RtValue rt_call_with_many(Runtime *rt, RtValue function, const RtValue *arguments, int count);
+
+// From here on the C compiler knows the tag, and drops the code for all others.
+RT_INLINE RtValue rt_assume(Runtime *rt, RtValue value, RtTag tag) {
+    if (RT_UNLIKELY(value.tag != tag)) rt_be_surprised(rt);
+    return rt_value(tag, value.bits);
+}
 
 // --- Budgets
 
@@ -207,6 +217,7 @@ RT_INLINE RtValue rt_new_box(Runtime *rt, RtValue value, RtMode mode) {
 // --- Reading and writing entries
 
 RT_INLINE RtValue rt_get_missed(Runtime *rt, RtValue object, RtValue key, RtMode mode) {
+    if (mode & MODE_AT_ONCE) rt_be_surprised(rt);
     if (mode & MODE_METATABLES) return rt_get_slowly(rt, object, key);
     RtValue value = rt_get_purely(rt, object, key);
     // Fails for sure, but knows why.
@@ -224,11 +235,23 @@ RT_INLINE RtValue rt_get_field(Runtime *rt, RtValue object, uint64_t text, RtMod
         if (RT_LIKELY(node->key == rt_text_key(text) &&
                       (!(mode & MODE_METATABLES) || node->tag != TAG_NIL || !table->meta)))
             return rt_load(node);
+        if (mode & MODE_AT_ONCE) rt_be_surprised(rt);
         if (!(table->names & rt_name_bit(text)) && !table->meta) return rt_nil();
         RtValue found = rt_find_name(table, text);
         if (RT_LIKELY(found.tag != TAG_FAILED)) return found;
     }
     return rt_get_missed(rt, object, rt_text((uint32_t)text), mode);
+}
+
+// In tuned code, where the field has always been at this node. Reading it then waits for no sum.
+RT_INLINE bool rt_has_at_node(const RtTable *table, uint64_t text, uint32_t node, RtMode mode) {
+    return RT_LIKELY(node <= table->mask) && RT_LIKELY(table->nodes[node].key == rt_text_key(text)) &&
+           RT_LIKELY(!(mode & MODE_METATABLES) || table->nodes[node].tag != TAG_NIL || !table->meta);
+}
+
+RT_INLINE RtValue rt_get_node(Runtime *rt, RtValue object, uint64_t text, uint32_t node, RtMode mode) {
+    if (object.tag != TAG_TABLE || !rt_has_at_node(rt_as_table(object), text, node, mode)) rt_be_surprised(rt);
+    return rt_load(&rt_as_table(object)->nodes[node]);
 }
 
 // A method is mostly in the class, or in the class's own.
@@ -250,7 +273,7 @@ RT_INLINE RtValue rt_get_index(Runtime *rt, RtValue object, uint64_t index, RtMo
         if (RT_LIKELY(index - 1 < table->size)) {
             const RtSlot *slot = &table->array[index - 1];
             if (RT_LIKELY(!(mode & MODE_METATABLES) || slot->tag != TAG_NIL || !table->meta)) return rt_load(slot);
-        } else if (!table->meta) {
+        } else if (!table->meta && !(mode & MODE_AT_ONCE)) {
             return !table->mask || index - 1 < table->capacity ? rt_nil() : rt_find_integer(table, index);
         }
     }
@@ -300,6 +323,13 @@ RT_INLINE bool rt_store_index(RtTable *table, uint64_t index, RtValue value) {
 
 RT_INLINE void rt_set_field(Runtime *rt, RtValue object, uint64_t text, RtValue value, RtMode mode) {
     if (RT_UNLIKELY(!rt_can_store(object, value, mode) || !rt_store_field(rt_as_table(object), text, value, mode)))
+        rt_set_slowly(rt, object, rt_text((uint32_t)text), value);
+}
+
+RT_INLINE void rt_set_node(Runtime *rt, RtValue object, uint64_t text, uint32_t node, RtValue value, RtMode mode) {
+    if (RT_LIKELY(rt_can_store(object, value, mode)) && rt_has_at_node(rt_as_table(object), text, node, mode))
+        rt_store(&rt_as_table(object)->nodes[node], value);
+    else
         rt_set_slowly(rt, object, rt_text((uint32_t)text), value);
 }
 

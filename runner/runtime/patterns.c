@@ -31,6 +31,14 @@ static double worst_steps(const Matcher *matcher) {
     return ways * (double)(matcher->pattern_end - matcher->pattern + 2);
 }
 
+// At least as many, and quick to work out.
+static double bound_steps(const Matcher *matcher) {
+    double length = (double)(matcher->text_end - matcher->text) + 2, ways = length;
+    for (const char *at = matcher->pattern; at < matcher->pattern_end; at++)
+        if (*at == '*' || *at == '+' || *at == '-' || *at == '?' || *at == '%') ways *= length;
+    return ways * (double)(matcher->pattern_end - matcher->pattern + 2);
+}
+
 void matcher_open(Matcher *matcher, Runtime *rt, RtValue text, RtValue pattern, bool may_anchor) {
     const RtText *subject = rt_as_text(rt, text), *spelling = rt_as_text(rt, pattern);
     matcher->rt = rt;
@@ -39,8 +47,8 @@ void matcher_open(Matcher *matcher, Runtime *rt, RtValue text, RtValue pattern, 
     matcher->anchored = may_anchor && *spelling->bytes == '^';
     matcher->pattern = spelling->bytes + matcher->anchored;
     matcher->pattern_end = spelling->bytes + spelling->length;
-    double steps = worst_steps(matcher);
-    if (steps > (double)rt->full_fuel * STEPS_FOR_AN_INSTRUCTION)
+    double allowed = (double)rt->full_fuel * STEPS_FOR_AN_INSTRUCTION, steps = bound_steps(matcher);
+    if (steps > allowed && (steps = worst_steps(matcher)) > allowed)
         rt_give_up(rt, "a pattern could take very long on its text");
     rt_spend(rt, (steps > WATCHED_STEPS ? WATCHED_COST : 0) + subject->length / 8);
 }
@@ -173,6 +181,15 @@ static const char *match(Matcher *matcher, const char *at, const char *pattern) 
     const char *end = match_from(matcher, at, pattern);
     matcher->depth--;
     return end;
+}
+
+const char *matcher_skip(const Matcher *matcher, const char *start) {
+    const char *first = matcher->pattern;
+    bool is_needed = first < matcher->pattern_end && !matcher->anchored &&
+                     (g_ascii_isalnum(*first) || *first == '_' || *first == ' ' || *first == ',') && first[1] != '*' &&
+                     first[1] != '-' && first[1] != '?';
+    while (is_needed && start < matcher->text_end && *start != *first) start++;
+    return start;
 }
 
 const char *matcher_try(Matcher *matcher, const char *start) {

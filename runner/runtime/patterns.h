@@ -24,3 +24,6 @@ const char *matcher_try(Matcher *matcher, const char *start);
 
 // Counted from 0. A pattern with no captures has the whole match as its first.
 RtValue matcher_capture(Matcher *matcher, int nth, const char *start, const char *end);
+
+// Passes over places at which no match can start, where the pattern begins with a plain letter.
+const char *matcher_skip(const Matcher *matcher, const char *start);

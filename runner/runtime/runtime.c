@@ -100,7 +100,7 @@ void rt_unwind(Runtime *rt) {
     host->frame = host->frames;
     host->protection = NULL;
     host->nesting = 0;
-    host->may_retry = false;
+    host->may_retry = host->was_surprised = false;
     host->scratch->len = 0;
     rt->stack_left = host->full_stack;
     rt->side = SIDE_GAME;
@@ -133,6 +133,11 @@ void rt_stop_borrowing(Runtime *rt) {
     host_of(rt)->may_retry = rt->seat->borrows;
     rt->seat->borrows = false;
     rt_give_up(rt, "the bot changes or keeps what it is shown");
+}
+
+void rt_be_surprised(Runtime *rt) {
+    host_of(rt)->was_surprised = true;
+    rt_give_up(rt, "its tuned code does not fit");
 }
 
 void rt_nest(Runtime *rt) {

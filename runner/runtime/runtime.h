@@ -12,12 +12,14 @@
 #include "runner/base/packed.h"
 #include "runner/bytecode/program.h"
 #include "runner/engine/table.h"
+#include "runner/runtime/profile.h"
 #include "runner/runtime/shortcuts.h"
 #include "runner/script/dice_rolls.h"
 #include "runner/script/messages.h"
 #include "runner/script/numbers.h"
 
 #include <setjmp.h>
+#include <string.h>
 
 // A call that is running in the machine.
 typedef struct {
@@ -60,6 +62,7 @@ typedef struct {
     uint32_t mask;
     GStringChunk *lasting_bytes, *passing_bytes;
     size_t passing_size;
+    uint32_t letters[UINT8_MAX + 1]; // the texts of one byte: their numbers plus 1, once known
 } Texts;
 
 // What a seat's bot still has to do before each game, because it draws random numbers in doing so.
@@ -100,11 +103,13 @@ typedef struct {
     const RtCompiled *code; // NULL while the machine runs everything
     Table *table;
     Overseer *overseer; // optional
+    Profile *profile;   // optional; the machine fills it, and gives up once it is full
 
     // Giving up.
     jmp_buf escape;
     const char *reason;
     bool may_retry;         // the cause has been removed
+    bool was_surprised;     // tuned code met what it had assumed away
     Protection *protection; // the innermost pcall
     int nesting;            // calls that Lua would make from C
 
@@ -268,7 +273,25 @@ static inline const RtText *rt_as_text(const Runtime *rt, RtValue text) { return
 int rt_text_order(const Runtime *rt, RtValue a, RtValue b); // as strcmp
 
 // Text is built at the end of the scratch, from the length that it had; rt_take_text cuts it off again.
-void rt_append(Runtime *rt, const char *bytes, size_t length);
+RT_COLD void rt_grow_scratch(Runtime *rt, size_t size);
+static inline void rt_append(Runtime *rt, const char *bytes, size_t length) {
+    enum { SHORT = 8 };
+    GString *scratch = host_of(rt)->scratch;
+    size_t start = scratch->len;
+    if (RT_UNLIKELY(start + length >= scratch->allocated_len)) rt_grow_scratch(rt, start + length);
+    char *place = scratch->str + start;
+    scratch->len = start + length;
+    if (length >= SHORT) {
+        memcpy(place, bytes, length);
+    } else if (length >= SHORT / 2) {
+        memcpy(place, bytes, SHORT / 2);
+        memcpy(place + length - SHORT / 2, bytes + length - SHORT / 2, SHORT / 2);
+    } else if (length > 0) {
+        place[0] = bytes[0];
+        place[length / 2] = bytes[length / 2];
+        place[length - 1] = bytes[length - 1];
+    }
+}
 void rt_append_scalar(Runtime *rt, RtValue value); // text or a number
 RtValue rt_take_text(Runtime *rt, size_t start);
 
@@ -318,6 +341,9 @@ void rt_inspect_frozen(Runtime *rt, RtTable *table);
 
 // `view.legal`: the given list of actions, or a sorted one.
 RtValue rt_check_actions(Runtime *rt, RtValue given);
+
+// The integer that a bot's answer such as 2.0 stands for. It gives up on anything but such a float.
+RT_COLD RtValue rt_whole_action(Runtime *rt, RtValue action);
 
 // The running side owns the copy.
 RtValue rt_copy_data(Runtime *rt, RtValue value, bool deeply);

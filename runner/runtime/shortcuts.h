@@ -193,11 +193,16 @@ typedef struct {
     int64_t fuel;
 } RtPause;
 
+// For a hook that takes only a few instructions. They come out of the game's budget, which is on the safe side.
+RT_INLINE void rt_enter_bot_briefly(Runtime *rt, RtSeat *seat) {
+    rt->side = SIDE_BOT;
+    rt->seat = seat;
+}
+
 RT_INLINE RtPause rt_enter_bot(Runtime *rt, RtSeat *seat) {
     RtPause pause = {rt->fuel};
     rt->fuel = rt->full_fuel;
-    rt->side = SIDE_BOT;
-    rt->seat = seat;
+    rt_enter_bot_briefly(rt, seat);
     return pause;
 }
 
@@ -215,11 +220,9 @@ RT_INLINE bool rt_quick_lendable(Runtime *rt, RtValue value) {
            rt_is_lendable(rt, value);
 }
 
-// The seat, if it can be asked directly and lent these actions; else NULL.
+// The seat, if it could be lent these actions; else NULL. One that is not at the table is never direct.
 RT_INLINE RtSeat *rt_quick_seat(Runtime *rt, RtValue number, RtValue legal) {
-    if (RT_UNLIKELY(number.tag != TAG_INTEGER || number.bits - 1 >= (uint64_t)rt->players || legal.tag != TAG_TABLE ||
-                    !rt->seats[number.bits - 1].is_direct))
-        return NULL;
+    if (RT_UNLIKELY(number.tag != TAG_INTEGER || number.bits - 1 >= MOST_SEATS || legal.tag != TAG_TABLE)) return NULL;
     bool is_ready =
         RT_LIKELY(rt_as_table(legal)->access.flags & FLAG_ACTIONS) || rt_is_ready_actions(rt, rt_as_table(legal));
     return RT_LIKELY(is_ready) ? &rt->seats[number.bits - 1] : NULL;
@@ -231,6 +234,18 @@ RT_INLINE RtValue rt_quick_hook(const RtSeat *seat, uint32_t name) {
     if (RT_LIKELY(bot->access.writer != SIDE_BOT)) return seat->hooks[name - TEXT_CHOOSE];
     const RtSlot *node = &bot->nodes[name & bot->mask];
     return RT_LIKELY(node->key == rt_text_key(name)) ? rt_load(node) : rt_nil();
+}
+
+// That hook, if it may be called directly and is a closure of this function; else NULL.
+RT_INLINE RtClosure *rt_direct_hook(const RtSeat *seat, uint32_t name, int function) {
+    int32_t ready = seat->ready_hooks[name - TEXT_CHOOSE];
+    if (RT_LIKELY(ready == function + 1)) {
+        RtClosure *hook = rt_as_closure(seat->hooks[name - TEXT_CHOOSE]);
+        if (!hook) __builtin_unreachable();
+        return hook;
+    }
+    RtValue hook = ready == HOOK_MAY_CHANGE ? rt_quick_hook(seat, name) : rt_nil();
+    return rt_runs(hook, function) ? rt_as_closure(hook) : NULL;
 }
 
 // The seats that an event is for, unless they must be shown it by the builtin.
@@ -253,15 +268,13 @@ RT_INLINE RtValue rt_any_action(Runtime *rt, RtSeat *seat, const RtTable *legal)
 
 RT_COLD RtValue rt_find_action(Runtime *rt, const RtTable *legal, RtValue action);
 
-// The legal action that a bot's answer stands for. Two actions are looked at without a branch on which it is.
+// The legal action that a bot's answer stands for.
 RT_INLINE RtValue rt_legal_action(Runtime *rt, const RtTable *legal, RtValue action) {
-    const RtSlot *first = legal->array, *last = first + legal->size - 1;
-    if (RT_LIKELY(action.tag == first->tag)) {
-        uint64_t from_first = action.bits ^ first->bits, from_last = action.bits ^ last->bits;
-        if (RT_LIKELY((from_first < from_last ? from_first : from_last) == 0)) return action;
-        for (const RtSlot *slot = first + 1; slot < last; slot++)
-            if (slot->bits == action.bits) return action;
-    }
+    if (RT_LIKELY(legal->access.flags & FLAG_ACTIONS) && action.tag == TAG_INTEGER && action.bits < 32 &&
+        RT_LIKELY(legal->small_actions >> action.bits & 1))
+        return action;
+    for (const RtSlot *slot = legal->array; RT_LIKELY(slot < legal->array + legal->size); slot++)
+        if (slot->bits == action.bits && RT_LIKELY(slot->tag == action.tag)) return action;
     return rt_find_action(rt, legal, action);
 }
 
@@ -301,10 +314,11 @@ RtValue rt_field_value(Runtime *rt, int type, const void *place); // the type is
 typedef RtValue RtHookEntry(Runtime *rt, RtClosure *hook, const void *message, const int *legal, int legal_count);
 
 // What generated code exports.
-typedef struct {
+typedef struct RtCompiled {
     RtEntry *const *entries; // by function; NULL for those that are left to the machine
     // Optional: plays one step or all, where the step is a closure of `step_function`. True if the game is over.
     bool (*play)(Runtime *rt, RtClosure *step, RtValue state, bool is_once);
     int step_function;
     RtHookEntry *const (*hooks)[2]; // by function, as `choose` and as `see`; mostly NULL
+    const struct RtCompiled *tuned; // optional: the same again, for a caller that can deal with rt_be_surprised
 } RtCompiled;

@@ -10,14 +10,29 @@
 // instruction, so that handling huge texts ends by the budget and not by the interpreter's watchdog.
 enum { TEXT_OVERHEAD = 48, LONGEST_SHARED = 40, BYTES_FOR_FUEL = 64 };
 
-static uint32_t hash_bytes(const char *bytes, size_t length) {
-    uint64_t hash = length, word = 0;
-    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
+// Up to 8 bytes as one word, in which some may come twice.
+static inline uint64_t short_word(const char *bytes, size_t length) {
+    uint32_t first, last;
+    if (length < sizeof first)
+        return length ? (uint8_t)bytes[0] | (uint8_t)bytes[length / 2] << 8 | (uint8_t)bytes[length - 1] << 16 : 0;
+    memcpy(&first, bytes, sizeof first);
+    memcpy(&last, bytes + length - sizeof last, sizeof last);
+    return (uint64_t)last << 32 | first;
+}
+
+static inline uint32_t hash_bytes(const char *bytes, size_t length) {
+    uint64_t hash = length << 24, word;
+    for (; length > sizeof word; bytes += sizeof word, length -= sizeof word) {
         memcpy(&word, bytes, sizeof word);
         hash = (hash ^ word ^ hash >> 29) * 0x9e3779b97f4a7c15;
     }
-    for (word = 0; length > 0; length--) word = word << 8 | (uint8_t)bytes[length - 1];
-    return (uint32_t)((hash ^ word ^ hash >> 29) * 0x9e3779b97f4a7c15 >> 32);
+    word = (hash ^ short_word(bytes, length) ^ hash >> 29) * 0x9e3779b97f4a7c15;
+    return (uint32_t)((word ^ word >> 32) * 0x9e3779b97f4a7c15 >> 32);
+}
+
+static inline bool same_bytes(const char *one, const char *other, size_t length) {
+    return length <= sizeof(uint64_t) ? short_word(one, length) == short_word(other, length)
+                                      : memcmp(one, other, length) == 0;
 }
 
 static void index_texts(Runtime *rt) {
@@ -61,11 +76,12 @@ void rt_forget_passing_texts(Runtime *rt) {
     Texts *texts = &host_of(rt)->texts;
     texts->count = texts->lasting;
     texts->passing_size = 0;
+    memset(texts->letters, 0, sizeof texts->letters);
     g_string_chunk_clear(texts->passing_bytes);
     index_texts(rt);
 }
 
-static RtValue add_text(Runtime *rt, RtText text, uint32_t *place) {
+static G_GNUC_NO_INLINE RtValue add_text(Runtime *rt, RtText text, uint32_t *place) {
     RtHost *host = host_of(rt);
     Texts *texts = &host->texts;
     rt_count_memory(rt, TEXT_OVERHEAD + text.length);
@@ -82,7 +98,7 @@ static RtValue add_text(Runtime *rt, RtText text, uint32_t *place) {
     return rt_text(texts->count - 1);
 }
 
-RtValue rt_intern(Runtime *rt, const char *bytes, size_t length) {
+static RtValue look_up_text(Runtime *rt, const char *bytes, size_t length) {
     const Texts *texts = &host_of(rt)->texts;
     if (length > LONGEST_SHARED) {
         rt_count_memory(rt, TEXT_OVERHEAD + length);
@@ -93,9 +109,16 @@ RtValue rt_intern(Runtime *rt, const char *bytes, size_t length) {
         uint32_t *place = &texts->places[at & texts->mask];
         if (!*place) return add_text(rt, (RtText){bytes, (uint32_t)length, hash, NO_ITEM}, place);
         const RtText *text = &rt->texts[*place - 1];
-        if (text->hash == hash && text->length == length && memcmp(text->bytes, bytes, length) == 0)
+        if (text->hash == hash && text->length == length && same_bytes(text->bytes, bytes, length))
             return rt_text(*place - 1);
     }
+}
+
+RtValue rt_intern(Runtime *rt, const char *bytes, size_t length) {
+    if (length != 1) return look_up_text(rt, bytes, length);
+    uint32_t *letter = &host_of(rt)->texts.letters[(uint8_t)*bytes];
+    if (RT_UNLIKELY(!*letter)) *letter = (uint32_t)look_up_text(rt, bytes, 1).bits + 1;
+    return rt_text(*letter - 1);
 }
 
 // Lua goes by the locale, which oddsmith leaves as C.
@@ -106,15 +129,9 @@ int rt_text_order(const Runtime *rt, RtValue a, RtValue b) {
     return order ? order : (one->length > other->length) - (one->length < other->length);
 }
 
-void rt_append(Runtime *rt, const char *bytes, size_t length) {
-    GString *scratch = host_of(rt)->scratch;
-    size_t start = scratch->len;
-    if (RT_UNLIKELY(start + length >= scratch->allocated_len)) {
-        if (start + length > host_of(rt)->memory.room) rt_count_memory(rt, start + length);
-        g_string_set_size(scratch, start + length);
-    }
-    memcpy(scratch->str + start, bytes, length);
-    scratch->len = start + length;
+void rt_grow_scratch(Runtime *rt, size_t size) {
+    if (size > host_of(rt)->memory.room) rt_count_memory(rt, size);
+    g_string_set_size(host_of(rt)->scratch, size);
 }
 
 static void append_integer(Runtime *rt, int64_t integer) {

@@ -77,7 +77,10 @@ typedef struct RtTable {
     uint32_t gaps;           // nils in the array, and positive integer keys in the nodes; with any, # gives up
     uint32_t number;         // in the order of making, which `pairs` follows; 0 where that is not known
     RtAccess access;
-    uint32_t mark; // for walks over the heap
+    union {
+        uint32_t mark;          // for walks over the heap, which pass over frozen tables
+        uint32_t small_actions; // with FLAG_ACTIONS: a bit for each entry that is a number below 32
+    };
 } RtTable;
 
 // The nodes that a table is made with.
@@ -150,6 +153,8 @@ typedef enum {
     SEAT_VACANT, // an overseer decides for it
 } RtSeatKind;
 
+enum { HOOK_MAY_CHANGE = -1 };
+
 typedef struct {
     RtSeatKind kind;
     RtValue bot;      // the table that a script returned
@@ -158,6 +163,8 @@ typedef struct {
     RtValue string_methods;
     bool borrows;   // it is lent the game's own tables, which holds until it does something that would show it
     bool is_direct; // generated code may ask it by itself
+    // Where it may be called directly and `hooks` holds: the function of each, plus 1. Else 0, or HOOK_MAY_CHANGE.
+    int32_t ready_hooks[2];
 } RtSeat;
 
 enum { MOST_RESULTS = 4096, QUICK_METRICS = 64, MOST_SEATS = 64 };

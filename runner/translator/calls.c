@@ -38,6 +38,14 @@ bool call_is_leaf(const Note *call) {
            builtin == BUILTIN_globals_type;
 }
 
+bool function_is_leaf(const Function *function) {
+    for (int place = 0; place < function->length; place++) {
+        int op = function->code[place].op;
+        if ((op == OP_CALL || op == OP_ITERATE) && !call_is_leaf(&function->notes[place])) return false;
+    }
+    return true;
+}
+
 bool selects_vararg(const Writer *writer, const Instruction *call) {
     return call->op == OP_CALL && sure_builtin(note_of(writer, call)) == BUILTIN_globals_select && call->takes_open &&
            call[-1].op == OP_VARARG && call->b == 1 && call->c == 1;
@@ -102,9 +110,10 @@ static void write_builtin(Writer *writer, const Instruction *call, int builtin) 
 
 static void write_direct_call(Writer *writer, const Instruction *call, int index) {
     const Function *function = program_function(writer->program, index);
-    emit(writer, "result = f%d(rt, rt_as_closure(r%d)", index, call->a);
+    emit(writer, "result = f%d(rt, rt_as_closure(r%d)", form_of(writer, index), call->a);
     for (int nth = 0; nth < function->parameters; nth++)
-        emit(writer, ", %s", operand_phrase(writer, nth < call->b ? call->a + 1 + nth : writer->function->nil).text);
+        write_argument(writer, function, nth,
+                       operand_phrase(writer, nth < call->b ? call->a + 1 + nth : writer->function->nil).text);
     if (function->is_vararg) emit(writer, ", ");
     if (function->is_vararg)
         write_registers(writer, call->a + 1 + function->parameters, MAX(call->b - function->parameters, 0));

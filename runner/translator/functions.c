@@ -38,6 +38,14 @@ static uint32_t text_of(const Writer *writer, int32_t operand) {
     return (uint32_t)writer->function->constants[operand].bits;
 }
 
+static const Habit *habit_of(const Writer *writer, const Instruction *at) {
+    return writer->profile ? profile_habit(writer->profile, writer->function, at) : NULL;
+}
+
+static int usual_node(const Writer *writer, const Instruction *at) {
+    return habit_of(writer, at) ? habit_of(writer, at)->node : NO_USUAL_NODE;
+}
+
 static void write_upvalue(Writer *writer, const Instruction *at) {
     Fact fact = note_of(writer, at)->fact;
     if (writer->function->upvalues[at->b].boxed)
@@ -67,6 +75,9 @@ static void write_get(Writer *writer, const Instruction *at) {
         emit(writer, "rt_get(rt, %s, %s, %s);\n", B, C, writer->mode);
     else if (text_of(writer, at->c) == TEXT_PARAMS && writer->function->unit->side == SIDE_GAME)
         emit(writer, "rt_get_params(rt, %s, %s);\n", B, writer->mode);
+    else if (usual_node(writer, at) != NO_USUAL_NODE)
+        emit(writer, "rt_get_node(rt, %s, %u, %d, %s);\n", B, text_of(writer, at->c), usual_node(writer, at),
+             writer->mode);
     else
         emit(writer, "rt_get_%s(rt, %s, %u, %s);\n",
              at->is_method && writer->function->unit->uses_metatables ? "method" : "field", B, text_of(writer, at->c),
@@ -83,6 +94,9 @@ static void write_set(Writer *writer, const Instruction *at) {
         emit(writer, "v%d_%d = %s;\n", table.index, node, C);
     else if (node >= 0)
         emit(writer, "rt_fill_node(rt, r%d, %d, %s, %s);\n", at->a, node, C, writer->mode);
+    else if (is_text(writer, at->b) && usual_node(writer, at) != NO_USUAL_NODE)
+        emit(writer, "rt_set_node(rt, r%d, %u, %d, %s, %s);\n", at->a, text_of(writer, at->b), usual_node(writer, at),
+             C, writer->mode);
     else if (is_text(writer, at->b))
         emit(writer, "rt_set_field(rt, r%d, %u, %s, %s);\n", at->a, text_of(writer, at->b), C, writer->mode);
     else
@@ -184,15 +198,16 @@ static void write_return(Writer *writer, const Instruction *at) {
         emit(writer, ");\n");
     } else {
         for (int nth = 1; nth < at->b; nth++) emit(writer, "rt->results[%d] = r%d; ", nth, at->a + nth);
-        emit(writer, "rt->result_count = %d; return %s;\n", at->b,
-             operand_phrase(writer, at->b ? at->a : writer->function->nil).text);
+        // The caller of a spread form takes only the first result.
+        if (!writer->spread) emit(writer, "rt->result_count = %d; ", at->b);
+        emit(writer, "return %s;\n", operand_phrase(writer, at->b ? at->a : writer->function->nil).text);
     }
 }
 
 static void write_closure(Writer *writer, const Instruction *at) {
     const Function *inner = program_function(writer->program, at->b);
-    emit(writer, "r%d = rt_object(TAG_CLOSURE, rt_new_closure(rt, e%d, %d, %d, %s));\n", at->a, at->b, at->b,
-         inner->upvalue_count, writer->mode);
+    emit(writer, "r%d = rt_object(TAG_CLOSURE, rt_new_closure(rt, e%d, %d, %d, %s));\n", at->a, form_of(writer, at->b),
+         at->b, inner->upvalue_count, writer->mode);
     for (int nth = 0; nth < inner->upvalue_count; nth++) {
         const Upvalue *upvalue = &inner->upvalues[nth];
         emit(writer, "rt_as_closure(r%d)->upvalues[%d] = ", at->a, nth);
@@ -240,6 +255,29 @@ static void write_instruction(Writer *writer, const Instruction *at) {
     }
 }
 
+// A spread form's view and a virtual table are never made.
+static bool is_real_operand(const Writer *writer, const Instruction *at, int reg) {
+    const Instruction *making = virtual_message(writer, at);
+    return !(making && making->a == reg) && !(writer->spread && writer->function->parameters && reg == 0);
+}
+
+static void write_assumption(Writer *writer, int reg, uint16_t tags) {
+    if (only_tag(tags) != TAG_NIL) emit(writer, "r%d = rt_assume(rt, r%d, %d); ", reg, reg, only_tag(tags));
+}
+
+// Sets the instruction's mode too.
+static void write_assumptions(Writer *writer, const Instruction *at) {
+    const Unit *unit = writer->function->unit;
+    const Habit *habit = habit_of(writer, at);
+    bool is_at_once = habit && at->op == OP_GET && !habit->has_searched;
+    g_snprintf(writer->mode, sizeof writer->mode, "%u",
+               unit->side | (unit->uses_metatables ? MODE_METATABLES : 0) | (is_at_once ? MODE_AT_ONCE : 0));
+    for (int nth = 0; habit && nth < habit->operands.count; nth++) {
+        int reg = habit->operands.registers[nth];
+        if (is_real_operand(writer, at, reg)) write_assumption(writer, reg, habit->tags[nth]);
+    }
+}
+
 // Once `math.floor` is known, nothing needs `math`.
 static void overlook_known(void *context, int place, const Registers *live_after, Registers *reads) {
     Writer *writer = context;
@@ -252,13 +290,16 @@ static void overlook_known(void *context, int place, const Registers *live_after
 
 static void survey_calls(Writer *writer) {
     const Function *function = writer->function;
-    writer->descends = function->unit->uses_metatables;
+    writer->descends = function->unit->uses_metatables || !function_is_leaf(function);
     for (const Instruction *at = function->code; at < function->code + function->length; at++) {
-        if (at->op != OP_CALL && at->op != OP_ITERATE) continue;
-        writer->descends |= !call_is_leaf(note_of(writer, at));
         const Instruction *making = virtual_message(writer, at);
         if (making) writer->is_virtual[place_of(writer, making)] = true;
     }
+}
+
+// A tuned form takes only the bits of a parameter whose tag is assumed.
+static RtTag parameter_tag(const Writer *writer, const Function *function, int parameter) {
+    return is_tuned(writer, function->index) ? profile_parameter_tag(writer->profile, function, parameter) : TAG_NIL;
 }
 
 static void write_locals(Writer *writer) {
@@ -266,6 +307,9 @@ static void write_locals(Writer *writer) {
     emit(writer, "bool jumps; int64_t credit = LOOP_CREDIT; RtValue result");
     for (int reg = writer->spread ? 0 : function->parameters; reg < function->registers; reg++)
         emit(writer, ", r%d = {0}", reg);
+    for (int reg = 0; !writer->spread && reg < function->parameters; reg++)
+        if (parameter_tag(writer, function, reg) != TAG_NIL)
+            emit(writer, ", r%d = {p%d, %d}", reg, reg, parameter_tag(writer, function, reg));
     for (int place = 0; place < function->length; place++) {
         const RtLayout *layout = writer->is_virtual[place] ? &function->layouts[function->code[place].c] : NULL;
         for (uint32_t node = 0; layout && node < layout->node_count; node++)
@@ -274,12 +318,22 @@ static void write_locals(Writer *writer) {
     emit(writer, ";\n");
 }
 
+void write_argument(Writer *writer, const Function *callee, int parameter, const char *value) {
+    RtTag tag = parameter_tag(writer, callee, parameter);
+    if (tag == TAG_NIL)
+        emit(writer, ", %s", value);
+    else
+        emit(writer, ", rt_assume(rt, %s, %d).bits", value, tag);
+}
+
 void write_signature(Writer *writer) {
     const Function *function = writer->function;
-    emit(writer, "RtValue %c%d(Runtime *restrict rt, RtClosure *self", writer->spread ? 's' : 'f', function->index);
+    emit(writer, "RtValue %c%d(Runtime *restrict rt, RtClosure *self", writer->spread ? 's' : 'f',
+         form_of(writer, function->index));
     for (guint at = 0; writer->spread && at < writer->spread->fields->len; at++)
         emit(writer, ", RtValue field%u", g_array_index(writer->spread->fields, uint32_t, at));
-    for (int reg = 0; !writer->spread && reg < function->parameters; reg++) emit(writer, ", RtValue r%d", reg);
+    for (int reg = 0; !writer->spread && reg < function->parameters; reg++)
+        emit(writer, parameter_tag(writer, function, reg) == TAG_NIL ? ", RtValue r%d" : ", uint64_t p%d", reg);
     emit(writer, "%s)", function->is_vararg ? ", const RtValue *varargs, int vararg_count" : "");
 }
 
@@ -289,8 +343,6 @@ void write_function(Writer *writer) {
     g_autofree bool *is_dead = writer->is_dead = g_new0(bool, function->length);
     g_autofree bool *is_virtual = g_new0(bool, function->length);
     writer->is_virtual = is_virtual;
-    g_snprintf(writer->mode, sizeof writer->mode, "%u",
-               function->unit->side | (function->unit->uses_metatables ? MODE_METATABLES : 0));
     g_free(function_liveness(writer->program, function, overlook_known, writer));
     survey_calls(writer);
 
@@ -301,7 +353,12 @@ void write_function(Writer *writer) {
     if (writer->descends) emit(writer, "rt_descend(rt, %d);\n", function->registers + FRAME_SLOTS);
     for (int place = 0; place < function->length; place++) {
         if (is_target[place]) emit(writer, "l%d:;\n", place);
-        if (function->notes[place].is_reached && !is_dead[place]) write_instruction(writer, &function->code[place]);
+        if (!function->notes[place].is_reached || is_dead[place]) continue;
+        const Instruction *at = &function->code[place];
+        write_assumptions(writer, at);
+        write_instruction(writer, at);
+        // What is loaded before a loop is then not tested in it.
+        if (habit_of(writer, at)) write_assumption(writer, at->a, habit_of(writer, at)->result_tags);
     }
     emit(writer, "__builtin_unreachable();\n}\n");
 }

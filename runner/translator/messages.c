@@ -36,47 +36,56 @@ static void write_is_lendable(Writer *writer, const Instruction *making) {
         if (layout->nodes[node].key) emit(writer, " && rt_quick_lendable(rt, v%d_%u)", place_of(writer, making), node);
 }
 
+static bool is_brief(const Function *function) {
+    for (const Instruction *at = function->code; at < function->code + function->length; at++)
+        if (at->target >= 0 && at->target <= at - function->code) return false;
+    return function_is_leaf(function) && !function->unit->uses_metatables;
+}
+
+static void write_spread_call(Writer *writer, const Spread *spread, const Instruction *making, int legal) {
+    bool brief = is_brief(spread->function);
+    emit(writer, brief ? "rt_enter_bot_briefly(rt, seat); " : "RtPause pause = rt_enter_bot(rt, seat); ");
+    emit(writer, "result = s%d(rt, hook", form_of(writer, spread->function->index));
+    for (guint at = 0; at < spread->fields->len; at++) {
+        uint32_t field = g_array_index(spread->fields, uint32_t, at);
+        int node = layout_find(layout_of(writer, making), rt_text(field));
+        if (field == TEXT_LEGAL && legal >= 0)
+            emit(writer, ", r%d", legal);
+        else
+            emit(writer, node < 0 ? ", rt_nil()" : ", v%d_%d", place_of(writer, making), node);
+    }
+    emit(writer, brief ? "); rt->side = SIDE_GAME; " : "); rt_leave_bot(rt, pause); ");
+}
+
 // The branches of an `if` for the spread forms of a hook, and then `else`. The actions are in a register, or -1.
 static void write_spread_calls(Writer *writer, const Instruction *making, uint32_t hook, int legal) {
     for (guint nth = 0; nth < writer->spreads->len; nth++) {
         const Spread *spread = &g_array_index(writer->spreads, Spread, nth);
         if (spread->hook != hook) continue;
-        emit(writer,
-             "if (RT_LIKELY(rt_runs(hook, %d))) { RtPause pause = rt_enter_bot(rt, seat); result = s%d(rt, "
-             "rt_as_closure(hook)",
-             spread->function->index, spread->function->index);
-        for (guint at = 0; at < spread->fields->len; at++) {
-            uint32_t field = g_array_index(spread->fields, uint32_t, at);
-            int node = layout_find(layout_of(writer, making), rt_text(field));
-            if (field == TEXT_LEGAL && legal >= 0)
-                emit(writer, ", r%d", legal);
-            else
-                emit(writer, node < 0 ? ", rt_nil()" : ", v%d_%d", place_of(writer, making), node);
-        }
-        emit(writer, "); rt_leave_bot(rt, pause); }\nelse ");
+        emit(writer, "if (RT_LIKELY(seat && (hook = rt_direct_hook(seat, %u, %d)))) { ", hook, spread->function->index);
+        if (legal >= 0) emit(writer, "rt_take_step(rt); ");
+        write_spread_call(writer, spread, making, legal);
+        if (legal >= 0) emit(writer, "result = rt_legal_action(rt, rt_as_table(r%d), result); ", legal);
+        emit(writer, "}\nelse ");
     }
 }
 
 static void write_ask(Writer *writer, const Instruction *call, const Instruction *making) {
     int legal = call->a + 3;
-    emit(writer, "{ RtSeat *seat = rt_quick_seat(rt, r%d, r%d);\nif (RT_LIKELY(seat", call->a + 2, legal);
-    write_is_lendable(writer, making);
-    emit(writer,
-         ")) { rt_take_step(rt);\nif (RT_UNLIKELY(seat->kind == SEAT_RANDOM)) result = rt_any_action(rt, seat, "
-         "rt_as_table(r%d));\n",
+    emit(writer, "{ RtClosure *hook; RtSeat *seat = rt_quick_seat(rt, r%d, r%d);\nif (RT_UNLIKELY(!(seat", call->a + 2,
          legal);
-    emit(writer, "else { RtValue hook = rt_quick_hook(seat, TEXT_CHOOSE);\n");
+    write_is_lendable(writer, making);
+    emit(writer, "))) seat = NULL;\n");
     write_spread_calls(writer, making, TEXT_CHOOSE, legal);
-    emit(writer, "{ ");
+    emit(writer,
+         "if (seat && seat->is_direct && seat->kind == SEAT_RANDOM) { rt_take_step(rt); "
+         "result = rt_any_action(rt, seat, rt_as_table(r%d)); }\nelse { ",
+         legal);
     write_table(writer, making);
-    emit(writer, "rt_fill_node(rt, r%d, %d, r%d, SIDE_GAME); ", making->a,
-         layout_find(layout_of(writer, making), rt_text(TEXT_LEGAL)), legal);
-    emit(
-        writer,
-        "result = rt_lend_view(rt, seat, r%d); }\nresult = rt_legal_action(rt, rt_as_table(r%d), result); } }\nelse { ",
-        making->a, legal);
-    write_table(writer, making);
-    emit(writer, "result = rt_handle_ask(rt, ");
+    emit(writer, "\nif (seat && seat->is_direct) { rt_take_step(rt); rt_fill_node(rt, r%d, %d, r%d, SIDE_GAME); ",
+         making->a, layout_find(layout_of(writer, making), rt_text(TEXT_LEGAL)), legal);
+    emit(writer, "result = rt_legal_action(rt, rt_as_table(r%d), rt_lend_view(rt, seat, r%d)); }\n", legal, making->a);
+    emit(writer, "else result = rt_handle_ask(rt, ");
     write_registers(writer, call->a + 1, call->b);
     emit(writer, "); } } ");
 }
@@ -87,7 +96,7 @@ static void write_show(Writer *writer, const Instruction *call, const Instructio
     write_is_lendable(writer, making);
     emit(writer, ")) for (r%d = rt_nil(); seat < end; seat++) {\nif (seat->kind == SEAT_RANDOM) continue;\n",
          making->a);
-    emit(writer, "RtValue hook = seat->borrows ? rt_quick_hook(seat, TEXT_SEE) : rt_nil();\n");
+    emit(writer, "RtClosure *hook;\n");
     write_spread_calls(writer, making, TEXT_SEE, -1);
     emit(writer, "{ if (r%d.tag == TAG_NIL) { ", making->a);
     write_table(writer, making);

@@ -5,6 +5,7 @@
 #include "games/game.h"
 #include "runner/bytecode/facts.h"
 #include "runner/bytecode/flow.h"
+#include "runner/runtime/profile.h"
 
 // A bot's `choose` or `see` that only reads named fields of its argument. It gets a second, *spread* form, which takes
 // those fields' values, so that a game need not make the table at all.
@@ -18,10 +19,11 @@ typedef struct {
     GString *out;
     const Program *program;
     const GArray *spreads;
+    const Profile *profile; // while the tuned code is being written; else NULL
 
     const Function *function;
     const Spread *spread; // if that is the form being written
-    char mode[8];         // its RtMode
+    char mode[8];         // the RtMode of the instruction being written
     bool descends;        // it may call another, so it counts its depth
     bool *is_target;      // by place
     bool *is_dead;        // by place: a load that nothing uses
@@ -40,6 +42,18 @@ static inline const Note *note_of(const Writer *writer, const Instruction *at) {
     return &writer->function->notes[place_of(writer, at)];
 }
 
+// Only a function that has run in the rehearsal gets a tuned form.
+static inline bool is_tuned(const Writer *writer, int function) {
+    return writer->profile && writer->profile->habits[function] && program_function(writer->program, function)->outer;
+}
+
+// The number in a function's C names, such as `f3` and its entry `e3`. The tuned forms come after all the general ones.
+static inline int form_of(const Writer *writer, int function) {
+    return function + (is_tuned(writer, function) ? (int)writer->program->functions->len : 0);
+}
+
+static inline const char *edition_of(const Writer *writer) { return writer->profile ? "tuned" : "general"; }
+
 // --- functions.c
 
 Phrase value_phrase(RtValue value);
@@ -54,6 +68,7 @@ void write_new_table(Writer *writer, const Instruction *making); // an expressio
 // text must follow. The format is NULL where they are joined.
 void write_unbuilt(Writer *writer, const Instruction *at, int first, int count, const RtFormat *format);
 
+void write_argument(Writer *writer, const Function *callee, int parameter, const char *value); // after a comma
 void write_signature(Writer *writer); // of `function`, in the form that `spread` says
 void write_function(Writer *writer);
 
@@ -62,12 +77,13 @@ void write_function(Writer *writer);
 void write_call(Writer *writer, const Instruction *call);
 void write_iteration(Writer *writer, const Instruction *iterate);
 bool selects_vararg(const Writer *writer, const Instruction *call); // as in `local card = select(index, ...)`
+bool function_is_leaf(const Function *function);                    // none of its calls can run a function of a script
 bool call_is_leaf(const Note *call); // it can run no function of a script, unless by a metamethod
 
 // --- spreads.c
 
 GArray *find_spreads(Arena *arena, const Program *program);
-void write_hook_entries(Writer *writer, const Game *game); // and the array `hooks`
+void write_hook_entries(Writer *writer, const Game *game); // and the edition's array of them
 
 // --- messages.c
 

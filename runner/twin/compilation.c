@@ -3,18 +3,23 @@
 #include "runner/base/text.h"
 #include "runner/script/image.h"
 #include "runner/translator/translate.h"
+#include "runner/twin/rehearsal.h"
 #include "runner/twin/twin.h"
 
-Compilation *compilation_new(const Game *game, const Bot *const *bots, int bot_count) {
-    bool has_script = game->kind == GAME_SCRIPT;
-    for (int at = 0; at < bot_count; at++) has_script = has_script || bots[at]->kind == BOT_SCRIPT;
-    if (!has_script || build_is_disabled()) return NULL;
-    Compilation *compilation = g_new0(Compilation, 1);
-    compilation->accelerator.open = twin_open;
+static char *translate_tuned(void *context, const atomic_bool *abandoned) {
+    const Compilation *compilation = context;
+    g_autoptr(Profile) profile = rehearse(compilation->program, compilation->samples, abandoned);
+    return *abandoned ? NULL : translate(compilation->program, compilation->game, profile);
+}
+
+Compilation *compilation_new(const Game *game, const Bot *const *bots, int bot_count, GPtrArray *samples) {
+    if (build_is_disabled()) return NULL;
+    Compilation *compilation = g_new(Compilation, 1);
+    *compilation = (Compilation){{twin_open}, game, .samples = g_ptr_array_ref(samples)};
     g_mutex_init(&compilation->lock);
     compilation->program = image_program(game, bots, bot_count);
-    g_autofree char *source = compilation->program ? translate(compilation->program, game) : NULL;
-    if (source) compilation->build = build_start(source);
+    g_autofree char *source = compilation->program ? translate(compilation->program, game, NULL) : NULL;
+    if (source) compilation->build = build_start(source, &(Improver){translate_tuned, compilation});
     if (source && g_strcmp0(g_getenv("ODDSMITH_CC_WAIT"), "1") == 0) build_wait(compilation->build);
     return compilation;
 }
@@ -22,6 +27,7 @@ Compilation *compilation_new(const Game *game, const Bot *const *bots, int bot_c
 void compilation_free(Compilation *compilation) {
     build_free(compilation->build);
     g_clear_pointer(&compilation->program, program_free);
+    g_ptr_array_unref(compilation->samples);
     g_mutex_clear(&compilation->lock);
     g_free(compilation->reason);
     g_free(compilation);

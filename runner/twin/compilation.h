@@ -10,17 +10,19 @@
 
 struct Compilation {
     Accelerator accelerator;
+    const Game *game;
     Program *program;
-    Build *build; // NULL if the scripts are too long to compile
+    GPtrArray *samples; // of Plan, to rehearse
+    Build *build;       // NULL if the scripts are too long to compile
 
     _Atomic uint64_t trials, compiled_trials, handed_back;
     GMutex lock;
     char *reason; // why some trial was handed back
 };
 
-// Takes all the bots that any point may seat, and starts the compiler. NULL where the interpreter must play everything:
-// if there is no script, or with ODDSMITH_CC=none.
-Compilation *compilation_new(const Game *game, const Bot *const *bots, int bot_count);
+// Takes all the bots that any point may seat, and the plans of a few points, which must last as long as the result. It
+// starts the compiler. NULL with ODDSMITH_CC=none, where the interpreter must play everything.
+Compilation *compilation_new(const Game *game, const Bot *const *bots, int bot_count, GPtrArray *samples);
 void compilation_free(Compilation *compilation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compilation, compilation_free)
 

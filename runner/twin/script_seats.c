@@ -19,9 +19,13 @@ typedef struct {
     RtTable *left_out; // NULL if nothing is
     Slot *slots;
     int slot_count;
+    const Ask *ask;   // NULL for an event
+    bool needs_legal; // the bot names the list of actions, or only that can tell whether one is allowed
 } Form;
 
 struct ScriptSeat {
+    Runtime *rt;
+    RtSeat *seat;
     Form *asks, *events;
     Arena *arena;
 };
@@ -61,12 +65,18 @@ void script_seats_open(Twin *twin) {
         const Unit *unit = program_find_unit(twin->plan.compilation->program, bot_script(bot));
         Arena *arena = arena_new();
         GArray *asks = arena_array(arena, sizeof(Form)), *events = arena_array(arena, sizeof(Form));
-        for (const Ask *ask = game->asks; ask->name; ask++)
-            g_array_append_vals(asks, (Form[]){make_form(twin->rt, arena, unit, ask->fields, TEXT_ASK, ask->name)}, 1);
+        for (const Ask *ask = game->asks; ask->name; ask++) {
+            Form form = make_form(twin->rt, arena, unit, ask->fields, TEXT_ASK, ask->name);
+            form.ask = ask;
+            form.needs_legal = !ask->allows || form.slots[form.slot_count - 1].is_named;
+            g_array_append_val(asks, form);
+        }
         for (const EventKind *event = game->events; event && event->name; event++)
             g_array_append_vals(events,
                                 (Form[]){make_form(twin->rt, arena, unit, event->fields, TEXT_KIND, event->name)}, 1);
-        twin->seats[at] = (ScriptSeat){(Form *)(void *)asks->data, (Form *)(void *)events->data, arena};
+        twin->seats[at] = (ScriptSeat){twin->rt, &twin->rt->seats[at], (Form *)(void *)asks->data,
+                                       (Form *)(void *)events->data, arena};
+        host_of(twin->rt)->table->chairs[at].seat.memory = &twin->seats[at];
     }
 }
 
@@ -109,13 +119,16 @@ static G_GNUC_NO_INLINE RtValue fill_form(Runtime *rt, const Form *form, const v
     return made;
 }
 
-RT_INLINE RtValue call_hook(const Twin *twin, RtSeat *seat, uint32_t name, const Form *form, const void *message,
-                            Ints legal) {
-    Runtime *rt = twin->rt;
-    rt_tidy(rt);
-    rt_enter_bot(rt, seat);
-    RtValue hook = rt_quick_hook(seat, name);
-    if (hook.tag == TAG_NIL) hook = rt_get_field(rt, seat->bot, name, SIDE_BOT | MODE_METATABLES);
+// The entry that takes the fields of a view or an event as they are, if the hook is ready and has one.
+RT_INLINE RtHookEntry *ready_entry(Runtime *rt, const RtSeat *seat, uint32_t name) {
+    int32_t ready = seat->ready_hooks[name - TEXT_CHOOSE];
+    return RT_LIKELY(ready > 0 && host_of(rt)->code) ? host_of(rt)->code->hooks[ready - 1][name - TEXT_CHOOSE] : NULL;
+}
+
+static G_GNUC_NO_INLINE RtValue look_up_and_call(Runtime *rt, uint32_t name, const Form *form, const void *message,
+                                                 Ints legal) {
+    RtValue hook = rt_quick_hook(rt->seat, name);
+    if (hook.tag == TAG_NIL) hook = rt_get_field(rt, rt->seat->bot, name, SIDE_BOT | MODE_METATABLES);
     if (hook.tag == TAG_NIL) return hook;
     int function = hook.tag == TAG_CLOSURE && host_of(rt)->code ? rt_as_closure(hook)->function : NATIVE_FUNCTION;
     RtHookEntry *entry = function == NATIVE_FUNCTION ? NULL : host_of(rt)->code->hooks[function][name - TEXT_CHOOSE];
@@ -123,27 +136,34 @@ RT_INLINE RtValue call_hook(const Twin *twin, RtSeat *seat, uint32_t name, const
     return rt_invoke(rt, hook, (RtValue[]){fill_form(rt, form, message, legal)}, 1);
 }
 
+RT_INLINE RtValue call_hook(const ScriptSeat *own, uint32_t name, const Form *form, const void *message, Ints legal) {
+    Runtime *rt = own->rt;
+    rt_tidy(rt);
+    rt_enter_bot(rt, own->seat);
+    RtHookEntry *entry = ready_entry(rt, own->seat, name);
+    return RT_LIKELY(entry)
+               ? entry(rt, rt_as_closure(own->seat->hooks[name - TEXT_CHOOSE]), message, legal.at, legal.count)
+               : look_up_and_call(rt, name, form, message, legal);
+}
+
 static void see(Seat *seat, const Event *event) {
-    const Twin *twin = seat->table->instance;
-    int at = seat->number - 1;
-    const RtTable *bot = rt_as_table(twin->rt->seats[at].bot);
-    if (!(bot->names & rt_name_bit(TEXT_SEE)) && !bot->meta) return;
-    call_hook(twin, &twin->rt->seats[at], TEXT_SEE, &twin->seats[at].events[event->kind], event, (Ints){0});
+    const ScriptSeat *own = seat->memory;
+    const RtTable *bot = rt_as_table(own->seat->bot);
+    if (bot->names & rt_name_bit(TEXT_SEE) || bot->meta)
+        call_hook(own, TEXT_SEE, &own->events[event->kind], event, (Ints){0});
 }
 
 static int choose(Seat *seat, const View *view) {
-    const Twin *twin = seat->table->instance;
-    RtSeat *own = &twin->rt->seats[seat->number - 1];
-    const Form *form = &twin->seats[seat->number - 1].asks[view->ask];
-    const Ask *ask = &twin->game.asks[view->ask];
-    bool lists = !ask->allows || !own->borrows || form->slots[form->slot_count - 1].is_named;
-    Ints legal = lists ? seat_legal(seat, view) : (Ints){0};
-    int64_t action;
-    if (!rt_read_whole(call_hook(twin, own, TEXT_CHOOSE, form, view, legal), &action) || action != (int)action)
-        rt_fault(twin->rt);
-    bool is_legal = ask->allows && ask->allows(view, (int)action);
+    const ScriptSeat *own = seat->memory;
+    const Form *form = &own->asks[view->ask];
+    const Ask *ask = form->ask;
+    Ints legal = form->needs_legal || !own->seat->borrows ? seat_legal(seat, view) : (Ints){0};
+    RtValue answer = call_hook(own, TEXT_CHOOSE, form, view, legal);
+    int64_t action = rt_as_integer(answer);
+    if (RT_UNLIKELY(answer.tag != TAG_INTEGER)) action = rt_as_integer(rt_whole_action(own->rt, answer));
+    bool is_legal = action == (int)action && ask->allows && ask->allows(view, (int)action);
     for (int at = 0; !ask->allows && !is_legal && at < legal.count; at++) is_legal = legal.at[at] == action;
-    if (!is_legal) rt_fault(twin->rt);
+    if (!is_legal) rt_fault(own->rt);
     return (int)action;
 }
 

@@ -37,31 +37,52 @@ static void explain(Twin *twin) {
                         g_strconcat(place ? place : twin->game.name, ": ", host_of(rt)->reason, NULL));
 }
 
-// Compiled code keeps no line, so now and then the machine retraces a trial that was given up.
-static RT_COLD void give_up(Twin *twin, Table *table) {
+// The code is NULL for the machine.
+static void replay(Twin *twin, Table *table, const RtCompiled *code) {
     Runtime *rt = twin->rt;
-    bool may_retry = host_of(rt)->may_retry, is_sampled = (twin->handed_back & (twin->handed_back + 1)) == 0;
-    bool retraces = !may_retry && is_sampled && host_of(rt)->code;
-    if (!may_retry && is_sampled && !retraces) explain(twin);
+    const RtCompiled *before = host_of(rt)->code;
+    bool was_replaying = twin->is_replaying;
     rt_unwind(rt);
-    if (retraces) rt_use_code(rt, NULL);
-    if (may_retry || retraces) {
-        bool was_retracing = twin->is_retracing;
-        twin->is_retracing = true;
-        table_play(table, table->seed, table->trial);
-        twin->is_retracing = was_retracing;
-        if (retraces) rt_use_code(rt, twin->code);
-        return;
+    if (code != before) rt_use_code(rt, code);
+    twin->is_replaying = true;
+    table_play(table, table->seed, table->trial);
+    twin->is_replaying = was_replaying;
+    if (code != before) rt_use_code(rt, before);
+}
+
+// A surprise costs a trial, and two walks over the image. Where that adds up, the general code is quicker.
+static void meet_surprise(Twin *twin, Table *table) {
+    enum { TRIALS_FOR_A_SURPRISE = 8, OBJECTS_FOR_A_TRIAL = 64, CREDIT = 32 };
+    replay(twin, table, twin->general);
+    uint64_t cost = TRIALS_FOR_A_SURPRISE + host_of(twin->rt)->image->len / OBJECTS_FOR_A_TRIAL;
+    if (++twin->surprises * cost > twin->compiled_trials + CREDIT) rt_use_code(twin->rt, twin->code = twin->general);
+}
+
+// Compiled code keeps no line, so now and then the machine retraces a trial that is handed back.
+static RT_COLD void give_up(Twin *twin, Table *table) {
+    const RtHost *host = host_of(twin->rt);
+    bool is_sampled = (twin->handed_back & (twin->handed_back + 1)) == 0;
+    if (host->was_surprised) {
+        meet_surprise(twin, table);
+    } else if (host->may_retry || (is_sampled && host->code)) {
+        replay(twin, table, host->may_retry ? host->code : NULL);
+    } else {
+        if (is_sampled) explain(twin);
+        rt_unwind(twin->rt);
+        table_stop(table);
+        twin->handed_back++;
     }
-    table_stop(table);
-    twin->handed_back++;
+}
+
+static void take_code(Twin *twin) {
+    twin->general = compilation_code(twin->plan.compilation);
+    if (twin->general) rt_use_code(twin->rt, twin->code = twin->general->tuned ? twin->general->tuned : twin->general);
 }
 
 static void play(const void *config G_GNUC_UNUSED, Table *table) {
     Twin *twin = table->instance;
-    if (!twin->is_retracing) {
-        if (RT_UNLIKELY(!twin->code) && twin->rt && (twin->code = compilation_code(twin->plan.compilation)))
-            rt_use_code(twin->rt, twin->code);
+    if (!twin->is_replaying) {
+        if (RT_UNLIKELY(!twin->code) && twin->rt) take_code(twin);
         twin->trials++;
     }
     if (RT_UNLIKELY(!twin->rt || (twin->handed_back > PATIENCE && twin->handed_back > twin->trials / 4 * 3))) {

@@ -15,10 +15,11 @@ typedef struct {
     Player players[MAX_PLAYERS];
     const Plan *original;
 
-    Runtime *rt; // NULL once the interpreter plays every trial
-    const RtCompiled *code;
-    bool is_retracing; // the machine is playing a trial again, to find the line at which it gives up
-    ScriptSeat *seats; // in a built-in game
+    Runtime *rt;                      // NULL once the interpreter plays every trial
+    const RtCompiled *code, *general; // what it plays by, which may be tuned; and what that falls back on
+    uint64_t surprises;               // of the tuned code
+    bool is_replaying;                // a trial that was given up
+    ScriptSeat *seats;                // in a built-in game
     uint64_t trials, compiled_trials, handed_back;
 } Twin;
 

@@ -40,7 +40,9 @@ static void mock_working_compiler(const char *first) {
     mock_compiler(text("%s\n" COPIES_42, first));
 }
 
-static Build *started(const char *source) { return keep_until_end(build_start(source), (GDestroyNotify)build_free); }
+static Build *started(const char *source) {
+    return keep_until_end(build_start(source, NULL), (GDestroyNotify)build_free);
+}
 
 static int answer_of(Build *build) {
     build_wait(build);
@@ -284,7 +286,7 @@ TEST(runs_at_once_share_one_entry) {
 TEST(two_compilers_run_at_a_time_oldest_first) {
     mock_working_compiler("name=$(cat); echo $name >>begun; until [ -e go-$name ]; do sleep 0.01; done");
     Build *builds[6];
-    for (int at = 0; at < 6; at++) builds[at] = build_start(text("%d", at));
+    for (int at = 0; at < 6; at++) builds[at] = build_start(text("%d", at), NULL);
     wait_until("[ $(cat begun | wc -l) -ge 2 ]");
     assert_int_equal(build_state(builds[0]), BUILD_PENDING);
     build_free(g_steal_pointer(&builds[3]));
@@ -310,14 +312,14 @@ TEST(the_compiler_has_limits_of_memory_and_time) {
 
 TEST(freeing_a_build_ends_its_compiler) {
     mock_compiler(HANGS);
-    Build *build = build_start("");
+    Build *build = build_start("", NULL);
     wait_until("[ -s pids ]");
     build_free(build);
     assert_string_equal(output_of("ls -A tmp"), "");
     assert_nothing_is_left();
 
     for (int at = 0; at < 20; at++) {
-        build = build_start("");
+        build = build_start("", NULL);
         g_usleep(200 * at);
         build_free(build);
     }
@@ -346,7 +348,7 @@ static void leave_at_once(int signal) { _exit(signal); }
 static int build_alone(const char *source) {
     signal(SIGINT, SIG_DFL);
     signal(SIGUSR1, leave_at_once);
-    Build *build = build_start(source);
+    Build *build = build_start(source, NULL);
     build_wait(build);
     bool ready = build_state(build) == BUILD_READY;
     if (!ready) fprintf(stderr, "%s\n", build_failure(build));

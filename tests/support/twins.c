@@ -25,7 +25,9 @@ TwinReport twins_compare(const Point *point, int trials) {
     const GArray *entrants = point->experiment->entrants;
     g_autofree const Bot **bots = g_new(const Bot *, entrants->len);
     for (guint at = 0; at < entrants->len; at++) bots[at] = g_array_index(entrants, Entrant, at).bot;
-    g_autoptr(Compilation) compilation = compilation_new(plan->game, bots, (int)entrants->len);
+    g_autoptr(GPtrArray) samples = g_ptr_array_new();
+    g_ptr_array_add(samples, point->plan);
+    g_autoptr(Compilation) compilation = compilation_new(plan->game, bots, (int)entrants->len, samples);
     g_autoptr(Table) own = table_new(plan);
     Table *twin = compilation->accelerator.open(&compilation->accelerator, plan);
     TwinReport report = {trials};

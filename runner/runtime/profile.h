@@ -1,0 +1,49 @@
+// What the machine saw as it rehearsed some trials: which tags each instruction met, and whether it found a table's
+// entry at once. Tuned code assumes that this goes on, and checks that it does. So a profile never changes a result.
+#pragma once
+
+#include "runner/bytecode/program.h"
+
+#include <stdatomic.h>
+
+enum { MOST_OPERANDS = 6, NO_USUAL_NODE = -1 };
+
+// The registers whose tags an instruction tests.
+typedef struct {
+    int count, registers[MOST_OPERANDS];
+} Operands;
+
+typedef struct {
+    uint32_t runs;
+    bool has_searched; // an OP_GET had to look beyond the first place
+    int node;          // at which an OP_GET or OP_SET has always found its field; or NO_USUAL_NODE
+    Operands operands;
+    uint16_t tags[MOST_OPERANDS]; // a bit for each that the operand has had
+    uint16_t result_tags;         // likewise, of what an OP_GET gives
+} Habit;
+
+typedef struct {
+    Arena *arena;
+    Habit **habits;         // by function, and then by place, with one more for its parameters; NULL if it has not run
+    const Habit *last_load; // of the last instruction, if that read a table
+    int64_t instructions_left;
+    const atomic_bool *abandoned;
+} Profile;
+
+Profile *profile_new(const Program *program, const atomic_bool *abandoned);
+void profile_free(Profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+
+static inline bool profile_goes_on(const Profile *profile) {
+    return profile->instructions_left > 0 && !*profile->abandoned;
+}
+
+// Before the instruction runs.
+void profile_note(Profile *profile, const Function *function, const Instruction *at, const RtValue *registers);
+
+// NULL if the instruction has run too seldom to go by.
+const Habit *profile_habit(const Profile *profile, const Function *function, const Instruction *at);
+
+// The tag, if there is just one and it is worth assuming; else TAG_NIL.
+RtTag only_tag(uint16_t tags);
+RtTag profile_parameter_tag(const Profile *profile, const Function *function, int parameter); // likewise
