@@ -68,6 +68,7 @@ typedef struct {
     const Value *options; // in the order of the bot's table
     int number;           // from 1
     void *memory;         // the bot's own: from table_memory in `start`, or from `open`
+    bool chose_by_rote;   // `choose` may say that it will always answer this view so, and need not be asked again
 } Seat;
 
 typedef enum { BOT_NATIVE, BOT_SCRIPT, BOT_PERSON } BotKind;

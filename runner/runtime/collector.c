@@ -23,8 +23,7 @@ static void *move_bytes(Runtime *rt, const void *bytes, size_t size, size_t used
 static uint64_t move_value(Collection *collection, RtValue value) {
     enum { LONGEST_SHARED_TEXT = 40 };
     Runtime *rt = collection->rt;
-    if (value.tag == TAG_TEXT && value.bits >= host_of(rt)->texts.lasting &&
-        rt_as_text(rt, value)->length > LONGEST_SHARED_TEXT)
+    if (value.tag == TAG_TEXT && value.bits >= rt->lasting_texts && rt_as_text(rt, value)->length > LONGEST_SHARED_TEXT)
         collection->long_texts += rt_as_text(rt, value)->length;
     void *object = (void *)(uintptr_t)value.bits;
     if ((value.tag != TAG_TABLE && value.tag != TAG_CLOSURE && value.tag != TAG_BOX) ||

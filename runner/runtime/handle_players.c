@@ -69,8 +69,13 @@ static int ask_seat(Runtime *rt, RtSeat *seat, RtValue legal, RtValue fields, bo
     if (seat->kind == SEAT_SCRIPT) return ask_script(rt, seat, legal, fields, is_lendable && seat->borrows);
     if (seat->kind == SEAT_RANDOM && own->table->source) return seat_below(own, (int)rt_as_table(legal)->size);
     if (seat->kind == SEAT_RANDOM) return (int)stream_below(rt_open_stream(rt, seat), rt_as_table(legal)->size);
+    uint64_t print = seat->learnt ? rt_print_on(rt, rt_print_on(rt, 0, legal), fields) : 0;
+    if (print && (seat->rote_place = rt_recall(seat, print)) >= 0) return seat->rote_place;
     ScriptView view = rt_pack_view(rt, rt_as_table(legal), fields);
-    return script_view_place(&view, own->bot->choose(own, &view.base));
+    int place = script_view_place(&view, own->bot->choose(own, &view.base));
+    seat->rote_place = own->chose_by_rote && !table_notes_choices(own->table) ? place : -1;
+    rt_learn(seat, print);
+    return place;
 }
 
 RtValue rt_handle_ask(Runtime *rt, const RtValue *arguments, int count) {

@@ -59,7 +59,7 @@ bool rt_seal_image(Runtime *rt, size_t held) {
     memory->spaces[0] = memory->room < LEAST_ROOM ? NULL : g_try_malloc(memory->room);
     memory->importing = false;
     memory->image_objects = rt->objects;
-    host->texts.lasting = host->texts.count;
+    host->base.lasting_texts = host->texts.count;
     return memory->spaces[0];
 }
 

@@ -57,7 +57,6 @@ typedef struct {
 
 typedef struct {
     uint32_t count, capacity;
-    uint32_t lasting; // the texts of the program and the image come first
     uint32_t *places; // a hash table of texts' numbers, plus 1
     uint32_t mask;
     GStringChunk *lasting_bytes, *passing_bytes;

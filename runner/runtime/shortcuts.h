@@ -266,6 +266,31 @@ RT_INLINE RtValue rt_any_action(Runtime *rt, RtSeat *seat, const RtTable *legal)
         &legal->array[stream_below(RT_LIKELY(seat->stream) ? seat->stream : rt_open_stream(rt, seat), legal->size)]);
 }
 
+// An entry of a seat's `learnt` is a print, with the place of the action plus 1 in the bits that chose the entry.
+enum { ROTE_ENTRIES = 1 << 19 };
+
+RT_INLINE uint64_t rt_join_prints(uint64_t print, uint64_t more) {
+    print = (print ^ print >> 32 ^ more * 0x9e3779b97f4a7c15) * 0xd6e8feb86659fd93;
+    return print ^ print >> 29;
+}
+
+// Of a text or a table that is plain data.
+RT_PURE uint64_t rt_print_contents(const Runtime *rt, RtValue value);
+
+RT_INLINE uint64_t rt_print_on(const Runtime *rt, uint64_t print, RtValue value) {
+    bool may_change = (value.tag == TAG_TEXT && value.bits >= rt->lasting_texts) ||
+                      (value.tag == TAG_TABLE && rt_as_table(value)->access.writer != SIDE_NONE);
+    return rt_join_prints(print + value.tag, may_change ? rt_print_contents(rt, value) : value.bits);
+}
+
+// The place of the action that the seat has learnt for this print, or -1.
+RT_INLINE int rt_recall(const RtSeat *seat, uint64_t print) {
+    uint64_t entry = seat->learnt ? seat->learnt[print % ROTE_ENTRIES] : 0;
+    return RT_LIKELY((entry ^ print) < ROTE_ENTRIES) ? (int)(entry % ROTE_ENTRIES) - 1 : -1;
+}
+
+void rt_learn(RtSeat *seat, uint64_t print);
+
 RT_COLD RtValue rt_find_action(Runtime *rt, const RtTable *legal, RtValue action);
 
 // The legal action that a bot's answer stands for.

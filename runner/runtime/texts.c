@@ -74,7 +74,7 @@ void rt_close_texts(Runtime *rt) {
 
 void rt_forget_passing_texts(Runtime *rt) {
     Texts *texts = &host_of(rt)->texts;
-    texts->count = texts->lasting;
+    texts->count = rt->lasting_texts;
     texts->passing_size = 0;
     memset(texts->letters, 0, sizeof texts->letters);
     g_string_chunk_clear(texts->passing_bytes);

@@ -165,6 +165,9 @@ typedef struct {
     bool is_direct; // generated code may ask it by itself
     // Where it may be called directly and `hooks` holds: the function of each, plus 1. Else 0, or HOOK_MAY_CHANGE.
     int32_t ready_hooks[2];
+    // For a bot in C; see rote.c.
+    int32_t rote_place; // of its last choice, if that can be learnt; else -1
+    uint64_t *learnt;   // NULL until something is
 } RtSeat;
 
 enum { MOST_RESULTS = 4096, QUICK_METRICS = 64, MOST_SEATS = 64 };
@@ -185,7 +188,8 @@ struct Runtime {
     Stream *chance;
     RtValue params, string_methods; // the game's
     RtText *texts;
-    RtSlot no_nodes; // stands for the nodes of a table that has none
+    uint32_t lasting_texts; // those of the program and the image come first, and keep their numbers
+    RtSlot no_nodes;        // stands for the nodes of a table that has none
 
     RtSeat seats[MOST_SEATS];
 

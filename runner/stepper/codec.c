@@ -25,8 +25,8 @@ static gint compare_texts(gconstpointer a, gconstpointer b, gpointer rt) {
 static void rank_texts(Codec *codec) {
     const RtHost *host = host_of(codec->rt);
     const Unit *game = codec->program->units->pdata[0];
-    codec->ranks = g_new(int32_t, host->texts.lasting);
-    for (uint32_t number = 0; number < host->texts.lasting; number++) codec->ranks[number] = -1;
+    codec->ranks = g_new(int32_t, host->base.lasting_texts);
+    for (uint32_t number = 0; number < host->base.lasting_texts; number++) codec->ranks[number] = -1;
     for (int index = 0; index < game->function_count; index++) {
         const Function *function = program_function(codec->program, index);
         for (int operand = -function->constant_count; operand < 0; operand++)

@@ -23,7 +23,7 @@ static inline void write_tagged(Writer *writer, int tag, int64_t number) {
 }
 
 static inline int32_t rank_of(const Writer *writer, RtValue text) {
-    return text.bits < host_of(writer->rt)->texts.lasting ? writer->codec->ranks[text.bits] : -1;
+    return text.bits < writer->rt->lasting_texts ? writer->codec->ranks[text.bits] : -1;
 }
 
 // Most values take one byte. This gives it, and else -1.

@@ -41,6 +41,9 @@ static int choose(Seat *seat, const View *view) {
     int action =
         turn ? draw_action(seat, strategy_options(tracker_lineup(seat->memory)->plays[seat->number], turn->played)) : 0;
     if (turn) tracker_act(seat->memory, action);
+    const Strategy *strategy = turn ? tracker_lineup(seat->memory)->plays[seat->number] : NULL;
+    seat->chose_by_rote = strategy && !strategy->histories && turn->played->view_says_all &&
+                          strategy_options(strategy, turn->played)[action].weight == WHOLE_WEIGHT;
     return ((const ScriptView *)view)->legal.at[action];
 }
 

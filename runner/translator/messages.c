@@ -70,24 +70,43 @@ static void write_spread_calls(Writer *writer, const Instruction *making, uint32
     }
 }
 
+// The branch of an `if` for an answer that the seat has learnt by rote, and then `else`.
+static void write_recall(Writer *writer, const Instruction *call, const Instruction *making) {
+    const RtLayout *layout = layout_of(writer, making);
+    int legal = call->a + 3;
+    emit(writer, "if (seat && seat->learnt && (print = rt_print_on(rt, rt_join_prints(%d << 16, %d), r%d), ",
+         writer->function->index, place_of(writer, call) + 1, legal);
+    for (uint32_t node = 0; node < layout->node_count; node++)
+        if (layout->nodes[node].key)
+            emit(writer, "print = rt_print_on(rt, print, v%d_%u), ", place_of(writer, making), node);
+    emit(writer,
+         "place = rt_recall(seat, print)) >= 0) { rt_take_step(rt); result = rt_load(&rt_as_table(r%d)->array[place]); "
+         "}\nelse ",
+         legal);
+}
+
 static void write_ask(Writer *writer, const Instruction *call, const Instruction *making) {
     int legal = call->a + 3;
-    emit(writer, "{ RtClosure *hook; RtSeat *seat = rt_quick_seat(rt, r%d, r%d);\nif (RT_UNLIKELY(!(seat", call->a + 2,
-         legal);
+    emit(writer,
+         "{ RtClosure *hook; uint64_t print = 0; int place; RtSeat *seat = rt_quick_seat(rt, r%d, r%d);\nif "
+         "(RT_UNLIKELY(!(seat",
+         call->a + 2, legal);
     write_is_lendable(writer, making);
     emit(writer, "))) seat = NULL;\n");
     write_spread_calls(writer, making, TEXT_CHOOSE, legal);
     emit(writer,
          "if (seat && seat->is_direct && seat->kind == SEAT_RANDOM) { rt_take_step(rt); "
-         "result = rt_any_action(rt, seat, rt_as_table(r%d)); }\nelse { ",
+         "result = rt_any_action(rt, seat, rt_as_table(r%d)); }\nelse ",
          legal);
+    write_recall(writer, call, making);
+    emit(writer, "{ ");
     write_table(writer, making);
     emit(writer, "\nif (seat && seat->is_direct) { rt_take_step(rt); rt_fill_node(rt, r%d, %d, r%d, SIDE_GAME); ",
          making->a, layout_find(layout_of(writer, making), rt_text(TEXT_LEGAL)), legal);
     emit(writer, "result = rt_legal_action(rt, rt_as_table(r%d), rt_lend_view(rt, seat, r%d)); }\n", legal, making->a);
     emit(writer, "else result = rt_handle_ask(rt, ");
     write_registers(writer, call->a + 1, call->b);
-    emit(writer, "); } } ");
+    emit(writer, ");\nif (print) rt_learn(seat, print); } } ");
 }
 
 static void write_show(Writer *writer, const Instruction *call, const Instruction *making) {
