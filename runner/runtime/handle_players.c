@@ -37,7 +37,7 @@ void rt_start_bots(Runtime *rt) {
     rt->is_overseen = host->table->onlooker;
     for (int at = 0; at < rt->players; at++) {
         RtSeat *seat = &rt->seats[at];
-        seat->stream = NULL;
+        seat->stream = seat->kind == SEAT_RANDOM && host->game_asks ? seat_stream(table_seat(rt, seat)) : NULL;
         seat->is_direct = !is_watched && (seat->borrows || seat->kind == SEAT_RANDOM);
         seat->bot = host->bots[at].root;
         if (RT_UNLIKELY(host->bots[at].stage != BOT_IS_READY)) start_bot(rt, seat, &host->bots[at]);
@@ -78,6 +78,16 @@ static int ask_seat(Runtime *rt, RtSeat *seat, RtValue legal, RtValue fields, bo
     return place;
 }
 
+static void note_ask(Profile *profile, const RtSeat *seat, RtValue given, RtValue fields) {
+    const RtTable *view = rt_as_table(fields);
+    profile->has_asked_slowly |= seat->kind != SEAT_RANDOM && seat->ready_hooks[0] <= 0;
+    profile->has_inspected_views |= !(rt_as_table(given)->access.flags & FLAG_ACTIONS);
+    for (uint32_t at = 0; at < view->size + rt_node_count(view); at++) {
+        RtValue field = rt_load(rt_slot_at(view, at));
+        profile->has_inspected_views |= field.tag == TAG_TABLE && !(rt_as_table(field)->access.flags & FLAG_PLAIN);
+    }
+}
+
 RtValue rt_handle_ask(Runtime *rt, const RtValue *arguments, int count) {
     Table *table = handle_open(rt, arguments, count, 3);
     Overseer *overseer = host_of(rt)->overseer;
@@ -85,6 +95,7 @@ RtValue rt_handle_ask(Runtime *rt, const RtValue *arguments, int count) {
     RtValue legal = rt_check_actions(rt, ARGUMENT(2));
     RtValue fields = ARGUMENT(3).tag == TAG_NIL ? rt_object(TAG_TABLE, rt_table_with_room(rt, 0, 0)) : arguments[3];
     bool is_lendable = rt_check_message(rt, fields);
+    if (RT_UNLIKELY(host_of(rt)->profile)) note_ask(host_of(rt)->profile, &rt->seats[number - 1], arguments[2], fields);
     rt_take_step(rt);
     int place = overseer ? overseer->decides(overseer, number, rt_as_table(legal), fields) : LEFT_TO_BOT;
     if (place == LEFT_TO_BOT) place = ask_seat(rt, &rt->seats[number - 1], legal, fields, is_lendable);

@@ -113,6 +113,14 @@ void rt_touch(Runtime *rt, RtValue object) {
     g_array_append_val(memory->touched, touched);
 }
 
+bool rt_touch_quietly(Runtime *rt, RtTable *table) {
+    if (table->access.writer == rt->side) return true;
+    bool is_quiet = table->access.writer == SIDE_UNTOUCHED && table->access.owner == rt->side;
+    for (int at = 0; at < rt->players; at++) is_quiet = is_quiet && rt_as_table(rt->seats[at].bot) != table;
+    if (is_quiet) rt_touch(rt, rt_object(TAG_TABLE, table));
+    return is_quiet;
+}
+
 bool rt_has_changed(const Runtime *rt, const Touched *touched) {
     const Patch *first = &g_array_index(((const RtHost *)rt)->memory.patches, Patch, touched->first_patch);
     for (const Patch *patch = first; patch < first + touched->patch_count; patch++)

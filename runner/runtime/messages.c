@@ -163,14 +163,11 @@ RtValue rt_check_actions(Runtime *rt, RtValue given) {
     return legal;
 }
 
-RtValue rt_whole_action(Runtime *rt, RtValue action) {
+RtValue rt_find_action(const RtTable *legal, RtValue action) {
     int64_t whole;
-    if (action.tag != TAG_FLOAT || !rt_read_whole(action, &whole)) rt_fault(rt);
-    return rt_integer(whole);
-}
-
-RtValue rt_find_action(Runtime *rt, const RtTable *legal, RtValue action) {
-    return rt_legal_action(rt, legal, rt_whole_action(rt, action));
+    for (uint32_t at = 0; rt_read_whole(action, &whole) && at < legal->size; at++)
+        if (legal->array[at].tag == TAG_INTEGER && legal->array[at].bits == (uint64_t)whole) return rt_integer(whole);
+    return rt_value(TAG_FAILED, 0);
 }
 
 bool rt_check_message(Runtime *rt, RtValue message) {

@@ -12,7 +12,8 @@
 typedef unsigned RtMode;
 enum { MODE_SIDE = 3, MODE_METATABLES = 4 };
 
-// In tuned code: this entry of a table is assumed to be in the first place that is looked at.
+// In tuned code: this entry of a table is assumed to be in the first place that is looked at, and a store only to
+// overwrite it.
 enum { MODE_AT_ONCE = 8 };
 
 #define RT_PURE __attribute__((pure))
@@ -31,6 +32,9 @@ RT_LEAVES void rt_be_surprised(Runtime *rt);   // an assumption of tuned code fa
 RT_COLD void *rt_allocate_slowly(Runtime *rt, size_t size);
 void rt_count_memory(Runtime *rt, size_t size);     // that Lua would need, and the runtime does not
 RT_COLD void rt_touch(Runtime *rt, RtValue object); // makes a table or a box writable, or gives up
+// Touches a table, or else is false. It changes nothing that generated code could have read but the writer, and calling
+// it again does no harm. So it passes for pure, and the C compiler keeps what it knows of other tables.
+RT_COLD RT_PURE bool rt_touch_quietly(Runtime *rt, RtTable *table);
 RT_COLD void rt_check_kept(Runtime *rt, RtValue value);
 
 // Operators are named by their metamethods' texts. The pure forms give TAG_FAILED where they would have to call a
@@ -321,19 +325,52 @@ RT_INLINE bool rt_store_index(RtTable *table, uint64_t index, RtValue value) {
     return true;
 }
 
+// With MODE_AT_ONCE.
+RT_INLINE RtTable *rt_assume_writable(Runtime *rt, RtValue object, RtValue value, RtMode mode) {
+    RtTable *table = rt_as_table(object);
+    if (RT_UNLIKELY(object.tag != TAG_TABLE || !rt_is_storable(value, mode)) ||
+        (RT_UNLIKELY(table->access.writer != (mode & MODE_SIDE)) && !rt_touch_quietly(rt, table)))
+        rt_be_surprised(rt);
+    return table;
+}
+
 RT_INLINE void rt_set_field(Runtime *rt, RtValue object, uint64_t text, RtValue value, RtMode mode) {
+    if (mode & MODE_AT_ONCE) {
+        if (!rt_store_field(rt_assume_writable(rt, object, value, mode), text, value, mode)) rt_be_surprised(rt);
+        return;
+    }
     if (RT_UNLIKELY(!rt_can_store(object, value, mode) || !rt_store_field(rt_as_table(object), text, value, mode)))
         rt_set_slowly(rt, object, rt_text((uint32_t)text), value);
 }
 
 RT_INLINE void rt_set_node(Runtime *rt, RtValue object, uint64_t text, uint32_t node, RtValue value, RtMode mode) {
-    if (RT_LIKELY(rt_can_store(object, value, mode)) && rt_has_at_node(rt_as_table(object), text, node, mode))
+    if (mode & MODE_AT_ONCE) rt_assume_writable(rt, object, value, mode);
+    if ((mode & MODE_AT_ONCE || RT_LIKELY(rt_can_store(object, value, mode))) &&
+        rt_has_at_node(rt_as_table(object), text, node, mode))
         rt_store(&rt_as_table(object)->nodes[node], value);
+    else if (mode & MODE_AT_ONCE)
+        rt_be_surprised(rt);
     else
         rt_set_slowly(rt, object, rt_text((uint32_t)text), value);
 }
 
+RT_INLINE void rt_overwrite(Runtime *rt, RtValue object, RtValue key, RtValue value, RtMode mode) {
+    if (key.tag == TAG_TEXT) {
+        rt_set_field(rt, object, key.bits, value, mode);
+        return;
+    }
+    const RtTable *table = rt_assume_writable(rt, object, value, mode);
+    if (key.tag != TAG_INTEGER || key.bits - 1 >= table->size || value.tag == TAG_NIL ||
+        table->array[key.bits - 1].tag == TAG_NIL)
+        rt_be_surprised(rt);
+    rt_store(&table->array[key.bits - 1], value);
+}
+
 RT_INLINE void rt_set(Runtime *rt, RtValue object, RtValue key, RtValue value, RtMode mode) {
+    if (mode & MODE_AT_ONCE) {
+        rt_overwrite(rt, object, key, value, mode);
+        return;
+    }
     if (RT_LIKELY(rt_can_store(object, value, mode))) {
         if (RT_LIKELY(key.tag == TAG_INTEGER && rt_store_index(rt_as_table(object), key.bits, value))) return;
         if (key.tag == TAG_TEXT && rt_store_field(rt_as_table(object), key.bits, value, mode)) return;

@@ -1,7 +1,7 @@
 #include "runner/runtime/profile.h"
 
 #include "runner/bytecode/facts.h"
-#include "runner/runtime/builtins.h"
+#include "runner/runtime/runtime.h"
 
 enum { ENOUGH_RUNS = 50 };
 
@@ -65,6 +65,12 @@ static void note_access(Habit *habit, RtValue object, RtValue key) {
     habit->has_searched |= !finds_at_once(object, key);
 }
 
+// Given that the entry is found at once.
+static bool overwrites(RtValue object, RtValue key, RtValue value, RtSide side) {
+    return object.tag == TAG_TABLE && rt_as_table(object)->access.owner == side && rt_is_storable(value, side) &&
+           (key.tag != TAG_INTEGER || (value.tag != TAG_NIL && rt_raw_get(rt_as_table(object), key).tag != TAG_NIL));
+}
+
 static void note_tags(Habit *habit, const RtValue *registers) {
     for (int nth = 0; nth < habit->operands.count; nth++)
         habit->tags[nth] |= 1U << registers[habit->operands.registers[nth]].tag;
@@ -84,9 +90,13 @@ void profile_note(Profile *profile, const Function *function, const Instruction 
     if (habit->runs == 0) habit->operands = tested_operands(function, at);
 #define OPERAND(operand) ((is_constant(operand) ? function->constants : registers)[operand])
     if (at->op == OP_GET) note_access(habit, OPERAND(at->b), OPERAND(at->c));
-    if (at->op == OP_SET) note_access(habit, registers[at->a], OPERAND(at->b));
+    if (at->op == OP_SET) {
+        note_access(habit, registers[at->a], OPERAND(at->b));
+        habit->has_searched |= !overwrites(registers[at->a], OPERAND(at->b), OPERAND(at->c), function->unit->side);
+    }
 #undef OPERAND
     note_tags(habit, registers);
+    profile->instructions++;
     profile->instructions_left--;
 }
 

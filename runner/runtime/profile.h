@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     uint32_t runs;
-    bool has_searched; // an OP_GET had to look beyond the first place
+    bool has_searched; // an OP_GET had to look beyond the first place, or an OP_SET did more than overwrite
     int node;          // at which an OP_GET or OP_SET has always found its field; or NO_USUAL_NODE
     Operands operands;
     uint16_t tags[MOST_OPERANDS]; // a bit for each that the operand has had
@@ -26,7 +26,9 @@ typedef struct {
     Arena *arena;
     Habit **habits;         // by function, and then by place, with one more for its parameters; NULL if it has not run
     const Habit *last_load; // of the last instruction, if that read a table
-    int64_t instructions_left;
+    int64_t instructions, instructions_left;
+    // Whether some t:ask had to look into a table, and whether one could not call a hook or `random` directly.
+    bool has_inspected_views, has_asked_slowly;
     const atomic_bool *abandoned;
 } Profile;
 

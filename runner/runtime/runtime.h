@@ -130,6 +130,7 @@ typedef struct {
     bool imagines;                // set before the image is loaded, to have it take in the next
     RtValue imagine;              // the game's function of that name
     RtTable *metrics;             // by name: the number
+    bool game_asks;               // its code has t:ask, so the bot `random` needs its stream
     int win;                      // the metric, or -1
     BotImage *bots;               // by seat, from 0
     GPtrArray *unknown_functions; // by builtin from BUILTIN_COUNT on: the reason to give up
@@ -341,9 +342,6 @@ void rt_inspect_frozen(Runtime *rt, RtTable *table);
 // `view.legal`: the given list of actions, or a sorted one.
 RtValue rt_check_actions(Runtime *rt, RtValue given);
 
-// The integer that a bot's answer such as 2.0 stands for. It gives up on anything but such a float.
-RT_COLD RtValue rt_whole_action(Runtime *rt, RtValue action);
-
 // The running side owns the copy.
 RtValue rt_copy_data(Runtime *rt, RtValue value, bool deeply);
 
@@ -358,6 +356,10 @@ void rt_pack(Runtime *rt, RtValue value, GString *bytes); // appends plain data
 // Each is good until the next call of either. The fields may be nil.
 ScriptView rt_pack_view(Runtime *rt, const RtTable *legal, RtValue fields);
 ScriptEvent rt_pack_event(Runtime *rt, RtValue event);
+
+// --- handle_players.c
+
+Stream *rt_open_stream(Runtime *rt, RtSeat *seat);
 
 // --- handle_metrics.c
 

@@ -172,10 +172,10 @@ RT_INLINE RtValue rt_quick_dice(Runtime *rt, RtValue count, RtValue sides) {
 // With no item. `metric` is the number of the name if it is among the first QUICK_METRICS, and else -1.
 RT_INLINE RtValue rt_quick_add(Runtime *rt, int metric, RtValue name, RtValue amount) {
     int64_t whole = amount.tag == TAG_TRUE ? 1 : rt_as_integer(amount), sum;
-    if (RT_UNLIKELY(metric < 0 || amount.tag - TAG_FALSE > TAG_INTEGER - TAG_FALSE || whole != (int32_t)whole ||
-                    __builtin_add_overflow(rt->sums[metric], whole, &sum))) {
+    if (RT_UNLIKELY(metric < 0 || amount.tag - TAG_FALSE > TAG_INTEGER - TAG_FALSE || whole != (int32_t)whole)) {
         rt_handle_add(rt, (RtValue[]){RT_HANDLE, name, amount}, 3);
     } else {
+        if (RT_UNLIKELY(__builtin_add_overflow(rt->sums[metric], whole, &sum))) rt_fault(rt);
         rt->sums[metric] = sum;
         rt->summed |= UINT64_C(1) << metric;
     }
@@ -214,17 +214,18 @@ RT_INLINE void rt_leave_bot(Runtime *rt, RtPause pause) {
 bool rt_is_ready_actions(Runtime *rt, const RtTable *legal); // whether it can serve as `view.legal` itself
 bool rt_is_lendable(Runtime *rt, RtValue value);
 
-RT_INLINE bool rt_quick_lendable(Runtime *rt, RtValue value) {
+// Unless it `inspects`, this and the next go only by what is already known of a constant.
+RT_INLINE bool rt_quick_lendable(Runtime *rt, RtValue value, bool inspects) {
     return RT_LIKELY(rt_is_scalar(value)) ||
            RT_LIKELY(value.tag == TAG_TABLE && rt_as_table(value)->access.flags & FLAG_PLAIN) ||
-           rt_is_lendable(rt, value);
+           (inspects && rt_is_lendable(rt, value));
 }
 
 // The seat, if it could be lent these actions; else NULL. One that is not at the table is never direct.
-RT_INLINE RtSeat *rt_quick_seat(Runtime *rt, RtValue number, RtValue legal) {
+RT_INLINE RtSeat *rt_quick_seat(Runtime *rt, RtValue number, RtValue legal, bool inspects) {
     if (RT_UNLIKELY(number.tag != TAG_INTEGER || number.bits - 1 >= MOST_SEATS || legal.tag != TAG_TABLE)) return NULL;
-    bool is_ready =
-        RT_LIKELY(rt_as_table(legal)->access.flags & FLAG_ACTIONS) || rt_is_ready_actions(rt, rt_as_table(legal));
+    bool is_ready = RT_LIKELY(rt_as_table(legal)->access.flags & FLAG_ACTIONS) ||
+                    (inspects && rt_is_ready_actions(rt, rt_as_table(legal)));
     return RT_LIKELY(is_ready) ? &rt->seats[number.bits - 1] : NULL;
 }
 
@@ -258,12 +259,10 @@ RT_INLINE bool rt_quick_audience(Runtime *rt, RtValue only, RtSeat **first, RtSe
 
 RtValue rt_lend_view(Runtime *rt, RtSeat *seat, RtValue view); // gives the script's answer
 void rt_show_seat(Runtime *rt, RtSeat *seat, RtValue event, bool is_lendable);
-Stream *rt_open_stream(Runtime *rt, RtSeat *seat);
 
 // The choice of the bot `random`.
-RT_INLINE RtValue rt_any_action(Runtime *rt, RtSeat *seat, const RtTable *legal) {
-    return rt_load(
-        &legal->array[stream_below(RT_LIKELY(seat->stream) ? seat->stream : rt_open_stream(rt, seat), legal->size)]);
+RT_INLINE RtValue rt_any_action(const RtSeat *seat, const RtTable *legal) {
+    return rt_load(&legal->array[stream_below(seat->stream, legal->size)]);
 }
 
 // An entry of a seat's `learnt` is a print, with the place of the action plus 1 in the bits that chose the entry.
@@ -291,7 +290,8 @@ RT_INLINE int rt_recall(const RtSeat *seat, uint64_t print) {
 
 void rt_learn(RtSeat *seat, uint64_t print);
 
-RT_COLD RtValue rt_find_action(Runtime *rt, const RtTable *legal, RtValue action);
+// For an answer such as 2.0; TAG_FAILED for any other.
+RT_COLD RT_PURE RtValue rt_find_action(const RtTable *legal, RtValue action);
 
 // The legal action that a bot's answer stands for.
 RT_INLINE RtValue rt_legal_action(Runtime *rt, const RtTable *legal, RtValue action) {
@@ -300,7 +300,9 @@ RT_INLINE RtValue rt_legal_action(Runtime *rt, const RtTable *legal, RtValue act
         return action;
     for (const RtSlot *slot = legal->array; RT_LIKELY(slot < legal->array + legal->size); slot++)
         if (slot->bits == action.bits && RT_LIKELY(slot->tag == action.tag)) return action;
-    return rt_find_action(rt, legal, action);
+    RtValue found = rt_find_action(legal, action);
+    if (found.tag == TAG_FAILED) rt_fault(rt);
+    return rt_integer_result(found);
 }
 
 // --- Steps

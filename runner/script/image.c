@@ -132,6 +132,7 @@ static int import_game(lua_State *lua) {
     if (host->imagines) host->imagine = import_value(&loading->import, IMAGINE);
     import_end(&loading->import);
     make_handle(rt, instance_of(lua)->game);
+    host->game_asks = unit_mentions(host->program, loading->import.unit, "ask");
     prepare_state(rt, loading->import.unit);
     for (const RtValue *object = &g_array_index(host->image, RtValue, 0), *end = object + host->image->len;
          object < end; object++)

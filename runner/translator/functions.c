@@ -24,12 +24,6 @@ void write_registers(Writer *writer, int first, int count) {
     emit(writer, ", %d", count);
 }
 
-void write_jump(Writer *writer, const Instruction *jump) {
-    if (jump->cost > 0) emit(writer, "{ rt_spend_credit(rt, &credit, %d); goto l%d; }\n", jump->cost, jump->target);
-    if (jump->cost < 0) emit(writer, "{ credit += %d; goto l%d; }\n", -jump->cost, jump->target);
-    if (jump->cost == 0) emit(writer, "goto l%d;\n", jump->target);
-}
-
 static bool is_text(const Writer *writer, int32_t operand) {
     return is_constant(operand) && writer->function->constants[operand].tag == TAG_TEXT;
 }
@@ -269,7 +263,7 @@ static void write_assumption(Writer *writer, int reg, uint16_t tags) {
 static void write_assumptions(Writer *writer, const Instruction *at) {
     const Unit *unit = writer->function->unit;
     const Habit *habit = habit_of(writer, at);
-    bool is_at_once = habit && at->op == OP_GET && !habit->has_searched;
+    bool is_at_once = habit && (at->op == OP_GET || at->op == OP_SET) && !habit->has_searched;
     g_snprintf(writer->mode, sizeof writer->mode, "%u",
                unit->side | (unit->uses_metatables ? MODE_METATABLES : 0) | (is_at_once ? MODE_AT_ONCE : 0));
     for (int nth = 0; habit && nth < habit->operands.count; nth++) {
@@ -337,11 +331,30 @@ void write_signature(Writer *writer) {
     emit(writer, "%s)", function->is_vararg ? ", const RtValue *varargs, int vararg_count" : "");
 }
 
+static void write_place(Writer *writer, int place, char copy) {
+    const Instruction *at = &writer->function->code[place];
+    if (writer->is_target[place]) emit(writer, "%c%d:;\n", copy, place);
+    if (!note_of(writer, at)->is_reached || writer->is_dead[place]) return;
+    write_assumptions(writer, at);
+    write_instruction(writer, at);
+    // What is loaded before a loop is then not tested in it.
+    if (habit_of(writer, at)) write_assumption(writer, at->a, habit_of(writer, at)->result_tags);
+}
+
+static void write_first_turn(Writer *writer, int head, int end) {
+    writer->peeling_until = end;
+    for (int place = head; place <= end; place++) write_place(writer, place, 'k');
+    writer->is_target[end + 1] = true;
+    emit(writer, "goto %c%d;\n", writer->loop_ends[end + 1] ? 'k' : 'l', end + 1);
+    writer->peeling_until = 0;
+}
+
 void write_function(Writer *writer) {
     const Function *function = writer->function;
     g_autofree bool *is_target = writer->is_target = function_targets(function);
     g_autofree bool *is_dead = writer->is_dead = g_new0(bool, function->length);
     g_autofree bool *is_virtual = g_new0(bool, function->length);
+    g_autofree int *loop_ends = writer->loop_ends = find_peeled_loops(writer);
     writer->is_virtual = is_virtual;
     g_free(function_liveness(writer->program, function, overlook_known, writer));
     survey_calls(writer);
@@ -352,13 +365,8 @@ void write_function(Writer *writer) {
     write_locals(writer);
     if (writer->descends) emit(writer, "rt_descend(rt, %d);\n", function->registers + FRAME_SLOTS);
     for (int place = 0; place < function->length; place++) {
-        if (is_target[place]) emit(writer, "l%d:;\n", place);
-        if (!function->notes[place].is_reached || is_dead[place]) continue;
-        const Instruction *at = &function->code[place];
-        write_assumptions(writer, at);
-        write_instruction(writer, at);
-        // What is loaded before a loop is then not tested in it.
-        if (habit_of(writer, at)) write_assumption(writer, at->a, habit_of(writer, at)->result_tags);
+        if (loop_ends[place]) write_first_turn(writer, place, loop_ends[place]);
+        write_place(writer, place, 'l');
     }
     emit(writer, "__builtin_unreachable();\n}\n");
 }

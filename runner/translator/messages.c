@@ -30,10 +30,11 @@ static void write_table(Writer *writer, const Instruction *making) {
                  node);
 }
 
-static void write_is_lendable(Writer *writer, const Instruction *making) {
+static void write_is_lendable(Writer *writer, const Instruction *making, bool inspects) {
     const RtLayout *layout = layout_of(writer, making);
     for (uint32_t node = 0; node < layout->node_count; node++)
-        if (layout->nodes[node].key) emit(writer, " && rt_quick_lendable(rt, v%d_%u)", place_of(writer, making), node);
+        if (layout->nodes[node].key)
+            emit(writer, " && rt_quick_lendable(rt, v%d_%u, %d)", place_of(writer, making), node, inspects);
 }
 
 static bool is_brief(const Function *function) {
@@ -85,19 +86,34 @@ static void write_recall(Writer *writer, const Instruction *call, const Instruct
          legal);
 }
 
+// Whether tuned code may assume that every seat is `random` or has a spread form, and is shown only numbers and
+// constants.
+static bool asks_simply(const Writer *writer) {
+    guint choosers = 0;
+    for (guint nth = 0; nth < writer->spreads->len; nth++)
+        choosers += g_array_index(writer->spreads, Spread, nth).hook == TEXT_CHOOSE;
+    return writer->profile && !writer->profile->has_asked_slowly && !writer->profile->has_inspected_views &&
+           choosers == writer->program->units->len - 1;
+}
+
 static void write_ask(Writer *writer, const Instruction *call, const Instruction *making) {
+    bool is_simple = asks_simply(writer);
     int legal = call->a + 3;
     emit(writer,
-         "{ RtClosure *hook; uint64_t print = 0; int place; RtSeat *seat = rt_quick_seat(rt, r%d, r%d);\nif "
+         "{ RtClosure *hook; uint64_t print = 0; int place; RtSeat *seat = rt_quick_seat(rt, r%d, r%d, %d);\nif "
          "(RT_UNLIKELY(!(seat",
-         call->a + 2, legal);
-    write_is_lendable(writer, making);
+         call->a + 2, legal, !is_simple);
+    write_is_lendable(writer, making, !is_simple);
     emit(writer, "))) seat = NULL;\n");
     write_spread_calls(writer, making, TEXT_CHOOSE, legal);
     emit(writer,
          "if (seat && seat->is_direct && seat->kind == SEAT_RANDOM) { rt_take_step(rt); "
-         "result = rt_any_action(rt, seat, rt_as_table(r%d)); }\nelse ",
+         "result = rt_any_action(seat, rt_as_table(r%d)); }\nelse ",
          legal);
+    if (is_simple) {
+        emit(writer, "rt_be_surprised(rt); } ");
+        return;
+    }
     write_recall(writer, call, making);
     emit(writer, "{ ");
     write_table(writer, making);
@@ -112,7 +128,7 @@ static void write_ask(Writer *writer, const Instruction *call, const Instruction
 static void write_show(Writer *writer, const Instruction *call, const Instruction *making) {
     emit(writer, "{ RtSeat *seat, *end;\nif (RT_LIKELY(rt_quick_audience(rt, %s, &seat, &end)",
          operand_phrase(writer, call->b == 3 ? call->a + 3 : writer->function->nil).text);
-    write_is_lendable(writer, making);
+    write_is_lendable(writer, making, true);
     emit(writer, ")) for (r%d = rt_nil(); seat < end; seat++) {\nif (seat->kind == SEAT_RANDOM) continue;\n",
          making->a);
     emit(writer, "RtClosure *hook;\n");

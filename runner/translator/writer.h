@@ -28,6 +28,8 @@ typedef struct {
     bool *is_target;      // by place
     bool *is_dead;        // by place: a load that nothing uses
     bool *is_virtual;     // by place: a table whose fields are kept in locals, `v12_3` for the place 12 and the node 3
+    int *loop_ends;       // by place: the last of a loop that starts there and has its first turn written out; or 0
+    int peeling_until;    // that place, while such a turn is being written; else 0
 } Writer;
 
 // A short piece of C.
@@ -61,7 +63,6 @@ Phrase operand_phrase(const Writer *writer, int32_t operand);
 
 // An array of these registers and its length, as two arguments.
 void write_registers(Writer *writer, int first, int count);
-void write_jump(Writer *writer, const Instruction *jump);
 void write_new_table(Writer *writer, const Instruction *making); // an expression
 
 // The start of a statement that gives `result` unbuilt text for these registers, if they allow that. What builds the
@@ -71,6 +72,11 @@ void write_unbuilt(Writer *writer, const Instruction *at, int first, int count, 
 void write_argument(Writer *writer, const Function *callee, int parameter, const char *value); // after a comma
 void write_signature(Writer *writer); // of `function`, in the form that `spread` says
 void write_function(Writer *writer);
+
+// --- loops.c
+
+int *find_peeled_loops(const Writer *writer); // gives `loop_ends`
+void write_jump(Writer *writer, const Instruction *jump);
 
 // --- calls.c
 

@@ -11,6 +11,7 @@ static void rehearse_plan(const Plan *given, Compilation *stage, Profile *profil
     Player players[MAX_PLAYERS];
     for (int at = 0; at < plan.players; at++) {
         bool stands_in = plan.game->kind == GAME_SCRIPT && plan.seats[at].bot->kind != BOT_SCRIPT;
+        profile->has_asked_slowly |= stands_in && plan.seats[at].bot != &random_bot;
         players[at] = stands_in ? (Player){random_bot.name, &random_bot} : plan.seats[at];
     }
     plan.seats = players;

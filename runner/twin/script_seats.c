@@ -158,9 +158,8 @@ static int choose(Seat *seat, const View *view) {
     const Form *form = &own->asks[view->ask];
     const Ask *ask = form->ask;
     Ints legal = form->needs_legal || !own->seat->borrows ? seat_legal(seat, view) : (Ints){0};
-    RtValue answer = call_hook(own, TEXT_CHOOSE, form, view, legal);
-    int64_t action = rt_as_integer(answer);
-    if (RT_UNLIKELY(answer.tag != TAG_INTEGER)) action = rt_as_integer(rt_whole_action(own->rt, answer));
+    int64_t action;
+    if (!rt_read_whole(call_hook(own, TEXT_CHOOSE, form, view, legal), &action)) rt_fault(own->rt);
     bool is_legal = action == (int)action && ask->allows && ask->allows(view, (int)action);
     for (int at = 0; !ask->allows && !is_legal && at < legal.count; at++) is_legal = legal.at[at] == action;
     if (!is_legal) rt_fault(own->rt);
