@@ -95,6 +95,39 @@ TEST(errors_and_budgets_end_a_trial_as_in_the_interpreter) {
     }
 }
 
+// The code is tuned at the first setting and then comes from the cache, so each other one breaks what it assumes.
+TEST(tuned_code_gives_the_same_rows_where_it_is_surprised) {
+    write_file("g.lua",
+               "local game = {players = 1, params = {odds = 0, way = 0}, metrics = {total = 'The total'}}\n"
+               "local ACTIONS = {1, 2}\n"
+               "function game.start() return {sum = 0, counts = {0, 0, 0}, more = {}} end\n"
+               "function game.step(state, t)\n"
+               "  local way = t:chance(t.params.odds) and t.params.way\n"
+               "  if way == 1 then state.sum = 0.5 end\n"
+               "  if way == 2 then state.counts[3] = nil end\n"
+               "  if way == 3 then for key in ('abcdefghij'):gmatch('.') do state[key] = 1 end end\n"
+               "  local counts = way == 4 and state.more or state.counts\n"
+               "  for _ = 1, 20 do\n"
+               "    local face = t:roll(3)\n"
+               "    counts[face] = (counts[face] or 7) + t:ask(1, way == 5 and {2, 1} or ACTIONS, {n = face})\n"
+               "    state.sum = state.sum + counts[face]\n"
+               "  end\n"
+               "  t:add('total', state.sum)\n"
+               "  return true\n"
+               "end\n"
+               "return game\n");
+    write_file("bot.lua", "return {choose = function(view) return view.n > 1 and 2 or 1 end}");
+    write_file("e.yaml", "game: g.lua\nparams: {seats: bot.lua}\nmetrics: [total]\ntrials: 300\n");
+    write_file("cc.sh", "tee source.c | \"$@\"\n");
+    const char *compiler = "sh cc.sh " CHECKING_COMPILER;
+    assert_contains(run_with(compiler, "").out, ", compiled, ");
+    assert_contains(read_file("source.c"), "r0 = rt_assume(");
+    const char *options = "--set 'odds=[0, 0.02, 1]' --set way=1..5 --format csv";
+    Result surprised = run_with(compiler, options);
+    assert_string_equal(surprised.out, run_with(INTERPRETER, options).out);
+    assert_lacks(surprised.err, "interpreted");
+}
+
 // A loop that just fits the budget in the interpreter ends well, and one that is just too long does not.
 TEST(the_budget_has_the_same_edge) {
     write_file("edge.lua", "local game = {params = {turns = 1}, metrics = {total = 'The total'}}\n"
@@ -153,6 +186,7 @@ TEST(a_run_does_not_wait_for_the_compiler) {
     assert_string_equal(result.err, "");
 }
 
-TESTS(CASE(the_heading_and_the_notes_say_how_scripts_ran), CASE(errors_and_budgets_end_a_trial_as_in_the_interpreter),
-      CASE(the_budget_has_the_same_edge), CASE(a_sweep_compiles_once_and_no_text_of_a_script_reaches_the_compiler),
+TESTS(CASE(tuned_code_gives_the_same_rows_where_it_is_surprised), CASE(the_heading_and_the_notes_say_how_scripts_ran),
+      CASE(errors_and_budgets_end_a_trial_as_in_the_interpreter), CASE(the_budget_has_the_same_edge),
+      CASE(a_sweep_compiles_once_and_no_text_of_a_script_reaches_the_compiler),
       CASE(a_run_does_not_wait_for_the_compiler))

@@ -196,6 +196,21 @@ TEST(a_users_own_names_keep_their_meaning) {
     assert_string_equal(sql("SELECT metric, value FROM e WHERE method = 'exact'"), "win|0.0");
 }
 
+// Compiled code remembers an answer by its view, and the interpreter asks every time.
+TEST(optimal_plays_the_same_when_it_answers_by_rote) {
+    write_file("g.lua", "return {players = 1, metrics = {x = {help = 'X', aim = 'max'}}, step = function(_, t)\n"
+                        "for _ = 1, 3 do\n"
+                        "  local dice, word = {t:roll(3), t:roll(3)}, 'w' .. t:roll(2)\n"
+                        "  local right = (dice[1] + 2 * dice[2] + (word == 'w1' and 1 or 0)) % 3\n"
+                        "  t:add('x', t:ask(1, {0, 1, 2}, {dice = dice, word = word}) == right)\n"
+                        "  local view = {dice, word}\n"
+                        "  t:add('x', t:ask(1, {2, 1, 0}, view) == right)\n"
+                        "end return true end}");
+    write_file("e.yaml", "game: g.lua\nparams: {seats: optimal}\ntrials: 500");
+    assert_contains(output_of("ODDSMITH_CC_WAIT=1 oddsmith run e.yaml"), ", compiled, ");
+    assert_string_equal(sql("SELECT value FROM e WHERE metric = 'x'"), "6.0");
+}
+
 TEST(a_hint_knows_how_many_rounds_are_left) {
     for (int is_open = 0; is_open < 2; is_open++) {
         write_file("g.lua",
@@ -254,7 +269,8 @@ TEST(a_replay_shows_the_trial_that_the_run_counted) {
     }
 }
 
-TESTS(CASE(a_hint_knows_how_many_rounds_are_left), CASE(optimal_punishes_a_blunder_that_the_best_play_never_makes),
+TESTS(CASE(optimal_plays_the_same_when_it_answers_by_rote), CASE(a_hint_knows_how_many_rounds_are_left),
+      CASE(optimal_punishes_a_blunder_that_the_best_play_never_makes),
       CASE(a_secret_in_a_local_is_kept_unless_the_game_is_open),
       CASE(a_predictable_bot_has_no_loss_and_is_beaten_by_a_best_response),
       CASE(a_best_response_learns_a_bots_secret_habit_only_from_what_it_is_shown),
