@@ -44,8 +44,10 @@ foreach(source ${tests})
     add_dependencies(${name} oddsmith examples)
     add_test(NAME ${name} COMMAND ${name} ${pattern})
     # GLib's own allocator would hide leaks from the sanitizers, and look like races to them.
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "G_SLICE=always-malloc;G_DEBUG=fatal-warnings")
-    if(name MATCHES "agreement|conformance|experiments|resume")
+    # AddressSanitizer spends much of its time on fresh pages, unless it may soon use freed ones again.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+        "G_SLICE=always-malloc;G_DEBUG=fatal-warnings;ASAN_OPTIONS=quarantine_size_mb=8:malloc_context_size=6")
+    if(name MATCHES "agreement|compiled_scripts|conformance|experiments|resume|twins")
         set_tests_properties(${name} PROPERTIES COST 100) # the longest start first
     endif()
 endforeach()

@@ -83,7 +83,7 @@ void fold_step(ChainBuilder *builder, int first) {
     const Chain *chain = builder_chain(builder);
     int count = chain_states(chain) - first;
     if (count <= 1) return;
-    g_autofree guint *starts = g_new(guint, count + 1);
+    g_autofree guint *starts = g_new0(guint, count + 1);
     for (int at = 0; at <= count; at++)
         starts[at] = (guint)(chain_edges(chain, first + at) - chain_edges(chain, first));
     g_autofree Edge *edges = g_memdup2(chain_edges(chain, first), starts[count] * sizeof(Edge));

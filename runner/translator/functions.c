@@ -351,11 +351,10 @@ static void write_first_turn(Writer *writer, int head, int end) {
 
 void write_function(Writer *writer) {
     const Function *function = writer->function;
-    g_autofree bool *is_target = writer->is_target = function_targets(function);
-    g_autofree bool *is_dead = writer->is_dead = g_new0(bool, function->length);
-    g_autofree bool *is_virtual = g_new0(bool, function->length);
-    g_autofree int *loop_ends = writer->loop_ends = find_peeled_loops(writer);
-    writer->is_virtual = is_virtual;
+    writer->is_target = function_targets(function);
+    writer->is_dead = g_new0(bool, function->length);
+    writer->is_virtual = g_new0(bool, function->length);
+    writer->loop_ends = find_peeled_loops(writer);
     g_free(function_liveness(writer->program, function, overlook_known, writer));
     survey_calls(writer);
 
@@ -365,8 +364,12 @@ void write_function(Writer *writer) {
     write_locals(writer);
     if (writer->descends) emit(writer, "rt_descend(rt, %d);\n", function->registers + FRAME_SLOTS);
     for (int place = 0; place < function->length; place++) {
-        if (loop_ends[place]) write_first_turn(writer, place, loop_ends[place]);
+        if (writer->loop_ends[place]) write_first_turn(writer, place, writer->loop_ends[place]);
         write_place(writer, place, 'l');
     }
     emit(writer, "__builtin_unreachable();\n}\n");
+    g_free(writer->is_target);
+    g_free(writer->is_dead);
+    g_free(writer->is_virtual);
+    g_free(writer->loop_ends);
 }

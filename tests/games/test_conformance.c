@@ -1,5 +1,6 @@
 // What every game is tested for, without asking. test_agreement.c holds its kernel, rules and solver together.
 #include "runner/engine/isa.h"
+#include "runner/search/bot.h"
 #include "runner/strategy/bots.h"
 #include "tests/games/subject.h"
 
@@ -97,7 +98,8 @@ static int watch_choose(Seat *seat, const View *view) {
 TEST(bots_play_legally_and_a_failing_one_unwinds) {
     const Game *game = subject.game;
     for (const Bot *const *bot = game->bots; bot && *bot; bot++) {
-        if (bot_is_solved(*bot)) continue; // they are found by the plan's seats, so nothing can stand in front of them
+        // These follow the game by the plan's seats, so nothing can stand in front of them.
+        if (bot_is_solved(*bot) || *bot == &search_bot) continue;
         watched = *bot;
         Plan plan = *load_point(game, text("{seats: %s}", watched->name))->plan;
         const Bot watcher = {"watcher", .start = watch_start, .see = watch_see, .choose = watch_choose};

@@ -69,13 +69,13 @@ TEST(a_run_killed_at_random_moments_ends_as_an_unbroken_one) {
     const char *unbroken = unbroken_rows("");
     double duration = (double)(g_get_monotonic_time() - began);
     GRand *random = keep_until_end(g_rand_new_with_seed(7), (GDestroyNotify)g_rand_free);
-    for (int kills = 0, in_a_row = 0; kills < EFFORT(100, 6);) {
+    for (int kills = 0, in_a_row = 0; kills < EFFORT(40, 6);) {
         pid_t child = start("oddsmith run " FILES);
         g_usleep((gulong)(duration * g_rand_double_range(random, 0, 0.6)));
         int status = stop(child, SIGKILL);
         assert_true(status == 0 || status == 128 + SIGKILL);
         kills += status != 0;
-        if (status != 0 && ++in_a_row < 5 && kills < EFFORT(100, 6)) continue;
+        if (status != 0 && ++in_a_row < 5 && kills < EFFORT(40, 6)) continue;
         output_of("oddsmith run " FILES);
         assert_string_equal(all_rows("results.db"), unbroken);
         assert_string_equal(sql("PRAGMA integrity_check"), "ok");

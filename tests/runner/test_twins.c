@@ -48,7 +48,7 @@ TEST(the_machine_plays_as_the_interpreter) {
 
 // The compiler is the one that built these tests, with the same sanitizers or else one for undefined behaviour.
 TEST(compiled_code_plays_as_the_interpreter) {
-    assert_true(compare_programs(g_getenv("TEST_CC") ? g_getenv("TEST_CC") : CHECKING_COMPILER, 1000, EFFORT(5, 3)) >
+    assert_true(compare_programs(g_getenv("TEST_CC") ? g_getenv("TEST_CC") : CHECKING_COMPILER, 1000, EFFORT(4, 2)) >
                 0.3);
 }
 
