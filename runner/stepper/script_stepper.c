@@ -92,6 +92,7 @@ static void enter(Stepper *base, const Position *position) {
     stepper->at = AT_FAULT;
     if (stepper->obstacle) return;
     stepper->enumerator.table->stopped = false;
+    g_clear_pointer(&stepper->enumerator.table->failure, g_free);
     rt_unwind(rt);
     rt_restore(rt);
     rt->fuel = rt->full_fuel;

@@ -10,7 +10,7 @@
 #include "runner/exact/answers.h"
 #include "tests/games/settings.h"
 
-enum { SMALL_SETTINGS = EFFORT(250, 15), RANDOM_SETTINGS = EFFORT(120, 6), SCRIPTS_FEWER = 4 };
+enum { SMALL_SETTINGS = EFFORT(250, 15), RANDOM_SETTINGS = EFFORT(120, 6), SCRIPTS_FEWER = 8 };
 
 // How hard one point is tried.
 typedef struct {

@@ -7,9 +7,10 @@
 
 enum { TRIALS = 6 };
 
-// Under a sanitizer the compiler would take minutes, so the machine stands in for it.
+// Under a sanitizer the compiler would take minutes, so the machine stands in for it. Elsewhere it optimises less than
+// usual, to save time.
 static void assert_every_point_runs(const char *yaml, int trials) {
-    g_setenv("ODDSMITH_CC", EFFORT("cc", ABSENT_COMPILER), true);
+    g_setenv("ODDSMITH_CC", EFFORT("sh -c 'exec cc \"$@\" -O1' sh", ABSENT_COMPILER), true);
     g_setenv("ODDSMITH_CC_WAIT", "1", true);
     write_file("e.yaml", yaml);
     g_autoptr(GError) error = NULL;

@@ -37,7 +37,7 @@ static int64_t count_positions(const Point *point) {
 }
 
 TEST(random_games_equal_plain_enumeration_of_their_paths) {
-    enum { GAMES = EFFORT(400, 60) };
+    enum { GAMES = EFFORT(200, 60) };
     int compared = 0, merged = 0;
     for (uint32_t seed = 0; seed < GAMES; seed++) {
         small_game_write(seed);

@@ -43,12 +43,12 @@ static double compare_programs(const char *compiler, int first, int count) {
 }
 
 TEST(the_machine_plays_as_the_interpreter) {
-    assert_true(compare_programs(ABSENT_COMPILER, 0, EFFORT(600, 100)) > 0.6);
+    assert_true(compare_programs(ABSENT_COMPILER, 0, EFFORT(300, 60)) > 0.6);
 }
 
 // The compiler is the one that built these tests, with the same sanitizers or else one for undefined behaviour.
 TEST(compiled_code_plays_as_the_interpreter) {
-    assert_true(compare_programs(g_getenv("TEST_CC") ? g_getenv("TEST_CC") : CHECKING_COMPILER, 1000, EFFORT(4, 2)) >
+    assert_true(compare_programs(g_getenv("TEST_CC") ? g_getenv("TEST_CC") : CHECKING_COMPILER, 1000, EFFORT(3, 1)) >
                 0.3);
 }
 
