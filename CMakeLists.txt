@@ -55,7 +55,8 @@ embed_text(core page_css ${PROJECT_SOURCE_DIR}/runner/report/page.css)
 embed_text(core schema_frame ${PROJECT_SOURCE_DIR}/runner/cli/schema.json)
 embed_text(core game_template ${PROJECT_SOURCE_DIR}/scripts/templates/game.lua)
 embed_headers(core runtime_prelude games/core/metric.h games/core/kernel.h games/core/stream.h runner/runtime/values.h
-              runner/runtime/operations.h runner/runtime/builtins.h runner/runtime/shortcuts.h)
+              runner/runtime/operations.h runner/runtime/entries.h runner/runtime/arithmetic.h
+              runner/runtime/builtins.h runner/runtime/shortcuts.h)
 # Compiled scripts call back into the runtime.
 target_link_options(core INTERFACE LINKER:--export-dynamic-symbol=rt_*)
 

@@ -1,2 +1,2 @@
-game: craps.lua
+game: ../../tests/released/craps.lua
 trials: 1000

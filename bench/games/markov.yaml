@@ -1,3 +1,3 @@
 game: janken_match
-params: {seats: markov.lua}
+params: {seats: ../../tests/released/markov.lua}
 trials: 1000

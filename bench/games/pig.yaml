@@ -1,3 +1,3 @@
-game: pig.lua
-params: {seats: hold_at.lua}
+game: ../../tests/released/pig.lua
+params: {seats: ../../tests/released/hold_at.lua}
 trials: 1000

@@ -1,3 +1,3 @@
-game: risk.lua
+game: ../../tests/released/risk.lua
 params: {attackers: 10, defenders: 10}
 trials: 1000

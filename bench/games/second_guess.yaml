@@ -1,3 +1,3 @@
 game: janken_match
-params: {seats: second_guess.lua}
+params: {seats: ../../tests/released/second_guess.lua}
 trials: 1000

@@ -1,3 +1,3 @@
-game: snakes_and_ladders.lua
+game: ../../tests/released/snakes_and_ladders.lua
 params: {players: 2}
 trials: 1000

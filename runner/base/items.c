@@ -2,6 +2,7 @@
 
 #include "runner/base/text.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -11,7 +12,7 @@ enum { SLOT_BITS = 21 };
 static _Atomic uint32_t slots[1 << SLOT_BITS];
 static const char *names[MOST_NAMES_IN_A_RUN];
 static uint32_t name_count;
-static GMutex lock;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 // Gives the name's place from 1 and its slot, or else 0 and the free slot where it belongs.
 static uint32_t find_name(const char *text, size_t length, size_t *slot) {
@@ -25,13 +26,16 @@ static uint32_t find_name(const char *text, size_t length, size_t *slot) {
 
 // Gives its place from 1, or 0 if there is no room. Another thread may have entered it meanwhile.
 static uint32_t enter_name(const char *text, size_t length) {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    pthread_mutex_lock(&lock);
     size_t slot;
     uint32_t place = find_name(text, length, &slot);
-    if (place || name_count == MOST_NAMES_IN_A_RUN) return place;
-    names[name_count++] = g_strndup(text, length);
-    atomic_store_explicit(&slots[slot], name_count, memory_order_release);
-    return name_count;
+    if (!place && name_count < MOST_NAMES_IN_A_RUN) {
+        names[name_count] = g_strndup(text, length);
+        place = ++name_count;
+        atomic_store_explicit(&slots[slot], place, memory_order_release);
+    }
+    pthread_mutex_unlock(&lock);
+    return place;
 }
 
 const char *item_of_name(const char *text, size_t length, int64_t *item) {

@@ -2,8 +2,9 @@
 // They draw from the table's stream themselves, so they serve only in simulations.
 #pragma once
 
+#include "runner/runtime/arithmetic.h"
 #include "runner/runtime/builtins.h"
-#include "runner/runtime/operations.h"
+#include "runner/runtime/entries.h"
 
 #define RT_HANDLE rt_value(TAG_HANDLE, 0)
 

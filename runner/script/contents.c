@@ -1,5 +1,6 @@
 #include "runner/script/contents.h"
 
+#include "runner/script/freeze.h"
 #include "runner/script/library.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@ typedef struct {
     GString *out;
     const void *open[DEEPEST]; // the tables that the value at hand lies in
     int depth;
+    bool abridges_constants;
 } Writer;
 
 static void write_value(Writer *writer, int index);
@@ -67,7 +69,25 @@ static void write_entries(Writer *writer, int index) {
     lua_settop(lua, table - 1);
 }
 
+// A constant that has a name, such as a card, is the same in every state.
+static bool write_abridged(Writer *writer, int index) {
+    lua_State *lua = writer->lua;
+    if (!writer->abridges_constants || !freeze_is_frozen(lua, index)) return false;
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    lua_pushvalue(lua, index);
+    freeze_look_through(lua, -1);
+    lua_pushliteral(lua, "name");
+    bool is_named = lua_rawget(lua, -2) == LUA_TSTRING;
+    if (is_named) {
+        write_text(g_string_append(writer->out, "{name = "), lua_tostring(lua, -1), lua_rawlen(lua, -1));
+        g_string_append(writer->out, ", ...}");
+    }
+    lua_pop(lua, 2);
+    return is_named;
+}
+
 static void write_table(Writer *writer, int index) {
+    if (write_abridged(writer, index)) return;
     const void *table = lua_topointer(writer->lua, index);
     bool is_cycle = false;
     for (int outer = 0; outer < writer->depth; outer++) is_cycle = is_cycle || writer->open[outer] == table;
@@ -104,13 +124,17 @@ bool contents_are_shown(lua_State *lua, int index) {
     return false;
 }
 
-const char *contents_push(lua_State *lua, int index) {
+static const char *push_text(lua_State *lua, int index, bool abridges_constants) {
     Sandbox *sandbox = sandbox_of(lua);
     int64_t instructions_left = sandbox->instructions_left;
     uint64_t objects = sandbox->heap.objects;
     sandbox->instructions_left = INT64_MAX;
-    write_value(&(Writer){lua, g_string_truncate(sandbox->scratch, 0)}, lua_absindex(lua, index));
+    write_value(&(Writer){lua, g_string_truncate(sandbox->scratch, 0), .abridges_constants = abridges_constants},
+                lua_absindex(lua, index));
     sandbox->instructions_left = instructions_left;
     sandbox->heap.objects = objects;
     return lua_pushstring(lua, sandbox->scratch->str);
 }
+
+const char *contents_push(lua_State *lua, int index) { return push_text(lua, index, false); }
+const char *contents_push_state(lua_State *lua, int index) { return push_text(lua, index, true); }

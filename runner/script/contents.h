@@ -9,3 +9,6 @@ bool contents_are_shown(lua_State *lua, int index);
 // Pushes text such as {3, 1, name = "Bear"}, cut short where it is long or deep. It runs none of the script's code and
 // takes nothing from its budget, so a narrated game is the same game.
 const char *contents_push(lua_State *lua, int index);
+
+// Likewise, but of a constant that has a `name`, such as a card, it shows only that.
+const char *contents_push_state(lua_State *lua, int index);

@@ -221,7 +221,7 @@ void script_narrate_state(Table *table) { ((GameInstance *)table->instance)->nar
 
 static void narrate_state(lua_State *lua, int state, int64_t steps) {
     Table *table = instance_of(lua)->table;
-    const char *contents = contents_push(lua, state);
+    const char *contents = contents_push_state(lua, state);
     if (steps)
         table_say(table, "State after step %" G_GINT64_FORMAT ": %s", steps, contents);
     else

@@ -32,14 +32,6 @@ static uint32_t text_of(const Writer *writer, int32_t operand) {
     return (uint32_t)writer->function->constants[operand].bits;
 }
 
-static const Habit *habit_of(const Writer *writer, const Instruction *at) {
-    return writer->profile ? profile_habit(writer->profile, writer->function, at) : NULL;
-}
-
-static int usual_node(const Writer *writer, const Instruction *at) {
-    return habit_of(writer, at) ? habit_of(writer, at)->node : NO_USUAL_NODE;
-}
-
 static void write_upvalue(Writer *writer, const Instruction *at) {
     Fact fact = note_of(writer, at)->fact;
     if (writer->function->upvalues[at->b].boxed)
@@ -249,29 +241,6 @@ static void write_instruction(Writer *writer, const Instruction *at) {
     }
 }
 
-// A spread form's view and a virtual table are never made.
-static bool is_real_operand(const Writer *writer, const Instruction *at, int reg) {
-    const Instruction *making = virtual_message(writer, at);
-    return !(making && making->a == reg) && !(writer->spread && writer->function->parameters && reg == 0);
-}
-
-static void write_assumption(Writer *writer, int reg, uint16_t tags) {
-    if (only_tag(tags) != TAG_NIL) emit(writer, "r%d = rt_assume(rt, r%d, %d); ", reg, reg, only_tag(tags));
-}
-
-// Sets the instruction's mode too.
-static void write_assumptions(Writer *writer, const Instruction *at) {
-    const Unit *unit = writer->function->unit;
-    const Habit *habit = habit_of(writer, at);
-    bool is_at_once = habit && (at->op == OP_GET || at->op == OP_SET) && !habit->has_searched;
-    g_snprintf(writer->mode, sizeof writer->mode, "%u",
-               unit->side | (unit->uses_metatables ? MODE_METATABLES : 0) | (is_at_once ? MODE_AT_ONCE : 0));
-    for (int nth = 0; habit && nth < habit->operands.count; nth++) {
-        int reg = habit->operands.registers[nth];
-        if (is_real_operand(writer, at, reg)) write_assumption(writer, reg, habit->tags[nth]);
-    }
-}
-
 // Once `math.floor` is known, nothing needs `math`.
 static void overlook_known(void *context, int place, const Registers *live_after, Registers *reads) {
     Writer *writer = context;
@@ -291,11 +260,6 @@ static void survey_calls(Writer *writer) {
     }
 }
 
-// A tuned form takes only the bits of a parameter whose tag is assumed.
-static RtTag parameter_tag(const Writer *writer, const Function *function, int parameter) {
-    return is_tuned(writer, function->index) ? profile_parameter_tag(writer->profile, function, parameter) : TAG_NIL;
-}
-
 static void write_locals(Writer *writer) {
     const Function *function = writer->function;
     emit(writer, "bool jumps; int64_t credit = LOOP_CREDIT; RtValue result");
@@ -310,14 +274,6 @@ static void write_locals(Writer *writer) {
             if (layout->nodes[node].key) emit(writer, ", v%d_%u", place, node);
     }
     emit(writer, ";\n");
-}
-
-void write_argument(Writer *writer, const Function *callee, int parameter, const char *value) {
-    RtTag tag = parameter_tag(writer, callee, parameter);
-    if (tag == TAG_NIL)
-        emit(writer, ", %s", value);
-    else
-        emit(writer, ", rt_assume(rt, %s, %d).bits", value, tag);
 }
 
 void write_signature(Writer *writer) {
@@ -337,8 +293,7 @@ static void write_place(Writer *writer, int place, char copy) {
     if (!note_of(writer, at)->is_reached || writer->is_dead[place]) return;
     write_assumptions(writer, at);
     write_instruction(writer, at);
-    // What is loaded before a loop is then not tested in it.
-    if (habit_of(writer, at)) write_assumption(writer, at->a, habit_of(writer, at)->result_tags);
+    write_assumed_result(writer, at);
 }
 
 static void write_first_turn(Writer *writer, int head, int end) {

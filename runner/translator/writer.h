@@ -69,9 +69,18 @@ void write_new_table(Writer *writer, const Instruction *making); // an expressio
 // text must follow. The format is NULL where they are joined.
 void write_unbuilt(Writer *writer, const Instruction *at, int first, int count, const RtFormat *format);
 
-void write_argument(Writer *writer, const Function *callee, int parameter, const char *value); // after a comma
 void write_signature(Writer *writer); // of `function`, in the form that `spread` says
 void write_function(Writer *writer);
+
+// --- assumptions.c
+
+void write_assumptions(Writer *writer, const Instruction *at); // of its operands; this sets `mode` too
+void write_assumed_result(Writer *writer, const Instruction *at);
+int usual_node(const Writer *writer, const Instruction *at); // or NO_USUAL_NODE
+
+// A tuned form takes only the bits of a parameter whose tag is assumed. This gives that tag, or else TAG_NIL.
+RtTag parameter_tag(const Writer *writer, const Function *function, int parameter);
+void write_argument(Writer *writer, const Function *callee, int parameter, const char *value); // after a comma
 
 // --- loops.c
 

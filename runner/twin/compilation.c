@@ -15,8 +15,8 @@ static char *translate_tuned(void *context, const atomic_bool *abandoned) {
 Compilation *compilation_new(const Game *game, const Bot *const *bots, int bot_count, GPtrArray *samples) {
     if (build_is_disabled()) return NULL;
     Compilation *compilation = g_new(Compilation, 1);
-    *compilation = (Compilation){{twin_open}, game, .samples = g_ptr_array_ref(samples)};
-    g_mutex_init(&compilation->lock);
+    *compilation =
+        (Compilation){{twin_open}, game, .samples = g_ptr_array_ref(samples), .lock = PTHREAD_MUTEX_INITIALIZER};
     compilation->program = image_program(game, bots, bot_count);
     g_autofree char *source = compilation->program ? translate(compilation->program, game, NULL) : NULL;
     if (source) compilation->build = build_start(source, &(Improver){translate_tuned, compilation});
@@ -28,7 +28,6 @@ void compilation_free(Compilation *compilation) {
     build_free(compilation->build);
     g_clear_pointer(&compilation->program, program_free);
     g_ptr_array_unref(compilation->samples);
-    g_mutex_clear(&compilation->lock);
     g_free(compilation->reason);
     g_free(compilation);
 }
@@ -39,10 +38,10 @@ const RtCompiled *compilation_code(Compilation *compilation) {
 }
 
 void compilation_explain(Compilation *compilation, char *reason) {
-    g_mutex_lock(&compilation->lock);
+    pthread_mutex_lock(&compilation->lock);
     g_free(compilation->reason);
     compilation->reason = reason;
-    g_mutex_unlock(&compilation->lock);
+    pthread_mutex_unlock(&compilation->lock);
 }
 
 bool compilation_was_used(const Compilation *compilation) {

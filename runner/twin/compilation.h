@@ -6,6 +6,7 @@
 #include "runner/engine/simulation.h"
 #include "runner/runtime/shortcuts.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 struct Compilation {
@@ -16,7 +17,7 @@ struct Compilation {
     Build *build;       // NULL if the scripts are too long to compile
 
     _Atomic uint64_t trials, compiled_trials, handed_back;
-    GMutex lock;
+    pthread_mutex_t lock;
     char *reason; // why some trial was handed back
 };
 

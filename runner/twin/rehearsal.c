@@ -26,13 +26,11 @@ static void rehearse_plan(const Plan *given, Compilation *stage, Profile *profil
 Profile *rehearse(const Program *program, const GPtrArray *plans, const atomic_bool *abandoned) {
     Profile *profile = profile_new(program, abandoned);
     // With no build, its twins stay in the machine. Their trials count for nothing.
-    Compilation stage = {.program = (Program *)program};
-    g_mutex_init(&stage.lock);
+    Compilation stage = {.program = (Program *)program, .lock = PTHREAD_MUTEX_INITIALIZER};
     for (guint at = 0; at < plans->len && !*abandoned; at++) {
         profile->instructions_left = INSTRUCTIONS / plans->len;
         rehearse_plan(plans->pdata[at], &stage, profile);
     }
-    g_mutex_clear(&stage.lock);
     g_free(stage.reason);
     return profile;
 }

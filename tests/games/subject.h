@@ -45,7 +45,9 @@ static int test_every_game(SubjectTests *tests, int argc, char **argv) {
 
     glob_t scripts;
     if (glob(PROJECT_ROOT "/scripts/games/*.lua", 0, NULL, &scripts) != 0) return 1;
-    for (size_t at = 0; at < scripts.gl_pathc; at++) failures += test_script(scripts.gl_pathv[at], tests, only);
+    // The scripts all run on the same code, so under a sanitizer a few will do.
+    for (size_t at = 0; at < scripts.gl_pathc; at += only ? 1 : EFFORT(1, 4))
+        failures += test_script(scripts.gl_pathv[at], tests, only);
     globfree(&scripts);
     return failures > 0 || !subject.game;
 }

@@ -154,8 +154,15 @@ TEST(a_person_types_an_actions_name) {
     assert_contains(output_of("echo quit | oddsmith play g.lua --seat 2"), "The game is left unfinished");
 }
 
-TESTS(CASE(an_error_lists_its_callers), CASE(print_shows_a_tables_contents_within_bounds),
-      CASE(narration_takes_nothing_from_the_budget), CASE(replay_shows_the_state),
-      CASE(replay_finds_the_first_trial_that_meets_a_condition), CASE(a_bad_condition_is_explained),
-      CASE(a_line_may_be_for_one_seat), CASE(actions_may_be_text), CASE(bad_lists_of_actions_are_refused),
-      CASE(a_person_types_an_actions_name))
+TEST(the_state_shows_a_card_by_its_name) {
+    write_file("g.lua", "local BEAR = {name = 'Bear', cost = 2}\n"
+                        "return {metrics = {x = 'X'}, step = function(state) state.hand = {BEAR} return true end}");
+    write_file("e.yaml", "game: g.lua");
+    assert_contains(output_of("oddsmith replay e.yaml --state"), "{hand = {{name = \"Bear\", ...}}}");
+}
+
+TESTS(CASE(the_state_shows_a_card_by_its_name), CASE(an_error_lists_its_callers),
+      CASE(print_shows_a_tables_contents_within_bounds), CASE(narration_takes_nothing_from_the_budget),
+      CASE(replay_shows_the_state), CASE(replay_finds_the_first_trial_that_meets_a_condition),
+      CASE(a_bad_condition_is_explained), CASE(a_line_may_be_for_one_seat), CASE(actions_may_be_text),
+      CASE(bad_lists_of_actions_are_refused), CASE(a_person_types_an_actions_name))
