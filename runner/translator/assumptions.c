@@ -1,6 +1,8 @@
 // What tuned code takes for granted, going by the profile. In general code these write nothing.
 #include "runner/translator/writer.h"
 
+#include "runner/runtime/operations.h"
+
 static const Habit *habit_of(const Writer *writer, const Instruction *at) {
     return writer->profile ? profile_habit(writer->profile, writer->function, at) : NULL;
 }
