@@ -1,6 +1,7 @@
 #include "runner/run/task.h"
 
 #include "runner/exact/answers.h"
+#include "runner/search/bot.h"
 #include "runner/strategy/coach.h"
 #include "runner/strategy/listing.h"
 #include "runner/strategy/proof.h"
@@ -10,20 +11,24 @@ bool task_owns_point(const Task *task) {
     return shard.count == 0 || task->point->index % shard.count == shard.index - 1;
 }
 
-// Its code is tuned to a few points from all over the sweep.
+// Its code is tuned to a few points from all over the sweep, unless `search` plays, which needs general code.
 static void start_compiling(Run *run) {
     enum { MOST_SAMPLES = 4 };
     const Experiment *experiment = run->experiment;
     run->samples = g_ptr_array_new_with_free_func((GDestroyNotify)point_free);
     g_autoptr(GPtrArray) plans = g_ptr_array_new();
-    for (int nth = 0, count = MIN(experiment->points, MOST_SAMPLES); nth < count; nth++) {
+    g_autofree const Bot **bots = g_new(const Bot *, experiment->entrants->len);
+    bool searches = false;
+    for (int at = 0; at < (int)experiment->entrants->len; at++) {
+        bots[at] = experiment_entrant(experiment, at)->bot;
+        searches = searches || bots[at] == &search_bot;
+    }
+    for (int nth = 0, count = searches ? 0 : MIN(experiment->points, MOST_SAMPLES); nth < count; nth++) {
         Point *point = point_new(experiment, nth * (experiment->points - 1) / MAX(count - 1, 1), false, NULL);
         if (!point) continue;
         g_ptr_array_add(run->samples, point);
         g_ptr_array_add(plans, point->plan);
     }
-    g_autofree const Bot **bots = g_new(const Bot *, experiment->entrants->len);
-    for (int at = 0; at < (int)experiment->entrants->len; at++) bots[at] = experiment_entrant(experiment, at)->bot;
     run->compilation = compilation_new(experiment->game, bots, (int)experiment->entrants->len, plans);
 }
 

@@ -28,7 +28,7 @@ RT_LEAVES void rt_out_of_fuel(Runtime *rt);
 RT_LEAVES void rt_too_deep(Runtime *rt);
 RT_LEAVES void rt_too_many_results(Runtime *rt);
 RT_LEAVES void rt_stop_borrowing(Runtime *rt); // the bot gets copies from the next trial on
-RT_LEAVES void rt_be_surprised(Runtime *rt);   // an assumption of tuned code fails, so general code must play the trial
+RT_LEAVES void rt_be_surprised(Runtime *rt);   // an assumption of tuned code fails, so other code must play the trial
 
 RT_COLD void *rt_allocate_slowly(Runtime *rt, size_t size);
 void rt_count_memory(Runtime *rt, size_t size);     // that Lua would need, and the runtime does not

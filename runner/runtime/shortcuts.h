@@ -342,11 +342,10 @@ RtValue rt_field_value(Runtime *rt, int type, const void *place); // the type is
 typedef RtValue RtHookEntry(Runtime *rt, RtClosure *hook, const void *message, const int *legal, int legal_count);
 
 // What generated code exports.
-typedef struct RtCompiled {
+typedef struct {
     RtEntry *const *entries; // by function; NULL for those that are left to the machine
     // Optional: plays one step or all, where the step is a closure of `step_function`. True if the game is over.
     bool (*play)(Runtime *rt, RtClosure *step, RtValue state, bool is_once);
     int step_function;
     RtHookEntry *const (*hooks)[2]; // by function, as `choose` and as `see`; mostly NULL
-    const struct RtCompiled *tuned; // optional: the same again, for a caller that can deal with rt_be_surprised
 } RtCompiled;

@@ -133,7 +133,8 @@ static void travel(World *world, bool is_new) {
 }
 
 void world_catch_up(World *world) {
-    const RtCompiled *code = world->plan.compilation && !world->tape ? compilation_code(world->plan.compilation) : NULL;
+    const RtCompiled *code =
+        world->plan.compilation && !world->tape ? compilation_general_code(world->plan.compilation) : NULL;
     bool changes_code = code != host_of(world->rt)->code;
     if (changes_code) rt_use_code(world->rt, code);
     travel(world, changes_code || world->tape || world->play != world->followed->plays);

@@ -39,7 +39,7 @@ void write_assumed_result(Writer *writer, const Instruction *at) {
 }
 
 RtTag parameter_tag(const Writer *writer, const Function *function, int parameter) {
-    return is_tuned(writer, function->index) ? profile_parameter_tag(writer->profile, function, parameter) : TAG_NIL;
+    return writer->profile ? profile_parameter_tag(writer->profile, function, parameter) : TAG_NIL;
 }
 
 void write_argument(Writer *writer, const Function *callee, int parameter, const char *value) {

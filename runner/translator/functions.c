@@ -192,8 +192,8 @@ static void write_return(Writer *writer, const Instruction *at) {
 
 static void write_closure(Writer *writer, const Instruction *at) {
     const Function *inner = program_function(writer->program, at->b);
-    emit(writer, "r%d = rt_object(TAG_CLOSURE, rt_new_closure(rt, e%d, %d, %d, %s));\n", at->a, form_of(writer, at->b),
-         at->b, inner->upvalue_count, writer->mode);
+    emit(writer, "r%d = rt_object(TAG_CLOSURE, rt_new_closure(rt, e%d, %d, %d, %s));\n", at->a, at->b, at->b,
+         inner->upvalue_count, writer->mode);
     for (int nth = 0; nth < inner->upvalue_count; nth++) {
         const Upvalue *upvalue = &inner->upvalues[nth];
         emit(writer, "rt_as_closure(r%d)->upvalues[%d] = ", at->a, nth);
@@ -278,8 +278,7 @@ static void write_locals(Writer *writer) {
 
 void write_signature(Writer *writer) {
     const Function *function = writer->function;
-    emit(writer, "RtValue %c%d(Runtime *restrict rt, RtClosure *self", writer->spread ? 's' : 'f',
-         form_of(writer, function->index));
+    emit(writer, "RtValue %c%d(Runtime *restrict rt, RtClosure *self", writer->spread ? 's' : 'f', function->index);
     for (guint at = 0; writer->spread && at < writer->spread->fields->len; at++)
         emit(writer, ", RtValue field%u", g_array_index(writer->spread->fields, uint32_t, at));
     for (int reg = 0; !writer->spread && reg < function->parameters; reg++)

@@ -29,7 +29,9 @@ static bool is_busy(const Writer *writer, int head, int end) {
 
 int *find_peeled_loops(const Writer *writer) {
     int *ends = g_new0(int, writer->function->length);
-    for (int head = 0; writer->profile && head < writer->function->length; head++) {
+    for (int head = 0;
+         writer->profile && writer->profile->habits[writer->function->index] && head < writer->function->length;
+         head++) {
         int end = writer->is_target[head] ? end_of_inner_loop(writer->function, head) : 0;
         if (end && is_busy(writer, head, end)) ends[head] = end;
     }

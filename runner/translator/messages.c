@@ -46,7 +46,7 @@ static bool is_brief(const Function *function) {
 static void write_spread_call(Writer *writer, const Spread *spread, const Instruction *making, int legal) {
     bool brief = is_brief(spread->function);
     emit(writer, brief ? "rt_enter_bot_briefly(rt, seat); " : "RtPause pause = rt_enter_bot(rt, seat); ");
-    emit(writer, "result = s%d(rt, hook", form_of(writer, spread->function->index));
+    emit(writer, "result = s%d(rt, hook", spread->function->index);
     for (guint at = 0; at < spread->fields->len; at++) {
         uint32_t field = g_array_index(spread->fields, uint32_t, at);
         int node = layout_find(layout_of(writer, making), rt_text(field));

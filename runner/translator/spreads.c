@@ -62,7 +62,7 @@ static void write_field(Writer *writer, const Field *fields, const char *name) {
 }
 
 static void write_case(Writer *writer, const Spread *spread, int kind, const char *name, const Field *fields) {
-    emit(writer, "case %d: return s%d(rt, hook", kind, form_of(writer, spread->function->index));
+    emit(writer, "case %d: return s%d(rt, hook", kind, spread->function->index);
     for (guint at = 0; at < spread->fields->len; at++) {
         uint32_t field = g_array_index(spread->fields, uint32_t, at);
         emit(writer, ", ");
@@ -80,7 +80,7 @@ static void write_case(Writer *writer, const Spread *spread, int kind, const cha
 static void write_hook_entry(Writer *writer, const Spread *spread, const Game *game) {
     emit(writer,
          "static RtValue h%d(Runtime *rt, RtClosure *hook, const void *given, const int *legal, int legal_count) {\n",
-         form_of(writer, spread->function->index));
+         spread->function->index);
     emit(writer, "const char *message = given;\nswitch (*(const int *)given) {\n");
     for (int kind = 0; spread->hook == TEXT_CHOOSE && game->asks[kind].name; kind++)
         write_case(writer, spread, kind, game->asks[kind].name, game->asks[kind].fields);
@@ -92,12 +92,9 @@ static void write_hook_entry(Writer *writer, const Spread *spread, const Game *g
 void write_hook_entries(Writer *writer, const Game *game) {
     const Spread *first = (const Spread *)(void *)writer->spreads->data,
                  *end = first + (game->kind == GAME_NATIVE ? writer->spreads->len : 0);
+    for (const Spread *spread = first; spread < end; spread++) write_hook_entry(writer, spread, game);
+    emit(writer, "static RtHookEntry *const hooks[%u][2] = {{NULL}", writer->program->functions->len);
     for (const Spread *spread = first; spread < end; spread++)
-        if (!writer->profile || is_tuned(writer, spread->function->index)) write_hook_entry(writer, spread, game);
-    emit(writer, "static RtHookEntry *const %s_hooks[%u][2] = {{NULL}", edition_of(writer),
-         writer->program->functions->len);
-    for (const Spread *spread = first; spread < end; spread++)
-        emit(writer, ", [%d][%u] = h%d", spread->function->index, spread->hook - TEXT_CHOOSE,
-             form_of(writer, spread->function->index));
+        emit(writer, ", [%d][%u] = h%d", spread->function->index, spread->hook - TEXT_CHOOSE, spread->function->index);
     emit(writer, "};\n");
 }

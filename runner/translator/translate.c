@@ -2,8 +2,8 @@
 // each with an entry for calls that are not known; and the RtCompiled. A file's own top level runs at most once a game,
 // and is often long, so it is left to the machine.
 //
-// With a profile, the functions come in two editions. The *general* one can play any trial. The *tuned* one assumes
-// what the profile has always seen, which rids it of most tests of tags, and gives up where that does not hold.
+// Without a profile the code is *general*, and can play any trial. With one it is *tuned*: it assumes what the profile
+// has always seen, which rids it of most tests of tags, and gives up where that does not hold.
 #include "runner/translator/translate.h"
 
 #include "runner/translator/writer.h"
@@ -13,7 +13,7 @@
 // Past this many instructions the compiler would take minutes.
 enum {
     MOST_INSTRUCTIONS = 20000,
-    MOST_TUNED_INSTRUCTIONS = 5000,
+
 };
 
 // Functions up to these lengths are always inlined.
@@ -50,7 +50,7 @@ static void write_entry(Writer *writer) {
     const Function *function = writer->function;
     emit(writer,
          "static RtValue e%d(Runtime *rt, RtClosure *self, const RtValue *arguments, int count) {\nreturn f%d(rt, self",
-         form_of(writer, function->index), form_of(writer, function->index));
+         function->index, function->index);
     for (int nth = 0; nth < function->parameters; nth++) {
         g_autofree char *value = g_strdup_printf("rt_argument(arguments, count, %d)", nth);
         write_argument(writer, function, nth, value);
@@ -70,8 +70,8 @@ static void write_declaration(Writer *writer) {
     write_signature(writer);
     emit(writer, ";\n");
     if (writer->spread) return;
-    emit(writer, "static RtEntry e%d;\n", form_of(writer, writer->function->index));
-    if (!writer->profile) write_layouts(writer);
+    emit(writer, "static RtEntry e%d;\n", writer->function->index);
+    write_layouts(writer);
 }
 
 static void write_definition(Writer *writer) {
@@ -82,12 +82,12 @@ static void write_definition(Writer *writer) {
 static void write_each_form(Writer *writer, void (*write)(Writer *writer)) {
     for (guint index = 0; index < writer->program->functions->len; index++) {
         writer->function = program_function(writer->program, (int)index);
-        if (writer->profile ? is_tuned(writer, (int)index) : writer->function->outer != NULL) write(writer);
+        if (writer->function->outer) write(writer);
     }
     for (guint index = 0; index < writer->spreads->len; index++) {
         writer->spread = &g_array_index(writer->spreads, Spread, index);
         writer->function = writer->spread->function;
-        if (!writer->profile || is_tuned(writer, writer->function->index)) write(writer);
+        write(writer);
     }
     writer->spread = NULL;
 }
@@ -100,11 +100,9 @@ static int find_step(const Program *program) {
 }
 
 static void write_play(Writer *writer, int step) {
-    emit(writer,
-         "static bool %s_play(Runtime *restrict rt, RtClosure *step, RtValue state, bool is_once) {\nstate = "
-         "rt_value(TAG_TABLE, state.bits);\n",
-         edition_of(writer));
-    emit(writer, "do { rt_tidy(rt); rt_begin_step(rt); if (rt_is_over(rt, f%d(rt, step", form_of(writer, step));
+    emit(writer, "static bool play(Runtime *restrict rt, RtClosure *step, RtValue state, bool is_once) {\nstate = "
+                 "rt_value(TAG_TABLE, state.bits);\n");
+    emit(writer, "do { rt_tidy(rt); rt_begin_step(rt); if (rt_is_over(rt, f%d(rt, step", step);
     for (int nth = 0; nth < program_function(writer->program, step)->parameters; nth++)
         write_argument(writer, program_function(writer->program, step), nth,
                        nth == 0   ? "state"
@@ -114,54 +112,30 @@ static void write_play(Writer *writer, int step) {
 }
 
 // The step gets no entry. With `play` as its only caller, the compiler makes one loop of the two.
-static void write_edition(Writer *writer, const Game *game) {
+static void write_exports(Writer *writer) {
     const Program *program = writer->program;
-    write_each_form(writer, write_declaration);
-    write_each_form(writer, write_definition);
-    write_hook_entries(writer, game);
     int step = find_step(program);
     if (step != NO_FUNCTION) write_play(writer, step);
-    emit(writer, "static RtEntry *const %s_entries[] = {", edition_of(writer));
+    emit(writer, "static RtEntry *const entries[] = {");
     for (int index = 0; index < (int)program->functions->len; index++)
-        emit(writer, program_function(program, index)->outer && index != step ? "e%d, " : "NULL, ",
-             form_of(writer, index));
-    emit(writer, "};\n");
-}
-
-// The fields of an RtCompiled, but for the last.
-static void write_exports(Writer *writer) {
-    const char *edition = edition_of(writer);
-    int step = find_step(writer->program);
-    emit(writer, "{%s_entries, ", edition);
-    emit(writer, step == NO_FUNCTION ? "NULL" : "%s_play", edition);
-    emit(writer, ", %d, %s_hooks, ", step, edition);
-}
-
-static int count_instructions(const Program *program, const Profile *profile) {
-    int instructions = 0;
-    for (int index = 0; index < (int)program->functions->len; index++)
-        if (program_function(program, index)->outer && (!profile || profile->habits[index]))
-            instructions += program_function(program, index)->length;
-    return instructions;
+        emit(writer, program_function(program, index)->outer && index != step ? "e%d, " : "NULL, ", index);
+    emit(writer,
+         "};\n__attribute__((visibility(\"default\"))) const RtCompiled " COMPILED_SYMBOL
+         " = {entries, %s, %d, hooks};\n",
+         step == NO_FUNCTION ? "NULL" : "play", step);
 }
 
 char *translate(const Program *program, const Game *game, const Profile *profile) {
-    if (count_instructions(program, NULL) > MOST_INSTRUCTIONS) return NULL;
+    int instructions = 0;
+    for (int index = 0; index < (int)program->functions->len; index++)
+        instructions += program_function(program, index)->outer ? program_function(program, index)->length : 0;
+    if (instructions > MOST_INSTRUCTIONS) return NULL;
     g_autoptr(Arena) arena = arena_new();
-    Writer writer = {g_string_new(runtime_prelude), program, find_spreads(arena, program)};
+    Writer writer = {g_string_new(runtime_prelude), program, find_spreads(arena, program), profile};
     write_metric_names(&writer, game);
-    write_edition(&writer, game);
-    bool tunes = profile && count_instructions(program, profile) <= MOST_TUNED_INSTRUCTIONS;
-    if (tunes) {
-        writer.profile = profile;
-        write_edition(&writer, game);
-        emit(&writer, "static const RtCompiled tuned = ");
-        write_exports(&writer);
-        emit(&writer, "NULL};\n");
-        writer.profile = NULL;
-    }
-    emit(&writer, "__attribute__((visibility(\"default\"))) const RtCompiled " COMPILED_SYMBOL " = ");
+    write_each_form(&writer, write_declaration);
+    write_each_form(&writer, write_definition);
+    write_hook_entries(&writer, game);
     write_exports(&writer);
-    emit(&writer, tunes ? "&tuned};\n" : "NULL};\n");
     return g_string_free(writer.out, false);
 }

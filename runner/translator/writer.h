@@ -19,7 +19,7 @@ typedef struct {
     GString *out;
     const Program *program;
     const GArray *spreads;
-    const Profile *profile; // while the tuned code is being written; else NULL
+    const Profile *profile; // for tuned code; else NULL
 
     const Function *function;
     const Spread *spread; // if that is the form being written
@@ -43,18 +43,6 @@ static inline int place_of(const Writer *writer, const Instruction *at) { return
 static inline const Note *note_of(const Writer *writer, const Instruction *at) {
     return &writer->function->notes[place_of(writer, at)];
 }
-
-// Only a function that has run in the rehearsal gets a tuned form.
-static inline bool is_tuned(const Writer *writer, int function) {
-    return writer->profile && writer->profile->habits[function] && program_function(writer->program, function)->outer;
-}
-
-// The number in a function's C names, such as `f3` and its entry `e3`. The tuned forms come after all the general ones.
-static inline int form_of(const Writer *writer, int function) {
-    return function + (is_tuned(writer, function) ? (int)writer->program->functions->len : 0);
-}
-
-static inline const char *edition_of(const Writer *writer) { return writer->profile ? "tuned" : "general"; }
 
 // --- functions.c
 
@@ -98,7 +86,7 @@ bool call_is_leaf(const Note *call); // it can run no function of a script, unle
 // --- spreads.c
 
 GArray *find_spreads(Arena *arena, const Program *program);
-void write_hook_entries(Writer *writer, const Game *game); // and the edition's array of them
+void write_hook_entries(Writer *writer, const Game *game); // and the array `hooks`
 
 // --- messages.c
 

@@ -12,29 +12,57 @@ static char *translate_tuned(void *context, const atomic_bool *abandoned) {
     return *abandoned ? NULL : translate(compilation->program, compilation->game, profile);
 }
 
+static Build *start_build(const char *source, const Improver *improver) {
+    Build *build = build_start(source, improver);
+    if (g_strcmp0(g_getenv("ODDSMITH_CC_WAIT"), "1") == 0) build_wait(build);
+    return build;
+}
+
 Compilation *compilation_new(const Game *game, const Bot *const *bots, int bot_count, GPtrArray *samples) {
     if (build_is_disabled()) return NULL;
     Compilation *compilation = g_new(Compilation, 1);
     *compilation =
         (Compilation){{twin_open}, game, .samples = g_ptr_array_ref(samples), .lock = PTHREAD_MUTEX_INITIALIZER};
     compilation->program = image_program(game, bots, bot_count);
-    g_autofree char *source = compilation->program ? translate(compilation->program, game, NULL) : NULL;
-    if (source) compilation->build = build_start(source, &(Improver){translate_tuned, compilation});
-    if (source && g_strcmp0(g_getenv("ODDSMITH_CC_WAIT"), "1") == 0) build_wait(compilation->build);
+    compilation->source = compilation->program ? translate(compilation->program, game, NULL) : NULL;
+    if (compilation->source && samples->len) {
+        // The last line gives it a place of its own in the cache.
+        g_autofree char *source = g_strconcat(compilation->source, "// tuned\n", NULL);
+        compilation->tuned = start_build(source, &(Improver){translate_tuned, compilation});
+    } else {
+        compilation_general_code(compilation);
+    }
     return compilation;
 }
 
 void compilation_free(Compilation *compilation) {
-    build_free(compilation->build);
+    build_free(compilation->tuned);
+    build_free(compilation->general);
     g_clear_pointer(&compilation->program, program_free);
     g_ptr_array_unref(compilation->samples);
+    g_free(compilation->source);
     g_free(compilation->reason);
     g_free(compilation);
 }
 
-const RtCompiled *compilation_code(Compilation *compilation) {
-    bool is_ready = compilation->build && build_state(compilation->build) == BUILD_READY;
-    return is_ready ? build_symbol(compilation->build, COMPILED_SYMBOL) : NULL;
+static const RtCompiled *code_of(Build *build) { return build ? build_symbol(build, COMPILED_SYMBOL) : NULL; }
+
+const RtCompiled *compilation_best_code(Compilation *compilation) {
+    return code_of(compilation->tuned ? compilation->tuned : compilation->general);
+}
+
+const RtCompiled *compilation_general_code(Compilation *compilation) {
+    if (!compilation->general && compilation->source) {
+        pthread_mutex_lock(&compilation->lock);
+        if (!compilation->general) compilation->general = start_build(compilation->source, NULL);
+        pthread_mutex_unlock(&compilation->lock);
+    }
+    return code_of(compilation->general);
+}
+
+const char *compilation_failure(Compilation *compilation) {
+    const char *failure = compilation->tuned ? build_failure(compilation->tuned) : NULL;
+    return failure || !compilation->general ? failure : build_failure(compilation->general);
 }
 
 void compilation_explain(Compilation *compilation, char *reason) {
@@ -57,7 +85,7 @@ char *compilation_note(Compilation *compilation) {
         return g_strdup_printf("%s of %s trials were interpreted, which is slow: %s",
                                digits_grouped((int64_t)handed_back).text, digits_grouped((int64_t)trials).text,
                                compilation->reason);
-    if (!compilation->build) return g_strdup("the scripts are too long to compile, so they ran more slowly");
-    const char *failure = build_failure(compilation->build);
+    if (!compilation->source) return g_strdup("the scripts are too long to compile, so they ran more slowly");
+    const char *failure = compilation_failure(compilation);
     return failure ? g_strdup_printf("the scripts were not compiled, so they ran more slowly: %s", failure) : NULL;
 }

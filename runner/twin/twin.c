@@ -50,12 +50,14 @@ static void replay(Twin *twin, Table *table, const RtCompiled *code) {
     if (code != before) rt_use_code(rt, before);
 }
 
-// A surprise costs a trial, and two walks over the image. Where that adds up, the general code is quicker.
+// A surprise costs a trial in the machine, and two walks over the image. Once that adds up to a fifth of the time or
+// so, the general code is quicker.
 static void meet_surprise(Twin *twin, Table *table) {
-    enum { TRIALS_FOR_A_SURPRISE = 8, OBJECTS_FOR_A_TRIAL = 64, CREDIT = 32 };
-    replay(twin, table, twin->general);
+    enum { TRIALS_FOR_A_SURPRISE = 64, OBJECTS_FOR_A_TRIAL = 16, CREDIT = 256 };
+    replay(twin, table, NULL);
     uint64_t cost = TRIALS_FOR_A_SURPRISE + host_of(twin->rt)->image->len / OBJECTS_FOR_A_TRIAL;
-    if (++twin->surprises * cost > twin->compiled_trials + CREDIT) rt_use_code(twin->rt, twin->code = twin->general);
+    twin->needs_general_code = ++twin->surprises * cost > twin->compiled_trials + CREDIT;
+    if (twin->needs_general_code) rt_use_code(twin->rt, twin->code = NULL);
 }
 
 // Compiled code keeps no line, so now and then the machine retraces a trial that is handed back.
@@ -75,8 +77,8 @@ static RT_COLD void give_up(Twin *twin, Table *table) {
 }
 
 static void take_code(Twin *twin) {
-    twin->general = compilation_code(twin->plan.compilation);
-    if (twin->general) rt_use_code(twin->rt, twin->code = twin->general->tuned ? twin->general->tuned : twin->general);
+    twin->code = (twin->needs_general_code ? compilation_general_code : compilation_best_code)(twin->plan.compilation);
+    if (twin->code) rt_use_code(twin->rt, twin->code);
 }
 
 static void play(const void *config G_GNUC_UNUSED, Table *table) {

@@ -15,11 +15,12 @@ typedef struct {
     Player players[MAX_PLAYERS];
     const Plan *original;
 
-    Runtime *rt;                      // NULL once the interpreter plays every trial
-    const RtCompiled *code, *general; // what it plays by, which may be tuned; and what that falls back on
-    uint64_t surprises;               // of the tuned code
-    bool is_replaying;                // a trial that was given up
-    ScriptSeat *seats;                // in a built-in game
+    Runtime *rt;            // NULL once the interpreter plays every trial
+    const RtCompiled *code; // NULL while it waits for the compiler
+    uint64_t surprises;     // of the tuned code
+    bool needs_general_code;
+    bool is_replaying; // a trial that was given up
+    ScriptSeat *seats; // in a built-in game
     uint64_t trials, compiled_trials, handed_back;
 } Twin;
 

@@ -27,7 +27,7 @@ static double compare_programs(const char *compiler, int first, int count) {
         g_autoptr(Experiment) experiment = experiment_load(&(Source){"e.yaml", (const char *const[]){NULL}}, &error);
         if (!experiment) fail_msg("program %d: %s", seed, error->message);
         g_autoptr(Point) point = point_new(experiment, 0, false, NULL);
-        g_auto(TwinReport) report = twins_compare(point, TRIALS);
+        g_auto(TwinReport) report = twins_compare(point, TRIALS, seed % 2 == 0);
         if (report.mismatch) fail_msg("program %d: %s", seed, report.mismatch);
         if (report.reason && g_getenv("PROGRAMS")) print_message("program %d: %s\n", seed, report.reason);
         sound += report.trials - report.failures;
@@ -42,13 +42,11 @@ static double compare_programs(const char *compiler, int first, int count) {
     return 1 - (double)handed_back / sound;
 }
 
-TEST(the_machine_plays_as_the_interpreter) {
-    assert_true(compare_programs(ABSENT_COMPILER, 0, EFFORT(300, 60)) > 0.6);
-}
+TEST(the_machine_plays_as_the_interpreter) { assert_true(compare_programs(ABSENT_COMPILER, 0, EFFORT(300, 60)) > 0.6); }
 
 // The compiler is the one that built these tests, with the same sanitizers or else one for undefined behaviour.
 TEST(compiled_code_plays_as_the_interpreter) {
-    assert_true(compare_programs(g_getenv("TEST_CC") ? g_getenv("TEST_CC") : CHECKING_COMPILER, 1000, EFFORT(3, 1)) >
+    assert_true(compare_programs(g_getenv("TEST_CC") ? g_getenv("TEST_CC") : CHECKING_COMPILER, 1000, EFFORT(4, 2)) >
                 0.3);
 }
 

@@ -20,13 +20,13 @@ static const char *find_difference(Table *own, Table *twin) {
     return own->totals.count == twin->totals.count ? NULL : "the items differ";
 }
 
-TwinReport twins_compare(const Point *point, int trials) {
+TwinReport twins_compare(const Point *point, int trials, bool tunes) {
     const Plan *plan = point->plan;
     const GArray *entrants = point->experiment->entrants;
     g_autofree const Bot **bots = g_new(const Bot *, entrants->len);
     for (guint at = 0; at < entrants->len; at++) bots[at] = g_array_index(entrants, Entrant, at).bot;
     g_autoptr(GPtrArray) samples = g_ptr_array_new();
-    g_ptr_array_add(samples, point->plan);
+    if (tunes) g_ptr_array_add(samples, point->plan);
     g_autoptr(Compilation) compilation = compilation_new(plan->game, bots, (int)entrants->len, samples);
     g_autoptr(Table) own = table_new(plan);
     Table *twin = compilation->accelerator.open(&compilation->accelerator, plan);
@@ -45,8 +45,7 @@ TwinReport twins_compare(const Point *point, int trials) {
     table_free(twin);
     report.compiled = (int)compilation->compiled_trials;
     bool has_compiler = g_strcmp0(g_getenv("ODDSMITH_CC"), ABSENT_COMPILER) != 0;
-    if (has_compiler && compilation->build && !report.mismatch)
-        report.mismatch = g_strdup(build_failure(compilation->build));
+    if (has_compiler && !report.mismatch) report.mismatch = g_strdup(compilation_failure(compilation));
     report.reason = report.handed_back ? g_strdup(compilation->reason) : NULL;
     return report;
 }

@@ -16,6 +16,6 @@ typedef struct {
 } TwinReport;
 
 // The environment says which compiler, if any, is used and waited for. An experiment's points share their code.
-TwinReport twins_compare(const Point *point, int trials);
+TwinReport twins_compare(const Point *point, int trials, bool tunes);
 void twin_report_clear(TwinReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TwinReport, twin_report_clear)
