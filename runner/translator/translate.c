@@ -11,10 +11,7 @@
 #include <string.h>
 
 // Past this many instructions the compiler would take minutes.
-enum {
-    MOST_INSTRUCTIONS = 20000,
-
-};
+enum { MOST_INSTRUCTIONS = 20000 };
 
 // Functions up to these lengths are always inlined.
 enum { SHORT_SPREAD = 80, SHORT_LEAF = 36 };
