@@ -20,9 +20,17 @@ typedef struct {
 
 typedef void Visit(Store *store, Store *model, const Object *object);
 
+// Made once and kept, since that takes milliseconds and a merge consults it for every shard. Only the main thread uses
+// stores.
+static Store *the_model(void) {
+    static Store *model;
+    if (!model) model = store_scratch();
+    return model;
+}
+
 // In the order of schema.sql, where an index follows its table.
 static void visit_model(Store *store, Visit *visit) {
-    g_autoptr(Store) model = store_scratch();
+    Store *model = the_model();
     sqlite3_stmt *row = sql_bind(
         model, "SELECT type, name, sql, " IS_ALIAS " FROM sqlite_schema WHERE sql NOT NULL ORDER BY rowid", "");
     while (sql_row(model, row))
@@ -111,7 +119,7 @@ void schema_drop_alias(Store *store, const char *name) {
 }
 
 GStrv schema_tables_of(const char *owner) {
-    g_autoptr(Store) model = store_scratch();
+    Store *model = the_model();
     return sql_texts(model, sql_bind(model,
                                      "SELECT t.name FROM sqlite_schema AS t CROSS JOIN pragma_table_info(t.name) AS c"
                                      " WHERE t.type = 'table' AND c.cid = 0 AND c.name = ? ORDER BY t.rowid",
