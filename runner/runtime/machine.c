@@ -198,6 +198,7 @@ RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile
         at++;
         continue;
     branch:
+        if (jumps && profile) profile_note_jump(profile, frame->function, at);
         if (jumps && at->cost) rt_spend(rt, at->cost);
         at = jumps ? frame->function->code + at->target : at + 1;
     }

@@ -1,5 +1,6 @@
-// What the machine saw as it rehearsed some trials: which tags each instruction met, and whether it found a table's
-// entry at once. Tuned code assumes that this goes on, and checks that it does. So a profile never changes a result.
+// What the machine saw as it rehearsed some trials: which tags each instruction met, whether it found a table's entry
+// at once, and how often it jumped. Tuned code assumes that this goes on, and checks that it does. So a profile never
+// changes a result.
 #pragma once
 
 #include "runner/bytecode/program.h"
@@ -15,6 +16,7 @@ typedef struct {
 
 typedef struct {
     uint32_t runs;
+    uint32_t jumps;    // the runs in which it jumped
     bool has_searched; // an OP_GET had to look beyond the first place, or an OP_SET did more than overwrite
     int node;          // at which an OP_GET or OP_SET has always found its field; or NO_USUAL_NODE
     Operands operands;
@@ -35,6 +37,10 @@ typedef struct {
 Profile *profile_new(const Program *program, const atomic_bool *abandoned);
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+
+static inline void profile_note_jump(Profile *profile, const Function *function, const Instruction *at) {
+    profile->habits[function->index][at - function->code].jumps++;
+}
 
 static inline bool profile_goes_on(const Profile *profile) {
     return profile->instructions_left > 0 && !*profile->abandoned;

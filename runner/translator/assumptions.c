@@ -1,4 +1,4 @@
-// What tuned code takes for granted, going by the profile. In general code these write nothing.
+// What tuned code takes for granted, going by the profile. General code takes nothing for granted.
 #include "runner/translator/writer.h"
 
 #include "runner/runtime/operations.h"
@@ -36,6 +36,17 @@ void write_assumptions(Writer *writer, const Instruction *at) {
 // What is loaded before a loop is then not tested in it.
 void write_assumed_result(Writer *writer, const Instruction *at) {
     if (habit_of(writer, at)) write_assumption(writer, at->a, habit_of(writer, at)->result_tags);
+}
+
+// The C compiler then lays out the usual way straight, and gives it the registers.
+void write_branch(Writer *writer, const Instruction *branch) {
+    const Habit *habit = habit_of(writer, branch);
+    if (habit)
+        emit(writer, "if (__builtin_expect_with_probability(jumps, 1, %de-2)) ",
+             CLAMP((int)(100.0 * habit->jumps / habit->runs), 2, 98));
+    else
+        emit(writer, "if (jumps) ");
+    write_jump(writer, branch);
 }
 
 RtTag parameter_tag(const Writer *writer, const Function *function, int parameter) {

@@ -147,14 +147,14 @@ static void write_concat(Writer *writer, const Instruction *at) {
 }
 
 static void write_test(Writer *writer, const Instruction *at) {
-    emit(writer, "if (%s", at->expected ? "" : "!");
+    emit(writer, "jumps = %s", at->expected ? "" : "!");
     if (at->op == OP_IF_TRUE)
-        emit(writer, "rt_is_true(%s)) ", B);
+        emit(writer, "rt_is_true(%s); ", B);
     else if (at->op == OP_IF_EQUAL)
-        emit(writer, "rt_equal(rt, %s, %s, %s)) ", B, C, writer->mode);
+        emit(writer, "rt_equal(rt, %s, %s, %s); ", B, C, writer->mode);
     else
-        emit(writer, "rt_compare(rt, %d, %s, %s, %s)) ", at->op == OP_IF_LESS ? TEXT_LT : TEXT_LE, B, C, writer->mode);
-    write_jump(writer, at);
+        emit(writer, "rt_compare(rt, %d, %s, %s, %s); ", at->op == OP_IF_LESS ? TEXT_LT : TEXT_LE, B, C, writer->mode);
+    write_branch(writer, at);
 }
 
 static void write_for(Writer *writer, const Instruction *at) {
@@ -163,8 +163,8 @@ static void write_for(Writer *writer, const Instruction *at) {
         emit(writer, "jumps = !rt_for_prepare(rt, &r%d, &r%d, &r%d); ", a, a + 1, a + 2);
     else
         emit(writer, "jumps = rt_for_loop(&r%d, &r%d, r%d); ", a, a + 1, a + 2);
-    emit(writer, "r%d = r%d; if (jumps) ", a + 3, a);
-    write_jump(writer, at);
+    emit(writer, "r%d = r%d; ", a + 3, a);
+    write_branch(writer, at);
 }
 
 static void write_vararg(Writer *writer, const Instruction *at) {

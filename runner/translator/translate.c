@@ -13,9 +13,6 @@
 // Past this many instructions the compiler would take minutes.
 enum { MOST_INSTRUCTIONS = 20000 };
 
-// Functions up to these lengths are always inlined.
-enum { SHORT_SPREAD = 80, SHORT_LEAF = 36 };
-
 extern const char runtime_prelude[];
 
 static void write_metric_names(Writer *writer, const Game *game) {
@@ -59,11 +56,7 @@ static void write_entry(Writer *writer) {
 }
 
 static void write_declaration(Writer *writer) {
-    const Function *function = writer->function;
-    bool is_hot = writer->profile && profile_habit(writer->profile, function, function->code);
-    bool is_inline = writer->spread ? function->length <= SHORT_SPREAD
-                                    : is_hot && function->length <= SHORT_LEAF && function_is_leaf(function);
-    emit(writer, "static %s", is_inline ? "inline __attribute__((always_inline)) " : "");
+    emit(writer, "static %s", is_worth_inlining(writer) ? "inline __attribute__((always_inline)) " : "");
     write_signature(writer);
     emit(writer, ";\n");
     if (writer->spread) return;

@@ -64,11 +64,16 @@ void write_function(Writer *writer);
 
 void write_assumptions(Writer *writer, const Instruction *at); // of its operands; this sets `mode` too
 void write_assumed_result(Writer *writer, const Instruction *at);
-int usual_node(const Writer *writer, const Instruction *at); // or NO_USUAL_NODE
+void write_branch(Writer *writer, const Instruction *branch); // which is taken if `jumps` is set
+int usual_node(const Writer *writer, const Instruction *at);  // or NO_USUAL_NODE
 
 // A tuned form takes only the bits of a parameter whose tag is assumed. This gives that tag, or else TAG_NIL.
 RtTag parameter_tag(const Writer *writer, const Function *function, int parameter);
 void write_argument(Writer *writer, const Function *callee, int parameter, const char *value); // after a comma
+
+// --- inlining.c
+
+bool is_worth_inlining(const Writer *writer); // `function`, in the form that `spread` says
 
 // --- loops.c
 
