@@ -15,11 +15,12 @@ int scalar_compare(const void *a, const void *b) {
 }
 
 void packed_put_scalar(GString *bytes, const Scalar *scalar) {
-    if (scalar->tag == PACKED_INTEGER) {
+    if (scalar->tag == PACKED_INTEGER)
         packed_put_integer(bytes, scalar->integer);
-        return;
-    }
-    packed_put(bytes, scalar->tag, &scalar->real, scalar->tag == PACKED_REAL ? sizeof scalar->real : 0);
+    else if (scalar->tag == PACKED_REAL)
+        packed_write(packed_extend(bytes, PACKED_LONGEST_NUMBER), PACKED_REAL, &scalar->real, sizeof scalar->real);
+    else
+        packed_put_tag(bytes, scalar->tag);
     if (scalar->tag != PACKED_TEXT) return;
     packed_put_integer(bytes, (int64_t)scalar->length);
     memcpy(packed_extend(bytes, scalar->length), scalar->text, scalar->length);

@@ -62,21 +62,26 @@ static inline char *packed_extend(GString *bytes, size_t size) {
     return bytes->str + start;
 }
 
-static inline void packed_put(GString *bytes, int tag, const void *data, size_t size) {
-    char *place = packed_extend(bytes, 1 + size);
-    *place = (char)tag;
-    memcpy(place + 1, data, size);
-}
-
 static inline void packed_put_tag(GString *bytes, int tag) { *packed_extend(bytes, 1) = (char)tag; }
 
+enum { PACKED_LONGEST_NUMBER = 9 };
+
+// Each of these two needs that much room at `out`, and gives the end of what it wrote.
+static inline char *packed_write(char *out, int tag, const void *number, size_t size) {
+    *out = (char)tag;
+    memcpy(out + 1, number, size);
+    return out + 1 + size;
+}
+
+static inline char *packed_write_integer(char *out, int64_t integer) {
+    if (G_LIKELY(integer >= 0 && integer < PACKED_SMALL_END)) return packed_write(out, (int)integer, &integer, 0);
+    return integer == (int16_t)integer ? packed_write(out, PACKED_SHORT, &(int16_t){(int16_t)integer}, sizeof(int16_t))
+                                       : packed_write(out, PACKED_INTEGER, &integer, sizeof integer);
+}
+
 static inline void packed_put_integer(GString *bytes, int64_t integer) {
-    if (G_LIKELY(integer >= 0 && integer < PACKED_SMALL_END))
-        packed_put_tag(bytes, (int)integer);
-    else if (integer == (int16_t)integer)
-        packed_put(bytes, PACKED_SHORT, &(int16_t){(int16_t)integer}, sizeof(int16_t));
-    else
-        packed_put(bytes, PACKED_INTEGER, &integer, sizeof integer);
+    const char *end = packed_write_integer(packed_extend(bytes, PACKED_LONGEST_NUMBER), integer);
+    bytes->len = (size_t)(end - bytes->str);
 }
 
 void packed_put_scalar(GString *bytes, const Scalar *scalar);

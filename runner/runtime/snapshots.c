@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-static void keep(GString *bytes, const void *part, size_t size) { g_string_append_len(bytes, part, (gssize)size); }
+static void keep(GString *bytes, const void *part, size_t size) {
+    if (size) memcpy(packed_extend(bytes, size), part, size);
+}
 
 static const char *put_back(const char *bytes, void *part, size_t size) {
     if (size) memcpy(part, bytes, size);

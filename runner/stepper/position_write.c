@@ -1,3 +1,5 @@
+// Solving spends much of its time here, so the place of the next byte is kept in a register: each function takes it as
+// `out`, and returns it.
 #include "runner/stepper/position.h"
 
 #include "runner/base/limits.h"
@@ -5,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { DEEPEST = 2000 };
+enum { DEEPEST = 2000, HEADROOM = 16, FEW_ENTRIES = 16, PAYLOAD_BITS = 56 };
 
 typedef struct {
     Codec *codec;
@@ -13,43 +15,69 @@ typedef struct {
     GString *bytes;
     bool must_be_plain; // as a state must between steps
     int depth;
+    const char *limit; // from here on, less than the headroom may be left
+    const int32_t *ranks;
+    uint32_t lasting_texts;
 } Writer;
 
-static void write_other(Writer *writer, RtValue value);
-
-static inline void write_tagged(Writer *writer, int tag, int64_t number) {
-    packed_put_tag(writer->bytes, tag);
-    packed_put_integer(writer->bytes, number);
+static inline char *open_bytes(Writer *writer) {
+    char *out = packed_extend(writer->bytes, HEADROOM);
+    writer->limit = writer->bytes->str + writer->bytes->allocated_len - HEADROOM;
+    return out;
 }
 
-static inline int32_t rank_of(const Writer *writer, RtValue text) {
-    return text.bits < writer->rt->lasting_texts ? writer->codec->ranks[text.bits] : -1;
+static inline void close_bytes(const Writer *writer, const char *out) {
+    writer->bytes->len = (size_t)(out - writer->bytes->str);
 }
 
-// Most values take one byte. This gives it, and else -1.
-static inline int byte_of(const Writer *writer, RtValue value) {
-    if (value.tag == TAG_INTEGER) return value.bits < PACKED_SMALL_END ? (int)value.bits : -1;
-    if (value.tag != TAG_TEXT) return value.tag == TAG_HANDLE && !writer->must_be_plain ? BYTES_HANDLE : -1;
-    int32_t rank = rank_of(writer, value);
-    return (uint32_t)rank <= UINT8_MAX - BYTES_FIRST_RANK ? BYTES_FIRST_RANK + rank : -1;
+static inline Writer new_writer(Codec *codec, GString *bytes, bool must_be_plain) {
+    return (Writer){codec, codec->rt, bytes, must_be_plain, .ranks = codec->ranks, codec->rt->lasting_texts};
 }
 
-RT_INLINE void write_value(Writer *writer, RtValue value) {
-    int byte = byte_of(writer, value);
-    if (byte >= 0)
-        packed_put_tag(writer->bytes, byte);
-    else
-        write_other(writer, value);
+static G_GNUC_NO_INLINE char *grow(Writer *writer, const char *out) {
+    close_bytes(writer, out);
+    return open_bytes(writer);
 }
 
-// Writes the slots for as long as each takes one byte, and gives how many did.
-static inline uint32_t write_short_run(const Writer *writer, const RtSlot *slots, uint32_t count) {
-    char *place = packed_extend(writer->bytes, count);
-    uint32_t done = 0;
-    for (int byte; done < count && (byte = byte_of(writer, rt_load(&slots[done]))) >= 0; done++)
-        place[done] = (char)byte;
-    writer->bytes->len -= count - done;
-    return done;
+RT_INLINE char *with_headroom(Writer *writer, char *out) {
+    return RT_LIKELY(out < writer->limit) ? out : grow(writer, out);
+}
+
+RT_INLINE char *write_byte(Writer *writer, char *out, int byte) {
+    out = with_headroom(writer, out);
+    *out = (char)byte;
+    return out + 1;
+}
+
+static G_GNUC_NO_INLINE char *write_scalar(Writer *writer, const char *out, RtValue value) {
+    close_bytes(writer, out);
+    packed_put_scalar(writer->bytes, (Scalar[]){rt_as_scalar(writer->rt, value)});
+    return open_bytes(writer);
+}
+
+RT_INLINE char *write_integer(Writer *writer, char *out, int64_t integer) {
+    return packed_write_integer(with_headroom(writer, out), integer);
+}
+
+RT_INLINE char *write_tagged(Writer *writer, char *out, int tag, int64_t number) {
+    return packed_write_integer(write_byte(writer, out, tag), number);
+}
+
+static inline int32_t rank_of(const Writer *writer, uint64_t text) {
+    return text < writer->lasting_texts ? writer->ranks[text] : -1;
+}
+
+static inline bool fits_in_tag(uint64_t rank) { return rank <= UINT8_MAX - BYTES_FIRST_RANK; }
+
+static char *write_object(Writer *writer, char *out, RtValue object);
+static char *write_other(Writer *writer, char *out, RtValue value);
+
+// Most values take one byte.
+RT_INLINE char *write_value(Writer *writer, char *out, RtValue value) {
+    if (value.tag == TAG_INTEGER) return write_integer(writer, out, rt_as_integer(value));
+    if (value.tag == TAG_TEXT && fits_in_tag((uint64_t)rank_of(writer, value.bits)))
+        return write_byte(writer, out, BYTES_FIRST_RANK + rank_of(writer, value.bits));
+    return value.tag == TAG_TABLE ? write_object(writer, out, value) : write_other(writer, out, value);
 }
 
 static void refuse_if_plain(const Writer *writer) {
@@ -61,15 +89,18 @@ typedef struct {
     uint32_t slot;
 } Entry;
 
+static inline uint64_t order_of_text(const Writer *writer, uint64_t text) {
+    int32_t rank = rank_of(writer, text);
+    return (uint64_t)TAG_TEXT << PAYLOAD_BITS |
+           (rank >= 0 ? (uint64_t)rank : UINT64_C(1) << 32 | writer->rt->texts[text].hash);
+}
+
 // Keys that tie may come in either order, which costs a merge at worst.
-static inline uint64_t order_of(const Writer *writer, RtValue key) {
-    enum { PAYLOAD_BITS = 56 };
-    uint64_t payload = key.bits ^ key.bits >> PAYLOAD_BITS;
-    if (key.tag == TAG_TEXT)
-        payload = rank_of(writer, key) >= 0 ? (uint64_t)rank_of(writer, key)
-                                            : (uint64_t)1 << 32 | rt_as_text(writer->rt, key)->hash;
-    if (key.tag == TAG_TABLE || key.tag == TAG_CLOSURE) payload = rt_number_of(key);
-    return (uint64_t)key.tag << PAYLOAD_BITS | (payload & ((UINT64_C(1) << PAYLOAD_BITS) - 1));
+static uint64_t order_of_other(const Writer *writer, RtValue key) {
+    if (!rt_is_scalar(key)) refuse_if_plain(writer);
+    uint64_t payload =
+        key.tag == TAG_TABLE || key.tag == TAG_CLOSURE ? rt_number_of(key) : key.bits ^ key.bits >> PAYLOAD_BITS;
+    return key.tag << PAYLOAD_BITS | (payload & ((UINT64_C(1) << PAYLOAD_BITS) - 1));
 }
 
 static int compare_entries(const void *a, const void *b) {
@@ -77,50 +108,71 @@ static int compare_entries(const void *a, const void *b) {
     return (one->order > other->order) - (one->order < other->order);
 }
 
-static inline RtValue key_at(const RtTable *table, uint32_t at) {
-    const RtSlot *slot = rt_slot_at(table, at);
-    return at >= table->size && (slot->key & 3) == KEY_TEXT ? rt_text(slot->key >> KEY_SHIFT) : rt_key_at(table, at);
+static inline void sort_entries(Entry *entries, uint32_t count) {
+    if (count > FEW_ENTRIES) qsort(entries, count, sizeof *entries, compare_entries);
+    for (Entry *next = entries + 1; count <= FEW_ENTRIES && next < entries + count; next++) {
+        Entry entry = {next->order, next->slot}, *place = next;
+        for (; place > entries && place[-1].order > entry.order; place--)
+            *place = (Entry){place[-1].order, place[-1].slot};
+        *place = entry;
+    }
 }
 
-static void write_entries(Writer *writer, const RtTable *table) {
-    enum { FEW = 16 };
-    uint32_t listed = rt_listed_count(table), first = MIN(listed, table->size),
-             slots = table->size + rt_node_count(table), keyed = 0;
-    Entry nearby[FEW],
-        *entries = slots - first <= FEW ? nearby : rt_allocate(writer->rt, (slots - first) * sizeof *entries);
-    for (uint32_t at = first; at < slots; at++) {
-        if (rt_slot_at(table, at)->tag == TAG_NIL) continue;
-        RtValue key = key_at(table, at);
-        if (key.tag == TAG_INTEGER && key.bits - 1 < listed) continue;
-        if (!rt_is_scalar(key)) refuse_if_plain(writer);
-        uint64_t order = order_of(writer, key);
-        uint32_t place = keyed++;
-        for (; entries == nearby && place > 0 && entries[place - 1].order > order; place--)
-            entries[place] = (Entry){entries[place - 1].order, entries[place - 1].slot};
-        entries[place] = (Entry){order, at};
+// Lists those whose keys are not from 1 to `listed`, and gives how many there are.
+static inline uint32_t gather_entries(const Writer *writer, const RtTable *table, uint32_t listed, Entry *entries) {
+    Entry *next = entries;
+    for (uint32_t at = listed; at < table->size; at++)
+        if (table->array[at].tag != TAG_NIL) *next++ = (Entry){order_of_other(writer, rt_integer(at + 1)), at};
+    for (uint32_t at = 0, count = rt_node_count(table); at < count; at++) {
+        const RtSlot *node = &table->nodes[at];
+        if (node->tag == TAG_NIL) continue;
+        if ((node->key & 3) == KEY_TEXT) {
+            *next++ = (Entry){order_of_text(writer, node->key >> KEY_SHIFT), table->size + at};
+            continue;
+        }
+        RtValue key = rt_node_key(table, at);
+        if (key.tag != TAG_INTEGER || key.bits - 1 >= listed)
+            *next++ = (Entry){order_of_other(writer, key), table->size + at};
     }
-    if (entries != nearby) qsort(entries, keyed, sizeof *entries, compare_entries);
-    packed_put_tag(writer->bytes, table->meta ? BYTES_CLASSED_TABLE : PACKED_TABLE);
-    packed_put_integer(writer->bytes, listed);
-    packed_put_integer(writer->bytes, keyed);
-    for (uint32_t at = write_short_run(writer, table->array, first); at < listed; at++)
-        write_value(writer, at < first ? rt_load(&table->array[at]) : rt_raw_get(table, rt_integer(at + 1)));
-    for (uint32_t at = 0; at < keyed; at++) {
-        write_value(writer, key_at(table, entries[at].slot));
-        write_value(writer, rt_load(rt_slot_at(table, entries[at].slot)));
-    }
-    if (table->meta && table->meta->access.writer != SIDE_NONE) refuse_if_plain(writer);
-    if (table->meta) write_value(writer, rt_object(TAG_TABLE, table->meta));
+    return (uint32_t)(next - entries);
 }
 
-static void write_closure(Writer *writer, const RtClosure *closure) {
+RT_INLINE char *write_keyed(Writer *writer, char *out, const RtTable *table, const Entry *entry) {
+    uint64_t rank = entry->order - ((uint64_t)TAG_TEXT << PAYLOAD_BITS);
+    out = fits_in_tag(rank) ? write_byte(writer, out, BYTES_FIRST_RANK + (int)rank)
+                            : write_value(writer, out, rt_key_at(table, entry->slot));
+    return write_value(writer, out, rt_load(rt_slot_at(table, entry->slot)));
+}
+
+RT_INLINE char *write_entries(Writer *writer, char *out, const RtTable *table) {
+    uint32_t listed = rt_listed_count(table), in_array = MIN(listed, table->size),
+             slots = table->size - in_array + rt_node_count(table);
+    Entry nearby[FEW_ENTRIES],
+        *entries = slots <= FEW_ENTRIES ? nearby : rt_allocate(writer->rt, slots * sizeof *entries);
+    uint32_t keyed = gather_entries(writer, table, listed, entries);
+    sort_entries(entries, keyed);
+    out = write_tagged(writer, out, table->meta ? BYTES_CLASSED_TABLE : PACKED_TABLE, listed);
+    out = write_integer(writer, out, keyed);
+    for (const RtSlot *slot = table->array, *end = slot + in_array; slot < end; slot++)
+        out = write_value(writer, out, rt_load(slot));
+    for (uint32_t at = in_array; at < listed; at++)
+        out = write_value(writer, out, rt_raw_get(table, rt_integer(at + 1)));
+    for (const Entry *entry = entries; entry < entries + keyed; entry++) out = write_keyed(writer, out, table, entry);
+    if (!table->meta) return out;
+    if (table->meta->access.writer != SIDE_NONE) refuse_if_plain(writer);
+    return write_object(writer, out, rt_object(TAG_TABLE, table->meta));
+}
+
+static char *write_closure(Writer *writer, char *out, const RtClosure *closure) {
     if (closure->function == NATIVE_FUNCTION) {
-        packed_put(writer->bytes, BYTES_ITERATOR, &closure->entry, sizeof closure->entry);
-        packed_put_integer(writer->bytes, closure->upvalue_count);
+        out = write_byte(writer, out, BYTES_ITERATOR);
+        memcpy(out, &closure->entry, sizeof closure->entry);
+        out = write_integer(writer, out + sizeof closure->entry, closure->upvalue_count);
     } else {
-        write_tagged(writer, BYTES_CLOSURE, closure->function);
+        out = write_tagged(writer, out, BYTES_CLOSURE, closure->function);
     }
-    for (uint32_t at = 0; at < closure->upvalue_count; at++) write_value(writer, closure->upvalues[at]);
+    for (uint32_t at = 0; at < closure->upvalue_count; at++) out = write_value(writer, out, closure->upvalues[at]);
+    return out;
 }
 
 // Its place among the objects that have been written out, or else their count. A table's mark is that place, unless it
@@ -133,83 +185,84 @@ static inline guint find_met(const GArray *met, RtValue object) {
     return place;
 }
 
-static void write_reference(Writer *writer, RtValue object) {
-    if (object.tag == TAG_BOX)
-        write_tagged(writer, BYTES_IMAGE_BOX,
-                     GPOINTER_TO_INT(g_hash_table_lookup(writer->codec->box_places, rt_as_box(object))));
-    else
-        write_tagged(writer, BYTES_IMAGE_OBJECT, rt_number_of(object));
+static inline char *write_reference(Writer *writer, char *out, RtValue object) {
+    if (object.tag != TAG_BOX) return write_tagged(writer, out, BYTES_IMAGE_OBJECT, rt_number_of(object));
+    return write_tagged(writer, out, BYTES_IMAGE_BOX,
+                        GPOINTER_TO_INT(g_hash_table_lookup(writer->codec->box_places, rt_as_box(object))));
 }
 
-static G_GNUC_NO_INLINE void write_object(Writer *writer, RtValue object) {
-    const RtAccess *access = rt_access_of(object);
-    GArray *met = writer->codec->objects;
-    if (object.tag != TAG_TABLE) refuse_if_plain(writer);
-    if (access->writer == SIDE_NONE || (access->owner == SIDE_BOT && !rt_is_in_arena(writer->rt, object))) {
-        write_reference(writer, object);
-        return;
-    }
-    guint place = find_met(met, object);
-    if (place < met->len) {
-        write_tagged(writer, BYTES_MET, place);
-        return;
-    }
-    codec_meet(writer->codec, object);
+// Of an object that is met for the first time.
+static G_GNUC_NO_INLINE char *write_contents(Writer *writer, char *out, RtValue object) {
     if (++writer->depth >= MAX_DEPTH) refuse_if_plain(writer);
     if (writer->depth > DEEPEST) rt_give_up(writer->rt, "its tables are nested too deeply");
-    if (object.tag == TAG_TABLE) {
-        rt_as_table(object)->mark = place;
-        write_entries(writer, rt_as_table(object));
-    } else if (object.tag == TAG_CLOSURE) {
-        write_closure(writer, rt_as_closure(object));
-    } else {
-        packed_put_tag(writer->bytes, BYTES_BOX);
-        write_value(writer, rt_unbox(object));
-    }
+    if (object.tag == TAG_TABLE)
+        out = write_entries(writer, out, rt_as_table(object));
+    else if (object.tag == TAG_CLOSURE)
+        out = write_closure(writer, out, rt_as_closure(object));
+    else
+        out = write_value(writer, write_byte(writer, out, BYTES_BOX), rt_unbox(object));
     writer->depth--;
+    return out;
 }
 
-static void write_other(Writer *writer, RtValue value) {
-    if (value.tag == TAG_TABLE || value.tag == TAG_CLOSURE || value.tag == TAG_BOX) {
-        write_object(writer, value);
-    } else if (value.tag == TAG_INTEGER) {
-        packed_put_integer(writer->bytes, rt_as_integer(value));
-    } else if (value.tag <= TAG_TRUE) {
-        packed_put_tag(writer->bytes, PACKED_NIL + (int)value.tag);
-    } else if (value.tag == TAG_TEXT && rank_of(writer, value) >= 0) {
-        write_tagged(writer, BYTES_RANKED_TEXT, rank_of(writer, value));
-    } else if (rt_is_scalar(value)) {
-        packed_put_scalar(writer->bytes, (Scalar[]){rt_as_scalar(writer->rt, value)});
-    } else if (value.tag == TAG_SHARE) {
-        rt_refuse_kept_share(writer->rt, value);
-    } else {
-        refuse_if_plain(writer);
-        if (value.tag == TAG_BUILTIN) write_tagged(writer, BYTES_BUILTIN, rt_as_integer(value));
-        if (value.tag == TAG_UNBUILT) write_tagged(writer, BYTES_UNBUILT, MAX(rt_as_integer(value), LONGEST_FREE_TEXT));
+static G_GNUC_NO_INLINE char *write_object(Writer *writer, char *out, RtValue object) {
+    const RtAccess *access = rt_access_of(object);
+    if (access->writer == SIDE_NONE || (access->owner == SIDE_BOT && !rt_is_in_arena(writer->rt, object)))
+        return write_reference(writer, out, object);
+    guint place = find_met(writer->codec->objects, object);
+    if (place < writer->codec->objects->len) return write_tagged(writer, out, BYTES_MET, place);
+    codec_meet(writer->codec, object);
+    if (object.tag == TAG_TABLE) rt_as_table(object)->mark = place;
+    return write_contents(writer, out, object);
+}
+
+static G_GNUC_NO_INLINE char *write_other(Writer *writer, char *out, RtValue value) {
+    if (value.tag <= TAG_TRUE) return write_byte(writer, out, PACKED_NIL + (int)value.tag);
+    if (value.tag == TAG_TEXT && rank_of(writer, value.bits) >= 0)
+        return write_tagged(writer, out, BYTES_RANKED_TEXT, rank_of(writer, value.bits));
+    if (rt_is_scalar(value)) return write_scalar(writer, out, value);
+    if (value.tag == TAG_SHARE) rt_refuse_kept_share(writer->rt, value);
+    refuse_if_plain(writer);
+    switch (value.tag) {
+    case TAG_HANDLE: return write_byte(writer, out, BYTES_HANDLE);
+    case TAG_BUILTIN: return write_tagged(writer, out, BYTES_BUILTIN, rt_as_integer(value));
+    case TAG_UNBUILT: return write_tagged(writer, out, BYTES_UNBUILT, MAX(rt_as_integer(value), LONGEST_FREE_TEXT));
+    default: return write_object(writer, out, value);
     }
 }
 
-static void write_frame(Writer *writer, const Frame *frame) {
-    write_value(writer, rt_object(TAG_CLOSURE, frame->closure));
-    packed_put_integer(writer->bytes, frame->at - frame->function->code);
-    packed_put_integer(writer->bytes, frame->vararg_count);
-    for (int at = -frame->vararg_count; at < 0; at++) write_value(writer, frame->registers[at]);
+static char *write_frame(Writer *writer, char *out, const Frame *frame) {
+    out = write_object(writer, out, rt_object(TAG_CLOSURE, frame->closure));
+    out = write_integer(writer, out, frame->at - frame->function->code);
+    out = write_integer(writer, out, frame->vararg_count);
+    for (int at = -frame->vararg_count; at < 0; at++) out = write_value(writer, out, frame->registers[at]);
+    return out;
+}
+
+static char *write_live_registers(Writer *writer, char *out, const Frame *frame) {
+    const LiveList *live = codec_live_registers(writer->codec, frame);
+    const RtValue *registers = frame->registers;
+    for (const uint16_t *reg = live->registers, *end = reg + live->count; reg < end; reg++)
+        out = write_value(writer, out, registers[*reg]);
+    return out;
+}
+
+static char *write_open_values(Writer *writer, char *out) {
+    out = write_integer(writer, out, writer->rt->result_count);
+    for (int at = 0; at < writer->rt->result_count; at++) out = write_value(writer, out, writer->rt->results[at]);
+    return out;
 }
 
 void position_write_game(Codec *codec, GString *bytes) {
     const RtHost *host = host_of(codec->rt);
-    Writer writer = {codec, codec->rt, bytes, host->frame == host->frames};
+    const Frame *oldest = host->frames + 1, *newest = host->frame;
+    Writer writer = new_writer(codec, bytes, newest < oldest);
     codec->objects->len = 0;
-    packed_put_integer(bytes, host->frame - host->frames);
-    write_value(&writer, host->state);
-    for (const Frame *frame = host->frames + 1; frame <= host->frame; frame++) write_frame(&writer, frame);
-    for (const Frame *frame = host->frames + 1; frame <= host->frame; frame++) {
-        const LiveList *live = codec_live_registers(codec, frame);
-        for (int nth = 0; nth < live->count; nth++) write_value(&writer, frame->registers[live->registers[nth]]);
-    }
-    if (host->frame == host->frames || !host->frame->at->takes_open) return;
-    packed_put_integer(bytes, codec->rt->result_count);
-    for (int at = 0; at < codec->rt->result_count; at++) write_value(&writer, codec->rt->results[at]);
+    char *out = write_integer(&writer, open_bytes(&writer), newest - host->frames);
+    out = write_value(&writer, out, host->state);
+    for (const Frame *frame = oldest; frame <= newest; frame++) out = write_frame(&writer, out, frame);
+    for (const Frame *frame = oldest; frame <= newest; frame++) out = write_live_registers(&writer, out, frame);
+    close_bytes(&writer, newest >= oldest && newest->at->takes_open ? write_open_values(&writer, out) : out);
 }
 
 static int compare_addresses(const void *a, const void *b) {
@@ -217,29 +270,34 @@ static int compare_addresses(const void *a, const void *b) {
     return (one->bits > other->bits) - (one->bits < other->bits);
 }
 
-void position_write_bots(Codec *codec, GString *bytes) {
-    Runtime *rt = codec->rt;
-    const RtHost *host = host_of(rt);
-    Writer writer = {codec, rt, bytes};
-    for (int at = 0; at < rt->players; at++)
-        if (host->bots[at].stage == BOT_MUST_LOAD) write_value(&writer, rt->seats[at].bot);
-    const GArray *touched = host->memory.touched;
-    if (touched->len == 0) return;
+static char *write_changed_objects(Writer *writer, char *out) {
+    Runtime *rt = writer->rt;
+    const GArray *touched = host_of(rt)->memory.touched;
+    if (touched->len == 0) return out;
     RtValue *changed = rt_allocate(rt, touched->len * sizeof *changed);
     size_t count = 0;
     for (const Touched *one = &g_array_index(touched, Touched, 0), *end = one + touched->len; one < end; one++)
         if (rt_access_of(one->object)->owner == SIDE_BOT && rt_has_changed(rt, one)) changed[count++] = one->object;
     if (count > 1) qsort(changed, count, sizeof *changed, compare_addresses);
     for (size_t at = 0; at < count; at++) {
-        write_reference(&writer, changed[at]);
-        if (changed[at].tag == TAG_BOX)
-            write_value(&writer, rt_unbox(changed[at]));
-        else
-            write_entries(&writer, rt_as_table(changed[at]));
+        out = write_reference(writer, out, changed[at]);
+        out = changed[at].tag == TAG_BOX ? write_value(writer, out, rt_unbox(changed[at]))
+                                         : write_contents(writer, out, changed[at]);
     }
+    return out;
+}
+
+void position_write_bots(Codec *codec, GString *bytes) {
+    Runtime *rt = codec->rt;
+    Writer writer = new_writer(codec, bytes, false);
+    char *out = open_bytes(&writer);
+    for (int at = 0; at < rt->players; at++)
+        if (host_of(rt)->bots[at].stage == BOT_MUST_LOAD) out = write_value(&writer, out, rt->seats[at].bot);
+    close_bytes(&writer, write_changed_objects(&writer, out));
 }
 
 void position_write_value(Codec *codec, RtValue value, GString *bytes) {
+    Writer writer = new_writer(codec, bytes, false);
     codec->objects->len = 0;
-    write_value(&(Writer){codec, codec->rt, bytes}, value);
+    close_bytes(&writer, write_value(&writer, open_bytes(&writer), value));
 }
