@@ -5,10 +5,8 @@
 // given up, and that seat gets copies from then on.
 #include "runner/runtime/handle.h"
 
-static Seat *table_seat(Runtime *rt, const RtSeat *seat) { return &host_of(rt)->table->chairs[seat - rt->seats].seat; }
-
 Stream *rt_open_stream(Runtime *rt, RtSeat *seat) {
-    if (!seat->stream) seat->stream = seat_stream(table_seat(rt, seat));
+    if (!seat->stream) seat->stream = seat_stream(rt_table_seat(rt, seat));
     return seat->stream;
 }
 
@@ -37,7 +35,7 @@ void rt_start_bots(Runtime *rt) {
     rt->is_overseen = host->table->onlooker;
     for (int at = 0; at < rt->players; at++) {
         RtSeat *seat = &rt->seats[at];
-        seat->stream = seat->kind == SEAT_RANDOM && host->game_asks ? seat_stream(table_seat(rt, seat)) : NULL;
+        seat->stream = seat->kind == SEAT_RANDOM && host->game_asks ? seat_stream(rt_table_seat(rt, seat)) : NULL;
         seat->is_direct = !is_watched && (seat->borrows || seat->kind == SEAT_RANDOM);
         seat->bot = host->bots[at].root;
         if (RT_UNLIKELY(host->bots[at].stage != BOT_IS_READY)) start_bot(rt, seat, &host->bots[at]);
@@ -65,15 +63,15 @@ static int ask_script(Runtime *rt, RtSeat *seat, RtValue legal, RtValue fields, 
 
 // Gives the place of the action among the legal ones.
 static int ask_seat(Runtime *rt, RtSeat *seat, RtValue legal, RtValue fields, bool is_lendable) {
-    Seat *own = table_seat(rt, seat);
+    Seat *own = rt_table_seat(rt, seat);
     if (seat->kind == SEAT_SCRIPT) return ask_script(rt, seat, legal, fields, is_lendable && seat->borrows);
     if (seat->kind == SEAT_RANDOM && own->table->source) return seat_below(own, (int)rt_as_table(legal)->size);
     if (seat->kind == SEAT_RANDOM) return (int)stream_below(rt_open_stream(rt, seat), rt_as_table(legal)->size);
     uint64_t print = seat->learnt ? rt_print_on(rt, rt_print_on(rt, 0, legal), fields) : 0;
-    if (print && (seat->rote_place = rt_recall(seat, print)) >= 0) return seat->rote_place;
+    if (print && (seat->rote = rt_recall(seat, print)) != NO_ROTE) return rt_recite(rt, seat, seat->rote);
     ScriptView view = rt_pack_view(rt, rt_as_table(legal), fields);
     int place = script_view_place(&view, own->bot->choose(own, &view.base));
-    seat->rote_place = own->chose_by_rote && !table_notes_choices(own->table) ? place : -1;
+    seat->rote = rt_rote_of(own, place);
     rt_learn(seat, print);
     return place;
 }
@@ -110,7 +108,7 @@ RtValue rt_handle_ask(Runtime *rt, const RtValue *arguments, int count) {
 }
 
 void rt_show_seat(Runtime *rt, RtSeat *seat, RtValue event, bool is_lendable) {
-    Seat *own = table_seat(rt, seat);
+    Seat *own = rt_table_seat(rt, seat);
     Onlooker *onlooker = own->table->onlooker;
     bool bot_sees = seat->kind == SEAT_NATIVE && own->bot->see;
     if (bot_sees || onlooker) {

@@ -1,7 +1,9 @@
-// A solved bot mostly answers the same view in the same way, and finding that answer takes far longer than the rest of
-// a step. So a seat learns such answers by rote, under a 64-bit print of the view. Two views have the same print with a
-// chance of 2^-64.
+// A solved bot mostly answers the same view with the same action or mix of actions, and finding that answer takes far
+// longer than the rest of a step. So a seat learns such answers by rote, under a 64-bit print of the view. Two views
+// have the same print with a chance of 2^-64.
 #include "runner/runtime/runtime.h"
+
+#include "runner/script/game_limits.h"
 
 static uint64_t print_text(const RtText *text) {
     uint64_t print = text->length;
@@ -23,7 +25,19 @@ uint64_t rt_print_contents(const Runtime *rt, RtValue value) {
 }
 
 void rt_learn(RtSeat *seat, uint64_t print) {
-    if (seat->rote_place < 0) return;
+    if (seat->rote == NO_ROTE) return;
     if (!seat->learnt) seat->learnt = g_new0(uint64_t, ROTE_ENTRIES);
-    seat->learnt[print % ROTE_ENTRIES] = print - print % ROTE_ENTRIES + (uint64_t)seat->rote_place + 1;
+    seat->learnt[print % ROTE_ENTRIES] = print - print % ROTE_ENTRIES + (uint64_t)seat->rote + 1;
+}
+
+int rt_rote_of(const Seat *seat, int place) {
+    G_STATIC_ASSERT((int)MOST_ACTIONS <= (int)FIRST_MIX);
+    if (seat->rote.kind == ROTE_NONE || table_notes_choices(seat->table)) return NO_ROTE;
+    if (seat->rote.kind == ROTE_SAME) return place;
+    return seat->rote.mix < ROTE_ENTRIES - FIRST_MIX - 1 ? FIRST_MIX + seat->rote.mix : NO_ROTE;
+}
+
+int rt_draw_from_mix(Runtime *rt, const RtSeat *seat, int mix) {
+    Seat *own = rt_table_seat(rt, seat);
+    return own->bot->draw_from(own, mix);
 }

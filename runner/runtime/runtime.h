@@ -140,6 +140,10 @@ typedef struct {
 
 static inline RtHost *host_of(Runtime *rt) { return (RtHost *)rt; }
 
+static inline Seat *rt_table_seat(Runtime *rt, const RtSeat *seat) {
+    return &host_of(rt)->table->chairs[seat - rt->seats].seat;
+}
+
 // The mode for the runtime's own use of operations.
 static inline RtMode rt_mode(const Runtime *rt) { return rt->side | MODE_METATABLES; }
 
@@ -360,6 +364,10 @@ ScriptEvent rt_pack_event(Runtime *rt, RtValue event);
 // --- handle_players.c
 
 Stream *rt_open_stream(Runtime *rt, RtSeat *seat);
+
+// --- rote.c
+
+int rt_rote_of(const Seat *seat, int place); // of the choice that its bot has just made
 
 // --- handle_metrics.c
 

@@ -266,8 +266,9 @@ RT_INLINE RtValue rt_any_action(const RtSeat *seat, const RtTable *legal) {
     return rt_load(&legal->array[stream_below(seat->stream, legal->size)]);
 }
 
-// An entry of a seat's `learnt` is a print, with the place of the action plus 1 in the bits that chose the entry.
-enum { ROTE_ENTRIES = 1 << 19 };
+// A *rote* is the place of an action, or FIRST_MIX plus one of the bot's mixes. An entry of a seat's `learnt` is a
+// print, with its rote plus 1 in the bits that chose the entry.
+enum { ROTE_ENTRIES = 1 << 19, FIRST_MIX = 1 << 17 };
 
 RT_INLINE uint64_t rt_join_prints(uint64_t print, uint64_t more) {
     print = (print ^ print >> 32 ^ more * 0x9e3779b97f4a7c15) * 0xd6e8feb86659fd93;
@@ -283,13 +284,19 @@ RT_INLINE uint64_t rt_print_on(const Runtime *rt, uint64_t print, RtValue value)
     return rt_join_prints(print + value.tag, may_change ? rt_print_contents(rt, value) : value.bits);
 }
 
-// The place of the action that the seat has learnt for this print, or -1.
+// The rote that the seat has learnt for this print, or NO_ROTE.
 RT_INLINE int rt_recall(const RtSeat *seat, uint64_t print) {
     uint64_t entry = seat->learnt ? seat->learnt[print % ROTE_ENTRIES] : 0;
-    return RT_LIKELY((entry ^ print) < ROTE_ENTRIES) ? (int)(entry % ROTE_ENTRIES) - 1 : -1;
+    return RT_LIKELY((entry ^ print) < ROTE_ENTRIES) ? (int)(entry % ROTE_ENTRIES) - 1 : NO_ROTE;
 }
 
 void rt_learn(RtSeat *seat, uint64_t print);
+int rt_draw_from_mix(Runtime *rt, const RtSeat *seat, int mix);
+
+// The place of the action that a rote leads to.
+RT_INLINE int rt_recite(Runtime *rt, const RtSeat *seat, int rote) {
+    return RT_LIKELY(rote < FIRST_MIX) ? rote : rt_draw_from_mix(rt, seat, rote - FIRST_MIX);
+}
 
 // For an answer such as 2.0; TAG_FAILED for any other.
 RT_COLD RT_PURE RtValue rt_find_action(const RtTable *legal, RtValue action);

@@ -153,7 +153,7 @@ typedef enum {
     SEAT_VACANT, // an overseer decides for it
 } RtSeatKind;
 
-enum { HOOK_MAY_CHANGE = -1 };
+enum { HOOK_MAY_CHANGE = -1, NO_ROTE = -1 };
 
 typedef struct {
     RtSeatKind kind;
@@ -166,8 +166,8 @@ typedef struct {
     // Where it may be called directly and `hooks` holds: the function of each, plus 1. Else 0, or HOOK_MAY_CHANGE.
     int32_t ready_hooks[2];
     // For a bot in C; see rote.c.
-    int32_t rote_place; // of its last choice, if that can be learnt; else -1
-    uint64_t *learnt;   // NULL until something is
+    int32_t rote;     // what can be learnt from its last choice; or NO_ROTE
+    uint64_t *learnt; // NULL until something is
 } RtSeat;
 
 enum { MOST_RESULTS = 4096, QUICK_METRICS = 64, MOST_SEATS = 64 };

@@ -26,10 +26,14 @@ static void see(Seat *seat, const Event *event) {
     if (seat->memory) tracker_see(seat->memory, seat->number, event);
 }
 
-// An action that is certain takes no draw.
-static int draw_action(Seat *seat, const Option *options) {
+static const Strategy *strategy_of(const Seat *seat) { return tracker_lineup(seat->memory)->plays[seat->number]; }
+
+// A mix is the number of a situation's first option.
+static int draw_from(Seat *seat, int mix) {
+    const Option *options = &g_array_index(strategy_of(seat)->options, Option, mix);
     int action = 0;
     while (options[action].weight == 0) action++;
+    // An action that is certain takes no draw.
     if (options[action].weight == WHOLE_WEIGHT) return action;
     for (int drawn = seat_below(seat, WHOLE_WEIGHT); drawn >= options[action].weight;)
         drawn -= options[action++].weight;
@@ -37,14 +41,17 @@ static int draw_action(Seat *seat, const Option *options) {
 }
 
 static int choose(Seat *seat, const View *view) {
+    const int *legal = ((const ScriptView *)view)->legal.at;
     const Turn *turn = seat->memory ? tracker_turn(seat->memory, seat->number, view) : NULL;
-    int action =
-        turn ? draw_action(seat, strategy_options(tracker_lineup(seat->memory)->plays[seat->number], turn->played)) : 0;
-    if (turn) tracker_act(seat->memory, action);
-    const Strategy *strategy = turn ? tracker_lineup(seat->memory)->plays[seat->number] : NULL;
-    seat->chose_by_rote = strategy && !strategy->histories && turn->played->view_says_all &&
-                          strategy_options(strategy, turn->played)[action].weight == WHOLE_WEIGHT;
-    return ((const ScriptView *)view)->legal.at[action];
+    seat->rote = (Rote){ROTE_NONE};
+    if (!turn) return legal[0];
+    const Strategy *strategy = strategy_of(seat);
+    int mix = turn->played->first_option, action = draw_from(seat, mix);
+    tracker_act(seat->memory, action);
+    bool is_certain = strategy_options(strategy, turn->played)[action].weight == WHOLE_WEIGHT;
+    if (!strategy_needs_recall(strategy) && turn->played->view_says_all)
+        seat->rote = (Rote){is_certain ? ROTE_SAME : ROTE_MIX, mix};
+    return legal[action];
 }
 
 static void leave(Seat *seat) {
@@ -62,7 +69,8 @@ const Bot optimal_bot = {"optimal",
                          start,
                          see,
                          choose,
-                         .close = leave};
+                         .close = leave,
+                         .draw_from = draw_from};
 
 const Bot best_response_bot = {"best_response",
                                "Plays its best against the very bots at its table. At most one seat can have it.",
@@ -70,7 +78,8 @@ const Bot best_response_bot = {"best_response",
                                start,
                                see,
                                choose,
-                               .close = leave};
+                               .close = leave,
+                               .draw_from = draw_from};
 
 // --- The judge
 

@@ -37,14 +37,12 @@ static int first_marked(const bool *marks, int count) {
 // `splits` is optional, and marks by view and seat those whose nodes are told apart by their positions.
 static GArray *place_nodes(Strategy *strategy, const bool *splits) {
     const Graph *graph = strategy->graph;
-    size_t looks = (size_t)interner_count(graph->views) * strategy->players;
     strategy_forget_situations(strategy);
-    strategy->by_view = memset(g_new(int, looks + 1), NO_SITUATION, looks * sizeof(int));
+    strategy_open_views(strategy);
     GArray *placements = g_array_new(false, false, sizeof(Placement));
     for (int at = 0; at < graph_size(graph); at++) {
-        const GraphNode *node = graph_node(graph, at);
-        if (!node->seat) continue;
-        size_t look = (size_t)node->view * strategy->players + node->seat - 1;
+        if (!graph_node(graph, at)->seat) continue;
+        size_t look = strategy_look(strategy, at);
         int *situation = &strategy->by_view[look];
         bool is_split = splits && splits[look];
         if (is_split) {
@@ -89,7 +87,7 @@ GArray *group_by_view(Strategy *strategy, bool by_values) {
     if (!strategy->is_open) return g_steal_pointer(&placements);
     g_autofree bool *common = find_common(strategy, placements),
                     *varies = by_values ? find_varying(strategy, placements) : NULL;
-    size_t looks = (size_t)interner_count(strategy->graph->views) * strategy->players;
+    size_t looks = strategy_look_count(strategy);
     g_autofree bool *splits = g_new0(bool, looks + 1);
     for (size_t look = 0; look < looks; look++) {
         if (strategy->by_view[look] == NO_SITUATION) continue;

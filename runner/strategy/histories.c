@@ -137,17 +137,21 @@ static bool admit(const Unrolling *unrolling, Walk *walk) {
     return walk_going(walk);
 }
 
-// A view says all if the seat has it in one situation only.
+// A view says all if the seat has it in one situation only. If every view does, no seat need recall anything.
 static void mark_telling_views(Strategy *strategy) {
-    size_t players = (size_t)strategy->players;
-    g_autofree int *counts = g_new0(int, interner_count(strategy->graph->views) * players + 1);
-    for (int pass = 0; pass < 2; pass++)
-        for (int at = 0; at < (int)strategy->situations->len; at++) {
-            Situation *situation = strategy_situation(strategy, at);
-            int *count = &counts[graph_node(strategy->graph, situation->example)->view * players + situation->seat - 1];
-            *count += pass == 0;
-            situation->view_says_all = *count == 1;
-        }
+    int count = (int)strategy->situations->len;
+    g_autofree int *sharers = g_new0(int, strategy_look_count(strategy) + 1);
+    for (int at = 0; at < count; at++) sharers[strategy_look(strategy, strategy_situation(strategy, at)->example)]++;
+    bool views_suffice = !strategy->is_open;
+    for (int at = 0; at < count; at++) {
+        Situation *situation = strategy_situation(strategy, at);
+        situation->view_says_all = sharers[strategy_look(strategy, situation->example)] == 1;
+        views_suffice &= situation->view_says_all;
+    }
+    if (!views_suffice) return;
+    strategy_open_views(strategy);
+    for (int at = 0; at < count; at++)
+        strategy->by_view[strategy_look(strategy, strategy_situation(strategy, at)->example)] = at;
 }
 
 Histories *histories_find(Strategy *strategy, Walk *walk) {

@@ -16,8 +16,8 @@ void lineup_see(const Lineup *lineup, Recall *recalls, const Sighting *sighting)
 
 bool lineup_needs_recall(const Lineup *lineup) {
     for (int seat = 1; seat <= lineup->plan->players; seat++)
-        if (lineup->plays[seat] && lineup->plays[seat]->histories) return true;
-    return lineup->judge && lineup->judge->histories;
+        if (lineup->plays[seat] && strategy_needs_recall(lineup->plays[seat])) return true;
+    return lineup->judge && strategy_needs_recall(lineup->judge);
 }
 
 uint64_t lineup_seats(const Lineup *lineup) {

@@ -52,6 +52,11 @@ void strategy_forget_situations(Strategy *strategy) {
     g_array_set_size(strategy->by_history, 0);
 }
 
+void strategy_open_views(Strategy *strategy) {
+    size_t looks = strategy_look_count(strategy);
+    strategy->by_view = memset(g_new(int, looks + 1), NO_SITUATION, looks * sizeof(int));
+}
+
 double strategy_total_gap(const Strategy *strategy) {
     double total = 0;
     for (int seat = 1; seat <= strategy->players; seat++) total += strategy->gaps[seat];
@@ -63,14 +68,14 @@ static int recall(const Strategy *strategy, Memory memory) {
 }
 
 int strategy_after_sighting(const Strategy *strategy, int history, const Sighting *sighting) {
-    if (!strategy->histories) return history;
+    if (!strategy_needs_recall(strategy)) return history;
     return recall(strategy, (Memory){history, MEMORY_EVENT,
                                      interner_find(strategy->graph->events, sighting->bytes, sighting->size)});
 }
 
 int strategy_after_action(const Strategy *strategy, const Situation *situation, int action) {
-    return strategy->histories ? recall(strategy, (Memory){situation->history, MEMORY_ACTION, action})
-                               : situation->seat;
+    return strategy_needs_recall(strategy) ? recall(strategy, (Memory){situation->history, MEMORY_ACTION, action})
+                                           : situation->seat;
 }
 
 static int find_place(const Strategy *strategy, const Decision *decision, Locator locator) {
@@ -94,8 +99,8 @@ static int find_by_view(const Strategy *strategy, const Decision *decision, Loca
 }
 
 const Situation *strategy_find(const Strategy *strategy, int history, const Decision *decision, Locator locator) {
-    int situation = strategy->histories ? find_by_history(strategy, history, decision, locator)
-                                        : find_by_view(strategy, decision, locator);
+    int situation = strategy_needs_recall(strategy) ? find_by_history(strategy, history, decision, locator)
+                                                    : find_by_view(strategy, decision, locator);
     return situation == NO_SITUATION ? NULL : strategy_situation(strategy, situation);
 }
 

@@ -41,10 +41,10 @@ typedef struct {
     bool is_open;
     GArray *situations, *options;
 
-    int *by_view;        // by view and seat: a situation, or NO_SITUATION; NULL where histories are needed
+    int *by_view;        // by view and seat: a situation, or NO_SITUATION; NULL where a seat must recall its history
     Interner *places;    // positions of an open game, without the bots' memories
     GArray *by_place;    // of int
-    Interner *histories; // of Memory; NULL where they are not needed
+    Interner *histories; // of Memory; NULL where the situations were found without them
     GArray *by_history;  // of int
 
     double gaps[MAX_PLAYERS + 1]; // by seat
@@ -62,6 +62,16 @@ static inline Situation *strategy_situation(const Strategy *strategy, int situat
     return &g_array_index(strategy->situations, Situation, situation);
 }
 
+// A node's place in `by_view`.
+static inline size_t strategy_look(const Strategy *strategy, int node) {
+    const GraphNode *decision = graph_node(strategy->graph, node);
+    return (size_t)decision->view * strategy->players + decision->seat - 1;
+}
+
+static inline size_t strategy_look_count(const Strategy *strategy) {
+    return (size_t)interner_count(strategy->graph->views) * strategy->players;
+}
+
 static inline Option *strategy_options(const Strategy *strategy, const Situation *situation) {
     return &g_array_index(strategy->options, Option, situation->first_option);
 }
@@ -69,6 +79,7 @@ static inline Option *strategy_options(const Strategy *strategy, const Situation
 // For those who make one.
 int strategy_add_situation(Strategy *strategy, int node, int history);
 void strategy_forget_situations(Strategy *strategy);
+void strategy_open_views(Strategy *strategy); // makes `by_view`, with no situation in it
 double strategy_total_gap(const Strategy *strategy);
 
 // Gives the position of the decision at hand, which may be slow.
@@ -76,6 +87,8 @@ typedef struct {
     Position (*get)(void *context);
     void *context;
 } Locator;
+
+static inline bool strategy_needs_recall(const Strategy *strategy) { return !strategy->by_view; }
 
 // A seat follows a strategy through a game by keeping its history, which starts as its own number.
 int strategy_after_sighting(const Strategy *strategy, int history, const Sighting *sighting);

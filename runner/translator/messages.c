@@ -81,8 +81,8 @@ static void write_recall(Writer *writer, const Instruction *call, const Instruct
         if (layout->nodes[node].key)
             emit(writer, "print = rt_print_on(rt, print, v%d_%u), ", place_of(writer, making), node);
     emit(writer,
-         "place = rt_recall(seat, print)) >= 0) { rt_take_step(rt); result = rt_load(&rt_as_table(r%d)->array[place]); "
-         "}\nelse ",
+         "rote = rt_recall(seat, print)) != NO_ROTE) { rt_take_step(rt); "
+         "result = rt_load(&rt_as_table(r%d)->array[rt_recite(rt, seat, rote)]); }\nelse ",
          legal);
 }
 
@@ -100,7 +100,7 @@ static void write_ask(Writer *writer, const Instruction *call, const Instruction
     bool is_simple = asks_simply(writer);
     int legal = call->a + 3;
     emit(writer,
-         "{ RtClosure *hook; uint64_t print = 0; int place; RtSeat *seat = rt_quick_seat(rt, r%d, r%d, %d);\nif "
+         "{ RtClosure *hook; uint64_t print = 0; int rote; RtSeat *seat = rt_quick_seat(rt, r%d, r%d, %d);\nif "
          "(RT_UNLIKELY(!(seat",
          call->a + 2, legal, !is_simple);
     write_is_lendable(writer, making, !is_simple);

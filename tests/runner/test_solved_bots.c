@@ -211,6 +211,28 @@ TEST(optimal_plays_the_same_when_it_answers_by_rote) {
     assert_string_equal(sql("SELECT value FROM e WHERE metric = 'x'"), "6.0");
 }
 
+// Without the round in its view, a seat must tell the two mixes apart by its history, and so can learn neither.
+TEST(a_mix_that_is_learnt_by_rote_takes_the_same_draws) {
+    const char *views[] = {"{round = round, mine = mine[seat]}", "{}"};
+    for (size_t at = 0; at < G_N_ELEMENTS(views); at++) {
+        write_game("players = 2, metrics = {x = {help = 'X', item = 'seat', aim = 'max'}, picks = 'Picks'}",
+                   text("local mine = {0, 0}\n"
+                        "for round = 1, 2 do\n"
+                        "  for seat = 1, 2 do mine[seat] = t:ask(seat, {1, 2}, %s) end\n"
+                        "  local gain = mine[1] ~= mine[2] and 0 or mine[1] == 1 and 1 or 3 * round\n"
+                        "  t:add('x', gain, 1) t:add('x', -gain, 2) t:add('picks', mine[1] + 10 * mine[2])\n"
+                        "end",
+                        views[at]));
+        write_file("e.yaml", "game: g.lua\nparams: {seats: optimal}\ntrials: 2000");
+        const char *rows = "SELECT metric, item, value FROM e WHERE method = 'simulate' ORDER BY 1, 2";
+        output_of("rm -f results.db* && ODDSMITH_CC=none oddsmith run e.yaml");
+        const char *interpreted = sql("%s", rows);
+        assert_contains(interpreted, "picks||2");
+        assert_contains(output_of("rm results.db* && ODDSMITH_CC_WAIT=1 oddsmith run e.yaml"), ", compiled, ");
+        assert_string_equal(sql("%s", rows), interpreted);
+    }
+}
+
 TEST(a_hint_knows_how_many_rounds_are_left) {
     for (int is_open = 0; is_open < 2; is_open++) {
         write_file("g.lua",
@@ -269,8 +291,8 @@ TEST(a_replay_shows_the_trial_that_the_run_counted) {
     }
 }
 
-TESTS(CASE(optimal_plays_the_same_when_it_answers_by_rote), CASE(a_hint_knows_how_many_rounds_are_left),
-      CASE(optimal_punishes_a_blunder_that_the_best_play_never_makes),
+TESTS(CASE(optimal_plays_the_same_when_it_answers_by_rote), CASE(a_mix_that_is_learnt_by_rote_takes_the_same_draws),
+      CASE(a_hint_knows_how_many_rounds_are_left), CASE(optimal_punishes_a_blunder_that_the_best_play_never_makes),
       CASE(a_secret_in_a_local_is_kept_unless_the_game_is_open),
       CASE(a_predictable_bot_has_no_loss_and_is_beaten_by_a_best_response),
       CASE(a_best_response_learns_a_bots_secret_habit_only_from_what_it_is_shown),
