@@ -108,6 +108,21 @@ TEST(a_choice_between_two_by_three_numbers_is_a_boundary) {
     assert_contains(page, "Its choice is always roll. The store lacks the rarest decisions");
 }
 
+TEST(a_strategy_is_drawn_once_and_its_ties_are_counted) {
+    write_file("g.lua",
+               "return {players = 2, params = {bar = 3}, metrics = {x = {help = 'X', item = 'seat', aim = 'min'}},\n"
+               "step = function(_, t) local face = t:roll(6)\n"
+               "local cost = t:ask(1, {'keep', 'swap'}, {face = face}) == 'keep' and face or t.params.bar\n"
+               "t:add('x', cost, 1) t:add('x', -cost, 2) return true end}");
+    const char *page = page_of("game: g.lua\nmethod: exact\nstrategy: true\n"
+                               "sweep: {bar: [3, 4.5], seats: [[optimal, random], [optimal, optimal]]}");
+    g_auto(GStrv) sections = g_strsplit(page, "## How seat 1 plays", -1);
+    assert_int_equal(g_strv_length(sections), 3);
+    assert_contains(sections[1], "In 1 of the 6 decisions that come up, another choice is just as good.");
+    assert_contains(sections[1], "It plays the same with (bar = 3, ");
+    assert_contains(sections[2], ")\n\nIt plays the same with (bar = 4.5, ");
+}
+
 TEST(a_strategy_over_100_by_100_is_whole) {
     output_of("cp \"$ROOT/tests/browser/experiments/grid.lua\" .");
     assert_contains(page_of_example("grid_strategy"), "of the 10,000 numbers");
@@ -144,5 +159,6 @@ TESTS(CASE(the_form_follows_the_shape_of_the_results), CASE(a_few_settings_are_l
       CASE(a_distribution_has_its_median_spread_and_chances_of_at_least),
       CASE(an_experiment_may_have_the_name_of_a_view), CASE(differences_name_what_compare_chose),
       CASE(a_strategy_is_a_map_of_its_actions), CASE(a_choice_between_two_by_three_numbers_is_a_boundary),
-      CASE(a_strategy_over_100_by_100_is_whole), CASE(a_mixed_strategy_has_its_chances_and_a_large_one_is_listed),
+      CASE(a_strategy_is_drawn_once_and_its_ties_are_counted), CASE(a_strategy_over_100_by_100_is_whole),
+      CASE(a_mixed_strategy_has_its_chances_and_a_large_one_is_listed),
       CASE(the_costliest_mistakes_are_listed_and_no_action_gets_the_wrong_label), CASE(every_game_gets_one))

@@ -1,11 +1,12 @@
 // Finds the shape of each seat's strategy: its actions, and the fields of its views that vary.
 #include "runner/report/defaults/strategy.h"
 
+#include "runner/base/text.h"
 #include "runner/store/runs.h"
 
 #include <string.h>
 
-enum { MOST_STRATEGIES = 6 };
+enum { MOST_DRAWN = 6, MOST_LOOKED_AT = 40 };
 
 static gint compare_counts(gconstpointer a, gconstpointer b) {
     return ((const Dimension *)a)->count - ((const Dimension *)b)->count;
@@ -44,10 +45,24 @@ static bool was_cut_short(const StoredRun *run) {
     return false;
 }
 
+// A chart has one choice for each decision, which would pass for the only right one.
+static void remark_on_ties(const Strategy *strategy, GString *text) {
+    const Datum *counts =
+        ask(strategy->composer,
+            "SELECT sum(min(abs(chosen - least), abs(chosen - most)) <= 1e-12 * abs(chosen)), count(*) FROM "
+            "(SELECT max(value) FILTER (WHERE chance > 0) AS chosen, min(value) FILTER (WHERE chance = 0) AS least, "
+            "max(value) FILTER (WHERE chance = 0) AS most %s AND reached > 0 GROUP BY view, history)",
+            strategy->rows);
+    if (counts[0].whole > 0)
+        g_string_append_printf(text, " In %s of the %s decisions that come up, another choice is just as good.",
+                               digits_grouped(counts[0].whole).text, digits_grouped(counts[1].whole).text);
+}
+
 static void add_remarks(const Strategy *strategy, Section *section) {
     Composer *composer = strategy->composer;
     GString *text = g_string_append(arena_string(composer->arena), section->text ? section->text : "");
     if (!strategy->named) g_string_append(text, labels_remark(composer, strategy->rows));
+    if (!strategy->mixed) remark_on_ties(strategy, text);
     if (was_cut_short(composer->run))
         g_string_append(
             text, " The store lacks the rarest decisions of this run; raise `limits: strategy_rows` for all of them.");
@@ -74,23 +89,67 @@ static void add_strategy(Composer *composer, const char *title, const char *rows
     add_remarks(&strategy, add_strategy_form(&strategy));
 }
 
+// A strategy that has a section.
+typedef struct {
+    const char *rows, *outline;
+    guint section;
+    bool is_repeated;
+} Drawn;
+
+// `optimal` plays the same against every opponent. Only strategies with equal outlines are compared row by row.
+static Drawn *find_drawn(Composer *composer, GArray *all, const Drawn *sought) {
+    for (guint at = 0; at < all->len; at++) {
+        Drawn *drawn = &g_array_index(all, Drawn, at);
+        if (g_strcmp0(drawn->outline, sought->outline) == 0 &&
+            !ask(composer,
+                 "SELECT EXISTS (SELECT view, history, action, chance, reached %s "
+                 "EXCEPT SELECT view, history, action, chance, reached %s)",
+                 sought->rows, drawn->rows)
+                 ->whole)
+            return drawn;
+    }
+    return NULL;
+}
+
+static void note_repeat(Composer *composer, Drawn *drawn, const char *point) {
+    Section *section = &g_array_index(composer->sections, Section, drawn->section);
+    section->text = drawn->is_repeated
+                        ? arena_format(composer->arena, "%.*s, and with (%s).", (int)strlen(section->text) - 1,
+                                       section->text, point)
+                        : arena_format(composer->arena, "%s%sIt plays the same with (%s).",
+                                       section->text ? section->text : "", section->text ? " " : "", point);
+    drawn->is_repeated = true;
+}
+
 void add_strategies(Composer *composer) {
     const GArray *dimensions = point_dimensions(composer, true, NULL);
     const char *all = rows_of_view(composer, "strategies");
     GArray *seats = ask_all(composer, "SELECT %sseat FROM (SELECT DISTINCT label, params, seat %s)",
                             dimension_keys(composer, dimensions), all);
-    for (guint at = 0; at < MIN(seats->len, MOST_STRATEGIES); at++) {
-        const Datum *row = g_array_index(seats, Datum *, at);
+    GArray *drawn = arena_array(composer->arena, sizeof(Drawn));
+    guint done = 0;
+    for (; done < MIN(seats->len, MOST_LOOKED_AT); done++) {
+        const Datum *row = g_array_index(seats, Datum *, done);
         const char *seat = sql_value(composer, &row[dimensions->len]),
-                   *point = dimension_values(composer, dimensions, row);
+                   *point = dimension_values(composer, dimensions, row),
+                   *rows = arena_format(composer->arena, "%s%s AND seat = %s", all,
+                                        dimension_conditions(composer, dimensions, row), seat);
+        Drawn next = {rows, ask(composer, "SELECT format('%%d %%d %%g', seat, count(*), total(value)) %s", rows)->text,
+                      composer->sections->len};
+        Drawn *same = find_drawn(composer, drawn, &next);
+        if (same) {
+            note_repeat(composer, same, point);
+            continue;
+        }
+        if (drawn->len == MOST_DRAWN) break;
         add_strategy(
             composer,
             arena_format(composer->arena, *point ? "How seat %s plays (%s)" : "How seat %s plays%s", seat, point),
-            arena_format(composer->arena, "%s%s AND seat = %s", all, dimension_conditions(composer, dimensions, row),
-                         seat));
+            rows);
+        g_array_append_val(drawn, next);
     }
-    if (seats->len > MOST_STRATEGIES)
+    if (done < seats->len)
         add_section(composer, NULL, NULL)->text = arena_format(
-            composer->arena, "These are the first %d of %u strategies. The view `strategies` has them all.",
-            MOST_STRATEGIES, seats->len);
+            composer->arena, "These are the first %u of %u strategies. The view `strategies` has them all.", done,
+            seats->len);
 }
