@@ -7,7 +7,7 @@
 
 static uint64_t print_text(const RtText *text) {
     uint64_t print = text->length;
-    for (uint32_t at = 0; at < text->length; at++) print = rt_join_prints(print, (uint8_t)text->bytes[at]);
+    for (uint32_t at = 0; at < text->length; at++) print += rt_scramble(at, (uint8_t)text->bytes[at]);
     return print;
 }
 
@@ -18,8 +18,8 @@ uint64_t rt_print_contents(const Runtime *rt, RtValue value) {
     for (uint32_t at = 0; at < table->size + rt_node_count(table); at++) {
         RtValue entry = rt_load(rt_slot_at(table, at));
         if (at >= table->size && entry.tag == TAG_NIL) continue;
-        if (at >= table->size) print = rt_print_on(rt, print, rt_key_at(table, at));
-        print = rt_print_on(rt, print, entry);
+        if (at >= table->size) print += rt_print_part(rt, 2 * (uint64_t)at + 1, rt_key_at(table, at));
+        print += rt_print_part(rt, 2 * (uint64_t)at, entry);
     }
     return print;
 }

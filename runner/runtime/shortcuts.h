@@ -270,18 +270,22 @@ RT_INLINE RtValue rt_any_action(const RtSeat *seat, const RtTable *legal) {
 // print, with its rote plus 1 in the bits that chose the entry.
 enum { ROTE_ENTRIES = 1 << 19, FIRST_MIX = 1 << 17 };
 
-RT_INLINE uint64_t rt_join_prints(uint64_t print, uint64_t more) {
-    print = (print ^ print >> 32 ^ more * 0x9e3779b97f4a7c15) * 0xd6e8feb86659fd93;
-    return print ^ print >> 29;
+// A print is the sum of its parts, each scrambled with its place. So no part waits for another, and the compiler can
+// work out those that do not change.
+RT_INLINE uint64_t rt_scramble(uint64_t place, uint64_t bits) {
+    bits += (place + 1) * 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93;
+    bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93;
+    return bits ^ bits >> 32;
 }
 
 // Of a text or a table that is plain data.
 RT_PURE uint64_t rt_print_contents(const Runtime *rt, RtValue value);
 
-RT_INLINE uint64_t rt_print_on(const Runtime *rt, uint64_t print, RtValue value) {
+RT_INLINE uint64_t rt_print_part(const Runtime *rt, uint64_t place, RtValue value) {
     bool may_change = (value.tag == TAG_TEXT && value.bits >= rt->lasting_texts) ||
                       (value.tag == TAG_TABLE && rt_as_table(value)->access.writer != SIDE_NONE);
-    return rt_join_prints(print + value.tag, may_change ? rt_print_contents(rt, value) : value.bits);
+    return rt_scramble(place << 8 | value.tag, may_change ? rt_print_contents(rt, value) : value.bits);
 }
 
 // The rote that the seat has learnt for this print, or NO_ROTE.

@@ -75,11 +75,12 @@ static void write_spread_calls(Writer *writer, const Instruction *making, uint32
 static void write_recall(Writer *writer, const Instruction *call, const Instruction *making) {
     const RtLayout *layout = layout_of(writer, making);
     int legal = call->a + 3;
-    emit(writer, "if (seat && seat->learnt && (print = rt_print_on(rt, rt_join_prints(%d << 16, %d), r%d), ",
-         writer->function->index, place_of(writer, call) + 1, legal);
+    // The call itself is a part of the print, at a place that no field has.
+    emit(writer, "if (seat && seat->learnt && (print = rt_scramble(~UINT64_C(%d), %d) + rt_print_part(rt, 0, r%d), ",
+         writer->function->index, place_of(writer, call), legal);
     for (uint32_t node = 0; node < layout->node_count; node++)
         if (layout->nodes[node].key)
-            emit(writer, "print = rt_print_on(rt, print, v%d_%u), ", place_of(writer, making), node);
+            emit(writer, "print += rt_print_part(rt, %u, v%d_%u), ", node + 1, place_of(writer, making), node);
     emit(writer,
          "rote = rt_recall(seat, print)) != NO_ROTE) { rt_take_step(rt); "
          "result = rt_load(&rt_as_table(r%d)->array[rt_recite(rt, seat, rote)]); }\nelse ",
