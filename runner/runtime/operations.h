@@ -57,7 +57,8 @@ RT_INLINE void rt_spend(Runtime *rt, int64_t fuel) {
     if (RT_UNLIKELY((rt->fuel -= fuel) < 0)) rt_out_of_fuel(rt);
 }
 
-// A compiled function counts its loops in a local, and spends that as it returns or once it has this much.
+// A compiled function counts its loops and inlined calls in a local, and spends that as it returns or once it has this
+// much.
 enum { LOOP_CREDIT = 2000 };
 
 RT_INLINE void rt_spend_credit(Runtime *rt, int64_t *credit, int64_t fuel) {
@@ -71,6 +72,11 @@ enum { FRAME_SLOTS = 8 };
 
 RT_INLINE void rt_descend(Runtime *rt, int slots) {
     if (RT_UNLIKELY((rt->stack_left -= slots) < 0)) rt_too_deep(rt);
+}
+
+// Tuned code takes more than it may need, so other code may still find room.
+RT_INLINE void rt_descend_tuned(Runtime *rt, int slots) {
+    if (RT_UNLIKELY((rt->stack_left -= slots) < 0)) rt_be_surprised(rt);
 }
 
 // The size is a multiple of 8.

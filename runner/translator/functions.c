@@ -174,8 +174,7 @@ static void write_vararg(Writer *writer, const Instruction *at) {
 }
 
 static void write_return(Writer *writer, const Instruction *at) {
-    emit(writer, "rt_spend(rt, %d - credit); ", LOOP_CREDIT + at->cost);
-    if (writer->descends) emit(writer, "rt->stack_left += %d; ", writer->function->registers + FRAME_SLOTS);
+    write_closing(writer, at->cost);
     if (at->takes_open && at->b == 0) {
         emit(writer, "return rt->result_count ? rt->results[0] : rt_nil();\n");
     } else if (at->takes_open) {
@@ -251,9 +250,8 @@ static void overlook_known(void *context, int place, const Registers *live_after
         *reads = (Registers){0};
 }
 
-static void survey_calls(Writer *writer) {
+static void find_virtual_tables(Writer *writer) {
     const Function *function = writer->function;
-    writer->descends = function->unit->uses_metatables || !function_is_leaf(function);
     for (const Instruction *at = function->code; at < function->code + function->length; at++) {
         const Instruction *making = virtual_message(writer, at);
         if (making) writer->is_virtual[place_of(writer, making)] = true;
@@ -262,7 +260,7 @@ static void survey_calls(Writer *writer) {
 
 static void write_locals(Writer *writer) {
     const Function *function = writer->function;
-    emit(writer, "bool jumps; int64_t credit = LOOP_CREDIT; RtValue result");
+    emit(writer, "bool jumps; RtValue result");
     for (int reg = writer->spread ? 0 : function->parameters; reg < function->registers; reg++)
         emit(writer, ", r%d = {0}", reg);
     for (int reg = 0; !writer->spread && reg < function->parameters; reg++)
@@ -279,6 +277,7 @@ static void write_locals(Writer *writer) {
 void write_signature(Writer *writer) {
     const Function *function = writer->function;
     emit(writer, "RtValue %c%d(Runtime *restrict rt, RtClosure *self", writer->spread ? 's' : 'f', function->index);
+    if (writes_guest(writer)) emit(writer, ", int64_t *lent");
     for (guint at = 0; writer->spread && at < writer->spread->fields->len; at++)
         emit(writer, ", RtValue field%u", g_array_index(writer->spread->fields, uint32_t, at));
     for (int reg = 0; !writer->spread && reg < function->parameters; reg++)
@@ -310,13 +309,13 @@ void write_function(Writer *writer) {
     writer->is_virtual = g_new0(bool, function->length);
     writer->loop_ends = find_peeled_loops(writer);
     g_free(function_liveness(writer->program, function, overlook_known, writer));
-    survey_calls(writer);
+    find_virtual_tables(writer);
 
     emit(writer, "static ");
     write_signature(writer);
     emit(writer, " {\n");
     write_locals(writer);
-    if (writer->descends) emit(writer, "rt_descend(rt, %d);\n", function->registers + FRAME_SLOTS);
+    write_opening(writer);
     for (int place = 0; place < function->length; place++) {
         if (writer->loop_ends[place]) write_first_turn(writer, place, writer->loop_ends[place]);
         write_place(writer, place, 'l');

@@ -10,24 +10,25 @@ static bool is_short_and_busy(const Writer *writer, const Function *function) {
            profile_habit(writer->profile, function, function->code);
 }
 
-// The function that an instruction may call directly, or NULL.
-static const Function *direct_callee(const Writer *writer, const Instruction *at) {
-    Fact fact = note_of(writer, at)->fact;
-    bool is_named = at->op == OP_CALL && (fact.kind == FACT_FUNCTION || fact.kind == FACT_GUESS);
-    return is_named && fact.index != NO_FUNCTION ? program_function(writer->program, fact.index) : NULL;
+const Function *direct_callee(const Program *program, const Function *caller, int place) {
+    Fact fact = caller->notes[place].fact;
+    bool is_named = caller->code[place].op == OP_CALL && (fact.kind == FACT_FUNCTION || fact.kind == FACT_GUESS);
+    return is_named && fact.index != NO_FUNCTION ? program_function(program, fact.index) : NULL;
 }
 
 // A callee must be a leaf or else stay a call, so that inlining never circles.
-bool is_worth_inlining(const Writer *writer) {
-    const Function *function = writer->function;
+bool is_worth_inlining(const Writer *writer, const Function *function) {
     int length = function->length;
-    if (writer->spread) return length <= LONGEST_INLINED;
     if (!is_short_and_busy(writer, function)) return false;
-    for (const Instruction *at = function->code; at < function->code + function->length; at++) {
-        const Function *callee = direct_callee(writer, at);
+    for (int place = 0; place < function->length; place++) {
+        const Function *callee = direct_callee(writer->program, function, place);
         if (!callee || !is_short_and_busy(writer, callee)) continue;
         if (!function_is_leaf(callee)) return false;
         length += callee->length;
     }
     return length <= LONGEST_INLINED;
+}
+
+bool writes_inlined(const Writer *writer) {
+    return writer->spread ? writer->function->length <= LONGEST_INLINED : is_worth_inlining(writer, writer->function);
 }

@@ -42,9 +42,11 @@ static void write_layouts(Writer *writer) {
 
 static void write_entry(Writer *writer) {
     const Function *function = writer->function;
-    emit(writer,
-         "static RtValue e%d(Runtime *rt, RtClosure *self, const RtValue *arguments, int count) {\nreturn f%d(rt, self",
-         function->index, function->index);
+    bool has_guest = is_guest(writer, function);
+    emit(writer, "static RtValue e%d(Runtime *rt, RtClosure *self, const RtValue *arguments, int count) {\n",
+         function->index);
+    if (has_guest) write_own_opening(writer);
+    emit(writer, "RtValue result = f%d(rt, self%s", function->index, has_guest ? ", &credit" : "");
     for (int nth = 0; nth < function->parameters; nth++) {
         g_autofree char *value = g_strdup_printf("rt_argument(arguments, count, %d)", nth);
         write_argument(writer, function, nth, value);
@@ -52,11 +54,13 @@ static void write_entry(Writer *writer) {
     int named = function->parameters;
     if (function->is_vararg)
         emit(writer, ", count > %d ? arguments + %d : NULL, count > %d ? count - %d : 0", named, named, named, named);
-    emit(writer, ");\n}\n");
+    emit(writer, ");\n");
+    if (has_guest) write_own_closing(writer, 0);
+    emit(writer, "return result;\n}\n");
 }
 
 static void write_declaration(Writer *writer) {
-    emit(writer, "static %s", is_worth_inlining(writer) ? "inline __attribute__((always_inline)) " : "");
+    emit(writer, "static %s", writes_inlined(writer) ? "inline __attribute__((always_inline)) " : "");
     write_signature(writer);
     emit(writer, ";\n");
     if (writer->spread) return;
@@ -82,7 +86,6 @@ static void write_each_form(Writer *writer, void (*write)(Writer *writer)) {
     writer->spread = NULL;
 }
 
-// The game's step, if it is plain to see which function that is.
 static int find_step(const Program *program) {
     const Unit *game = program->units->pdata[0];
     int step = game->side == SIDE_GAME ? unit_function_named(game, "step") : NO_FUNCTION;
@@ -104,7 +107,7 @@ static void write_play(Writer *writer, int step) {
 // The step gets no entry. With `play` as its only caller, the compiler makes one loop of the two.
 static void write_exports(Writer *writer) {
     const Program *program = writer->program;
-    int step = find_step(program);
+    int step = writer->step;
     if (step != NO_FUNCTION) write_play(writer, step);
     emit(writer, "static RtEntry *const entries[] = {");
     for (int index = 0; index < (int)program->functions->len; index++)
@@ -121,7 +124,7 @@ char *translate(const Program *program, const Game *game, const Profile *profile
         instructions += program_function(program, index)->outer ? program_function(program, index)->length : 0;
     if (instructions > MOST_INSTRUCTIONS) return NULL;
     g_autoptr(Arena) arena = arena_new();
-    Writer writer = {g_string_new(runtime_prelude), program, find_spreads(arena, program), profile};
+    Writer writer = {g_string_new(runtime_prelude), program, find_spreads(arena, program), profile, find_step(program)};
     write_metric_names(&writer, game);
     write_each_form(&writer, write_declaration);
     write_each_form(&writer, write_definition);

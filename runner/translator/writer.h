@@ -20,11 +20,12 @@ typedef struct {
     const Program *program;
     const GArray *spreads;
     const Profile *profile; // for tuned code; else NULL
+    int step;               // the game's, if it is plain to see which function that is; else NO_FUNCTION
 
     const Function *function;
     const Spread *spread; // if that is the form being written
     char mode[8];         // the RtMode of the instruction being written
-    bool descends;        // it may call another, so it counts its depth
+    int stack_slots;      // what it takes of Lua's stack, unless it is a guest
     bool *is_target;      // by place
     bool *is_dead;        // by place: a load that nothing uses
     bool *is_virtual;     // by place: a table whose fields are kept in locals, `v12_3` for the place 12 and the node 3
@@ -73,7 +74,23 @@ void write_argument(Writer *writer, const Function *callee, int parameter, const
 
 // --- inlining.c
 
-bool is_worth_inlining(const Writer *writer); // `function`, in the form that `spread` says
+// The function that the instruction at this place may call directly, or NULL.
+const Function *direct_callee(const Program *program, const Function *caller, int place);
+bool is_worth_inlining(const Writer *writer, const Function *function);
+bool writes_inlined(const Writer *writer); // `function`, in the form that `spread` says
+
+// --- budgets.c
+
+bool is_guest(const Writer *writer, const Function *function); // then `&credit` follows the closure in a call
+bool writes_guest(const Writer *writer);
+
+// What starts `function`, and what goes before each return of it.
+void write_opening(Writer *writer);
+void write_closing(Writer *writer, int cost);
+
+// The same as if it were no guest, for an entry that stands in for its caller.
+void write_own_opening(Writer *writer);
+void write_own_closing(Writer *writer, int cost);
 
 // --- loops.c
 

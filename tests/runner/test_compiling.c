@@ -148,6 +148,51 @@ TEST(the_budget_has_the_same_edge) {
     assert_string_equal(compiled.err, interpreted.err);
 }
 
+// Nearly all the work is in a short function, which is called straight, through `pcall`, or from a deep recursion.
+TEST(inlined_functions_pay_for_their_instructions_and_their_stack) {
+    write_file("short.lua",
+               "local game = {params = {way = '', size = 1}, metrics = {total = 'The total'}}\n"
+               "local function sum(last) local all = 0; for n = 1, last do all = all + n end; return all end\n"
+               "local descend\n"
+               "local function relay(depth) local a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t\n"
+               "  return 1 + descend(depth - 1) end\n"
+               "function descend(depth)\n"
+               "  if depth < 0 then return " // too long to be inlined itself
+               "sum(1) + sum(2) + sum(3) + sum(4) + sum(5) + sum(6) + sum(7) + sum(8) + sum(9) + sum(10) end\n"
+               "  return 1 + relay(depth)\n"
+               "end\n"
+               "function game.step(_, t)\n"
+               "  local way, size, total = t.params.way, t.params.size, 0\n"
+               "  if way == 'straight' then for _ = 1, size do total = total + sum(100) end end\n"
+               "  if way == 'entry' then for _ = 1, size do total = total + select(2, pcall(sum, 100)) end end\n"
+               "  if way == 'deep' then total = descend(size) end\n"
+               "  t:add('total', total)\n"
+               "  return true\n"
+               "end\n"
+               "return game\n");
+    write_file("cc.sh", "tee source.c | \"$@\"\n");
+    static const char *const ways[][3] = {{"straight", "20000", "ran past the limit"},
+                                          {"entry", "20000", "ran past the limit"},
+                                          {"deep", "10000000", "stack overflow"}};
+    for (size_t at = 0; at < G_N_ELEMENTS(ways); at++) {
+        write_file("e.yaml", text("game: short.lua\ntrials: 2\nlimits: {instructions: %s}\nparams: {way: %s}\n"
+                                  "sweep: {size: [10, 80, 100, 120, 100000]}\n",
+                                  ways[at][1], ways[at][0]));
+        const char *options = "--quiet --threads 1 --format csv";
+        // Another command has its own entry in the cache, so the code is tuned to each way.
+        const char *compiler = text("sh cc.sh %s -DWAY=%zu", CHECKING_COMPILER, at);
+        Result interpreted = run_with(INTERPRETER, options), compiled = run_with(compiler, options);
+        assert_contains(read_file("source.c"), "*lent = credit");
+        assert_ends(interpreted, 1, ways[at][2]);
+        assert_string_equal(compiled.out, interpreted.out);
+        assert_string_equal(compiled.err, interpreted.err);
+    }
+    // Tuned code has no room for this depth, but general code has.
+    Result deep = run_with(CHECKING_COMPILER, "--trials 400 --set size=350");
+    assert_contains(deep.out, ", compiled, ");
+    assert_lacks(deep.err, "interpreted");
+}
+
 TEST(a_sweep_compiles_once_and_no_text_of_a_script_reaches_the_compiler) {
     write_file("cc.sh", "echo \"$@\" >> calls\ntee -a source.c | \"$@\"\n");
     write_file(
@@ -188,5 +233,6 @@ TEST(a_run_does_not_wait_for_the_compiler) {
 
 TESTS(CASE(tuned_code_gives_the_same_rows_where_it_is_surprised), CASE(the_heading_and_the_notes_say_how_scripts_ran),
       CASE(errors_and_budgets_end_a_trial_as_in_the_interpreter), CASE(the_budget_has_the_same_edge),
+      CASE(inlined_functions_pay_for_their_instructions_and_their_stack),
       CASE(a_sweep_compiles_once_and_no_text_of_a_script_reaches_the_compiler),
       CASE(a_run_does_not_wait_for_the_compiler))
