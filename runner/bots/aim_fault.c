@@ -14,8 +14,8 @@ char *aim_fault(const Table *table, const char *bot) {
     if (table->uses[game->aim.metric] == USE_OBSERVED)
         return g_strdup_printf("%s: the aim %s is observed, and an aim must be a total; use t:add for it", game->name,
                                name);
-    for (size_t at = 0; at < totals->count; at++) {
-        Key key = totals_key(totals, &totals->entries[at]);
+    FOR_EACH_TOTAL (entry, totals) {
+        Key key = totals_key(totals, entry);
         if (key.series == game->aim.metric &&
             (key.item2 != NO_ITEM || (key.item != NO_ITEM && (key.item < 1 || key.item > table->plan->players))))
             return g_strdup_printf("%s: the item of the aim %s must be a seat; give it none if the seats share the aim",

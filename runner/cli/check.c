@@ -19,7 +19,7 @@ static int check(Invocation *call) {
     g_autofree char *emitted = NULL;
     int code = 0;
     const GOptionEntry entries[] = {
-        OVERRIDE_OPTIONS(call),
+        OVERRIDE_OPTIONS(call, SWEEP_HELP),
         DB_OPTION(call),
         TEXT_OPTION("emit-c", &emitted, "Print the C that the scripts become, tuned or general", "CODE"),
         {0}};

@@ -59,14 +59,15 @@ void invocation_clear(Invocation *call);
 #define FORMAT_OPTION(call) TEXT_OPTION("format", &(call)->format_name, "table (default), csv or json", "FORMAT")
 #define THREADS_OPTION(text) TEXT_OPTION("threads", text, "Threads (default: the cores this process may use)", "N")
 #define QUIET_OPTION(call) FLAG_OPTION("quiet", &(call)->quiet, "No progress or notes")
-#define SET_OPTION(call)                                                                                               \
-    LIST_OPTION("set", &(call)->sets, "Set a parameter or bot.option; a range sweeps it (repeatable)", "KEY=VALUE")
-#define OVERRIDE_OPTIONS(call)                                                                                         \
+#define SET_OPTION(call, help) LIST_OPTION("set", &(call)->sets, help, "KEY=VALUE")
+#define SWEEP_HELP "Set a parameter or bot.option; a range sweeps it (repeatable)"
+#define OVERRIDE_OPTIONS(call, set_help)                                                                               \
     TEXT_OPTION("trials", &(call)->overrides[OVERRIDE_TRIALS], "Trials of each point", "N"),                           \
         TEXT_OPTION("seed", &(call)->overrides[OVERRIDE_SEED], "The seed", "N"),                                       \
         TEXT_OPTION("method", &(call)->overrides[OVERRIDE_METHOD], "simulate, exact or both", "METHOD"),               \
-        SET_OPTION(call),                                                                                              \
-        TEXT_OPTION("engine", &(call)->overrides[OVERRIDE_ENGINE], "rules, to play without the fast kernel", "ENGINE")
+        SET_OPTION(call, set_help),                                                                                    \
+        TEXT_OPTION("engine", &(call)->overrides[OVERRIDE_ENGINE],                                                     \
+                    "Give `rules` to play a built-in game without its kernel", "ENGINE")
 
 static inline const char *store_path(const Invocation *call) { return call->db ? call->db : "results.db"; }
 

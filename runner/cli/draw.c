@@ -134,7 +134,8 @@ static int draw(Invocation *call) {
         TEXT_OPTION("people", &people, "How many hold a ticket; the first is ticket 0", "N"),
         TEXT_OPTION("names", &file, "Or their names, one on each line", "FILE"),
         LIST_OPTION("encoding", &encodings,
-                    "Of the throws: fair (default), base, decimal or sum. Or of the names, such as shift_jis",
+                    "How throws pick a ticket: fair (default), base, decimal or sum. Also the text encoding of "
+                    "--names, such as shift_jis",
                     "ENCODING"),
         TEXT_OPTION("throws", &throws, "Throws for any encoding but fair, or auto (default: 6)", "N"),
         TEXT_OPTION("sides", &sides, "Sides of the die (default: 6)", "N"),

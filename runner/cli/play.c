@@ -13,8 +13,7 @@
 // What the seat got of a metric, and optionally what went to no seat.
 static Wide total_of(const Table *table, const char *metric, int seat, bool with_common) {
     Wide total = 0;
-    for (const Total *entry = table->totals.entries;
-         table->totals.count && entry < table->totals.entries + table->totals.count; entry++) {
+    FOR_EACH_TOTAL (entry, &table->totals) {
         Key key = totals_key(&table->totals, entry);
         bool counts = key.item == seat || (with_common && key.item == NO_ITEM);
         if (counts && !entry->observations && strcmp(table->plan->game->metrics[entry->metric].name, metric) == 0)
@@ -135,7 +134,7 @@ static int play(Invocation *call) {
     const GOptionEntry options[] = {
         TEXT_OPTION("against", &against, "A built-in bot or a script (default: the game's own)", "BOT"),
         LIST_OPTION("seat", &seats, "Your seat, or several people's, as in 1,2 (default: 1)", "N"),
-        SET_OPTION(call),
+        SET_OPTION(call, "Set a parameter or bot.option (repeatable)"),
         TEXT_OPTION("seed", seed, "The seed (default: a new one each time)", "N"),
         DB_OPTION(call),
         {0},

@@ -106,8 +106,8 @@ static int replay(Invocation *call) {
         TEXT_OPTION("trial", &trial_text, "The trial, from 1 (default: 1)", "N"),
         TEXT_OPTION("where", &where, "Go on to the first trial with such metrics, as in 'turns > 12'", "CONDITION"),
         FLAG_OPTION("state", &with_state, "Print a Lua game's state after each step"),
-        TEXT_OPTION("case", &label, "The case", "LABEL"),
-        OVERRIDE_OPTIONS(call),
+        TEXT_OPTION("case", &label, "The case to play, by its label", "LABEL"),
+        OVERRIDE_OPTIONS(call, "Pick a point of the sweep, or set a parameter or bot.option (repeatable)"),
         DB_OPTION(call),
         {0},
     };

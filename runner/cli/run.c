@@ -31,7 +31,7 @@ static int run(Invocation *call) {
     g_autofree char *threads_text = NULL, *shard_text = NULL;
     gboolean only_practises = false;
     const GOptionEntry options[] = {
-        OVERRIDE_OPTIONS(call),
+        OVERRIDE_OPTIONS(call, SWEEP_HELP),
         THREADS_OPTION(&threads_text),
         TEXT_OPTION("shard", &shard_text, "Do only a part of the work, such as 2/8, for `merge` to finish", "I/N"),
         FLAG_OPTION("practice-only", &only_practises, "Let the `learned` bots practise, and play no trials"),

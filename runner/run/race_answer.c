@@ -28,8 +28,8 @@ static const char *value_of(const Answer *answer, const Row *row) {
 static const char *name_of(const Answer *answer, const Standing *standing, bool of_row) {
     Key key = standing->row.key;
     bool is_named = of_row && key.item != ANY_ITEM && key.item2 != ANY_ITEM;
-    return arena_own(answer->arena, is_named ? key_name(answer->experiment->game, key)
-                                             : goal_name(answer->experiment->game, &standing->goal));
+    return arena_own(answer->arena,
+                     key_in_words(answer->experiment->game, is_named ? key : key_without_any(standing->goal.key)));
 }
 
 static void tell_only_goal(const Answer *answer, const Standing *best) {

@@ -108,7 +108,7 @@ static Result run(Hunt *hunt, Course *course, const Prize *prize) {
     uint64_t trace = (uint64_t)instructions;
     double paid = 0;
     for (int metric = 0; metric < totals->grid.metrics; metric++) hunt->sizes[metric].now = 0;
-    for (const Total *entry = totals->entries; totals->count && entry < totals->entries + totals->count; entry++) {
+    FOR_EACH_TOTAL (entry, totals) {
         if (metric_is_chance(&hunt->table->plan->game->metrics[entry->metric])) continue;
         double amount = fabs((double)entry->amount / (double)totals->ranges[entry->metric].parts);
         hunt->sizes[entry->metric].now += amount;

@@ -75,14 +75,14 @@ static void count_pair(Tally *tally, Key key, const Totals *totals, const Totals
 }
 
 void observations_count_pair(Tally *tally, const Totals *totals, const Totals *baseline) {
-    for (size_t at = 0; at < totals->count; at++) {
-        if (!totals->entries[at].observations) continue;
-        Key key = totals_key(totals, &totals->entries[at]);
+    FOR_EACH_TOTAL (entry, totals) {
+        if (!entry->observations) continue;
+        Key key = totals_key(totals, entry);
         if (is_of_kind(&totals->grid, key, SERIES_SUM)) count_pair(tally, key, totals, baseline);
     }
-    for (size_t at = 0; at < baseline->count; at++) {
-        if (!baseline->entries[at].observations) continue;
-        Key key = totals_key(baseline, &baseline->entries[at]);
+    FOR_EACH_TOTAL (entry, baseline) {
+        if (!entry->observations) continue;
+        Key key = totals_key(baseline, entry);
         if (is_of_kind(&baseline->grid, key, SERIES_SUM) && !totals_get(totals, key).observations)
             count_pair(tally, key, totals, baseline);
     }

@@ -22,9 +22,9 @@ bool row_limit_foreseen(const Simulation *simulation) {
     uint64_t keys = 0, rows = 0;
     for (uint64_t trial = 0; trial < simulation->sure_trials && rows <= MAX_ROWS; trial++) {
         if ((keys > SMALLEST_SAMPLE && rows < keys / 2) || !table_play(table, simulation->seed, trial)) return false;
-        for (size_t at = 0; at < totals->count; at++) {
-            if (totals->entries[at].slot < totals->grid.expected) continue;
-            uint64_t bit = key_hash(totals_key(totals, &totals->entries[at])) % BITS, mask = UINT64_C(1) << bit % 64;
+        FOR_EACH_TOTAL (entry, totals) {
+            if (entry->slot < totals->grid.expected) continue;
+            uint64_t bit = key_hash(totals_key(totals, entry)) % BITS, mask = UINT64_C(1) << bit % 64;
             keys++;
             rows += !(seen[bit / 64] & mask);
             seen[bit / 64] |= mask;

@@ -83,8 +83,8 @@ static void count_remainders(Tally *tally, const Totals *totals, SeriesKind kind
 }
 
 static void count_totals(Tally *tally, const Totals *totals) {
-    const Total *entry = totals->entries;
-    for (size_t left = totals->count, expected = totals->grid.expected; left > 0; left--, entry++)
+    size_t expected = totals->grid.expected;
+    FOR_EACH_TOTAL (entry, totals)
         if (G_LIKELY(entry->slot < expected))
             cell_add(&tally->cells[entry->slot], entry->amount);
         else if (entry->observations)
@@ -96,25 +96,24 @@ static void count_totals(Tally *tally, const Totals *totals) {
 
 static void count_values(Simulator *simulator, Table *table, const bool *distributed) {
     const Totals *totals = &table->totals;
-    for (const Total *entry = totals->entries; totals->count && entry < totals->entries + totals->count; entry++)
+    FOR_EACH_TOTAL (entry, totals)
         if (distributed[entry->metric] && !entry->observations) count_value(simulator, table, entry);
 }
 
 // Takes the baseline's totals from the point's, which have been counted already.
 static void count_differences(Simulator *simulator, Totals *totals, const Totals *baseline) {
     observations_count_pair(simulator->tally, totals, baseline);
-    for (size_t at = 0; at < baseline->count; at++) {
-        const Total *entry = &baseline->entries[at];
+    FOR_EACH_TOTAL (entry, baseline) {
         if (entry->observations) continue;
         Key key = totals_key(baseline, entry);
         totals_add(totals, key, -entry->amount);
         totals_add_remainder(totals, key, -totals_remainder(baseline, entry));
     }
-    for (size_t at = 0; at < totals->count; at++) {
-        if (totals->entries[at].observations) continue;
-        Key key = totals_key(totals, &totals->entries[at]);
+    FOR_EACH_TOTAL (entry, totals) {
+        if (entry->observations) continue;
+        Key key = totals_key(totals, entry);
         key.series = series_among(totals->grid.metrics, SERIES_DIFFERENCE, (int)key.series);
-        cell_add(tally_cell(simulator->tally, key), totals->entries[at].amount);
+        cell_add(tally_cell(simulator->tally, key), entry->amount);
     }
     if (G_UNLIKELY(totals->remainder_count)) count_remainders(simulator->tally, totals, SERIES_DIFFERENCE);
 }
@@ -175,12 +174,10 @@ static double value_of(const Totals *totals, const Total *entry) {
 static void list_entries(const Totals *totals, const bool *wanted, Row row, ResultSet *results) {
     g_autofree guint *places = g_new0(guint, totals->grid.metrics + 1);
     places[0] = results->rows->len;
-    for (size_t at = 0; at < totals->count; at++)
-        places[totals->entries[at].metric + 1] += wanted[totals->entries[at].metric];
+    FOR_EACH_TOTAL (entry, totals) places[entry->metric + 1] += wanted[entry->metric];
     for (int metric = 0; metric < totals->grid.metrics; metric++) places[metric + 1] += places[metric];
     g_array_set_size(results->rows, places[totals->grid.metrics]);
-    for (size_t at = 0; at < totals->count; at++) {
-        const Total *entry = &totals->entries[at];
+    FOR_EACH_TOTAL (entry, totals) {
         if (!wanted[entry->metric]) continue;
         row.key = totals_key(totals, entry);
         row.key.series = entry->metric;

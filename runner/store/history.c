@@ -40,20 +40,23 @@ GArray *store_points(Store *store, Arena *arena, int64_t run, const char *const 
 }
 
 GArray *store_best_rows(Store *store, Arena *arena, int64_t run, int point) {
-    enum { METRIC = 8, IS_ADDED };
-    sqlite3_stmt *row = sql_bind(
-        store,
-        "SELECT v.series, v.item, v.item2, value, ci_low, ci_high, stderr, trials, metric, count_series NOT NULL"
-        " AND NOT EXISTS (SELECT 1 FROM _remarks WHERE sheet = v.sheet AND series = count_series AND most > 0)"
-        " FROM _series AS s CROSS JOIN _rows AS v ON v.series = s.series AND v.sheet = ("
-        "  SELECT sheet FROM _point_sheets AS l WHERE run = ?1 AND point = ?2 AND role < 2"
-        "  AND EXISTS (SELECT 1 FROM _rows WHERE sheet = l.sheet AND series = s.series) ORDER BY role DESC)"
-        " WHERE s.run = ?1 ORDER BY s.series, position",
-        "li", run, point);
+    enum { METRIC = 8, KINDS, IS_ADDED = KINDS + 2 };
+    sqlite3_stmt *row =
+        sql_bind(store,
+                 "SELECT v.series, v.item, v.item2, value, ci_low, ci_high, stderr, trials, metric, s.item, s.item2,"
+                 " count_series NOT NULL AND NOT EXISTS (SELECT 1 FROM _remarks WHERE sheet = v.sheet AND series = "
+                 "count_series AND most > 0)"
+                 " FROM _series AS s CROSS JOIN _rows AS v ON v.series = s.series AND v.sheet = ("
+                 "  SELECT sheet FROM _point_sheets AS l WHERE run = ?1 AND point = ?2 AND role < 2"
+                 "  AND EXISTS (SELECT 1 FROM _rows WHERE sheet = l.sheet AND series = s.series) ORDER BY role DESC)"
+                 " WHERE s.run = ?1 ORDER BY s.series, position",
+                 "li", run, point);
     GArray *rows = arena_array(arena, sizeof(StoredRow));
     for (StoredRow stored = {.row.key.series = -1}; sql_row(store, row);) {
-        if (sqlite3_column_int64(row, 0) != stored.row.key.series)
+        if (sqlite3_column_int64(row, 0) != stored.row.key.series) {
             stored.metric = arena_text(arena, sql_text(row, METRIC));
+            for (int nth = 0; nth < 2; nth++) stored.kinds[nth] = arena_text(arena, sql_text(row, KINDS + nth));
+        }
         stored.row = sql_result_row(store, row);
         stored.is_added = sqlite3_column_int(row, IS_ADDED);
         g_array_append_val(rows, stored);

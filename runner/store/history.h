@@ -27,8 +27,8 @@ GArray *store_points(Store *store, Arena *arena, int64_t run, const char *const 
 
 typedef struct {
     Row row;
-    const char *metric;
-    bool is_added; // so an item that has no row is 0. False too where the store is too old to say.
+    const char *metric, *kinds[2]; // what its items are, such as "seat"; or NULL
+    bool is_added;                 // so an item that has no row is 0. False too where the store is too old to say.
 } StoredRow;
 
 // Of StoredRow: for each series of a point, its exact rows, or else its simulated ones. They are in the order of keys.

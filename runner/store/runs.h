@@ -46,7 +46,7 @@ typedef struct {
 
 typedef struct {
     GArray *places;           // of Place, the best first
-    const char *measure;      // such as "win(1)"
+    const char *measure;      // such as "win (seat 1)"
     double target;            // NAN unless it is to come near one
     const char *title, *text; // the answer in words
     const char *across;       // a JSON list of names

@@ -16,7 +16,7 @@ uint64_t winners_of_key(const Plan *plan, Key key) {
 
 uint64_t winners_of_trial(const Plan *plan, const Totals *totals) {
     uint64_t winners = 0;
-    for (const Total *entry = totals->entries; totals->count && entry < totals->entries + totals->count; entry++)
+    FOR_EACH_TOTAL (entry, totals)
         if (entry->metric == plan->game->aim.metric && entry->amount != 0)
             winners |= winners_of_key(plan, totals_key(totals, entry));
     return winners;
@@ -33,7 +33,7 @@ double no_winner_worth(const Plan *plan, bool are_rivals) {
 
 static bool is_one_whole_win(const Plan *plan, const Totals *totals) {
     Wide rest = FINE_PARTS;
-    for (const Total *entry = totals->entries; totals->count && entry < totals->entries + totals->count; entry++)
+    FOR_EACH_TOTAL (entry, totals)
         if (entry->metric == plan->game->aim.metric) rest -= entry->amount;
     return ABS(rest) <= plan->players; // each share is rounded
 }

@@ -124,3 +124,23 @@ char *key_name(const Game *game, Key key) {
     if (name->len) g_string_append_c(g_string_prepend_c(name, '('), ')');
     return g_string_free(g_string_prepend(name, series), false);
 }
+
+char *key_in_words(const Game *game, Key key) {
+    Series series = series_at(game, key.series);
+    g_autofree char *name = series_name(game, key.series);
+    return name_with_items(name, (const char *const[]){series.about->item, series.item2}, key);
+}
+
+char *name_with_items(const char *name, const char *const kinds[2], Key key) {
+    GString *words = g_string_new(name);
+    int written = 0;
+    for (int nth = 0; nth < 2; nth++) {
+        int64_t item = nth ? key.item2 : key.item;
+        if (item == NO_ITEM) continue;
+        g_string_append(words, written++ ? ", " : " (");
+        // A name speaks for itself.
+        if (kinds[nth] && !item_is_name(item)) g_string_append_printf(words, "%s ", kinds[nth]);
+        item_append(words, item);
+    }
+    return g_string_free(g_string_append(words, written ? ")" : ""), false);
+}

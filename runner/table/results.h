@@ -97,3 +97,7 @@ void results_fill(ResultSet *results, guint from, guint to, const Plan *plan, Ro
 
 // A series with its items, such as "win(2)".
 char *key_name(const Game *game, Key key);
+
+// The same for a reader who does not write conditions, such as "win (seat 2)".
+char *key_in_words(const Game *game, Key key);
+char *name_with_items(const char *name, const char *const kinds[2], Key key);

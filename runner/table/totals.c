@@ -19,8 +19,15 @@ static MetricRange range_of(const Metric *metric, const Shape *shape, const Wind
     return (MetricRange){least, most, parts, window->first, window->count, (uint64_t)least, amounts, window->start};
 }
 
+static void make_room(Totals *totals) {
+    totals->capacity = 2 * totals->capacity + 64;
+    totals->entries = g_renew(Total, totals->entries, totals->capacity);
+    totals->remainders = g_renew(double, totals->remainders, totals->capacity);
+}
+
 void totals_init(Totals *totals, const Plan *plan) {
     *totals = (Totals){.first_number = 1};
+    make_room(totals);
     grid_init(&totals->grid, plan, false);
     totals->slots = totals->grid.expected;
     totals->numbers = g_new0(uint64_t, totals->slots);
@@ -57,11 +64,7 @@ void totals_shrink(Totals *totals) {
 // Lists the key if the trial has not touched it yet, and gives its slot.
 static size_t touch(Totals *totals, Key key, int metric) {
     size_t slot = grid_slot(&totals->grid, key);
-    if (G_UNLIKELY(totals->count == totals->capacity)) {
-        totals->capacity = 2 * totals->capacity + 64;
-        totals->entries = g_renew(Total, totals->entries, totals->capacity);
-        totals->remainders = g_renew(double, totals->remainders, totals->capacity);
-    }
+    if (G_UNLIKELY(totals->count == totals->capacity)) make_room(totals);
     if (G_UNLIKELY(slot >= totals->slots)) {
         size_t slots = 2 * (slot + 1) - totals->grid.expected;
         totals->numbers = g_renew(uint64_t, totals->numbers, slots);

@@ -36,6 +36,12 @@ typedef struct {
     size_t slots;
 } Totals;
 
+// Points `entry` at each of the trial's totals, which must not grow meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOR_EACH_TOTAL(entry, totals)                                                                                  \
+    for (const Total *entry = (totals)->entries, *entry##_end = entry + (totals)->count; entry < entry##_end; entry++)
+// NOLINTEND(bugprone-macro-parentheses)
+
 void totals_init(Totals *totals, const Plan *plan);
 void totals_clear(Totals *totals);
 

@@ -48,10 +48,10 @@ TEST(the_edits_come_first_and_then_the_largest_change) {
     assert_contains(out, "\nrules.lua\n  @@ -1,3 +1,3 @@\n   return {\n  -  odds = 0.5,\n  +  odds = 0.6,\n   }\n");
     assert_contains(out, "  -Dragon,5\n  +Dragon,8\n");
     assert_contains(out, "  -trials: 4000\n  +trials: 5000\n\noptions: none, and now --seed=2\n\n3 of 5 numbers moved");
-    assert_contains(out, "  seen(<Orc>)  none ");
+    assert_contains(out, "  seen (<Orc>)  none ");
     assert_string_equal(moves(""), ",paid,\n,seen,<Orc>\n,hit,\n");
     assert_contains(output_of("oddsmith diff e 2 1 --format json"), "\"before\": 8");
-    assert_contains(read_file("pages/e.diff.html"), "seen(&lt;Orc&gt;)");
+    assert_contains(read_file("pages/e.diff.html"), "seen (&lt;Orc&gt;)");
     assert_contains(read_file("pages/e.diff.md"), "```diff\n@@ -1,3 +1,3 @@");
 }
 

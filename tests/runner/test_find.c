@@ -139,6 +139,15 @@ TEST(the_default_report_leads_with_the_answer) {
     assert_contains(read_file("reports/index.md"), "The best point is x=3");
 }
 
+TEST(an_item_is_named_in_words) {
+    write_file("g.lua", "return {players = 2, params = {x = 0}, step = function(_, t)\n"
+                        "  t:win(t:chance(t.params.x, 4) and 1 or 2) return true end}");
+    write_file("e.yaml", "game: g.lua\nsweep: {x: 1..3}\nmethod: exact\nfind: {metric: win, item: 2, aim: max}\n");
+    assert_contains(output_of("oddsmith run e.yaml"), "It has the highest win (seat 2), 0.75");
+    output_of("oddsmith report && ! grep -r 'win(2)' reports");
+    assert_contains(read_file("reports/e-1.svg"), ">Share of the games won (seat 2)<");
+}
+
 TEST(a_script_that_fails_ends_the_race) {
     write_hill();
     write_file("e.yaml", HILL HIGHEST "params: {slope: 0.2}\n");
@@ -187,5 +196,5 @@ TESTS(CASE(exact_points_are_simply_ranked), CASE(without_an_item_the_farthest_on
       CASE(the_best_point_is_first_or_tied_and_the_winners_interval_covers_its_value),
       CASE(a_rare_prize_within_a_declared_range_is_waited_for),
       CASE(an_item_that_is_not_added_to_is_zero_and_one_that_is_not_observed_has_no_rank),
-      CASE(the_default_report_leads_with_the_answer), CASE(a_script_that_fails_ends_the_race),
-      CASE(mistakes_get_their_place_and_cause))
+      CASE(the_default_report_leads_with_the_answer), CASE(an_item_is_named_in_words),
+      CASE(a_script_that_fails_ends_the_race), CASE(mistakes_get_their_place_and_cause))

@@ -27,7 +27,7 @@ double table_guide(const Table *table, int metric, int seat, bool are_rivals) {
     bool is_by_seat = item && g_strv_contains((const char *const[]){"seat", "player", "item", NULL}, item);
     int players = table->plan->players;
     Wide own = pending_total(table, metric), others = 0;
-    for (const Total *entry = totals->entries; totals->count && entry < totals->entries + totals->count; entry++) {
+    FOR_EACH_TOTAL (entry, totals) {
         if (entry->metric != metric) continue;
         int64_t whose = are_rivals && is_by_seat ? totals_key(totals, entry).item : seat;
         *(whose != seat && whose >= 1 && whose <= players ? &others : &own) += entry->amount;

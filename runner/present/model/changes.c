@@ -92,14 +92,6 @@ const Changes *changes_between(Arena *arena, Store *store, const PastRun *before
     return store_check(store, error) ? changes : NULL;
 }
 
-static const char *number_name(Arena *arena, const Move *move) {
-    GString *name = g_string_append(arena_string(arena), move->metric);
-    Key key = move->after.key;
-    if (key.item != NO_ITEM) item_append(g_string_append_c(name, '('), key.item);
-    if (key.item2 != NO_ITEM) item_append(g_string_append(name, key.item != NO_ITEM ? ", " : "("), key.item2);
-    return g_string_append(name, key.item != NO_ITEM || key.item2 != NO_ITEM ? ")" : "")->str;
-}
-
 static const char *value_in(Arena *arena, const Row *row) {
     if (isnan(row->value)) return "none";
     if (row->kind == ROW_EXACT) return arena_own(arena, exact_text(row->value, NULL, NAN));
@@ -121,10 +113,10 @@ GArray *changes_table(Arena *arena, const Changes *changes, guint most_rows) {
     for (guint at = 0; at < MIN(changes->moves->len, most_rows); at++) {
         const Move *move = &g_array_index(changes->moves, Move, at);
         Row change = {move->low < move->high ? ROW_SIMULATED : ROW_EXACT, .value = move->change, move->low, move->high};
-        add_row(arena, table, has_points ? move->point : NULL,
-                (const char *const[]){
-                    number_name(arena, move), value_in(arena, &move->before), value_in(arena, &move->after),
-                    arena_format(arena, "%s%s", move->change > 0 ? "+" : "", value_in(arena, &change))});
+        add_row(
+            arena, table, has_points ? move->point : NULL,
+            (const char *const[]){move->name, value_in(arena, &move->before), value_in(arena, &move->after),
+                                  arena_format(arena, "%s%s", move->change > 0 ? "+" : "", value_in(arena, &change))});
     }
     return table;
 }

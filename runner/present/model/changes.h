@@ -12,6 +12,7 @@ typedef struct {
 // A number that moved by more than chance.
 typedef struct {
     const char *point, *metric; // the point is described for people, and empty if it is the only one
+    const char *name;           // the metric with its items, in words
     Row before, after;          // the value is NAN where a run has no row, which counts as 0
     double change, low, high;   // with its 95% interval
 } Move;

@@ -8,14 +8,12 @@ static const Datum *goal_of(Composer *composer) {
                composer->run->id);
 }
 
-// A measure such as "win(1)" is shown as "Share of the games won (seat 1)".
+// A measure such as "win (seat 1)" is shown as "Share of the games won (seat 1)".
 static const char *measure_in_words(Composer *composer, const char *measure) {
     const char *words =
         ask(composer,
-            "SELECT description || iif(m = metric, '', format(' (%%s %%s)', item || ifnull(' and ' || item2, ''), "
-            "substr(m, length(metric) + 2, length(m) - length(metric) - 2))) FROM _series, (SELECT %s AS m) "
-            "WHERE run = %" G_GINT64_FORMAT
-            " AND description <> '' AND (m = metric OR (instr(m, metric || '(') = 1 AND instr(m, ')') = length(m)))",
+            "SELECT description || substr(m, length(metric) + 1) FROM _series, (SELECT %s AS m) "
+            "WHERE run = %" G_GINT64_FORMAT " AND description <> '' AND instr(m || ' (', metric || ' (') = 1",
             sql_text(composer, measure), composer->run->id)
             ->text;
     return words ? words : measure;

@@ -13,7 +13,7 @@ enum { BEFORE, AFTER, RUNS, MOST_NAMED = 5 };
 typedef struct {
     StoredRow rows[RUNS];
     bool is_missing[RUNS];
-    const char *point;
+    const char *point, *metric, *name;
 } Suspect;
 
 typedef struct {
@@ -110,14 +110,14 @@ static void compare_series(Pairing *pairing, Rows rows[RUNS]) {
         for (int run = BEFORE; run < RUNS; run++) {
             const Row *sibling = &siblings[run]->row;
             Row zero = {sibling->kind, key, 0, NAN, NAN, 0, {sibling->trials}};
-            suspect.rows[run] =
-                suspect.is_missing[run] ? (StoredRow){zero, siblings[run]->metric, true} : *rows[run].next++;
+            suspect.rows[run] = suspect.is_missing[run] ? (StoredRow){zero, .is_added = true} : *rows[run].next++;
         }
         if (order && !(siblings[BEFORE]->is_added && siblings[AFTER]->is_added)) continue;
         pairing->numbers++;
         pairing->by_chance += siblings[BEFORE]->row.kind != ROW_EXACT || siblings[AFTER]->row.kind != ROW_EXACT;
         if (!is_apart(&suspect, pairing->least_errors)) continue;
-        suspect.rows[AFTER].metric = arena_text(pairing->arena, suspect.rows[AFTER].metric);
+        suspect.metric = arena_text(pairing->arena, siblings[AFTER]->metric);
+        suspect.name = arena_own(pairing->arena, name_with_items(suspect.metric, siblings[AFTER]->kinds, key));
         g_array_append_val(pairing->suspects, suspect);
     }
 }
@@ -176,7 +176,8 @@ static GArray *list_moves(const Pairing *pairing) {
     for (guint at = 0; at < pairing->suspects->len; at++) {
         const Suspect *suspect = &g_array_index(pairing->suspects, Suspect, at);
         if (!is_apart(suspect, errors)) continue;
-        Move move = {suspect->point, suspect->rows[AFTER].metric, suspect->rows[BEFORE].row, suspect->rows[AFTER].row};
+        Move move = {suspect->point, suspect->metric, suspect->name, suspect->rows[BEFORE].row,
+                     suspect->rows[AFTER].row};
         move.change = move.after.value - move.before.value;
         margin_interval(&move.before, &move.after, &move.low, &move.high);
         if (suspect->is_missing[BEFORE]) move.before.value = NAN;

@@ -52,7 +52,8 @@ const char *fair_share_in_chart(Composer *composer, GArray *dimensions) {
 }
 
 const char *fair_share_given(Composer *composer, const SeriesInfo *series, const Question *question) {
-    if (!g_str_has_prefix(series->metric, "win_") || strchr(series->metric, '.')) return NULL;
+    bool is_about_wins = g_regex_match_simple("(^|_)(wins?|won|winrate)(_|$)", series->metric, G_REGEX_CASELESS, 0);
+    if (!is_about_wins || strcmp(series->metric, "win") == 0 || strchr(series->metric, '.')) return NULL;
     int seats = mark_seat_changes(composer, question->dimensions, NULL);
     g_auto(GStrv) settings = store_settings(composer->store, composer->run->id, false);
     if (!seats && !g_strv_contains((const char *const *)settings, "players")) return NULL;
