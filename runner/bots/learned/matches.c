@@ -17,7 +17,7 @@ static const PracticePoint *point_of_task(const Practice *practice, uint64_t bat
     return practice_point(practice, (guint)(turn % count));
 }
 
-static void play_task(void *context, int task, int worker) {
+static void play_task(void *context, int worker, int task) {
     Practice *practice = context;
     if (!practice->courts[worker]) practice->courts[worker] = court_new(practice->compilation);
     episodes_empty(&practice->match_records[task]);
@@ -31,7 +31,8 @@ void practice_start_match(Practice *practice, Match match, Purpose purpose, uint
     practice->match = match;
     practice->match_batch = batch;
     practice->match_records = records;
-    crew_start(practice->crew, play_task, practice, TASKS);
+    practice->match_jobs = (Jobs){practice->threads, TASKS, play_task, practice};
+    crew_start(&practice->match_jobs);
 }
 
 static bool take_halt(Episodes *episodes, Halt *halt) {
@@ -42,7 +43,7 @@ static bool take_halt(Episodes *episodes, Halt *halt) {
 }
 
 bool practice_finish_match(Practice *practice, Halt *halt) {
-    crew_finish(practice->crew);
+    crew_finish(&practice->match_jobs);
     for (int task = 0; task < TASKS; task++)
         if (take_halt(&practice->match_records[task], halt)) return false;
     return true;
@@ -110,7 +111,6 @@ bool practice_survey(Practice *practice, Halt *halt) {
     if (halt->kind) return false;
     if (!(practice->survey.habits & READS_LOCALS)) start_compiling(practice);
     practice->threads = CLAMP(practice->threads, 1, MOST_THREADS);
-    practice->crew = crew_new(practice->threads);
     practice->courts = g_new0(Court *, practice->threads);
     return practice->is_surveyed = true;
 }

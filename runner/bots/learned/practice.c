@@ -53,7 +53,6 @@ Practice *practice_new(const PracticePoint *points, int count, PracticeOptions o
 }
 
 void practice_free(Practice *practice) {
-    g_clear_pointer(&practice->crew, crew_free);
     for (int at = 0; practice->courts && at < practice->threads; at++)
         g_clear_pointer(&practice->courts[at], court_free);
     g_free(practice->courts);
@@ -266,7 +265,7 @@ static bool learn_batch(Practice *practice, Halt *halt) {
     bool is_last = stage_share(practice) >= 1;
     ready_batch(practice);
     if (!is_last) start_batch(practice, practice->next);
-    if (has_rows) trainer_learn(practice->trainer, practice->crew, practice->played, &lesson);
+    if (has_rows) trainer_learn(practice->trainer, practice->threads, practice->played, &lesson);
     // Rivals circle round their best mix, and noise does the like in any game. The mean lies nearer than any one of
     // them.
     if (progress->stage != STAGE_ATTACKING &&

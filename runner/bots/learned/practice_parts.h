@@ -33,7 +33,6 @@ struct Practice {
     GArray *points;
     PracticeOptions options;
     int threads;
-    Crew *crew;
     Compilation *compilation;
     GPtrArray *samples; // that its code is tuned to
     Court **courts;     // by worker
@@ -52,6 +51,7 @@ struct Practice {
     Episodes records[3][TASKS];
     Episodes *played, *next, *measured; // one of those each; `played` is NULL after restoring
     Match match;                        // that the crew is playing
+    Jobs match_jobs;
     uint64_t match_batch;
     Episodes *match_records;
 };

@@ -198,7 +198,7 @@ float example_slopes(const Example *example, const Answer *answer, const Lesson 
     return VALUE_WEIGHT * CLAMP(example->target - answer->value, -largest_miss, largest_miss);
 }
 
-static void find_gradient(void *context, int nth, int worker G_GNUC_UNUSED) {
+static void find_gradient(void *context, int worker G_GNUC_UNUSED, int nth) {
     Trainer *trainer = context;
     Shard *shard = &trainer->shards[nth];
     const Weights *rows = trainer->policy->rows;
@@ -216,7 +216,7 @@ static void find_gradient(void *context, int nth, int worker G_GNUC_UNUSED) {
     }
 }
 
-static void step_rows(void *context, int nth, int worker G_GNUC_UNUSED) {
+static void step_rows(void *context, int worker G_GNUC_UNUSED, int nth) {
     Trainer *trainer = context;
     Weights *drifts = memset(trainer->shards[nth].drifts, 0, sizeof trainer->shards[nth].drifts);
     for (uint32_t row = nth * ROW_BLOCK; row < trainer->policy->settings.row_count; row += SHARDS * ROW_BLOCK)
@@ -245,13 +245,13 @@ static void ready_step(Trainer *trainer) {
     step->rates[LAYER_TOP] /= MAX(top_size / 0.25F, 1);
 }
 
-static void take_step(Trainer *trainer, Crew *crew) {
+static void take_step(Trainer *trainer, int threads) {
     Weights *rows = trainer->policy->rows;
     for (int unit = 0; unit < WIDTH; unit++)
         for (int at = 0; at < WIDTH; at++) trainer->columns[unit].at[at] = rows[at].at[unit];
-    crew_run(crew, find_gradient, trainer, SHARDS);
+    crew_run(threads, SHARDS, find_gradient, trainer);
     ready_step(trainer);
-    crew_run(crew, step_rows, trainer, SHARDS);
+    crew_run(threads, SHARDS, step_rows, trainer);
     for (uint32_t layer = LAYER_FIRST; layer <= LAYER_SECOND; layer++) {
         trainer->kernel->step_row(&trainer->step, ROW_FIRST_BIAS + layer, &trainer->step.bias_slopes[layer],
                                   trainer->shards->drifts);
@@ -261,13 +261,13 @@ static void take_step(Trainer *trainer, Crew *crew) {
     }
 }
 
-static void go_through_examples(Trainer *trainer, Crew *crew, guint size, Stream *stream) {
+static void go_through_examples(Trainer *trainer, int threads, guint size, Stream *stream) {
     uint64_t count = trainer->examples->len, steps = MAX((count + size / 2) / size, 1);
     shuffle_examples(trainer, stream);
     for (uint64_t nth = 0; count && nth < steps; nth++) {
         trainer->first = (guint)(count * nth / steps);
         trainer->end = (guint)(count * (nth + 1) / steps);
-        take_step(trainer, crew);
+        take_step(trainer, threads);
     }
 }
 
@@ -280,7 +280,7 @@ static void drop_sure_examples(Trainer *trainer) {
 }
 
 // It goes through the batch twice, the second time only where the policy was in doubt.
-void trainer_learn(Trainer *trainer, Crew *crew, const Episodes *batch, const Lesson *lesson) {
+void trainer_learn(Trainer *trainer, int threads, const Episodes *batch, const Lesson *lesson) {
     enum { FIRST_BATCHES = 16, BATCHES_FOR_A_MEASURE = 8, LEAST_STEPS = 4, SMALLEST_STEP = 24, LARGEST_STEP = 320 };
     trainer->lesson = lesson;
     gather_examples(trainer, batch);
@@ -289,9 +289,9 @@ void trainer_learn(Trainer *trainer, Crew *crew, const Episodes *batch, const Le
     trainer->batches++;
     Stream stream = stream_open(lesson->seed, 0, 0);
     guint size = CLAMP(trainer->examples->len / LEAST_STEPS, SMALLEST_STEP, LARGEST_STEP);
-    go_through_examples(trainer, crew, size, &stream);
+    go_through_examples(trainer, threads, size, &stream);
     drop_sure_examples(trainer);
-    go_through_examples(trainer, crew, size, &stream);
+    go_through_examples(trainer, threads, size, &stream);
 }
 
 void trainer_save(const Trainer *trainer, GString *out) {

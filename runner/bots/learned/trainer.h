@@ -1,7 +1,7 @@
 // Improves a policy from a batch of games, by proximal policy optimisation, or by copying what was chosen in them.
 #pragma once
 
-#include "runner/bots/learned/crew.h"
+#include "runner/base/crew.h"
 #include "runner/bots/learned/episodes.h"
 
 // What changes over a practice.
@@ -43,7 +43,7 @@ void trainer_grow(Trainer *trainer);
 // Leaves the scores only this share of their differences, so that the policy tries again what it had given up.
 void trainer_soften(Trainer *trainer, float share);
 
-void trainer_learn(Trainer *trainer, Crew *crew, const Episodes *batch, const Lesson *lesson);
+void trainer_learn(Trainer *trainer, int threads, const Episodes *batch, const Lesson *lesson);
 
 // With the policy's network. Restoring comes after that of the vocabulary.
 void trainer_save(const Trainer *trainer, GString *out);
