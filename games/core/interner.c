@@ -121,6 +121,39 @@ int interner_find(const Interner *interner, const void *bytes, size_t size) {
     return (int)probe(interner, bytes, size, hash_bytes(bytes, size))->number - 1;
 }
 
+// From 1, of the first string with this hash; or 0.
+static uint32_t likely_number(const Interner *interner, uint32_t hash) {
+    for (size_t at = hash;; at++) {
+        const Slot *slot = &interner->slots[at & (interner->slot_count - 1)];
+        if (!slot->number || slot->hash == hash) return slot->number;
+    }
+}
+
+// A lookup waits for memory three times. A group of them does its waiting together.
+void interner_find_all(const Interner *interner, const Interner *keys, int first, int *numbers) {
+    enum { GROUP = 32 };
+    for (; first < keys->count; first += GROUP) {
+        const uint64_t **own = keys->entries + first;
+        int size = MIN(GROUP, keys->count - first);
+        uint32_t hashes[GROUP], likely[GROUP];
+        for (int at = 0; at < size; at++) {
+            hashes[at] = hash_bytes((const unsigned char *)(own[at] + 1), own[at][0]);
+            __builtin_prefetch(&interner->slots[hashes[at] & (interner->slot_count - 1)]);
+        }
+        for (int at = 0; at < size; at++) {
+            likely[at] = likely_number(interner, hashes[at]);
+            if (likely[at]) __builtin_prefetch(&interner->entries[likely[at] - 1]);
+        }
+        for (int at = 0; at < size; at++) {
+            if (!likely[at]) continue;
+            __builtin_prefetch(interner->entries[likely[at] - 1]);
+            __builtin_prefetch(interner->entries[likely[at] - 1] + (own[at][0] + 7) / 8);
+        }
+        for (int at = 0; at < size; at++)
+            numbers[first + at] = (int)probe(interner, own[at] + 1, own[at][0], hashes[at])->number - 1;
+    }
+}
+
 int interner_count(const Interner *interner) { return interner->count; }
 
 size_t interner_memory(const Interner *interner) {

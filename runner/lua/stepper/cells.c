@@ -1,8 +1,49 @@
 #include "runner/lua/stepper/cells.h"
 
 #include "runner/lua/runtime/tables.h"
+#include "runner/lua/runtime/texts.h"
+
+#include <pthread.h>
 
 enum { MOST_KEYS = 32, DEEPEST_HOLDER = 3 };
+
+struct CommonValues {
+    pthread_mutex_t lock;
+    Interner *by_cell[MOST_CELLS];
+};
+
+static void clear_common(gpointer data) {
+    CommonValues *common = data;
+    pthread_mutex_destroy(&common->lock);
+    for (int cell = 0; cell < MOST_CELLS; cell++) g_clear_pointer(&common->by_cell[cell], interner_free);
+}
+
+static void set_common(Cells *cells, CommonValues *common) {
+    if (cells->common) g_atomic_rc_box_release_full(cells->common, clear_common);
+    cells->common = common;
+}
+
+static void forget_values(Cells *cells) {
+    set_common(cells, g_atomic_rc_box_new0(CommonValues));
+    pthread_mutex_init(&cells->common->lock, NULL);
+    for (int cell = 0; cell < cells->width; cell++) {
+        cells->common->by_cell[cell] = interner_new();
+        interner_empty(cells->cells[cell].values);
+    }
+}
+
+// Adds a value, unless it is NULL, and takes in those that copies have added.
+static void catch_up(const Cells *cells, int cell, const GString *added) {
+    Interner *own = cells->cells[cell].values, *common = cells->common->by_cell[cell];
+    pthread_mutex_lock(&cells->common->lock);
+    if (added) interner_number(common, added->str, added->len);
+    while (interner_count(own) < interner_count(common)) {
+        size_t size;
+        const void *bytes = interner_bytes(common, interner_count(own), &size);
+        interner_number(own, bytes, size);
+    }
+    pthread_mutex_unlock(&cells->common->lock);
+}
 
 void cells_init(Cells *cells, Codec *codec) {
     *cells = (Cells){codec, g_array_new(false, false, sizeof(CutEntry)), .bytes = g_string_new(NULL),
@@ -11,6 +52,7 @@ void cells_init(Cells *cells, Codec *codec) {
 }
 
 void cells_clear(Cells *cells) {
+    set_common(cells, NULL);
     g_array_unref(cells->entries);
     g_string_free(cells->bytes, true);
     g_hash_table_unref(cells->met);
@@ -100,7 +142,18 @@ static void lay_out(Cells *cells) {
         holder->end = parts;
     }
     cells->width++;
-    for (int cell = 0; cell < MOST_CELLS; cell++) interner_empty(cells->cells[cell].values);
+    forget_values(cells);
+}
+
+void cells_copy(Cells *cells, const Cells *others) {
+    g_array_append_vals(cells->entries, others->entries->data, others->entries->len);
+    for (int entry = 0; entry < (int)cells->entries->len; entry++) {
+        RtValue *key = &entry_at(cells, entry)->key;
+        const RtText *text = key->tag == TAG_TEXT ? rt_as_text(others->codec->rt, *key) : NULL;
+        if (text) *key = rt_intern(cells->codec->rt, text->bytes, text->length);
+    }
+    lay_out(cells);
+    set_common(cells, g_atomic_rc_box_acquire(others->common));
 }
 
 bool cells_recut(Cells *cells) {
@@ -157,6 +210,7 @@ void cells_bind(Cells *cells) {
 
 static Position bytes_of(const Cells *cells, int cell, const CellValue *values) {
     Position bytes;
+    if (values[cell] >= interner_count(cells->cells[cell].values)) catch_up(cells, cell, NULL);
     bytes.bytes = interner_bytes(cells->cells[cell].values, values[cell], &bytes.size);
     return bytes;
 }
@@ -194,7 +248,9 @@ void cells_check(Cells *cells, RtValue *held) {
 }
 
 static CellValue number_bytes(Cells *cells, int cell) {
-    int number = interner_number(cells->cells[cell].values, cells->bytes->str, cells->bytes->len);
+    int number;
+    while ((number = interner_find(cells->cells[cell].values, cells->bytes->str, cells->bytes->len)) < 0)
+        catch_up(cells, cell, cells->bytes);
     if (number > UINT16_MAX) leave(cells, true);
     return (CellValue)number;
 }

@@ -31,6 +31,8 @@ typedef struct {
     RtTable *table; // in the game at hand
 } Holder;
 
+typedef struct CommonValues CommonValues;
+
 typedef struct {
     Codec *codec;
     GArray *entries;
@@ -42,14 +44,18 @@ typedef struct {
     struct {
         int holder;
         RtValue key;
-        Interner *values; // their bytes
+        Interner *values; // their bytes: the first of the common ones
     } cells[MOST_CELLS];
     GString *bytes;
-    GHashTable *met; // the tables of the cells that have been numbered since cells_check
+    GHashTable *met;      // the tables of the cells that have been numbered since cells_check
+    CommonValues *common; // of these and their copies
 } Cells;
 
 void cells_init(Cells *cells, Codec *codec);
 void cells_clear(Cells *cells);
+
+// Gives new cells the cut of those of another runtime, and the same numbers for their values from now on.
+void cells_copy(Cells *cells, const Cells *others);
 
 // Takes up the cut that has been noted. False if there is none.
 bool cells_recut(Cells *cells);

@@ -283,6 +283,34 @@ static void free_sharer(Stepper *base) {
     g_free(sharer);
 }
 
+static Sharer *copy(const Sharer *base);
+
+static ScriptSharer *open_sharer(const Stepper *plain, Viewers viewers) {
+    ScriptSharer *sharer = g_new(ScriptSharer, 1);
+    MachineStepper *machine = (MachineStepper *)plain->copy(plain);
+    *sharer =
+        (ScriptSharer){{{enter, next, get_decision, .blame = blame, free_sharer}, .split = split, join, recut, copy},
+                       machine,
+                       .viewers = viewers,
+                       viewers,
+                       unseen_find(host_of(machine->codec.rt)->program, viewers),
+                       interner_new(),
+                       .bytes = g_string_new(NULL)};
+    cells_init(&sharer->cells, &machine->codec);
+    machine->sharer = sharer;
+    machine->base.may_omit_views = true;
+    machine->overseer.watches = watch_instruction;
+    return sharer;
+}
+
+static Sharer *copy(const Sharer *base) {
+    const ScriptSharer *sharer = (const ScriptSharer *)base;
+    ScriptSharer *other = open_sharer(&sharer->machine->base, sharer->viewers);
+    cells_copy(&other->cells, &sharer->cells);
+    other->base.width = base->width;
+    return &other->base;
+}
+
 Sharer *script_sharer_new(const Stepper *plain) {
     const MachineStepper *original = (const MachineStepper *)plain;
     if (original->session->obstacle || original->options.stop_at_bots) return NULL;
@@ -293,18 +321,5 @@ Sharer *script_sharer_new(const Stepper *plain) {
         if (codec_direct_bot(&original->codec, at)) return NULL;
         if (original->codec.rt->seats[at].kind == SEAT_SCRIPT || plan_bans(plan, at + 1)) viewers = VIEWERS_NAME_FIELDS;
     }
-    ScriptSharer *sharer = g_new(ScriptSharer, 1);
-    MachineStepper *machine = (MachineStepper *)plain->copy(plain);
-    *sharer = (ScriptSharer){{{enter, next, get_decision, .blame = blame, free_sharer}, .split = split, join, recut},
-                             machine,
-                             .viewers = viewers,
-                             viewers,
-                             unseen_find(host_of(machine->codec.rt)->program, viewers),
-                             interner_new(),
-                             .bytes = g_string_new(NULL)};
-    cells_init(&sharer->cells, &machine->codec);
-    machine->sharer = sharer;
-    machine->base.may_omit_views = true;
-    machine->overseer.watches = watch_instruction;
-    return &sharer->base;
+    return &open_sharer(plain, viewers)->base;
 }

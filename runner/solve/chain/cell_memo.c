@@ -1,21 +1,27 @@
-// A *reading* is a set of cells with their values. A start has few of them, and each is looked up once. An answer is
-// then found by its question and the number of a reading.
+// A *reading* is a set of cells with their values. A start has few of them, and each is looked up once. A reading has a
+// table of its own for its answers, so those of the start at hand lie close together.
 //
 // An answer may always be filed under more cells than it rests on. So a question never needs more than a few sets.
 #include "runner/solve/chain/cell_memo.h"
 
-enum { FEWEST_SLOTS = 64, EVERY_CELL = 1 };
+enum { FEWEST_SLOTS = 4, EVERY_CELL = 1, NO_READING = -1 };
+
+typedef struct {
+    uint32_t question; // plus 1; 0 in an empty slot
+    int answer;
+} Slot;
+
+typedef struct {
+    uint32_t slot_count, used;
+    Slot slots[];
+} Filing;
 
 typedef struct {
     uint64_t cells;
-    uint32_t turn;    // at which the next was looked up
-    uint32_t reading; // from 1; 0 if the start's is not known
+    uint32_t turn;  // at which the next two were looked up
+    int reading;    // the start's, or NO_READING
+    Filing *filing; // of that; or NULL
 } Mask;
-
-typedef struct {
-    uint32_t question, reading; // 0 in an empty slot
-    int answer;
-} Slot;
 
 struct CellMemo {
     int width;
@@ -23,8 +29,8 @@ struct CellMemo {
     uint32_t turn;
     Interner *mask_numbers, *readings;
     GArray *masks;
-    Slot *slots;
-    size_t slot_count, used;
+    GPtrArray *filings; // by reading
+    size_t slot_count;  // of all those
 };
 
 static Mask *mask_at(const CellMemo *memo, int number) { return &g_array_index(memo->masks, Mask, number); }
@@ -38,12 +44,8 @@ static uint16_t number_mask(CellMemo *memo, uint64_t cells) {
 
 CellMemo *cell_memo_new(int width) {
     CellMemo *memo = g_new(CellMemo, 1);
-    *memo = (CellMemo){width,
-                       .mask_numbers = interner_new(),
-                       interner_new(),
-                       g_array_new(false, false, sizeof(Mask)),
-                       g_new0(Slot, FEWEST_SLOTS),
-                       FEWEST_SLOTS};
+    *memo = (CellMemo){width, .mask_numbers = interner_new(), interner_new(), g_array_new(false, false, sizeof(Mask)),
+                       g_ptr_array_new_with_free_func(g_free)};
     // The first stands for no set at all, so it must equal none.
     interner_number(memo->mask_numbers, "", 0);
     g_array_append_vals(memo->masks, &(Mask){0}, 1);
@@ -55,12 +57,12 @@ void cell_memo_free(CellMemo *memo) {
     interner_free(memo->mask_numbers);
     interner_free(memo->readings);
     g_array_unref(memo->masks);
-    g_free(memo->slots);
+    g_ptr_array_unref(memo->filings);
     g_free(memo);
 }
 
 size_t cell_memo_memory(const CellMemo *memo) {
-    return interner_memory(memo->readings) + memo->slot_count * sizeof(Slot);
+    return interner_memory(memo->readings) + (memo->slot_count + 3 * (size_t)memo->filings->len) * sizeof(Slot);
 }
 
 void cell_memo_turn_to(CellMemo *memo, const CellValue *cells) {
@@ -70,21 +72,29 @@ void cell_memo_turn_to(CellMemo *memo, const CellValue *cells) {
     memo->turn = 1;
 }
 
-static void look_up_reading(CellMemo *memo, uint16_t number, bool adds) {
+static Filing *filing_new(CellMemo *memo, uint32_t slot_count) {
+    Filing *filing = g_malloc0(sizeof *filing + slot_count * sizeof(Slot));
+    filing->slot_count = slot_count;
+    memo->slot_count += slot_count;
+    return filing;
+}
+
+static G_GNUC_NO_INLINE void look_up_reading(CellMemo *memo, uint16_t number, bool adds) {
     Mask *mask = mask_at(memo, number);
     CellValue key[MOST_CELLS + 1], *end = key;
     *end++ = number;
     for (uint64_t left = mask->cells; left; left &= left - 1) *end++ = memo->cells[__builtin_ctzll(left)];
     size_t size = (size_t)(end - key) * sizeof *key;
-    mask->reading =
-        (uint32_t)(1 + (adds ? interner_number(memo->readings, key, size) : interner_find(memo->readings, key, size)));
+    mask->reading = adds ? interner_number(memo->readings, key, size) : interner_find(memo->readings, key, size);
+    if (mask->reading == (int)memo->filings->len) g_ptr_array_add(memo->filings, filing_new(memo, FEWEST_SLOTS));
+    mask->filing = mask->reading == NO_READING ? NULL : memo->filings->pdata[mask->reading];
     mask->turn = memo->turn;
 }
 
-static inline Slot *probe(const CellMemo *memo, uint32_t question, uint32_t reading) {
-    for (size_t at = ((uint64_t)reading << 32 | question) * 0x9e3779b97f4a7c15 >> 32;; at++) {
-        Slot *slot = &memo->slots[at & (memo->slot_count - 1)];
-        if (!slot->reading || (slot->reading == reading && slot->question == question)) return slot;
+static inline Slot *probe(Filing *filing, uint32_t question) {
+    for (size_t at = question * 0x9e3779b97f4a7c15 >> 32;; at++) {
+        Slot *slot = &filing->slots[at & (filing->slot_count - 1)];
+        if (slot->question == question + 1 || !slot->question) return slot;
     }
 }
 
@@ -92,8 +102,8 @@ static inline Slot *probe(const CellMemo *memo, uint32_t question, uint32_t read
 static inline Slot *find_answer(CellMemo *memo, uint32_t question, uint16_t number) {
     const Mask *mask = mask_at(memo, number);
     if (mask->turn != memo->turn) look_up_reading(memo, number, false);
-    Slot *slot = mask->reading ? probe(memo, question, mask->reading) : NULL;
-    return slot && slot->reading && slot->answer != NO_ANSWER_YET ? slot : NULL;
+    Slot *slot = mask->filing ? probe(mask->filing, question) : NULL;
+    return slot && slot->question && slot->answer != NO_ANSWER_YET ? slot : NULL;
 }
 
 int cell_memo_find(CellMemo *memo, uint32_t question, const Masks *masks, uint64_t *read) {
@@ -118,11 +128,13 @@ static uint16_t choose_mask(CellMemo *memo, Masks *masks, uint64_t read) {
     return *last = number_mask(memo, read | mask_at(memo, *last)->cells);
 }
 
-static void grow(CellMemo *memo) {
-    g_autofree Slot *old = memo->slots;
-    memo->slots = g_new0(Slot, memo->slot_count *= 2);
-    for (size_t at = 0; at < memo->slot_count / 2; at++)
-        if (old[at].reading) *probe(memo, old[at].question, old[at].reading) = old[at];
+static void grow(CellMemo *memo, Mask *mask) {
+    g_autofree Filing *old = mask->filing;
+    memo->filings->pdata[mask->reading] = mask->filing = filing_new(memo, 2 * old->slot_count);
+    memo->slot_count -= old->slot_count;
+    mask->filing->used = old->used;
+    for (const Slot *slot = old->slots; slot < old->slots + old->slot_count; slot++)
+        if (slot->question) *probe(mask->filing, slot->question - 1) = *slot;
 }
 
 void cell_memo_keep(CellMemo *memo, uint32_t question, Masks *masks, uint64_t read, int answer) {
@@ -131,9 +143,10 @@ void cell_memo_keep(CellMemo *memo, uint32_t question, Masks *masks, uint64_t re
         if (stale) stale->answer = NO_ANSWER_YET;
     }
     uint16_t number = choose_mask(memo, masks, read);
-    look_up_reading(memo, number, true);
-    Slot *slot = probe(memo, question, mask_at(memo, number)->reading);
-    memo->used += !slot->reading;
-    *slot = (Slot){question, mask_at(memo, number)->reading, answer};
-    if (memo->used > memo->slot_count / 8 * 5) grow(memo);
+    Mask *mask = mask_at(memo, number);
+    if (mask->turn != memo->turn || !mask->filing) look_up_reading(memo, number, true);
+    Slot *slot = probe(mask->filing, question);
+    mask->filing->used += !slot->question;
+    *slot = (Slot){question + 1, answer};
+    if (mask->filing->used > mask->filing->slot_count / 2) grow(memo, mask);
 }

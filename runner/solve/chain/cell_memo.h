@@ -19,7 +19,8 @@ size_t cell_memo_memory(const CellMemo *memo); // roughly, in bytes
 // The cells must stay as they are until the next call.
 void cell_memo_turn_to(CellMemo *memo, const CellValue *cells);
 
-// The answer for the start at hand, or NO_ANSWER_YET. Adds the cells that it rests on to `read`.
+// The answer for the start at hand, or NO_ANSWER_YET. Adds the cells that it rests on to `read`. A question is any
+// number but the largest.
 enum { NO_ANSWER_YET = -1 };
 int cell_memo_find(CellMemo *memo, uint32_t question, const Masks *masks, uint64_t *read);
 

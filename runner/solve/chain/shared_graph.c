@@ -3,7 +3,10 @@
 //
 // Most forks come late in a step, where it adds up its score. A fork from which play goes straight to the end of the
 // step is a *tail*, and is left open as a leaf of the tape. What a tail reads is thus no reason to draft another tape.
-// Once a fork has been seen to lead on to more chance or choice, it is never taken for a tail again.
+// Only where a fork has been seen to lead on to more chance or choice do its reads count, since they tell which it
+// does.
+//
+// So a start's tape depends on that start alone, and not on those that the graph has had before it.
 #include "runner/solve/chain/shared_graph.h"
 
 #include "runner/solve/chain/cell_memo.h"
@@ -23,9 +26,10 @@ typedef struct {
 } Placing;
 
 typedef struct {
-    int body; // of one that reads nothing, once it is known
-    bool is_no_tail;
+    int body;       // of one that reads nothing, once it is known
+    bool is_fickle; // it is no tail for some start
     Placing in_draft;
+    int rewards; // on the way to that place
     Masks bodies, sketches;
 } Spot;
 
@@ -58,10 +62,12 @@ struct SharedGraph {
     GArray *sketched_nodes; // of int: their positions; NULL unless it finds actions
     StepFacts facts, played;
 
-    int root; // of the step at hand
     uint32_t draft_stamp, step_stamp;
     uint64_t read;         // by the draft
+    uint64_t shaping;      // by any draft
+    int met;               // positions, by the draft
     GArray *queue, *edges; // of the draft
+    int passage[LONGEST_PASSAGE + 1];
 };
 
 static GArray *array_of(size_t size) { return g_array_new(false, true, (guint)size); }
@@ -107,6 +113,7 @@ size_t shared_graph_memory(const SharedGraph *graph) {
 }
 
 const StepFacts *shared_graph_facts(const SharedGraph *graph) { return &graph->facts; }
+uint64_t shared_graph_shaping(const SharedGraph *graph) { return graph->shaping; }
 int64_t shared_graph_played(const SharedGraph *graph) { return graph->played.transitions; }
 
 static Spot *spot_at(const SharedGraph *graph, int position) { return &g_array_index(graph->spots, Spot, position); }
@@ -191,38 +198,70 @@ static int place_leaf(SharedGraph *graph, Sketch *sketch, int to, Placing *placi
     return placing->place;
 }
 
-static bool is_tail(SharedGraph *graph, int position) {
-    if (spot_at(graph, position)->body != NO_BODY || spot_at(graph, position)->is_no_tail) return false;
-    spot_at(graph, position)->is_no_tail = true;
-    if (!follow_tail(graph, &(Leaf){position})) return false;
-    spot_at(graph, position)->is_no_tail = false;
-    return true;
+// Follows the way through bodies with one edge. True if that ends the step; the draft has then read only what told so.
+static bool is_tail(SharedGraph *graph, Leaf *way, uint64_t read) {
+    int passed = 0;
+    for (bool goes_on = true; goes_on && way->to >= 0;) {
+        int position = graph->passage[passed++] = way->to;
+        // A script that goes round for ever is better told of by a stepper that does not pause at reads.
+        if (passed > LONGEST_PASSAGE) graph->halt.kind = HALT_DECLINED;
+        goes_on = !graph->halt.kind && pass_through(graph, body_of(graph, position), way);
+        if (spot_at(graph, position)->is_fickle) read = graph->read;
+    }
+    graph->met += passed;
+    if (way->to < 0) graph->read = read;
+    while (way->to >= 0 && passed > 0) spot_at(graph, graph->passage[--passed])->is_fickle = true;
+    return way->to < 0;
+}
+
+static void place_spot(SharedGraph *graph, int position, Leaf way) {
+    spot_at(graph, position)->in_draft = (Placing){graph->draft_stamp, way.to};
+    spot_at(graph, position)->rewards = way.rewards;
+}
+
+// Takes the way on to its place in the draft. It is of no use if the walk halts.
+static Leaf find_place(SharedGraph *graph, Sketch *sketch, Leaf way) {
+    for (int passed = 0; way.to >= 0 && !graph->halt.kind; passed++) {
+        int position = way.to;
+        const Spot *spot = spot_at(graph, position);
+        if (spot->in_draft.stamp == graph->draft_stamp)
+            return (Leaf){spot->in_draft.place,
+                          builder_join_rewards(graph->tapes->builder, way.rewards, spot->rewards)};
+        uint64_t read = graph->read;
+        int body = body_of(graph, position);
+        graph->met++;
+        if (passed == LONGEST_PASSAGE) graph->halt.kind = HALT_DECLINED;
+        if (graph->halt.kind) break;
+        Leaf end = way;
+        if (body_at(graph, body)->count != 1) {
+            spot_at(graph, position)->is_fickle = true;
+            place_spot(graph, position, (Leaf){(int)graph->queue->len});
+            g_array_append_vals(graph->queue, &(Drafted){position, body}, 1);
+        } else if (spot_at(graph, position)->body != NO_BODY) {
+            pass_through(graph, body, &way);
+        } else if (is_tail(graph, &end, read)) {
+            place_spot(graph, position,
+                       (Leaf){place_leaf(graph, sketch, position, &spot_at(graph, position)->in_draft)});
+        } else {
+            way = end;
+        }
+    }
+    if (way.to < CHAIN_END) way.to = place_leaf(graph, sketch, way.to, &ending_at(graph, way.to)->in_draft);
+    return way;
 }
 
 // Makes an edge of a body into one of the draft.
-static Edge follow(SharedGraph *graph, Sketch *sketch, Edge edge) {
-    Leaf way = {edge.to, edge.rewards};
-    for (int passed = 0; way.to >= 0; passed++) {
-        if (spot_at(graph, way.to)->in_draft.stamp == graph->draft_stamp)
-            return (Edge){spot_at(graph, way.to)->in_draft.place, edge.chance, way.rewards};
-        uint64_t read = graph->read;
-        int body = body_of(graph, way.to);
-        uint64_t with_own = graph->read;
-        if (is_tail(graph, way.to)) {
-            graph->read = read;
-            return (Edge){place_leaf(graph, sketch, way.to, &spot_at(graph, way.to)->in_draft), edge.chance,
-                          way.rewards};
-        }
-        graph->read = with_own;
-        // A script that goes round for ever is better told of by a stepper that does not pause at reads.
-        if (passed == LONGEST_PASSAGE && !graph->halt.kind) graph->halt.kind = HALT_DECLINED;
-        if (graph->halt.kind) return edge;
-        if (pass_through(graph, body, &way)) continue;
-        spot_at(graph, way.to)->in_draft = (Placing){graph->draft_stamp, (int)graph->queue->len};
-        g_array_append_vals(graph->queue, &(Drafted){way.to, body}, 1);
+static inline Edge follow(SharedGraph *graph, Sketch *sketch, Edge edge) {
+    Leaf way = {edge.to, NO_REWARDS};
+    if (edge.to >= 0 && spot_at(graph, edge.to)->in_draft.stamp == graph->draft_stamp) {
+        way = (Leaf){spot_at(graph, edge.to)->in_draft.place, spot_at(graph, edge.to)->rewards};
+    } else {
+        way = find_place(graph, sketch, way);
+        if (edge.to >= 0) place_spot(graph, edge.to, way);
     }
-    int to = way.to == CHAIN_END ? CHAIN_END : place_leaf(graph, sketch, way.to, &ending_at(graph, way.to)->in_draft);
-    return (Edge){to, edge.chance, way.rewards};
+    if (edge.rewards != NO_REWARDS)
+        way.rewards = builder_join_rewards(graph->tapes->builder, edge.rewards, way.rewards);
+    return (Edge){way.to, edge.chance, way.rewards};
 }
 
 // Of actions that come to the same, the first stands for all. Only the last few are looked at.
@@ -247,16 +286,19 @@ static void draft_state(SharedGraph *graph, Sketch *sketch, guint state) {
     sketch->transitions += count;
 }
 
+// The question for a body is the position itself.
+static uint32_t sketch_question(int root) { return (uint32_t)root | UINT32_C(1) << 31; }
+
 // Gives the number of the sketch, or NO_TAPE if the walk halts.
 static int draft(SharedGraph *graph, int root) {
     enum { LARGEST_STEP = 200000 }; // in positions; what is larger needs a walk that can tell a hopeless one
     Sketch sketch = {.first_leaf = graph->sketched_leaves->len};
     graph->draft_stamp++;
-    graph->read = graph->queue->len = graph->edges->len = 0;
+    graph->read = graph->queue->len = graph->edges->len = graph->met = 0;
     g_array_append_vals(graph->queue, &(Drafted){root, body_of(graph, root)}, 1);
-    for (guint state = 0, known = graph->spots->len; state < graph->queue->len && !graph->halt.kind; state++) {
+    for (guint state = 0; state < graph->queue->len && !graph->halt.kind; state++) {
         draft_state(graph, &sketch, state);
-        if (graph->spots->len - known > 10 * LARGEST_STEP || state > LARGEST_STEP) graph->halt.kind = HALT_DECLINED;
+        if (graph->met > 10 * LARGEST_STEP || state > LARGEST_STEP) graph->halt.kind = HALT_DECLINED;
     }
     if (graph->halt.kind) return NO_TAPE;
     for (guint state = 0, first = 0; state < graph->queue->len; state++) {
@@ -273,7 +315,8 @@ static int draft(SharedGraph *graph, int root) {
         g_array_append_vals(graph->sketched_nodes, graph->tapes->origins->data, graph->tapes->origins->len);
     }
     int number = (int)g_array_append_val(graph->sketches, sketch)->len - 1;
-    cell_memo_keep(graph->memo, ~(uint32_t)root, &spot_at(graph, root)->sketches, graph->read, number);
+    cell_memo_keep(graph->memo, sketch_question(root), &spot_at(graph, root)->sketches, graph->read, number);
+    graph->shaping |= graph->read;
     return number;
 }
 
@@ -282,11 +325,8 @@ static int draft(SharedGraph *graph, int root) {
 // False if a leaf turns out to be no tail. The leaves still lead to changes.
 static bool follow_leaves(SharedGraph *graph, const Sketch *sketch, Leaf *leaves) {
     for (int at = 0; at < sketch->leaf_count; at++) {
-        int from = g_array_index(graph->sketched_leaves, int, sketch->first_leaf + (guint)at);
-        leaves[at] = (Leaf){from, NO_REWARDS};
-        if (follow_tail(graph, &leaves[at])) continue;
-        spot_at(graph, from)->is_no_tail = true;
-        return false;
+        leaves[at] = (Leaf){g_array_index(graph->sketched_leaves, int, sketch->first_leaf + (guint)at), NO_REWARDS};
+        if (!follow_tail(graph, &leaves[at])) return false;
     }
     return true;
 }
@@ -308,12 +348,13 @@ static int number_start(SharedGraph *graph, int to, const CellValue *cells, Inte
 static void reopen(SharedGraph *graph, const Sketch *sketch) {
     graph->draft_stamp++;
     for (int place = 0; place < tape_at(graph->tapes, sketch->tape)->size; place++)
-        spot_at(graph, g_array_index(graph->sketched_nodes, int, sketch->first_node + (guint)place))->in_draft =
-            (Placing){graph->draft_stamp, place};
+        place_spot(graph, g_array_index(graph->sketched_nodes, int, sketch->first_node + (guint)place), (Leaf){place});
     for (int at = 0; at < sketch->leaf_count; at++) {
         int to = g_array_index(graph->sketched_leaves, int, sketch->first_leaf + (guint)at);
-        *(to >= 0 ? &spot_at(graph, to)->in_draft : &ending_at(graph, to)->in_draft) =
-            (Placing){graph->draft_stamp, leaf_slot(at)};
+        if (to >= 0)
+            place_spot(graph, to, (Leaf){leaf_slot(at)});
+        else
+            ending_at(graph, to)->in_draft = (Placing){graph->draft_stamp, leaf_slot(at)};
     }
 }
 
@@ -329,21 +370,16 @@ int shared_graph_actions(SharedGraph *graph, Position decision, GArray *edges) {
     return graph->halt.kind || graph->queue->len || beyond.leaf_count ? 0 : body_at(graph, body)->seat;
 }
 
-int shared_graph_kind(SharedGraph *graph, Position from, const CellValue *cells) {
-    int root = graph->root = number_position(graph, from);
+int shared_graph_step(SharedGraph *graph, Position from, const CellValue *cells, Interner *starts, GArray *leaves) {
+    int root = number_position(graph, from);
     graph->sharer->cells = cells;
     cell_memo_turn_to(graph->memo, cells);
-    int number = cell_memo_find(graph->memo, ~(uint32_t)root, &spot_at(graph, root)->sketches, &graph->read);
-    return graph->halt.kind ? NO_TAPE : number == NO_ANSWER_YET ? draft(graph, root) : number;
-}
-
-int shared_graph_step(SharedGraph *graph, Position from, const CellValue *cells, Interner *starts, GArray *leaves) {
-    int number = shared_graph_kind(graph, from, cells);
+    int number = cell_memo_find(graph->memo, sketch_question(root), &spot_at(graph, root)->sketches, &graph->read);
     guint first = leaves->len;
     graph->step_stamp++;
     const Sketch *sketch;
     for (;; number = NO_ANSWER_YET) {
-        if (number == NO_ANSWER_YET && !graph->halt.kind) number = draft(graph, graph->root);
+        if (number == NO_ANSWER_YET && !graph->halt.kind) number = draft(graph, root);
         if (graph->halt.kind) return NO_TAPE;
         sketch = &g_array_index(graph->sketches, Sketch, number);
         g_array_set_size(leaves, first + (guint)sketch->leaf_count);
@@ -353,8 +389,8 @@ int shared_graph_step(SharedGraph *graph, Position from, const CellValue *cells,
         int *to = &g_array_index(leaves, Leaf, at).to;
         if (*to != CHAIN_END) *to = number_start(graph, *to, cells, starts);
     }
-    step_facts_add(&graph->facts, &(StepFacts){sketch->positions, sketch->transitions, graph->played.deciders,
-                                               graph->played.has_bot_memory});
+    graph->facts =
+        (StepFacts){sketch->positions, sketch->transitions, graph->played.deciders, graph->played.has_bot_memory};
     if (graph->sketched_nodes) reopen(graph, sketch);
     return sketch->tape;
 }

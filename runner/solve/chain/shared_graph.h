@@ -30,9 +30,9 @@ int shared_graph_step(SharedGraph *graph, Position from, const CellValue *cells,
 // more use here.
 int shared_graph_actions(SharedGraph *graph, Position decision, GArray *edges);
 
-// A number that starts have in common if they look up much the same, so that they are best taken together; or NO_TAPE.
-int shared_graph_kind(SharedGraph *graph, Position from, const CellValue *cells);
+// A bit for each cell that has decided the shape of a tape. Starts that agree on these are best taken together.
+uint64_t shared_graph_shaping(const SharedGraph *graph);
 
-// What the steps so far would have taken, had each been played by itself; and the transitions that were played.
+// What the last step would have taken, had it been played by itself; and all the transitions that were played.
 const StepFacts *shared_graph_facts(const SharedGraph *graph);
 int64_t shared_graph_played(const SharedGraph *graph);

@@ -1,34 +1,63 @@
 // Finds the steps through a sharer. Until the end, the starts are kept as their cells.
-#include "runner/solve/chain/steps.h"
+//
+// Each worker grows a graph of its own, and gives a start the tape that any other would. Only two things could depend
+// on the threads: whether sharing pays, and which start is the first to fail. So helpers join in only while it pays
+// with room to spare. If that ends, or any of them fails, the attempt is begun again without them.
+#include "runner/base/packed.h"
+#include "runner/solve/chain/haul.h"
+#include "runner/solve/chain/jobs.h"
 
-enum { MOST_CUTS = 100, LARGEST_BATCH = 1 << 18 };
+enum { MOST_CUTS = 100 };
 
-// The graph is begun anew once it has this many bytes for each state that the limit allows.
-enum { GRAPH_BYTES_FOR_A_STATE = 128, LEAST_GRAPH_BYTES = 64 << 20 };
+// A batch has at most so many leaves, and so many times the starts before it. A job has between so many starts.
+enum { BATCH_LEAVES = 1 << 23, BATCH_GROWTH = 16, SMALLEST_JOB = 16, LARGEST_JOB = 256 };
+
+// A graph is begun anew once it has its part of this many bytes for each state that the limit allows.
+enum { GRAPH_BYTES_FOR_A_STATE = 64, LEAST_GRAPH_BYTES = 64 << 20 };
 
 // A shared transition costs about twice a plain one, and the first steps have nothing to share.
-enum { LEAST_SAVING = 4, FREE_TRANSITIONS = 5000, FREE_STEPS = 3 };
+enum { LEAST_SAVING = 4, FREE_TRANSITIONS = 5000, FREE_STEPS = 3, ROOM_TO_SPARE = 2 };
 
 typedef enum { TRY_IS_DONE, TRY_FAILED, TRY_IS_NO_USE } Outcome;
+
+typedef struct {
+    Sharer *sharer;
+    Haul haul;
+    SharedGraph *graph;
+    StepFacts facts;             // of its steps in the batch
+    int64_t played, most_played; // in all, and in one step
+    Monitor monitor;             // a helper's
+} Worker;
 
 typedef struct {
     Walk *walk; // of the plain stepper
     Sharer *sharer;
     Sharing sharing;
+    int threads;
     Steps *steps;
+    Worker **workers;
+    Sharer *spare; // once there have been helpers: a copy that no failure has touched
     GString *root; // the position at which every step begins
-    SharedGraph *graph;
-    int64_t played, most_played; // by the graphs before this one; and in one step
-    Walk counting;               // of the sharer
-    int start;                   // at hand
-    GArray *pending, *leaves;    // of the batch
+    Walk counting; // of the sharer
+    uint64_t shaping;
+    _Atomic int64_t played;
+    _Atomic Outcome outcome;
+    int start; // at hand, while there have been no helpers
+
+    // The batch.
+    int first, size;          // its first start, and its workers
+    int64_t before, expected; // in plain transitions: of the starts before it, and with its own
+    GArray *order;            // of int: its starts
+    GArray *jobs;             // of int, by job and one more: its first place in that
+    GArray *found;
 } Attempt;
 
-// A start of the batch.
-typedef struct {
-    int start, kind, tape;
-    guint first_leaf;
-} Pending;
+static void sharer_free(Sharer *sharer) { stepper_free(&sharer->base); }
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sharer, sharer_free)
+
+static const CellValue *cells_of(const Attempt *attempt, int start) {
+    return interner_bytes(attempt->steps->starts, start - 1, NULL);
+}
 
 // The game's start has no cells.
 static bool add_first_step(Attempt *attempt) {
@@ -47,81 +76,191 @@ static bool add_first_step(Attempt *attempt) {
     return walk_going(attempt->walk) && steps_add(steps, tape, &attempt->counting);
 }
 
-static void retire_graph(Attempt *attempt) {
-    if (!attempt->graph) return;
-    attempt->played += shared_graph_played(attempt->graph);
-    step_facts_add(&attempt->steps->facts, shared_graph_facts(attempt->graph));
-    g_clear_pointer(&attempt->graph, shared_graph_free);
+// --- A worker
+
+static Worker *worker_of(const Attempt *attempt, int number) {
+    if (attempt->workers[number]) return attempt->workers[number];
+    Worker *worker = attempt->workers[number] = g_new(Worker, 1);
+    *worker =
+        (Worker){number ? attempt->spare->copy(attempt->spare) : attempt->sharer, haul_new(attempt->steps, number)};
+    return worker;
 }
 
-static bool pays(const Attempt *attempt, int64_t expected) {
-    int64_t plainly = attempt->steps->facts.transitions + shared_graph_facts(attempt->graph)->transitions + expected;
-    return attempt->sharing == SHARE_ALWAYS ||
-           attempt->played + shared_graph_played(attempt->graph) <=
-               FREE_TRANSITIONS + FREE_STEPS * attempt->most_played + plainly / LEAST_SAVING;
+static void worker_free(Worker *worker, int number) {
+    g_clear_pointer(&worker->graph, shared_graph_free);
+    haul_clear(&worker->haul);
+    if (number) sharer_free(worker->sharer);
+    g_free(worker);
 }
 
-static size_t own_bytes(const Attempt *attempt) {
-    return shared_graph_memory(attempt->graph) + attempt->leaves->len * sizeof(Leaf);
+static void ready_graph(const Attempt *attempt, Worker *worker) {
+    const Walk *walk = attempt->walk;
+    size_t most_bytes = MAX((size_t)walk->most_states * GRAPH_BYTES_FOR_A_STATE / attempt->size, LEAST_GRAPH_BYTES);
+    if (worker->graph && shared_graph_memory(worker->graph) <= most_bytes) return;
+    g_clear_pointer(&worker->graph, shared_graph_free);
+    Walk own = {.most_states = walk->most_states,
+                worker->sharer == attempt->sharer ? walk->monitor : &worker->monitor,
+                .advice = walk->advice};
+    worker->graph = shared_graph_new(worker->sharer, worker->haul.tapes, &own, false);
 }
 
-// Finds the start's kind, or else its step. `expected` is the plain work of the steps whose kinds alone are known.
-static Outcome visit(Attempt *attempt, Pending *pending, bool finds_kind, int64_t expected) {
-    Walk *walk = attempt->walk;
-    Steps *steps = attempt->steps;
-    size_t most_bytes = MAX((size_t)walk->most_states * GRAPH_BYTES_FOR_A_STATE, LEAST_GRAPH_BYTES);
-    if (attempt->graph && shared_graph_memory(attempt->graph) > most_bytes) retire_graph(attempt);
-    if (!attempt->graph) attempt->graph = shared_graph_new(attempt->sharer, steps->tapes, walk, false);
-    int64_t before = shared_graph_played(attempt->graph);
-    Position root = {attempt->root->str, attempt->root->len};
-    const CellValue *cells = interner_bytes(steps->starts, (attempt->start = pending->start) - 1, NULL);
-    pending->first_leaf = attempt->leaves->len;
-    if (finds_kind)
-        pending->kind = shared_graph_kind(attempt->graph, root, cells);
-    else
-        pending->tape = shared_graph_step(attempt->graph, root, cells, steps->starts, attempt->leaves);
-    if (pending->kind == NO_TAPE || pending->tape == NO_TAPE) return TRY_FAILED;
-    attempt->most_played = MAX(attempt->most_played, shared_graph_played(attempt->graph) - before);
-    if (!pays(attempt, expected)) return TRY_IS_NO_USE;
-    return monitor_going(walk->monitor) && steps_admit(steps, &attempt->counting, own_bytes(attempt)) ? TRY_IS_DONE
-                                                                                                      : TRY_FAILED;
+static bool pays(const Attempt *attempt, const Worker *worker) {
+    if (attempt->sharing == SHARE_ALWAYS) return true;
+    if (attempt->spare) return attempt->played <= attempt->expected / LEAST_SAVING / ROOM_TO_SPARE;
+    int64_t plainly = MAX(attempt->expected, attempt->before + worker->facts.transitions);
+    return attempt->played <= FREE_TRANSITIONS + FREE_STEPS * worker->most_played + plainly / LEAST_SAVING;
 }
 
-static gint compare_kinds(gconstpointer a, gconstpointer b) {
-    return ((const Pending *)a)->kind - ((const Pending *)b)->kind;
-}
-static gint compare_starts(gconstpointer a, gconstpointer b) {
-    return ((const Pending *)a)->start - ((const Pending *)b)->start;
+static Outcome find_step(Attempt *attempt, Worker *worker, int start) {
+    Haul *haul = &worker->haul;
+    ready_graph(attempt, worker);
+    if (!attempt->spare) attempt->start = start;
+    guint first_leaf = haul->leaves->len;
+    int64_t before = shared_graph_played(worker->graph);
+    int tape = shared_graph_step(worker->graph, (Position){attempt->root->str, attempt->root->len},
+                                 cells_of(attempt, start), haul->reached, haul->leaves);
+    if (tape == NO_TAPE || !monitor_going(attempt->walk->monitor)) return TRY_FAILED;
+    g_array_index(attempt->found, Found, start - attempt->first) = (Found){haul, tape, first_leaf};
+    step_facts_add(&worker->facts, shared_graph_facts(worker->graph));
+    int64_t played = shared_graph_played(worker->graph) - before;
+    worker->played += played;
+    worker->most_played = MAX(worker->most_played, played);
+    if (played) attempt->played += played;
+    return pays(attempt, worker) ? TRY_IS_DONE : TRY_IS_NO_USE;
 }
 
-// Starts of one kind are taken together, so that what they look up stays in the processor's cache.
-static Outcome add_batch(Attempt *attempt) {
-    Steps *steps = attempt->steps;
-    int first = steps_count(steps), count = MIN(1 + interner_count(steps->starts) - first, LARGEST_BATCH);
-    int64_t usual = attempt->graph ? shared_graph_facts(attempt->graph)->transitions / first : 0;
-    Pending *pending = &g_array_index(g_array_set_size(attempt->pending, (guint)count), Pending, 0);
-    Outcome outcome = TRY_IS_DONE;
-    attempt->leaves->len = 0;
-    for (int at = 0; at < count && outcome == TRY_IS_DONE; at++) {
-        pending[at] = (Pending){first + at};
-        outcome = visit(attempt, &pending[at], true, at * usual);
+static void find_steps(void *context, int number, int job) {
+    Attempt *attempt = context;
+    Worker *worker = worker_of(attempt, number);
+    const int *places = &g_array_index(attempt->jobs, int, job);
+    for (int place = places[0]; place < places[1] && attempt->outcome == TRY_IS_DONE; place++) {
+        Outcome outcome = find_step(attempt, worker, g_array_index(attempt->order, int, place));
+        if (outcome != TRY_IS_DONE) attempt->outcome = outcome;
     }
-    if (outcome != TRY_IS_DONE) return outcome;
-    g_array_sort(attempt->pending, compare_kinds);
-    for (int at = 0; at < count && outcome == TRY_IS_DONE; at++)
-        outcome = visit(attempt, &pending[at], false, (count - at) * usual);
-    g_array_sort(attempt->pending, compare_starts);
-    for (int at = 0; at < count && outcome == TRY_IS_DONE; at++) {
-        g_array_append_vals(steps->leaves, &g_array_index(attempt->leaves, Leaf, pending[at].first_leaf),
-                            (guint)tape_at(steps->tapes, pending[at].tape)->leaf_count);
-        if (!steps_add(steps, pending[at].tape, &attempt->counting)) outcome = TRY_FAILED;
-    }
-    return outcome;
+    haul_look_up(&worker->haul);
 }
 
-static Outcome explore(Attempt *attempt) {
-    Walk *walk = attempt->walk;
+// --- A batch
+
+// Gives each start the number of its *kind*, which is what it has in the cells that shape tapes. Returns their count.
+static int find_kinds(const Attempt *attempt, int count, int *kinds) {
+    g_autoptr(Interner) known = interner_new();
+    for (int at = 0; at < count; at++) {
+        const CellValue *cells = cells_of(attempt, attempt->first + at);
+        CellValue key[MOST_CELLS], *end = key;
+        for (uint64_t left = attempt->shaping; left; left &= left - 1) *end++ = cells[__builtin_ctzll(left)];
+        kinds[at] = end == key ? 0 : interner_number(known, key, (size_t)(end - key) * sizeof *key);
+    }
+    return MAX(interner_count(known), 1);
+}
+
+// Starts of one kind go to one worker, which drafts their tape once and keeps what they look up in its cache.
+static void plan_jobs(const Attempt *attempt, int count) {
+    g_autofree int *kinds = g_new0(int, count);
+    int kind_count = find_kinds(attempt, count, kinds);
+    g_autofree int *places = g_new0(int, kind_count + 1);
+    int *order = &g_array_index(g_array_set_size(attempt->order, (guint)count), int, 0);
+    for (int at = 0; at < count; at++) places[kinds[at] + 1]++;
+    for (int kind = 0; kind < kind_count; kind++) places[kind + 1] += places[kind];
+    for (int at = 0; at < count; at++) order[places[kinds[at]]++] = attempt->first + at;
+    attempt->jobs->len = 0;
+    for (int place = 0, first = -LARGEST_JOB; place < count; place++) {
+        if (place - first < SMALLEST_JOB ||
+            (place - first < LARGEST_JOB &&
+             kinds[order[place] - attempt->first] == kinds[order[place - 1] - attempt->first]))
+            continue;
+        g_array_append_val(attempt->jobs, place);
+        first = place;
+    }
+    g_array_append_val(attempt->jobs, count);
+}
+
+// Each helper may play again all that has been played so far.
+static int count_affordable_workers(const Attempt *attempt) {
+    int64_t cost = (worker_of(attempt, 0)->played + 1) * LEAST_SAVING * ROOM_TO_SPARE * ROOM_TO_SPARE;
+    int most = MIN(attempt->threads, (int)attempt->jobs->len - 1);
+    return attempt->sharing == SHARE_ALWAYS ? most : (int)CLAMP(attempt->before / cost, 1, most);
+}
+
+static void gather(Attempt *attempt, Worker *worker) {
+    haul_empty(&worker->haul);
+    step_facts_add(&attempt->steps->facts, &worker->facts);
+    worker->facts = (StepFacts){0};
+    attempt->walk->monitor->positions += atomic_exchange(&worker->monitor.positions, 0);
+    if (worker->graph) attempt->shaping |= shared_graph_shaping(worker->graph);
+}
+
+static void add_batch(Attempt *attempt) {
     const Steps *steps = attempt->steps;
+    int first = attempt->first = steps_count(steps);
+    int64_t most = MIN(BATCH_GROWTH * (int64_t)first, 1 + BATCH_LEAVES / (1 + steps->leaves->len / first));
+    int count = (int)MIN(1 + interner_count(steps->starts) - first, most);
+    attempt->before = steps->facts.transitions;
+    attempt->expected = attempt->before + attempt->before / first * count;
+    g_array_set_size(attempt->found, (guint)count);
+    plan_jobs(attempt, count);
+    attempt->size = count_affordable_workers(attempt);
+    if (attempt->size > 1 && !attempt->spare) attempt->spare = attempt->sharer->copy(attempt->sharer);
+    crew_run(attempt->size, (int)attempt->jobs->len - 1, find_steps, attempt);
+    if (attempt->outcome == TRY_IS_DONE &&
+        !haul_add(&g_array_index(attempt->found, Found, 0), count, &attempt->counting))
+        attempt->outcome = TRY_FAILED;
+    for (int number = 0; number < attempt->threads; number++)
+        if (attempt->workers[number]) gather(attempt, attempt->workers[number]);
+}
+
+// --- The starts as positions
+
+typedef struct {
+    const Attempt *attempt;
+    GString *joined[LARGEST_JOB]; // by job: each position behind its size
+} Joining;
+
+static void join_some(void *context, int number, int first, int end) {
+    Joining *joining = context;
+    Sharer *sharer = worker_of(joining->attempt, number)->sharer;
+    GString *bytes = joining->joined[(first - joining->attempt->first) / LARGEST_JOB] = g_string_new(NULL);
+    for (int start = first; start < end; start++) {
+        Position position = sharer->join(sharer, cells_of(joining->attempt, start));
+        packed_put_integer(bytes, (int64_t)position.size);
+        memcpy(packed_extend(bytes, position.size), position.bytes, position.size);
+    }
+}
+
+static void number_joined(Interner *starts, const GString *bytes) {
+    for (const uint8_t *at = (const uint8_t *)bytes->str, *end = at + bytes->len; at < end;) {
+        size_t size = (size_t)packed_take_integer(&at);
+        interner_number(starts, at, size);
+        at += size;
+    }
+}
+
+static Interner *join_starts(Attempt *attempt) {
+    enum { AT_ONCE = LARGEST_JOB * LARGEST_JOB };
+    Interner *starts = interner_new();
+    int count = steps_count(attempt->steps);
+    for (attempt->first = 1; attempt->first < count; attempt->first += AT_ONCE) {
+        Joining joining = {attempt};
+        crew_share(attempt->spare ? attempt->threads : 1, attempt->first, MIN(attempt->first + AT_ONCE, count),
+                   LARGEST_JOB, join_some, &joining);
+        for (int job = 0; job < LARGEST_JOB && joining.joined[job]; job++) {
+            number_joined(starts, joining.joined[job]);
+            g_string_free(joining.joined[job], true);
+        }
+    }
+    return starts;
+}
+
+// --- An attempt
+
+static void explore(Attempt *attempt, bool keeps_starts) {
+    Walk *walk = attempt->walk;
+    Steps *steps = attempt->steps;
+    g_autofree Worker **workers = attempt->workers = g_new0(Worker *, attempt->threads);
+    g_autoptr(GString) root = attempt->root = g_string_new(NULL);
+    g_autoptr(GArray) order = attempt->order = g_array_new(false, false, sizeof(int)),
+                      jobs = attempt->jobs = g_array_new(false, false, sizeof(int)),
+                      found = attempt->found = g_array_new(false, false, sizeof(Found));
     attempt->counting = (Walk){&attempt->sharer->base,
                                walk->most_states,
                                walk->monitor,
@@ -129,56 +268,56 @@ static Outcome explore(Attempt *attempt) {
                                walk->advice,
                                true,
                                .keeps_every_edge = walk->keeps_every_edge};
-    Outcome outcome = add_first_step(attempt) ? TRY_IS_DONE : TRY_FAILED;
-    while (outcome == TRY_IS_DONE && steps_count(steps) <= interner_count(steps->starts)) {
+    if (!add_first_step(attempt)) attempt->outcome = TRY_FAILED;
+    while (attempt->outcome == TRY_IS_DONE && steps_count(steps) <= interner_count(steps->starts)) {
         walk_scout_states(walk, (Queue){steps->starts, steps_count(steps) - 1});
-        outcome = walk_going(walk) ? add_batch(attempt) : TRY_FAILED;
+        if (walk_going(walk))
+            add_batch(attempt);
+        else
+            attempt->outcome = TRY_FAILED;
     }
-    return outcome;
+    for (int number = 0; number < attempt->threads; number++)
+        if (workers[number]) g_clear_pointer(&workers[number]->graph, shared_graph_free);
+    if (attempt->outcome == TRY_IS_DONE) {
+        g_autoptr(Interner) cut = steps->starts;
+        steps->starts = keeps_starts ? join_starts(attempt) : NULL;
+    }
+    for (int number = 0; number < attempt->threads; number++)
+        if (workers[number]) worker_free(workers[number], number);
 }
 
 // If the step that failed is at fault, this tells why in the plain stepper's words.
 static void retry_plainly(const Attempt *attempt) {
-    const Steps *steps = attempt->steps;
     if (attempt->start == 0) return;
     g_autoptr(Interner) alone = interner_new();
-    Position start = attempt->sharer->join(attempt->sharer, interner_bytes(steps->starts, attempt->start - 1, NULL));
+    Position start = attempt->sharer->join(attempt->sharer, cells_of(attempt, attempt->start));
     interner_number(alone, start.bytes, start.size);
-    g_auto(Drafter) drafter = drafter_new(attempt->walk, steps->tapes);
+    g_auto(Drafter) drafter = drafter_new(attempt->walk, attempt->steps->tapes);
     drafter_draft(&drafter, (Queue){alone, 0});
 }
 
-static void join_starts(Steps *steps, Sharer *sharer) {
-    g_autoptr(Interner) cut = steps->starts;
-    steps->starts = interner_new();
-    for (int at = 0; at < interner_count(cut); at++) {
-        Position start = sharer->join(sharer, interner_bytes(cut, at, NULL));
-        interner_number(steps->starts, start.bytes, start.size);
-    }
-}
-
 Steps *steps_explore_shared(Walk *walk, Sharing sharing, bool keeps_starts) {
-    Sharer *sharer = walk->stepper->share(walk->stepper);
-    g_autoptr(Stepper) owned = sharer ? &sharer->base : NULL;
-    g_autoptr(GString) root = g_string_new(NULL);
-    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Pending)),
-                      leaves = g_array_sized_new(false, false, sizeof(Leaf), 1);
-    for (int cuts = 0; owned && cuts < MOST_CUTS; cuts++) {
+    g_autoptr(Sharer) sharer = walk->stepper->share(walk->stepper);
+    for (int cuts = 0, threads = count_workers(walk->monitor); sharer && cuts < MOST_CUTS;) {
         g_autoptr(Steps) steps = steps_new();
-        Attempt attempt = {walk, sharer, sharing, steps, root, .pending = pending, leaves};
-        Outcome outcome = explore(&attempt);
-        retire_graph(&attempt);
+        Attempt attempt = {walk, sharer, sharing, threads, steps};
+        explore(&attempt, keeps_starts);
+        if (attempt.spare) {
+            sharer_free(sharer);
+            sharer = attempt.spare;
+        }
         if (!monitor_going(walk->monitor) && walk_going(walk)) *walk->halt = (Halt){HALT_CANCELLED};
-        if (outcome == TRY_IS_NO_USE || !walk_going(walk)) return NULL;
-        if (outcome == TRY_FAILED && sharer->recut(sharer)) continue;
-        if (outcome == TRY_FAILED) {
+        if (!walk_going(walk)) return NULL;
+        steps->is_shared = true;
+        if (attempt.outcome == TRY_IS_DONE) return g_steal_pointer(&steps);
+        threads = attempt.spare ? 1 : count_workers(walk->monitor);
+        if (attempt.spare) continue;
+        if (attempt.outcome == TRY_IS_NO_USE) return NULL;
+        if (!sharer->recut(sharer)) {
             retry_plainly(&attempt);
             return NULL;
         }
-        if (keeps_starts) join_starts(steps, sharer);
-        if (!keeps_starts) g_clear_pointer(&steps->starts, interner_free);
-        steps->is_shared = true;
-        return g_steal_pointer(&steps);
+        cuts++;
     }
     return NULL;
 }

@@ -72,9 +72,11 @@ static TapeNode *begin_node(Tapes *tapes, int seat, const Edge *edges, int count
     return node;
 }
 
-static void add_node(Tapes *tapes) {
-    const void *kept =
-        interner_bytes(tapes->nodes, interner_number(tapes->nodes, tapes->node->str, tapes->node->len), NULL);
+static const TapeNode *keep_node(Tapes *tapes) {
+    return interner_bytes(tapes->nodes, interner_number(tapes->nodes, tapes->node->str, tapes->node->len), NULL);
+}
+
+static void add_node(Tapes *tapes, const void *kept) {
     memcpy(packed_extend(tapes->tape, sizeof kept), (const void *)&kept, sizeof kept);
 }
 
@@ -94,7 +96,7 @@ int tapes_finish_draft(Tapes *tapes, int leaf_count) {
                                     (int)(chain_edges(draft, state + 1) - chain_edges(draft, state)));
         for (Edge *edge = node->edges; is_sorted && edge < node->edges + node->count; edge++)
             if (edge->to >= 0) edge->to = g_array_index(tapes->places, int, edge->to);
-        add_node(tapes);
+        add_node(tapes, keep_node(tapes));
     }
     tapes_drop_draft(tapes);
     return end_tape(tapes);
@@ -105,19 +107,73 @@ void tapes_drop_draft(Tapes *tapes) {
     tapes->notes->len = 0;
 }
 
-int tapes_adopt(Tapes *tapes, const Tapes *others, const Tape *tape) {
-    const Chain *from = tapes_chain(others);
-    builder_chain(tapes->builder)->inexact |= from->inexact;
-    begin_tape(tapes, tape);
-    for (int at = 0; at < tape->size; at++) {
-        TapeNode *node = begin_node(tapes, tape->nodes[at]->seat, tape->nodes[at]->edges, tape->nodes[at]->count);
-        for (Edge *edge = node->edges; edge < node->edges + node->count; edge++) {
-            size_t count;
-            const Reward *rewards = chain_rewards(from, edge->rewards, &count);
-            edge->rewards = builder_number_rewards(tapes->builder, rewards, count);
-            edge->chance = builder_number_chance(tapes->builder, chain_chance(from, edge->chance));
-        }
-        add_node(tapes);
-    }
-    return end_tape(tapes);
+struct Adoption {
+    Tapes *tapes;
+    const Tapes *others;
+    GArray *tape_numbers, *chances, *rewards; // of int, by the others' numbers: its own plus 1, once known
+    GHashTable *nodes;                        // likewise by their addresses
+};
+
+Adoption *adoption_new(Tapes *tapes, const Tapes *others) {
+    Adoption *adoption = g_new(Adoption, 1);
+    *adoption = (Adoption){tapes,
+                           others,
+                           g_array_new(false, true, sizeof(int)),
+                           g_array_new(false, true, sizeof(int)),
+                           g_array_new(false, true, sizeof(int)),
+                           g_hash_table_new(NULL, NULL)};
+    return adoption;
+}
+
+void adoption_free(Adoption *adoption) {
+    g_array_unref(adoption->tape_numbers);
+    g_array_unref(adoption->chances);
+    g_array_unref(adoption->rewards);
+    g_hash_table_unref(adoption->nodes);
+    g_free(adoption);
+}
+
+static int *known_number(GArray *numbers, int other) {
+    if ((guint)other >= numbers->len) g_array_set_size(numbers, (guint)other + 1);
+    return &g_array_index(numbers, int, other);
+}
+
+int adopt_rewards(Adoption *adoption, int rewards) {
+    int *number = known_number(adoption->rewards, rewards);
+    if (*number) return *number - 1;
+    size_t count;
+    const Reward *list = chain_rewards(tapes_chain(adoption->others), rewards, &count);
+    *number = 1 + builder_number_rewards(adoption->tapes->builder, list, count);
+    return *number - 1;
+}
+
+static int adopt_chance(Adoption *adoption, int chance) {
+    int *number = known_number(adoption->chances, chance);
+    if (!*number)
+        *number =
+            1 + builder_number_chance(adoption->tapes->builder, chain_chance(tapes_chain(adoption->others), chance));
+    return *number - 1;
+}
+
+static const TapeNode *adopt_node(Adoption *adoption, const TapeNode *other) {
+    const TapeNode *kept = g_hash_table_lookup(adoption->nodes, other);
+    if (kept) return kept;
+    TapeNode *node = begin_node(adoption->tapes, other->seat, other->edges, other->count);
+    for (Edge *edge = node->edges; edge < node->edges + node->count; edge++)
+        *edge = (Edge){edge->to, adopt_chance(adoption, edge->chance), adopt_rewards(adoption, edge->rewards)};
+    kept = keep_node(adoption->tapes);
+    g_hash_table_insert(adoption->nodes, (gpointer)other, (gpointer)kept);
+    return kept;
+}
+
+int adopt_tape(Adoption *adoption, int tape) {
+    Tapes *tapes = adoption->tapes;
+    int *number = known_number(adoption->tape_numbers, tape);
+    builder_chain(tapes->builder)->inexact |= tapes_chain(adoption->others)->inexact;
+    if (*number) return *number - 1;
+    const Tape *other = tape_at(adoption->others, tape);
+    begin_tape(tapes, other);
+    for (int at = 0; at < other->size; at++) add_node(tapes, adopt_node(adoption, other->nodes[at]));
+    *number = 1 + end_tape(tapes);
+    return *number - 1;
 }

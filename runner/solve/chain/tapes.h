@@ -45,5 +45,9 @@ static inline void tapes_note_state(Tapes *tapes, StateNote note) { g_array_appe
 int tapes_finish_draft(Tapes *tapes, int leaf_count);
 void tapes_drop_draft(Tapes *tapes);
 
-// The number among these of a tape from others.
-int tapes_adopt(Tapes *tapes, const Tapes *others, const Tape *tape);
+// Takes tapes and lists of rewards from others into these, and remembers what each has become.
+typedef struct Adoption Adoption;
+Adoption *adoption_new(Tapes *tapes, const Tapes *others);
+void adoption_free(Adoption *adoption);
+int adopt_tape(Adoption *adoption, int tape);
+int adopt_rewards(Adoption *adoption, int rewards);
