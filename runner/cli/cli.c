@@ -30,7 +30,7 @@ static void print_help(FILE *out) {
     fputs(
         "\n`oddsmith COMMAND --help` lists a command's options, and `oddsmith --version` the instruction set in use.\n"
         "To start: oddsmith roll 4d6kh3\n"
-        "          oddsmith new lua > mygame.lua && oddsmith new mygame.lua > mine.yaml\n"
+        "          oddsmith new lua > mygame.lua && oddsmith review mygame.lua\n"
         "          oddsmith new concentration > mine.yaml && oddsmith run mine.yaml\n",
         out);
 }

@@ -80,6 +80,8 @@ bool option_threads(Invocation *call, const char *text, int *threads); // the us
 // Loads a file, or else the text under that name.
 Experiment *load_experiment(Invocation *call, const char *file, const char *text);
 
+bool check_not_a_game(Invocation *call, const char *file); // people try to run a game itself
+
 // An experiment of nothing but a game, as named on the command line.
 Experiment *load_game(Invocation *call, const char *game);
 

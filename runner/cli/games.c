@@ -35,7 +35,7 @@ static void describe(const Game *game, const GArray *entries) {
         [ENTRY_EVENT] = "For scripts: bot.see(event), by event.kind",
         [ENTRY_COLUMN] = NULL,
     };
-    g_autofree char *title = g_strconcat(game->name, ": ", NULL);
+    g_autofree char *title = g_strconcat(game->name, *game->help ? ": " : "", NULL);
     print_wrapped(title, game->help);
     const char *heading = NULL;
     FOR_EACH (const Entry, entry, entries) {

@@ -37,8 +37,7 @@ Experiment *load_game(Invocation *call, const char *game) {
     return experiment;
 }
 
-// People try to run a game itself.
-static bool check_not_a_game(Invocation *call, const char *file) {
+bool check_not_a_game(Invocation *call, const char *file) {
     bool is_game = g_str_has_suffix(file, ".lua");
     for (const Game *const *game = registered_games; *game; game++)
         is_game = is_game || (strcmp(file, (*game)->name) == 0 && !g_file_test(file, G_FILE_TEST_IS_REGULAR));

@@ -51,7 +51,7 @@ static void print_cell_example(const Setting *setting) {
 static void print_experiment(const Experiment *experiment) {
     const Game *game = experiment->game;
     puts("# Save this as a file, such as mine.yaml, and then: oddsmith run mine.yaml");
-    print_text_field("description", game->help);
+    if (*game->help) print_text_field("description", game->help);
     print_text_field("game", game->name);
     print_params(game_reference(experiment->arena, game));
     print_sweep_example(game);
@@ -62,7 +62,7 @@ static void print_experiment(const Experiment *experiment) {
         g_string_append_printf(metrics, "%s%s", metrics->len ? ", " : "", metric->name);
     printf("\n# To store and print only some metrics, list them.\n# metrics: [%s]\n", metrics->str);
     printf("\ntrials: 10000\nseed: 1\n# simulate, exact, or both, which checks the one against the other\nmethod: %s\n",
-           game->solve || !game->bots ? "both" : "simulate");
+           (game->solve && game->kind == GAME_NATIVE) || !game->bots ? "both" : "simulate");
 }
 
 static void print_entries(const GArray *entries, EntryKind kind, EntryKind part, const char *lead) {
@@ -90,10 +90,17 @@ static void print_bot(const Experiment *experiment) {
     puts("\n-- Optional: called before each game.\nfunction bot.start(setup) -- luacheck: no unused");
     print_entries(entries, ENTRY_SETUP, ENTRY_SETUP, NULL);
     puts("end\n\n-- Optional: all that this seat is shown, in order.\nfunction bot.see(event) -- luacheck: no unused");
-    print_entries(entries, ENTRY_EVENT, ENTRY_FIELD, "event.kind");
+    if (game->kind == GAME_SCRIPT)
+        puts("  -- An event is a table that the game gives to t:show.");
+    else
+        print_entries(entries, ENTRY_EVENT, ENTRY_FIELD, "event.kind");
     puts("end\n\n-- Returns one of view.legal. `print` shows in `oddsmith replay` and `oddsmith play`.\nfunction "
          "bot.choose(view)");
-    print_entries(entries, ENTRY_ASK, ENTRY_VIEW, "view.ask");
+    if (game->kind == GAME_SCRIPT)
+        puts("  -- view.legal is a list of the actions allowed. The other fields are those that the game gives to "
+             "t:ask.");
+    else
+        print_entries(entries, ENTRY_ASK, ENTRY_VIEW, "view.ask");
     bool may_pass = false;
     for (const Ask *ask = game->asks; ask->name; ask++) may_pass = may_pass || ask->may_pass;
     puts("  local choices = #view.legal");

@@ -114,7 +114,8 @@ static int replay(Invocation *call) {
     int64_t trial = 1;
     if (!parse_options(call, 1, 1, options) || !option_count(call, "trial", trial_text, 1, MAX_TRIALS, &trial))
         return 0;
-    g_autoptr(Experiment) experiment = load_experiment(call, call->operands[0], NULL);
+    g_autoptr(Experiment) experiment =
+        check_not_a_game(call, call->operands[0]) ? load_experiment(call, call->operands[0], NULL) : NULL;
     for (int version = 0; experiment && version < (int)experiment->versions->len; version++)
         if (!experiment_simulates(experiment_version(experiment, version)))
             experiment_version(experiment, version)->method = METHOD_SIMULATE;

@@ -1,6 +1,8 @@
 #include "runner/cli/cli.h"
 
 #include "runner/present/report/report.h"
+#include "runner/store/history.h"
+#include "runner/store/read_runs.h"
 
 static int report(Invocation *call) {
     g_autofree char *folder = NULL;
@@ -12,6 +14,16 @@ static int report(Invocation *call) {
                                     {0}};
     if (!parse_options(call, 0, INT_MAX, options)) return 0;
     g_autoptr(Store) store = store_open(store_path(call), STORE_READ, &call->error);
+    g_autoptr(Arena) arena = arena_new();
+    for (char **given = call->operands; store && *given; given++) {
+        // People give the file that they have just run, too.
+        const char *name = text_find(*given, store_list_names(store, arena)) < 0
+                               ? store_experiment_of_file(store, arena, *given)
+                               : NULL;
+        if (!name) continue;
+        g_free(*given);
+        *given = g_strdup(name);
+    }
     ReportOptions asked = {folder ? folder : "reports", call->db, without_sources};
     g_autoptr(GPtrArray) pages =
         store ? report_write(store, (const char *const *)call->operands, &asked, &call->error) : NULL;

@@ -151,7 +151,7 @@ static void ask_unused(Inquiry *inquiry, const GPtrArray *actions) {
                    *evidence =
                        phrase(inquiry, "They take %s %s of its offers. %s",
                               dead->len > 1 ? "each at no more than" : "it at", share_text(inquiry, most_taken->taken),
-                              inquiry->subject.player == PLAYER_OPTIMAL ? "Best play has something at least as good."
+                              inquiry->subject.player == PLAYER_OPTIMAL ? "Another action is always at least as good."
                                                                         : "A better player might still find a use.");
         const char *excuse = inquiry->choices_are_idle ? " That says little where one choice is as good as another."
                              : inquiry->is_one_line    ? " That says little, since they play the same game every time."
@@ -290,12 +290,13 @@ static bool ask_vital(Inquiry *inquiry, const GPtrArray *actions, GError **error
         double loss = measure_value(worth_lost(inquiry, action_at(vital, 0)->worth));
         g_ptr_array_sort(vital, by_kind);
         const char *evidence =
-            phrase(inquiry, "%s%s", prices_text(inquiry, vital, MOST_NAMED, with_kinds),
+            phrase(inquiry, "%s So %s may be too strong.%s", prices_text(inquiry, vital, MOST_NAMED, with_kinds),
+                   vital->len > 1 ? "each" : "it",
                    inquiry->subject.player == PLAYER_LEARNED
                        ? " These bots have not learnt to make up for a ban, so a person may lose less."
                        : "");
         const char *headline = phrase(inquiry, "A seat cannot do without %s.", list_text(inquiry, vital, with_kinds));
-        add_flaw(inquiry, 0.2 + 0.25 * fmin(loss, 1), headline, evidence);
+        add_flaw(inquiry, 0.15 + 0.45 * fmin(loss, 1), headline, evidence);
         text =
             phrase(inquiry, "%s That is %u of the %u actions that were tried with a ban.", headline, vital->len, tried);
     } else if (needed) {

@@ -47,9 +47,17 @@ static const char *balance_text(const Inquiry *inquiry, int players, Balance bal
                   worth_round(inquiry, balance.fair));
 }
 
+static const char *only_with(const Inquiry *inquiry, const GArray *counts) {
+    GString *text = g_string_append(arena_string(inquiry->arena), "Not with ");
+    for (guint at = 0; at < counts->len; at++)
+        g_string_append_printf(text, "%s%d", list_separator(at, counts->len, " or "), g_array_index(counts, int, at));
+    return g_string_append(text, " players.")->str;
+}
+
 static void ask_of_rivals(Inquiry *inquiry) {
     const GArray *counts = inquiry->subject.counts;
-    GString *all = arena_string(inquiry->arena), *evidence = arena_string(inquiry->arena);
+    GString *others = arena_string(inquiry->arena), *evidence = arena_string(inquiry->arena);
+    GArray *unfair = arena_array(inquiry->arena, sizeof(int));
     Drawing drawing = drawing_of_worth(inquiry, "Seat", "fair share");
     Balance worst = {0};
     bool is_even = true, is_uneven = false;
@@ -57,8 +65,9 @@ static void ask_of_rivals(Inquiry *inquiry) {
         if (*players == 1) continue;
         Balance balance = balance_at(inquiry, *players);
         const char *text = balance_text(inquiry, *players, balance);
-        g_string_append_printf(all, " %s", text);
-        if (balance.is_notable) g_string_append_printf(evidence, "%s%s", evidence->len ? " " : "", text);
+        GString *list = balance.is_notable ? evidence : others;
+        g_string_append_printf(list, " %s", text);
+        if (balance.is_notable) g_array_append_val(unfair, *players);
         if (balance.is_notable && fabs(balance.edge) > fabs(worst.edge)) worst = balance;
         is_even &= balance.is_even;
         is_uneven |= balance.is_uneven;
@@ -68,15 +77,17 @@ static void ask_of_rivals(Inquiry *inquiry) {
     }
     if (worst.seat)
         add_flaw(
-            inquiry, 0.4 + fabs(worst.edge),
+            inquiry, 0.25 + fabs(worst.edge),
             phrase(inquiry, "Seat %d %s.", worst.seat, worst.edge > 0 ? "has an advantage" : "is at a disadvantage"),
-            evidence->str);
-    const char *verdict = worst.seat  ? "No."
+            evidence->str + 1);
+    const char *verdict = worst.seat  ? (others->len ? only_with(inquiry, unfair) : "No.")
                           : is_even   ? "Yes, near enough."
                           : is_uneven ? "Not quite."
                                       : "Too close to call.";
-    answer_add_drawing(inquiry, add_answer(inquiry, "Is each seat fair?", phrase(inquiry, "%s%s", verdict, all->str)),
-                       &drawing);
+    answer_add_drawing(
+        inquiry,
+        add_answer(inquiry, "Is each seat fair?", phrase(inquiry, "%s%s%s", verdict, evidence->str, others->str)),
+        &drawing);
 }
 
 static void ask_difficulty(Inquiry *inquiry) {

@@ -15,10 +15,11 @@ typedef enum { PLAYER_RANDOM, PLAYER_OPTIMAL, PLAYER_LEARNED } PlayerKind;
 
 typedef struct {
     const Game *game;
-    const char *path;    // of the game, from the review's folder
-    const char *params;  // lines of YAML: what the user has set
-    const char *options; // of the bot, likewise, each as ", key: value"
-    int64_t first_seed;  // of practice
+    const char *path;     // of the game, from the review's folder
+    const char *params;   // lines of YAML: what the user has set
+    const char *settings; // all of the game's, for people
+    const char *options;  // of the bot, likewise, each as ", key: value"
+    int64_t first_seed;   // of practice
 
     GArray *counts; // of int: the numbers of players
     int players;    // the usual one, at which all but the seats' fairness is judged
@@ -50,7 +51,7 @@ typedef struct {
     int practice, players;
     int seat; // or 0
     const Action *ban;
-    const GArray *rows; // of StoredRow, once it is run; empty if its games failed
+    const GArray *rows, *simulated; // of StoredRow, once it is run; the first are exact where they can be
 } Seating;
 
 typedef struct {
@@ -65,7 +66,8 @@ typedef struct {
     Arena *arena;
     const ReviewRequest *request;
     Subject subject;
-    Study play; // of the good player against itself
+    int64_t games; // that the studies have played
+    Study play;    // of the good player against itself
 
     // These come from that.
     enum { SEATS_SOLO, SEATS_TEAM, SEATS_RIVALS } relation;

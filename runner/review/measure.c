@@ -14,6 +14,8 @@ Row row_scaled(Row row, double scale, double offset) {
 }
 
 Row row_sum(Row a, Row b) {
+    if (a.kind == ROW_EXACT) return row_scaled(b, 1, a.value);
+    if (b.kind == ROW_EXACT) return row_scaled(a, 1, b.value);
     return (Row){ROW_SIMULATED,   .value = a.value + b.value, a.low + b.low,
                  a.high + b.high, a.error + b.error,          .trials = MIN(a.trials, b.trials)};
 }
@@ -30,6 +32,10 @@ Measure measure_sum(Measure a, Measure b) {
 }
 
 Row measure_row(Measure measure) {
+    if (measure.count == 1 && measure.runs[0].kind == ROW_EXACT) {
+        double value = measure.runs[0].value;
+        return (Row){ROW_EXACT, .value = value, value, value};
+    }
     Row whole = {ROW_SIMULATED, .low = INFINITY, .high = -INFINITY};
     for (const Row *run = measure.runs; run < measure.runs + measure.count; run++) {
         whole.value += run->value / measure.count;

@@ -48,12 +48,18 @@ static bool study_play(Inquiry *inquiry, GError **error) {
 
 static const char *method_of(const Inquiry *inquiry) {
     static const char *const players[] = {
-        [PLAYER_RANDOM] = "Brackets hold 95% intervals.",
-        [PLAYER_OPTIMAL] = "The game was solved, and the bots played its best strategy. Brackets hold 95% intervals.",
-        [PLAYER_LEARNED] = ("The bots taught themselves the game twice over, and a finding must hold both times. "
-                            "Brackets take in the 95% intervals of both.")};
+        [PLAYER_RANDOM] = "",
+        [PLAYER_OPTIMAL] = "The game was solved, and the bots played its best strategy. ",
+        [PLAYER_LEARNED] = "The bots taught themselves the game twice over, and a finding must hold both times. "};
     const Subject *subject = &inquiry->subject;
     GString *text = g_string_append(arena_string(inquiry->arena), players[subject->player]);
+    if (play_worth(inquiry, subject->players, 1).runs[0].kind == ROW_EXACT)
+        g_string_append_printf(text, "%s without brackets are exact. ",
+                               plays_to_win(subject->game) ? "Wins" : "Scores");
+    g_string_append_printf(text, "Brackets %s, from %s games in all.",
+                           subject->player == PLAYER_LEARNED ? "take in the 95% intervals of both"
+                                                             : "hold 95% intervals",
+                           digits_grouped(inquiry->games).text);
     if (inquiry->relation == SEATS_RIVALS && plays_to_win(subject->game) &&
         measure_value(play_measure(inquiry, subject->players, "win.drawn", NO_ITEM, NO_ITEM)) > 0)
         g_string_append(text, subject->game->aim.no_winner == NO_WINNER_LOSS ? " A shared win counts in part."
@@ -71,14 +77,9 @@ static gint gravest_first(gconstpointer a, gconstpointer b) {
 
 static const char *subtitle_of(const Inquiry *inquiry) {
     GString *text = g_string_append(arena_string(inquiry->arena), inquiry->subject.game->help);
-    const char *lead = text->len ? " With" : "With";
-    for (const char *const *argument = inquiry->request->given->arguments; *argument; argument++) {
-        if (g_str_has_prefix(*argument, "--set=seats=")) continue;
-        g_autofree char *valid = g_utf8_make_valid(*argument + strlen("--set="), -1);
-        g_string_append_printf(text, "%s %s", lead, valid);
-        lead = ",";
-    }
-    return g_string_append(text, *lead == ',' ? "." : "")->str;
+    if (*inquiry->subject.settings)
+        g_string_append_printf(text, "%sSettings: %s.", text->len ? " " : "", inquiry->subject.settings);
+    return text->str;
 }
 
 const Review *review_make(Arena *arena, const ReviewRequest *request, GError **error) {

@@ -109,8 +109,8 @@ static const char *body_of(const Inquiry *inquiry, const Study *study) {
                                yaml_text(inquiry, subject->game->metrics[subject->game->aim.metric].name));
     g_string_append_printf(out, "trials: %" G_GINT64_FORMAT "\nseed: %" G_GINT64_FORMAT "\n", study->trials,
                            study->seed);
-    if (subject->player != PLAYER_RANDOM && !subject->must_solve)
-        g_string_append_printf(out, "limits: {states: %d}\n", MOST_SOLVED_POSITIONS);
+    if (subject->player != PLAYER_LEARNED) g_string_append(out, "method: both\n");
+    if (!subject->must_solve) g_string_append_printf(out, "limits: {states: %d}\n", MOST_SOLVED_POSITIONS);
     return out->str;
 }
 
@@ -166,9 +166,12 @@ bool study_run(Inquiry *inquiry, Study *study, bool may_fail, GError **error) {
         if (finding->kind == FINDING_WARNING && study == &inquiry->play)
             add_caveat(inquiry, arena_text(inquiry->arena, finding->text));
     }
-    for (guint at = 0; at < study->seatings->len; at++)
-        g_array_index(study->seatings, Seating, at).rows =
-            store_best_rows(request->store, inquiry->arena, result.id, (int)at);
+    for (int at = 0; at < (int)study->seatings->len; at++) {
+        Seating *seating = &g_array_index(study->seatings, Seating, at);
+        seating->rows = store_point_rows(request->store, inquiry->arena, result.id, at, true);
+        seating->simulated = store_point_rows(request->store, inquiry->arena, result.id, at, false);
+    }
+    inquiry->games += study->trials * study->seatings->len;
     const char *name = name_of(inquiry, study);
     g_array_append_vals(inquiry->review->files, &(ReviewFile){name, path_of(inquiry, name), study->question}, 1);
     return store_check(request->store, error);

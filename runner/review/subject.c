@@ -71,6 +71,21 @@ static bool read_settings(Inquiry *inquiry, GError **error) {
     return true;
 }
 
+static const char *settings_text(const Inquiry *inquiry, const Point *point) {
+    GString *text = arena_string(inquiry->arena);
+    const Experiment *given = point->experiment;
+    for (int at = 0; at < (int)given->settings->len; at++) {
+        const Setting *setting = experiment_setting(given, at);
+        bool is_param = at < param_count(given->game->params);
+        bool is_plain = is_param && setting->param->kind != PARAM_CARDS;
+        if (is_players(setting) || at == given->seats || !(is_plain || setting->fixed.node)) continue;
+        const Value *value = is_param ? &point->values[at] : &setting->fixed.value;
+        g_autofree char *whole = value_text(setting->param, value, STYLE_YAML), *shown = text_excerpt(whole);
+        g_string_append_printf(text, "%s%s = %s", text->len ? "; " : "", setting->name, shown);
+    }
+    return text->str;
+}
+
 // Those that the user sweeps, or else some of the declared range. One player is a game of another kind.
 static void choose_counts(Inquiry *inquiry, int usual) {
     const Experiment *given = inquiry->request->given;
@@ -195,6 +210,7 @@ bool subject_examine(Inquiry *inquiry, GError **error) {
     *subject = (Subject){given->game, yaml_path(inquiry, given->game->name), .first_seed = 1};
     g_autoptr(Point) point = read_settings(inquiry, error) ? point_new(given, 0, true, error) : NULL;
     if (!point) return false;
+    subject->settings = settings_text(inquiry, point);
     choose_counts(inquiry, point->plan->players);
     rehearse(subject, point->plan);
     return choose_player(inquiry, point, error);

@@ -1,6 +1,7 @@
 // Puts a review's numbers into words and charts.
 #include "runner/review/inquiry.h"
 
+#include "runner/base/estimate.h"
 #include "runner/experiment/value.h"
 #include "runner/store/views.h"
 #include "runner/table/endings.h"
@@ -35,6 +36,7 @@ const char *share_text(const Inquiry *inquiry, Measure share) {
 
 const char *amount_text(const Inquiry *inquiry, Measure amount) {
     Row row = measure_row(amount);
+    if (row.kind == ROW_EXACT) return arena_text(inquiry->arena, real_text(row.value, 5).text);
     bool is_constant =
         amount.runs[0].error == 0 && amount.runs[amount.count - 1].error == 0 && amount.runs[0].value == row.value;
     if (is_constant || !(row.high > row.low)) return phrase(inquiry, "%.6g", row.value);
@@ -92,8 +94,8 @@ void drawing_add(Drawing *drawing, const char *panel, Datum x, Measure y, double
     store_append_text(g_string_append(marks, marks->len ? ", (" : "("), panel ? panel : "");
     g_string_append(marks, ", ");
     if (x.text) store_append_text(marks, x.text);
-    g_string_append_printf(marks, "%s, %#.9g, %#.9g, %#.9g, %#.9g)", datum_digits(&x).text, row.value, row.low,
-                           row.high, drawing->scale * baseline);
+    g_string_append_printf(marks, "%s, %#.9g, %#.9g, %#.9g, %#.9g, '%s')", datum_digits(&x).text, row.value, row.low,
+                           row.high, drawing->scale * baseline, row.kind == ROW_EXACT ? "exact" : "simulate");
 }
 
 // Charts are drawn from queries, and this one just lists the marks.
@@ -106,6 +108,6 @@ void answer_add_drawing(const Inquiry *inquiry, Answer *answer, const Drawing *d
         g_string_append_printf(sql, "%s column%zu AS ", sql->len ? "," : "SELECT", at + 1);
         store_append_name(sql, section.columns[roles[at]]);
     }
-    section.sql = phrase(inquiry, "%s FROM (VALUES %s)", sql->str, drawing->marks->str);
+    section.sql = phrase(inquiry, "%s, column7 AS method FROM (VALUES %s)", sql->str, drawing->marks->str);
     if (drawing->marks->len) g_array_append_val(answer->charts, section);
 }

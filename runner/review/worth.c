@@ -56,6 +56,8 @@ static Row seat_worth(const Inquiry *inquiry, const Seating *seating, int seat) 
         return inquiry->subject.has_uneven_win ? own : row_scaled(own, seating->players, 0);
     double rest = 1;
     for (int other = 1; other <= seating->players; other++) rest -= aim_row(inquiry, seating, other).value;
+    if (game->aim.no_winner != NO_WINNER_LOSS && own.kind == ROW_EXACT)
+        return row_scaled(own, 1, rest / seating->players);
     if (game->aim.no_winner == NO_WINNER_LOSS || rest < 0.5 / (double)own.trials) return own;
     return row_sum(own, row_scaled(statistics_chance(rest, (uint64_t)own.trials), 1.0 / seating->players, 0));
 }
@@ -79,7 +81,7 @@ Measure tested_worth(const Inquiry *inquiry, const Study *study, const Action *b
     Measure sum = {0};
     FOR_EACH (const Seating, seating, study->seatings) {
         if (!seating->seat || seating->ban != ban) continue;
-        if (seating->rows->len == 0) return (Measure){0};
+        if (seating->simulated->len == 0) return (Measure){0};
         Row row = seat_worth(inquiry, seating, seating->seat), *run = &sum.runs[seating->practice];
         *run = seating->practice < sum.count ? row_sum(*run, row) : row;
         sum.count = seating->practice + 1;
@@ -111,7 +113,9 @@ static double count_comparisons(const Inquiry *inquiry, const Seating *usual) {
 
 void worth_settle(Inquiry *inquiry) {
     const Subject *subject = &inquiry->subject;
-    const Seating *usual = play_seating(inquiry, 0, subject->players);
+    // Exact means have no spread, and are equal for rivals too in a symmetric game.
+    Seating trials = *play_seating(inquiry, 0, subject->players), *usual = &trials;
+    trials.rows = trials.simulated;
     inquiry->relation = subject->players == 1                                      ? SEATS_SOLO
                         : subject->has_rivals || !seats_fare_alike(inquiry, usual) ? SEATS_RIVALS
                                                                                    : SEATS_TEAM;

@@ -39,7 +39,7 @@ GArray *store_points(Store *store, Arena *arena, int64_t run, const char *const 
     return points;
 }
 
-GArray *store_best_rows(Store *store, Arena *arena, int64_t run, int point) {
+GArray *store_point_rows(Store *store, Arena *arena, int64_t run, int point, bool with_exact) {
     enum { METRIC = 8, KINDS, IS_ADDED = KINDS + 2 };
     sqlite3_stmt *row =
         sql_bind(store,
@@ -47,10 +47,10 @@ GArray *store_best_rows(Store *store, Arena *arena, int64_t run, int point) {
                  " count_series NOT NULL AND NOT EXISTS (SELECT 1 FROM _remarks WHERE sheet = v.sheet AND series = "
                  "count_series AND most > 0)"
                  " FROM _series AS s CROSS JOIN _rows AS v ON v.series = s.series AND v.sheet = ("
-                 "  SELECT sheet FROM _point_sheets AS l WHERE run = ?1 AND point = ?2 AND role < 2"
+                 "  SELECT sheet FROM _point_sheets AS l WHERE run = ?1 AND point = ?2 AND role <= ?3"
                  "  AND EXISTS (SELECT 1 FROM _rows WHERE sheet = l.sheet AND series = s.series) ORDER BY role DESC)"
                  " WHERE s.run = ?1 ORDER BY s.series, position",
-                 "li", run, point);
+                 "lii", run, point, with_exact ? RESULTS_EXACT : RESULTS_SIMULATED);
     GArray *rows = arena_array(arena, sizeof(StoredRow));
     for (StoredRow stored = {.row.key.series = -1}; sql_row(store, row);) {
         if (sqlite3_column_int64(row, 0) != stored.row.key.series) {

@@ -31,8 +31,9 @@ typedef struct {
     bool is_added;                 // so an item that has no row is 0. False too where the store is too old to say.
 } StoredRow;
 
-// Of StoredRow: for each series of a point, its exact rows, or else its simulated ones. They are in the order of keys.
-GArray *store_best_rows(Store *store, Arena *arena, int64_t run, int point);
+// Of StoredRow: for each series of a point, its exact rows if they are wanted, or else its simulated ones. They are in
+// the order of keys.
+GArray *store_point_rows(Store *store, Arena *arena, int64_t run, int point, bool with_exact);
 
 // Whether both runs have bots that practised, and not all with the same outcome.
 bool store_practices_differ(Store *store, int64_t run, int64_t other);

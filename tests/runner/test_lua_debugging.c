@@ -80,6 +80,15 @@ TEST(replay_finds_the_first_trial_that_meets_a_condition) {
     assert_contains(output_of("oddsmith replay e.yaml --where 'math.abs(Rounds - 3) < 1'"), "Trial 4 of janken");
 }
 
+TEST(a_condition_takes_a_metric_as_it_is_printed) {
+    write_file("g.lua", "return {players = 1, step = function(_, t)\n"
+                        "  if t:ask(1, {'good', 'bad'}) == 'good' then t:win(1) end return true end}");
+    write_file("e.yaml", "game: g.lua\nmistakes: true\n");
+    assert_contains(output_of("oddsmith replay e.yaml --where 'win.loss(1) > 0.5 and #\"win.loss\" == 8'"),
+                    "chooses bad");
+    assert_contains(output_of("oddsmith replay e.yaml --where 'win.loss(1) < 0.5 and win(1) == 1'"), "chooses good");
+}
+
 TEST(a_bad_condition_is_explained) {
     write_card_game();
     const char *const conditions[][2] = {
@@ -165,5 +174,6 @@ TEST(the_state_shows_a_card_by_its_name) {
 TESTS(CASE(the_state_shows_a_card_by_its_name), CASE(an_error_lists_its_callers),
       CASE(print_shows_a_tables_contents_within_bounds), CASE(narration_takes_nothing_from_the_budget),
       CASE(replay_shows_the_state), CASE(replay_finds_the_first_trial_that_meets_a_condition),
-      CASE(a_bad_condition_is_explained), CASE(a_line_may_be_for_one_seat), CASE(actions_may_be_text),
-      CASE(bad_lists_of_actions_are_refused), CASE(a_person_types_an_actions_name))
+      CASE(a_condition_takes_a_metric_as_it_is_printed), CASE(a_bad_condition_is_explained),
+      CASE(a_line_may_be_for_one_seat), CASE(actions_may_be_text), CASE(bad_lists_of_actions_are_refused),
+      CASE(a_person_types_an_actions_name))

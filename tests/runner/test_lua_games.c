@@ -20,12 +20,16 @@ static const char *exact_x(const char *outside, const char *body, const char *mo
 
 TEST(the_template_runs_everywhere) {
     output_of("oddsmith new lua >mygame.lua && oddsmith new mygame.lua >e.yaml && oddsmith run e.yaml --trials 100 "
-              "--set goal=6");
-    assert_string_equal(sql("SELECT fraction FROM e WHERE metric = 'throws' AND method = 'exact'"), "16807/7776");
-    assert_string_equal(sql("SELECT min(item), max(item) FROM e WHERE metric = 'finish' AND method = 'exact'"), "6|11");
+              "--set goal=1 --set seats=optimal --method both");
+    assert_string_equal(sql("SELECT fraction FROM e WHERE metric = 'turns' AND method = 'exact'"), "6");
+    assert_contains(output_of("oddsmith review mygame.lua --set goal=1"), "The game was solved");
+    assert_contains(
+        output_of(
+            "oddsmith new mygame.lua --bot >b.lua && oddsmith play mygame.lua --against b.lua --seat 2 </dev/null"),
+        "Seat 1 chooses ");
     assert_contains(output_of("oddsmith games mygame.lua"), "The total to reach");
-    assert_contains(output_of("oddsmith replay e.yaml"), " makes ");
-    assert_ends(shell("oddsmith run e.yaml --set goal=0"), 2, "goal must be a number of at least 1");
+    assert_contains(output_of("oddsmith replay e.yaml"), "Seat 1 has ");
+    assert_ends(shell("oddsmith run e.yaml --set goal=0"), 2, "goal must be a whole number of at least 1");
 }
 
 TEST(each_kind_of_chance_is_exact) {

@@ -19,7 +19,7 @@ static void assert_well_formed(const char *svg) {
 }
 
 TEST(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again) {
-    output_of("oddsmith new lua >g.lua");
+    output_of("cp \"$ROOT/tests/data/throws.lua\" g.lua");
     run_yaml("description: How many throws?\ngame: g.lua\ntrials: 100\nmethod: both\nexpect: {metric: throws, value: "
              "9, within: 1}\n",
              "--seed 77");

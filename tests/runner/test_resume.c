@@ -11,7 +11,7 @@
 
 // Between them: a kernel, kept trials, exact answers, distributions, a comparison, precision and a Lua game.
 static void write_experiments(void) {
-    output_of("oddsmith new lua >g.lua");
+    output_of("cp \"$ROOT/tests/data/throws.lua\" g.lua");
     write_file(
         "kernel.yaml",
         text("game: concentration\nparams: {ranks: 5}\nsweep: {players: 2..4}\nkeep: 20\nmethod: both\ntrials: %d\n",

@@ -104,6 +104,18 @@ TEST(solo_team_and_scoring_games_get_their_own_questions) {
     assert_contains(scored, "A great deal.");
 }
 
+// The first seat wins ties. Both say the sign, so it wins 21 of the 36 throws.
+TEST(a_solved_game_has_exact_numbers) {
+    const char *review = review_of(GUESSING("players = 2, params = {size = 3}", BEST_WINS), "");
+    assert_contains(review, "Settings: size = 3.");
+    assert_contains(review, "Seat 1 wins 58.3%, where 50% would be fair.");
+    assert_contains(review, "Wins without brackets are exact.");
+    review = review_of(GUESSING("players = 2, metrics = {points = {item = 'seat', aim = 'max'}}",
+                                "t:add('points', scores[1], 1) t:add('points', scores[2], 2)"),
+                       "");
+    assert_contains(review, "Is each seat fair? Yes, near enough. Seat 1 averages 6.5 in points,");
+}
+
 TEST(names_stay_text) {
     const char *review = review_of(GUESSING("players = 2, description = '<i>A</i>'", BEST_WINS), "--out 'a b'");
     assert_contains(review, "These bots never take “<b>\"*: #no'pe”.");
@@ -143,7 +155,7 @@ TEST(an_edited_experiment_is_kept) {
               "touch reviews/game_review_edited.yaml; sed -i 's/>\\( scores.best\\)/>=\\1/' game.lua");
     assert_ends(shell("oddsmith review game.lua"), 0, "it is kept as reviews/game_review_edited_2.yaml");
     assert_string_equal(read_file("reviews/game_review_edited_2.yaml"), read_file("mine.yaml"));
-    assert_contains(output_of("oddsmith diff game_review"), "win(2)");
+    assert_contains(output_of("oddsmith diff game_review"), "win (seat 2)");
 }
 
 TEST(what_cannot_be_reviewed_is_told_why) {
@@ -179,7 +191,7 @@ TEST(draws_and_decisions_are_counted) {
 TESTS(CASE(a_sound_game_has_no_findings), CASE(finds_an_advantage), CASE(finds_a_dominant_card),
       CASE(finds_a_dead_card), CASE(finds_a_runaway_leader), CASE(finds_choices_that_change_nothing),
       CASE(each_number_of_players_is_judged_in_two_practices),
-      CASE(solo_team_and_scoring_games_get_their_own_questions), CASE(names_stay_text),
-      CASE(a_draw_is_a_share_of_a_win), CASE(a_game_without_choices_is_judged_by_its_seats),
+      CASE(solo_team_and_scoring_games_get_their_own_questions), CASE(a_solved_game_has_exact_numbers),
+      CASE(names_stay_text), CASE(a_draw_is_a_share_of_a_win), CASE(a_game_without_choices_is_judged_by_its_seats),
       CASE(an_edited_experiment_is_kept), CASE(what_cannot_be_reviewed_is_told_why),
       CASE(draws_and_decisions_are_counted))

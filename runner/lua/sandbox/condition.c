@@ -164,6 +164,20 @@ static bool is_called(const char *code, const char *name) {
     return g_regex_match_simple(pattern, code, G_REGEX_CASELESS, 0);
 }
 
+// Lua would read the metric win.loss as a field of win, so such a name is written as a key of the globals.
+static const char *with_dotted_names_quoted(Arena *arena, const char *expression, const char *const *names) {
+    g_autofree char *code = source_code(expression);
+    GString *chunk = g_string_append(arena_string(arena), "return ");
+    for (size_t at = 0; expression[at];) {
+        size_t length = strspn(code + at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.");
+        g_autofree char *word = g_strndup(expression + at, MAX(length, 1));
+        bool is_dotted = length && strchr(word, '.') && text_find(word, names) >= 0;
+        g_string_append_printf(chunk, is_dotted ? "_ENV['%s']" : "%s", word);
+        at += MAX(length, 1);
+    }
+    return chunk->str;
+}
+
 // The expression is one line, so its errors go without the number.
 static bool run(Condition *condition, lua_CFunction body, const char *advice, GError **error) {
     g_autofree char *fault = sandbox_call(condition->sandbox, body, NULL);
@@ -179,7 +193,7 @@ Condition *condition_new(const char *expression, const char *origin, const Table
     Arena *arena = arena_new();
     g_autoptr(Condition) condition = arena_zeros(arena, Condition, 1);
     *condition = (Condition){arena,
-                             {origin, origin, arena_format(arena, "return %s", valid)},
+                             {origin, origin},
                              table,
                              .names = arena_zeros(arena, const char *, metrics + 1),
                              .is_called = arena_zeros(arena, bool, metrics),
@@ -189,6 +203,7 @@ Condition *condition_new(const char *expression, const char *origin, const Table
         condition->names[metric] = game->metrics[metric].name;
         condition->is_called[metric] = is_called(code, game->metrics[metric].name);
     }
+    condition->script.text = with_dotted_names_quoted(arena, valid, condition->names);
     condition->sandbox = sandbox_new(&condition->script, DEFAULT_LIMITS);
     condition->sandbox->owner = condition;
     return run(condition, compile, "; write it in Lua, with == and ~=, " EXAMPLE, error) ? g_steal_pointer(&condition)

@@ -140,7 +140,7 @@ static int inspect(lua_State *lua) {
         declared_fail(lua, "start", "start must be a function");
     lua_pop(lua, 2);
     declared_refuse_slips(lua, optional);
-    game->help = declared_text(lua, inspection->arena, "description", "description", "A game in Lua.");
+    game->help = declared_text(lua, inspection->arena, "description", "description", "");
     game->params = declared_params(lua, inspection->arena, "params");
     inspection->loaded->defaults =
         (Defaults){"game", "params", "t.params in a step, or the argument of `start`", game->params};

@@ -187,8 +187,9 @@ int script_ask(lua_State *lua, int seat) {
         return 1;
     }
     lua_rawgeti(lua, LEGAL, action);
-    // A choice may be secret, so a person at the table learns it only if the game says so.
-    if (table_narrating(instance->table) && !has_person(instance->table, EVERY_SEAT))
+    // A choice may be secret, so a person at the table learns it only if the game says so, or is open.
+    bool is_open = instance->table->plan->game->aim.is_open;
+    if (table_narrating(instance->table) && !has_person(instance->table, is_open ? seat : EVERY_SEAT))
         table_narrate(instance->table, "Seat %d chooses %s.", seat, lua_tostring(lua, -1));
     return 1;
 }

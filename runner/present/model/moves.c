@@ -126,7 +126,7 @@ static void compare_points(Pairing *pairing, const StoredPoint *const points[RUN
     g_autoptr(Arena) arena = arena_new();
     Rows all[RUNS];
     for (int run = BEFORE; run < RUNS; run++) {
-        const GArray *rows = store_best_rows(pairing->store, arena, pairing->runs[run]->id, points[run]->point);
+        const GArray *rows = store_point_rows(pairing->store, arena, pairing->runs[run]->id, points[run]->point, true);
         all[run] = (Rows){(StoredRow *)(void *)rows->data, (StoredRow *)(void *)rows->data + rows->len};
     }
     g_autoptr(GHashTable) earlier = g_hash_table_new(g_str_hash, g_str_equal);

@@ -55,7 +55,8 @@ static bool is_board(const Readable *value) { return is_named(value, "board|grid
 
 static bool is_by_seat(const Page *page, const Readable *list) {
     return is_list(list) && list->count == page->seat->plan->players && list->count > 1 &&
-           is_named(list, "seat|player|hands|scores?$|points|chips|stacks|bids|tricks|bands|banked|lives|coins");
+           is_named(list, "seat|player|hands|scores?$|points|chips|stacks|bids|tricks|bands|banked|lives|coins|"
+                          "gold|loot|money|income|health|wins|positions?$|^at$|^vp$|^hp$");
 }
 
 // A hand is a list of names, whose places mean little.
