@@ -132,7 +132,7 @@ static int play(Invocation *call) {
     g_autofree char *against = NULL;
     g_auto(GStrv) seats = NULL;
     const GOptionEntry options[] = {
-        TEXT_OPTION("against", &against, "A built-in bot or a script (default: the game's own)", "BOT"),
+        TEXT_OPTION("against", &against, "A built-in bot or a script (default: random, in a Lua game)", "BOT"),
         LIST_OPTION("seat", &seats, "Your seat, or several people's, as in 1,2 (default: 1)", "N"),
         SET_OPTION(call, "Set a parameter or bot.option (repeatable)"),
         TEXT_OPTION("seed", seed, "The seed (default: a new one each time)", "N"),

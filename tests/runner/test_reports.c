@@ -27,7 +27,7 @@ TEST(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again) {
     for (const char *const *path = (const char *const[]){"pages/e.html", "pages/e.md", NULL}; *path; path++)
         for (const char *const *part = (const char *const[]){"How many throws?", ODDSMITH_VERSION, "seed 77",
                                                              "9 passed, 0 missed", "oddsmith run e.yaml --seed 77",
-                                                             "game: g.lua", "function game.step", "The query", NULL};
+                                                             "game: g.lua", "step = function", "The query", NULL};
              *part; part++)
             assert_contains(read_file(*path), *part);
     assert_contains(read_file("pages/e.md"), "](e-1.svg)");
