@@ -21,13 +21,13 @@ static char *plain_list(const char *json) {
 }
 
 Digits datum_digits(const Datum *datum) {
-    if (datum->type == DATUM_WHOLE) return digits_printf("%" G_GINT64_FORMAT, datum->whole);
+    if (datum->type == DATUM_WHOLE) return digits_whole(datum->whole);
     if (datum->type != DATUM_REAL) return (Digits){""};
     return isinf(datum->real) ? digits_printf("%s1e999", datum->real < 0 ? "-" : "") : digits_shortest(datum->real);
 }
 
 char *datum_display(const Datum *datum, int digits) {
-    if (datum->type == DATUM_WHOLE) return g_strdup_printf("%" G_GINT64_FORMAT, datum->whole);
+    if (datum->type == DATUM_WHOLE) return g_strdup(digits_whole(datum->whole).text);
     if (datum->type == DATUM_REAL) return g_strdup(real_text(datum->real, digits).text);
     char *list = datum->text ? plain_list(datum->text) : g_strdup("");
     return list ? list : g_strdup(datum->text);

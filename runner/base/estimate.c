@@ -9,8 +9,7 @@ Digits real_text(double value, int digits) {
     bool large = fabs(value) >= 1e4 && fabs(value) < 1e15;
     Digits text = digits_shortest(value);
     if (large && strlen(text.text + strcspn(text.text, ".")) <= strlen(".00")) return text;
-    return large && places_for(value, digits) <= 0 ? digits_printf("%.0f", value)
-                                                   : digits_printf("%.*g", digits, value);
+    return large && places_for(value, digits) <= 0 ? digits_printf("%.0f", value) : digits_rounded(value, digits);
 }
 
 bool reals_differ(double least, double most) { return most - least > fmax(fmax(most, -least) * 1e-13, 1e-300); }

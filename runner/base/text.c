@@ -1,8 +1,5 @@
 #include "runner/base/text.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 char *text_narrow(const char *text) {
     enum { FULL_WIDTH_FIRST = 0xff01, FULL_WIDTH_LAST = 0xff5e, MINUS_SIGN = 0x2212 };
     GString *narrow = g_string_new(NULL);
@@ -87,7 +84,15 @@ char *text_suggest(const char *wrong, const char *const *names) {
     return g_string_free(list, false);
 }
 
+// The bytes at its start that are printable ASCII, which is all of most texts.
+static size_t plain_length(const char *text) {
+    size_t length = 0;
+    while (text[length] >= ' ' && text[length] <= '~') length++;
+    return length;
+}
+
 char *text_printable(const char *text) {
+    if (!text[plain_length(text)]) return g_strdup(text);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *out = g_string_new(NULL);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
@@ -111,8 +116,8 @@ char *text_excerpt(const char *text) {
 }
 
 int text_width(const char *text) {
-    int width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
+    int width = (int)plain_length(text);
+    for (text += width; *text; text = g_utf8_next_char(text)) {
         gunichar character = g_utf8_get_char(text);
         width += g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
     }
@@ -146,33 +151,3 @@ GString *command_line(const char *command, const char *file, const char *const *
     }
     return out;
 }
-
-Digits digits_printf(const char *format, ...) {
-    Digits digits;
-    va_list arguments;
-    va_start(arguments, format);
-    g_vsnprintf(digits.text, sizeof digits.text, format, arguments);
-    va_end(arguments);
-    return digits;
-}
-
-Digits digits_grouped(int64_t count) {
-    char plain[24];
-    int length = g_snprintf(plain, sizeof plain, "%" G_GINT64_FORMAT, count);
-    Digits digits = {0};
-    for (int from = 0, to = 0; from < length; from++) {
-        if (from && g_ascii_isdigit(plain[from - 1]) && (length - from) % 3 == 0) digits.text[to++] = ',';
-        digits.text[to++] = plain[from];
-    }
-    return digits;
-}
-
-// The program never leaves the C locale, so the decimal mark is a point.
-Digits digits_shortest(double value) {
-    for (int precision = 15;; precision++) {
-        Digits digits = digits_printf("%.*g", precision, value);
-        if (precision == 17 || !isfinite(value) || strtod(digits.text, NULL) == value) return digits;
-    }
-}
-
-Digits digits_longest(double value) { return digits_printf("%.25g", value); }

@@ -52,14 +52,16 @@ void text_append_shell(GString *out, const char *option, const char *word);
 // The command that does something with an experiment, given overrides like --seed=2, which end with NULL.
 GString *command_line(const char *command, const char *file, const char *const *arguments);
 
-// Short text that needs no freeing.
+// digits.c: short text that needs no freeing.
 typedef struct {
     char text[40];
 } Digits;
 
 Digits digits_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
-Digits digits_grouped(int64_t count); // 1,000,000
-Digits digits_shortest(double value); // the fewest that read back as the same double
-Digits digits_longest(double value);  // more than a 64-bit fraction holds, so that they do not read back as exact
+Digits digits_whole(int64_t number);
+Digits digits_rounded(double value, int precision); // as %.*g
+Digits digits_grouped(int64_t count);               // 1,000,000
+Digits digits_shortest(double value);               // the fewest that read back as the same double
+Digits digits_longest(double value); // more than a 64-bit fraction holds, so that they do not read back as exact
 
 static inline const char *plural(int64_t count) { return count == 1 ? "" : "s"; }

@@ -32,6 +32,8 @@ static int wait_for_writer(void *owner, int tries) {
 static void finalize(gpointer statement) { sqlite3_finalize(statement); }
 
 static Store *store_new(const char *path) {
+    // Counting its memory would cost SQLite a lock for each allocation. Once it has started, this does nothing.
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     Store *store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);

@@ -152,8 +152,27 @@ TEST(digits_follow_the_interval) {
     assert_string_equal(digits_grouped(-1234567).text, "-1,234,567");
 }
 
-TESTS(CASE(numbers_read_as_people_mean_them), CASE(a_fraction_becomes_the_nearest_double),
-      CASE(tallies_merge_exactly_in_any_order_and_through_the_store), CASE(the_largest_tally_does_not_overflow),
-      CASE(intervals_are_wilsons_for_a_chance_and_normal_otherwise),
+static void assert_digits_of(double value, int precision) {
+    assert_string_equal(digits_rounded(value, precision).text, digits_printf("%.*g", precision, value).text);
+    for (precision = 15; strtod(digits_printf("%.*g", precision, value).text, NULL) != value;) precision++;
+    assert_string_equal(digits_shortest(value).text, digits_printf("%.*g", precision, value).text);
+}
+
+TEST(numbers_have_the_digits_that_printf_gives) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int nth = 0; nth < 20000; nth++) {
+        int precision = g_rand_int_range(random, 1, 18), exponent = g_rand_int_range(random, -45, 60);
+        double decimal = strtod(digits_printf("%de%d", g_rand_int_range(random, 1, 1000), exponent / 3).text, NULL);
+        const double values[] = {ldexp(g_rand_double_range(random, -1, 1), exponent), decimal, nextafter(decimal, 0),
+                                 ldexp(g_rand_int_range(random, 0, 64), exponent)};
+        for (size_t at = 0; at < G_N_ELEMENTS(values); at++) assert_digits_of(values[at], precision);
+    }
+    assert_string_equal(digits_whole(INT64_MIN).text, "-9223372036854775808");
+    assert_string_equal(digits_whole(0).text, "0");
+}
+
+TESTS(CASE(numbers_have_the_digits_that_printf_gives), CASE(numbers_read_as_people_mean_them),
+      CASE(a_fraction_becomes_the_nearest_double), CASE(tallies_merge_exactly_in_any_order_and_through_the_store),
+      CASE(the_largest_tally_does_not_overflow), CASE(intervals_are_wilsons_for_a_chance_and_normal_otherwise),
       CASE(a_true_chance_is_missed_less_often_than_the_risk), CASE(a_false_claim_is_missed_or_else_unchecked),
       CASE(digits_follow_the_interval))

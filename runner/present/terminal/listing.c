@@ -36,7 +36,7 @@ static void print_line(Listing *listing) {
 
 static Digits number_text(const Datum *datum, Format format) {
     if (format != FORMAT_TABLE || datum->type != DATUM_REAL || isinf(datum->real)) return datum_digits(datum);
-    return digits_printf("%.12g", datum->real);
+    return digits_rounded(datum->real, 12);
 }
 
 static const char *number_in(Column *column, const Datum *datum, Format format) {
@@ -59,6 +59,12 @@ void listing_add_text(Listing *listing, const char *text, bool right) {
     g_ptr_array_add(listing->cells, printable);
 }
 
+static GString *append_spaces(GString *line, int count) {
+    g_string_set_size(line, line->len + (gsize)count);
+    memset(line->str + line->len - count, ' ', (size_t)count);
+    return line;
+}
+
 static void print_cells(Listing *listing) {
     GString *line = listing->line;
     for (guint at = 0; at < listing->cells->len; at++) {
@@ -66,8 +72,9 @@ static void print_cells(Listing *listing) {
         const Column *column = &listing->columns[nth];
         const char *text = listing->cells->pdata[at];
         int padding = column->width - text_width(text);
-        g_string_append_printf(line, "%s%*s%s%*s", nth ? "  " : listing->indent, column->right ? padding : 0, "", text,
-                               column->right ? 0 : padding, "");
+        g_string_append(line, nth ? "  " : listing->indent);
+        g_string_append(append_spaces(line, column->right ? padding : 0), text);
+        append_spaces(line, column->right ? 0 : padding);
         if (nth + 1 < listing->count) continue;
         g_string_append_c(g_string_truncate(line, strlen(g_strchomp(line->str))), '\n');
         print_line(listing);
