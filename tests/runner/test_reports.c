@@ -321,7 +321,39 @@ TEST(a_list_reads_alike_in_the_terminal_and_on_the_page) {
     assert_contains(page, ">[a,b]<");
 }
 
-TESTS(CASE(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again),
+TEST(lines_of_too_many_points_keep_their_ends_and_their_peaks) {
+    page_of(section(
+        "chart: line, x: x, y: y, series: s, sql: 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n "
+        "LIMIT 50000) "
+        "SELECT i % 2 AS s, i / 2 AS x, CASE i WHEN 44445 THEN 77 WHEN 33334 THEN -66 ELSE i % 7 END AS y FROM n'"));
+    const char *page = read_file("reports/e.md");
+    assert_contains(page, "Of 50,000 rows, the highest and the lowest in each short stretch are drawn.");
+    assert_contains(page, "| 22222 | 1 | 77 |");
+    assert_contains(page, "| 16667 | 0 | -66 |");
+    assert_contains(page, "| 99 | 1 | 3 |");
+    assert_lacks(page, "left out");
+    assert_contains(read_file("reports/e-1.svg"), ">25000<");
+}
+
+TEST(a_long_distribution_is_charted_whole) {
+    page_of("game: dice\nparams: {roll: d16384}\nmethod: exact\ndistribution: [total]\n");
+    const char *page = read_file("reports/e.md");
+    assert_contains(page, "The median is 8192, and at least nine in ten lie from 820 to 15565.");
+    assert_lacks(page, "left out");
+    assert_string_equal(
+        output_of("tail -n +2 reports/e-numbers-2.csv | cksum"),
+        output_of(
+            "oddsmith query --format csv 'SELECT value, at_least, method FROM distributions' | tail -n +2 | cksum"));
+}
+
+TEST(a_gnuplot_that_fails_is_quoted) {
+    run_yaml(GAME, "");
+    output_of("mkdir bin; printf '#!/bin/sh\\necho out of ink >&2\\n' >bin/gnuplot; chmod +x bin/gnuplot");
+    assert_ends(shell("PATH=$PWD/bin " PROGRAM " report"), 1, "gnuplot failed: out of ink");
+}
+
+TESTS(CASE(lines_of_too_many_points_keep_their_ends_and_their_peaks), CASE(a_long_distribution_is_charted_whole),
+      CASE(a_gnuplot_that_fails_is_quoted), CASE(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again),
       CASE(without_sources_no_file_quotes_a_script_a_card_list_or_the_experiment),
       CASE(the_numbers_under_a_chart_are_in_the_querys_order_with_those_that_the_text_names),
       CASE(a_key_has_only_the_values_that_are_drawn_and_a_large_map_has_some_numbers), CASE(bars_start_at_zero),

@@ -33,6 +33,7 @@ static Dimension with_part_in_find(Composer *composer, Dimension dimension, cons
 
 Composer composer_for(Arena *arena, Store *store, const StoredRun *run, bool by_number) {
     Composer composer = {arena, store, run, by_number};
+    composer.answers = arena_table(arena, g_str_hash, g_str_equal);
     composer.topics = arena_array(arena, sizeof(Topic));
     composer.sections = arena_array(arena, sizeof(Section));
     composer.view = by_number ? arena_format(arena, "(SELECT * %s AND role < 2)", rows_of_view(&composer, "values"))
@@ -78,9 +79,7 @@ static const Datum *keep_row(Arena *arena, const Datum *row, int width) {
     return kept;
 }
 
-// Takes over the query.
-static GArray *ask_up_to(Composer *composer, guint most, char *query) {
-    g_autofree char *sql = query;
+static GArray *ask_up_to(Composer *composer, guint most, const char *sql) {
     g_autoptr(Cursor) cursor = composer->error ? NULL : store_query(composer->store, sql, &composer->error);
     GArray *rows = arena_array(composer->arena, sizeof(Datum *));
     for (const Datum *row; cursor && rows->len < most && (row = cursor_next(cursor, &composer->error));)
@@ -91,12 +90,14 @@ static GArray *ask_up_to(Composer *composer, guint most, char *query) {
 const Datum *ask(Composer *composer, const char *format, ...) {
     enum { WIDEST_ANSWER = 2000 }; // SQLite's limit
     static const Datum nothing[WIDEST_ANSWER];
-    const GArray *rows = ask_up_to(composer, 1, format_arguments(format));
+    char *sql = arena_own(composer->arena, format_arguments(format));
+    GArray *rows = g_hash_table_lookup(composer->answers, sql);
+    if (!rows) g_hash_table_insert(composer->answers, sql, rows = ask_up_to(composer, 1, sql));
     return rows->len ? g_array_index(rows, Datum *, 0) : nothing;
 }
 
 GArray *ask_all(Composer *composer, const char *format, ...) {
-    return ask_up_to(composer, G_MAXUINT, format_arguments(format));
+    return ask_up_to(composer, G_MAXUINT, arena_own(composer->arena, format_arguments(format)));
 }
 
 const char *estimate_of(const Composer *composer, const Datum *value) {

@@ -20,7 +20,8 @@ struct Composer {
     guint most_rows;      // of a metric's table
     const char *baseline; // of the differences
     bool without_sources;
-    GError *error; // the first
+    GHashTable *answers; // of `ask`, by their queries
+    GError *error;       // the first
 };
 
 // composer.c

@@ -18,12 +18,17 @@ static const char *rows_in(const Composer *composer, const char *view, const Ser
 }
 
 static void add_spreads(Composer *composer, const Topic *topic, const char *description) {
-    const Datum *row = topic->places ? NULL : ask(composer, "SELECT median, \"5%%\", \"95%%\" FROM (%s)", topic->table);
-    const char *lead = row ? compose(composer, "The median is %s, and at least nine in ten lie from %s to %s. ",
-                                     datum_digits(&row[0]).text, datum_digits(&row[1]).text, datum_digits(&row[2]).text)
-                           : "";
-    add_section(composer, compose(composer, "%s: the median and the spread", description), topic->table)->text =
-        compose(composer, "%sIn the table, sd is the standard deviation, and 5%% to 95%% are percentiles.%s", lead,
+    GString *title = g_string_append(arena_string(composer->arena), description);
+    Section *section = add_section(composer, NULL, topic->table);
+    if (!topic->places) {
+        section->facts = topic->table;
+        g_string_replace(title, "{", "{{", 0);
+        g_string_replace(title, "}", "}}", 0);
+    }
+    section->title = g_string_append(title, ": the median and the spread")->str;
+    section->text =
+        compose(composer, "%sIn the table, sd is the standard deviation, and 5%% to 95%% are percentiles.%s",
+                section->facts ? "The median is {median}, and at least nine in ten lie from {5%} to {95%}. " : "",
                 topic->series->exact ? "" : " All are simulated.");
 }
 
@@ -45,6 +50,37 @@ static const char *within(const Composer *composer, const char *rows, const char
     return range.trimmed ? compose(composer, "%s AND %s BETWEEN %" G_GINT64_FORMAT " AND %" G_GINT64_FORMAT, rows,
                                    column, range.from, range.to)
                          : rows;
+}
+
+// The view `distributions` sums from both ends, and sorts all its columns for each. That is slow for very many values,
+// so those are summed in the chart's own query.
+static void add_at_least(Composer *composer, const SeriesInfo *series, const char *description, const char *results,
+                         ValueRange range) {
+    bool is_long = !range.trimmed && (double)range.to - (double)range.from > MOST_LINE_POINTS;
+    Question question = {compose(composer, "%s: the chance of at least so much", description),
+                         dimensions_of(composer, series, !is_long),
+                         ARRANGE_LAST_ACROSS,
+                         "at_least",
+                         "Chance of at least this value",
+                         .has_methods = true,
+                         .is_curve = true};
+    if (is_long) {
+        question.value =
+            compose(composer, "sum(value) OVER (PARTITION BY %smethod ORDER BY item2 DESC ROWS UNBOUNDED PRECEDING)",
+                    dimension_keys(composer, question.dimensions));
+        question.rows = results;
+        question.order = "item2";
+    } else {
+        const char *quick_rows =
+            compose(composer,
+                    "FROM (SELECT label, params, item, item2 AS value, run, role, series FROM _values)"
+                    " WHERE run = %" G_GINT64_FORMAT " AND role < 2 AND series = %d",
+                    composer->run->id, series->series);
+        question.rows = within(composer, rows_in(composer, "distributions", series), "value", range);
+        question.quick_rows = within(composer, quick_rows, "value", range);
+    }
+    add_dimension(composer, question.dimensions, description, is_long ? "item2" : "value");
+    add_chart(composer, &question);
 }
 
 static void add_distribution_sections(Composer *composer, const Topic *topic) {
@@ -70,18 +106,7 @@ static void add_distribution_sections(Composer *composer, const Topic *topic) {
                                 "The charts show the values from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT
                                 ". Each of the others has under a thousandth of the greatest chance.",
                                 range.from, range.to);
-
-    rows = rows_in(composer, "distributions", series);
-    const char *quick_rows = compose(composer,
-                                     "FROM (SELECT label, params, item, item2 AS value, run, role, series FROM _values)"
-                                     " WHERE run = %" G_GINT64_FORMAT " AND role < 2 AND series = %d",
-                                     composer->run->id, series->series);
-    dimensions = dimensions_of(composer, series, true);
-    add_dimension(composer, dimensions, description, "value");
-    add_chart(composer, &(Question){compose(composer, "%s: the chance of at least so much", description), dimensions,
-                                    ARRANGE_LAST_ACROSS, "at_least", "Chance of at least this value",
-                                    within(composer, rows, "value", range), .has_methods = true, .is_curve = true,
-                                    .quick_rows = within(composer, quick_rows, "value", range)});
+    add_at_least(composer, series, description, rows, range);
 }
 
 // A row for each point and item, which is the exact one where there are two.

@@ -69,9 +69,10 @@ const char *range_text(Composer *composer, const Question *question) {
     const char *ends[2];
     double values[2];
     for (int end = 0; end < 2; end++) {
-        const Datum *row = ask(composer, "SELECT value, ci_low, ci_high, %s0 %s AND method = '%s' ORDER BY value %s",
-                               dimension_keys(composer, question->dimensions), question->rows,
-                               all_solved ? "exact" : "simulate", end ? "DESC" : "ASC");
+        const Datum *row =
+            ask(composer, "SELECT value, ci_low, ci_high, %s0 %s AND method = '%s' ORDER BY value %s LIMIT 1",
+                dimension_keys(composer, question->dimensions), question->rows, all_solved ? "exact" : "simulate",
+                end ? "DESC" : "ASC");
         values[end] = row->real;
         ends[end] = compose(composer, "%s (%s)", estimate_of(composer, row),
                             dimension_values(composer, question->dimensions, row + 3));

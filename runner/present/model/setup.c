@@ -11,12 +11,22 @@ static const char *shown(const Composer *composer, const Datum *value) {
     return *text ? arena_own(composer->arena, text_excerpt(text)) : "none";
 }
 
-// The values that a setting takes, in the file's order; the column after each has its type in JSON.
-static GArray *values_of(Composer *composer, const char *name) {
-    return ask_all(composer,
-                   "SELECT iif(type IN ('true', 'false'), type, value), type FROM _points, json_each(params) WHERE run "
-                   "= %" G_GINT64_FORMAT " AND key = %s GROUP BY 1 ORDER BY min(point)",
-                   composer->run->id, sql_text(composer, name));
+// By name, the values that each setting takes, in the file's order; the column after each has its type in JSON.
+static GHashTable *values_of_settings(Composer *composer) {
+    GHashTable *settings = arena_table(composer->arena, g_str_hash, g_str_equal);
+    const GArray *rows = ask_all(composer,
+                                 "SELECT DISTINCT iif(type IN ('true', 'false'), type, value), type, key"
+                                 " FROM (SELECT params FROM _points WHERE run = %" G_GINT64_FORMAT
+                                 " ORDER BY point) CROSS JOIN json_each(params)",
+                                 composer->run->id);
+    for (guint at = 0; at < rows->len; at++) {
+        const Datum *row = g_array_index(rows, Datum *, at);
+        const char *name = row[2].text;
+        if (!g_hash_table_contains(settings, name))
+            g_hash_table_insert(settings, (gpointer)name, arena_array(composer->arena, sizeof(Datum *)));
+        g_array_append_val(g_hash_table_lookup(settings, name), row);
+    }
+    return settings;
 }
 
 static const char *listed(const Composer *composer, const GArray *values, const char *between) {
@@ -65,10 +75,11 @@ const char *outline_setup(Arena *arena, Store *store, const StoredRun *run, bool
     Composer composer = composer_for(arena, store, run, true);
     GString *lines = arena_string(arena), *varied = arena_string(arena), *fixed = arena_string(arena);
     g_auto(GStrv) names = store_settings(store, run->id, false);
+    GHashTable *settings = values_of_settings(&composer);
     int count = 0;
     for (char **name = names; *name; name++) {
-        const GArray *values = values_of(&composer, *name);
-        if (values->len == 0) continue;
+        const GArray *values = g_hash_table_lookup(settings, *name);
+        if (!values) continue;
         if (strcmp(*name, "seats") == 0) {
             add_line(lines, "Seats", seats_in_words(&composer, values));
         } else if (values->len > 1) {

@@ -37,12 +37,13 @@ void add_pairings(Composer *composer, const Topic *topic G_GNUC_UNUSED) {
     add_dimension(composer, dimensions, "second seat", "seats ->> 1");
     const char *rows = compose(composer,
                                "FROM (SELECT *, %s AS \"even share\" FROM %s WHERE metric = 'win')\n"
-                               "JOIN (SELECT bot AS \"ranked bot\", avg(score) AS \"mean score\"\n"
+                               "CROSS JOIN (SELECT bot AS \"ranked bot\", avg(score) AS \"mean score\"\n"
                                "      %s GROUP BY bot) ON \"ranked bot\" = seats ->> 0\nWHERE item = 1",
                                fair_share, composer->view, rows_of_view(composer, "standings"));
     add_chart(composer,
               &(Question){"Each against each", dimensions, ARRANGE_SQUARE, "value",
                           "Share of the games won by the first seat", rows, "\"mean score\" DESC, \"ranked bot\"",
-                          .has_intervals = true, .has_methods = true, .fair_share = "\"even share\""})
+                          .has_intervals = true, .has_methods = true, .fair_share = "\"even share\"",
+                          .quick_rows = compose(composer, "FROM %s WHERE metric = 'win' AND item = 1", composer->view)})
         ->text = "The bot of a row sits first, and a cell is its share against the bot of the column.";
 }

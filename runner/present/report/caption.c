@@ -73,6 +73,9 @@ static void tell_omissions(GString *caption, Page *page, const Plot *plot) {
                                section->chart == CHART_HEATMAP ? "Cells with no value are empty"
                                                                : "Rows with no finite value are left out",
                                rows_text(page, plot->blank));
+    if (plot->thinned)
+        g_string_append_printf(caption, "Of %s rows, the highest and the lowest in each short stretch are drawn. ",
+                               rows_text(page, plot->rows));
     if (plot->left_out || plot->rows_unread)
         g_string_append_printf(caption, "The chart has room for %s of %s rows; the rest are left out. ",
                                rows_text(page, plot->rows - plot->left_out), rows_text(page, plot->rows));

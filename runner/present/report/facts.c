@@ -40,16 +40,23 @@ static const char *stripped(Arena *arena, const char *text) {
     return text ? g_strstrip(arena_text(arena, text)) : NULL;
 }
 
-bool facts_fill(Arena *arena, Store *store, const Section *section, bool run, Wording *wording, GError **error) {
-    *wording = (Wording){stripped(arena, section->title), stripped(arena, section->text)};
+static bool name_facts(GError **error) {
+    g_prefix_error(error, "facts: ");
+    return false;
+}
+
+bool facts_open(Store *store, const Section *section, Cursor **cursor, GError **error) {
     if (!section->facts) return true;
-    g_autoptr(GError) fault = NULL;
-    g_autoptr(Cursor) cursor = store_query(store, section->facts, &fault);
-    const Datum *row = cursor && run ? cursor_next(cursor, &fault) : NULL;
-    if (fault) {
-        g_propagate_prefixed_error(error, g_steal_pointer(&fault), "facts: ");
-        return false;
-    }
+    if (!(*cursor = store_query(store, section->facts, error))) return name_facts(error);
+    cursor_remember(*cursor);
+    return true;
+}
+
+bool facts_fill(Arena *arena, Cursor *cursor, const Section *section, bool run, Wording *wording, GError **error) {
+    *wording = (Wording){stripped(arena, section->title), stripped(arena, section->text)};
+    if (!cursor) return true;
+    const Datum *row = run ? cursor_next(cursor, error) : NULL;
+    if (run && *error) return name_facts(error);
     return fill(arena, &wording->title, cursor, row, wording, error) &&
            fill(arena, &wording->text, cursor, row, wording, error);
 }

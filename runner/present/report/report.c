@@ -79,7 +79,8 @@ static const char *game_title(Arena *arena, const char *game) {
     return title;
 }
 
-static Page *make_page(Arena *arena, Store *store, const ReportOptions *options, const StoredRun *run, GError **error) {
+static Page *make_page(Arena *arena, Store *store, Plotter *plotter, const ReportOptions *options, const StoredRun *run,
+                       GError **error) {
     Page *page = page_new(arena, run->name, run->description ? run->description : run->name, NULL);
     const char *method = strcmp(run->method, "both") == 0    ? "simulated and solved"
                          : strcmp(run->method, "exact") == 0 ? "solved exactly"
@@ -94,7 +95,7 @@ static Page *make_page(Arena *arena, Store *store, const ReportOptions *options,
         page_add(page, (Block){BLOCK_TEXT, options->without_sources
                                                ? "This run missed some of its checks."
                                                : "This run missed some of its checks. They are listed at the end."});
-    Writer writer = {page, store, run, options->db, options->without_sources};
+    Writer writer = {page, store, run, options->db, options->without_sources, plotter};
     if (!add_sections(&writer, error)) return NULL;
     add_provenance(&writer);
     const char *question = arena_format(arena, "%s%s", page->title, run->missed ? " (missed checks)" : "");
@@ -103,11 +104,11 @@ static Page *make_page(Arena *arena, Store *store, const ReportOptions *options,
     return page;
 }
 
-static bool stage_run(Files *files, Index *index, Store *store, const ReportOptions *options, int64_t id,
-                      GError **error) {
+static bool stage_run(Files *files, Index *index, Store *store, Plotter *plotter, const ReportOptions *options,
+                      int64_t id, GError **error) {
     g_autoptr(Arena) arena = arena_new();
     const StoredRun *run = store_read_run(store, arena, id);
-    Page *page = store_check(store, error) ? make_page(arena, store, options, run, error) : NULL;
+    Page *page = store_check(store, error) ? make_page(arena, store, plotter, options, run, error) : NULL;
     if (!page || !store_check(store, error)) return false;
     index_enter(index, page);
     return files_stage_page(files, page, error);
@@ -141,10 +142,11 @@ GPtrArray *report_write(Store *store, const char *const *names, const ReportOpti
     if (!store_check(store, error) || !choose(finished, names, chosen, error)) return NULL;
 
     Index *index = index_read(arena, folder);
+    Plotter *plotter = plotter_new(arena);
     for (guint at = 0; at < finished->len; at++) {
         const Listed *listed = &g_array_index(finished, Listed, at);
         if (!chosen[at]) continue;
-        if (!stage_run(files, index, store, options, listed->run, error)) return NULL;
+        if (!stage_run(files, index, store, plotter, options, listed->run, error)) return NULL;
         g_ptr_array_add(pages, g_build_filename(folder, arena_format(arena, "%s.html", listed->name), NULL));
     }
     g_ptr_array_add(pages, g_build_filename(folder, "index.html", NULL));

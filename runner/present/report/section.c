@@ -24,8 +24,9 @@ static bool add_chart(Writer *writer, const Section *section, Cursor *cursor, bo
         *whole = true;
         return true;
     }
+    if (!writer->plotter) writer->plotter = plotter_new(page->arena);
     Block block = {BLOCK_FIGURE, figure_description(page->arena, section),
-                   .figure = figure_draw(page->arena, plot, &writer->pictures, error)};
+                   .figure = figure_draw(page->arena, plot, writer->plotter, &writer->pictures, error)};
     if (!block.figure) return false;
     if (page->size + block_size(&block) > FULL_PAGE) {
         note_full_page(page);
@@ -37,13 +38,10 @@ static bool add_chart(Writer *writer, const Section *section, Cursor *cursor, bo
     return true;
 }
 
-bool section_add_results(Writer *writer, const Section *section, GError **error) {
+static bool add_results(Writer *writer, const Section *section, Cursor *cursor, GError **error) {
     enum { USUAL_TABLE = 100000 };
     Page *page = writer->page;
     bool whole = false;
-    g_autoptr(Cursor) cursor = store_query(writer->store, section->sql, error);
-    if (!cursor) return false;
-    cursor_remember(cursor);
     if (page->size + USUAL_TABLE > FULL_PAGE)
         note_full_page(page);
     else if (!(section->chart == CHART_TABLE ? table_add_rows(page, section, cursor, &whole, error)
@@ -52,6 +50,13 @@ bool section_add_results(Writer *writer, const Section *section, GError **error)
     if (whole) return true;
     cursor_rewind(cursor);
     return table_add_csv(page, cursor, !writer->without_sources, error);
+}
+
+bool section_add_results(Writer *writer, const Section *section, GError **error) {
+    g_autoptr(Cursor) cursor = store_query(writer->store, section->sql, error);
+    if (!cursor) return false;
+    cursor_remember(cursor);
+    return add_results(writer, section, cursor, error);
 }
 
 // The shell leaves a here-document as it is, whatever quotes the query holds, and it stays easy to read.
@@ -76,7 +81,9 @@ static bool name_section(const Section *section, int number, GError **error) {
 bool section_add(Writer *writer, const Section *section, int number, GError **error) {
     Page *page = writer->page;
     Wording wording;
-    if (!facts_fill(page->arena, writer->store, section, true, &wording, error))
+    g_autoptr(Cursor) facts = NULL;
+    if (!facts_open(writer->store, section, &facts, error) ||
+        !facts_fill(page->arena, facts, section, true, &wording, error))
         return name_section(section, number, error);
     if (writer->sections++ == 0) {
         writer->first_title = wording.title;
@@ -87,15 +94,21 @@ bool section_add(Writer *writer, const Section *section, int number, GError **er
     if (wording.title) page_add(page, (Block){BLOCK_HEADING, wording.title});
     if (wording.text) page_add(page, (Block){BLOCK_TEXT, wording.text});
     if (wording.missing) page_note(page, "The store has no value for {%s}, so it is shown as ?.", wording.missing);
-    if (section->sql && !section_add_results(writer, section, error)) return name_section(section, number, error);
+    bool has_one_query = facts && g_strcmp0(section->facts, section->sql) == 0;
+    if (has_one_query) cursor_rewind(facts);
+    if (has_one_query ? !add_results(writer, section, facts, error)
+                      : section->sql && !section_add_results(writer, section, error))
+        return name_section(section, number, error);
     if (section->sql) add_command(writer, "The query", section->sql);
-    if (section->facts) add_command(writer, "The query behind the text", section->facts);
+    if (facts && !has_one_query) add_command(writer, "The query behind the text", section->facts);
     return true;
 }
 
 bool section_check(Store *store, const Section *section, int number, GError **error) {
     g_autoptr(Arena) arena = arena_new();
-    if (!facts_fill(arena, store, section, false, &(Wording){0}, error)) return name_section(section, number, error);
+    g_autoptr(Cursor) facts = NULL;
+    if (!facts_open(store, section, &facts, error) || !facts_fill(arena, facts, section, false, &(Wording){0}, error))
+        return name_section(section, number, error);
     if (!section->sql) return true;
     int columns[ROLE_COUNT];
     g_autoptr(Cursor) cursor = store_query(store, section->sql, error);

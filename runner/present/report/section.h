@@ -3,6 +3,7 @@
 
 #include "runner/base/section.h"
 #include "runner/present/report/charts/plot.h"
+#include "runner/present/report/charts/plotter.h"
 #include "runner/present/report/page.h"
 #include "runner/store/read_runs.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     const StoredRun *run;
     const char *db;         // for the commands that the page shows; NULL for the usual store
     bool without_sources;   // the page has no queries, commands or files
+    Plotter *plotter;       // NULL for one of the page's own
     int sections, pictures; // so far
     const char *words;      // the title and the text of the latest section; may be NULL
     const char *first_title, *first_text;
@@ -37,8 +39,10 @@ typedef struct {
     const char *missing; // a column that had no value, and is shown as ?; or NULL
 } Wording;
 
-// A section with no `facts` keeps its words as they are. Unless `run` is set the query is only tried, and not run.
-bool facts_fill(Arena *arena, Store *store, const Section *section, bool run, Wording *wording, GError **error);
+// A section with no `facts` keeps its words as they are, and has no cursor. Unless `run` is set the query is only
+// tried.
+bool facts_open(Store *store, const Section *section, Cursor **cursor, GError **error);
+bool facts_fill(Arena *arena, Cursor *cursor, const Section *section, bool run, Wording *wording, GError **error);
 
 // table.c: the numbers of a section, as a table and as CSV.
 // `whole` is set to whether every row had room.

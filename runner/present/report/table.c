@@ -6,7 +6,7 @@ enum { MOST_TABLE_ROWS = 200, LONGEST_CELL = 120, LARGEST_CSV = 50000000 };
 enum { MOST_FOLDS = 500, MOST_FOLDED_CELLS = 24000 };
 
 // Of a chart's numbers. More than a few also go into a file, and a page that is filling up has only a few.
-enum { FEW_NUMBERS = 60, MOST_NUMBERS = 200 };
+enum { FEW_NUMBERS = 60 };
 
 const char *rows_text(Page *page, int64_t rows) {
     return arena_format(page->arena, "%s%s", rows > MOST_COUNTED_ROWS ? "over " : "",

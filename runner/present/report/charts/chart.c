@@ -35,9 +35,9 @@ static bool add_data(const Chart *chart, Gnuplot *gnuplot, int series, Layer lay
             continue;
         if (!any) gnuplot_data(gnuplot);
         any = true;
-        gnuplot_line(gnuplot, "%.17g %.17g %.17g %.17g %.17g", position_of(chart, mark), value,
-                     isnan(mark->low) ? value : mark->low, isnan(mark->high) ? value : mark->high,
-                     bar_width(chart) / 2);
+        const double row[] = {position_of(chart, mark), value, isnan(mark->low) ? value : mark->low,
+                              isnan(mark->high) ? value : mark->high, bar_width(chart) / 2};
+        gnuplot_row(gnuplot, row, G_N_ELEMENTS(row));
     }
     return any;
 }
@@ -90,7 +90,7 @@ static void draw_baseline(const Chart *chart, Gnuplot *gnuplot, const char *poin
                      levels.to);
     FOR_EACH (const Mark, mark, chart->plot->marks)
         if (!is_level && !isnan(mark->baseline))
-            gnuplot_line(gnuplot, "%.17g %.17g", middle_of(chart, mark), mark->baseline);
+            gnuplot_row(gnuplot, (double[]){middle_of(chart, mark), mark->baseline}, 2);
     gnuplot_layer(gnuplot, "using %s with lines dashtype (7, 4) linecolor " INK, point);
 }
 
@@ -168,11 +168,11 @@ static void write_cells(const Chart *chart) {
     }
 }
 
-bool chart_draw(Canvas *canvas, const Plot *plot, bool small, int number, GError **error) {
+bool chart_draw(Canvas *canvas, const Plot *plot, bool small, Plotter *plotter, int number, GError **error) {
     Chart chart = chart_frame(canvas, plot, small);
     write_cells(&chart);
     Gnuplot gnuplot = gnuplot_new(canvas->arena);
     set_frame(&chart, &gnuplot);
     draw_marks(&chart, &gnuplot);
-    return gnuplot_draw(&gnuplot, canvas, number, error);
+    return gnuplot_draw(&gnuplot, canvas, plotter, number, error);
 }

@@ -5,12 +5,13 @@
 #include "runner/base/error.h"
 #include "runner/present/report/charts/canvas.h"
 #include "runner/present/report/charts/plot.h"
+#include "runner/present/report/charts/plotter.h"
 
 // How many places along x fit on one picture of this width.
 int chart_room(Arena *arena, const Plot *plot, int width);
 
 // `number` is the picture's own on its page.
-bool chart_draw(Canvas *canvas, const Plot *plot, bool small, int number, GError **error);
+bool chart_draw(Canvas *canvas, const Plot *plot, bool small, Plotter *plotter, int number, GError **error);
 
 // The scale of the values.
 Scale chart_scale(const Plot *plot);
@@ -53,9 +54,10 @@ Gnuplot gnuplot_new(Arena *arena);
 // A line of the script.
 void gnuplot_line(Gnuplot *gnuplot, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Starts a block of data, whose rows follow through gnuplot_line. gnuplot_layer ends it, and plots it in this style.
+// Starts a block of data, whose rows follow through gnuplot_row. gnuplot_layer ends it, and plots it in this style.
 void gnuplot_data(Gnuplot *gnuplot);
+void gnuplot_row(Gnuplot *gnuplot, const double *numbers, int count);
 void gnuplot_layer(Gnuplot *gnuplot, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // Draws over the whole canvas. Ids start with the number, so that pictures can share a page.
-bool gnuplot_draw(const Gnuplot *gnuplot, Canvas *canvas, int number, GError **error);
+bool gnuplot_draw(const Gnuplot *gnuplot, Canvas *canvas, Plotter *plotter, int number, GError **error);

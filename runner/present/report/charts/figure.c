@@ -12,6 +12,7 @@ typedef struct {
     int width;
     bool small;
     GArray *svgs;
+    Plotter *plotter;
     int *pictures;
     GError **error;
 } Painter;
@@ -37,7 +38,7 @@ static bool paint_whole(const Painter *painter, const Plot *plot) {
     canvas_heading(&canvas, panel_heading(painter->arena, plot));
     if (plot->section->chart == CHART_HEATMAP)
         heatmap_draw(&canvas, plot);
-    else if (!chart_draw(&canvas, plot, painter->small, ++*painter->pictures, painter->error))
+    else if (!chart_draw(&canvas, plot, painter->small, painter->plotter, ++*painter->pictures, painter->error))
         return false;
     g_array_append_vals(painter->svgs, (const char *[]){canvas_svg(&canvas)}, 1);
     return true;
@@ -66,14 +67,14 @@ static GArray *paint_panels(Painter painter, const Plot *plot) {
     return painter.svgs;
 }
 
-const Figure *figure_draw(Arena *arena, const Plot *plot, int *pictures, GError **error) {
+const Figure *figure_draw(Arena *arena, const Plot *plot, Plotter *plotter, int *pictures, GError **error) {
     int places = plot_count(plot, AXIS_X);
     bool small = plot_count(plot, AXIS_PANEL) > 1 &&
                  (plot_count(plot, AXIS_PANEL) > 6 ||
                   (places <= MOST_PLACES_IN_A_SMALL_PANEL && places <= room_along(arena, plot, AXIS_X, NARROW_CANVAS)));
     Figure *figure = arena_zeros(arena, Figure, 1);
-    figure->narrow = paint_panels((Painter){arena, NARROW_CANVAS, small, NULL, pictures, error}, plot);
+    figure->narrow = paint_panels((Painter){arena, NARROW_CANVAS, small, NULL, plotter, pictures, error}, plot);
     if (figure->narrow && !small)
-        figure->wide = paint_panels((Painter){arena, WIDE_CANVAS, false, NULL, pictures, error}, plot);
+        figure->wide = paint_panels((Painter){arena, WIDE_CANVAS, false, NULL, plotter, pictures, error}, plot);
     return *error ? NULL : figure;
 }

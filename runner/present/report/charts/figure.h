@@ -3,10 +3,11 @@
 
 #include "runner/present/report/charts/canvas.h"
 #include "runner/present/report/charts/plot.h"
+#include "runner/present/report/charts/plotter.h"
 #include "runner/present/report/page.h"
 
 // `pictures` counts those that the page has drawn, and is moved on. NULL on error.
-const Figure *figure_draw(Arena *arena, const Plot *plot, int *pictures, GError **error);
+const Figure *figure_draw(Arena *arena, const Plot *plot, Plotter *plotter, int *pictures, GError **error);
 
 // Panels share a scale, unless each is held against a baseline of its own.
 bool figure_has_own_scales(const Plot *plot);

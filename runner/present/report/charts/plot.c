@@ -1,6 +1,7 @@
 #include "runner/present/report/charts/plot.h"
 
 #include "runner/base/estimate.h"
+#include "runner/present/report/charts/thinning.h"
 
 enum { MOST_OUTCOMES = 24 };
 
@@ -44,7 +45,8 @@ typedef struct {
     Arena *arena;
     Plot *plot;
     int columns[ROLE_COUNT], method;
-    GHashTable *marks; // by their places: the index, plus 1
+    GHashTable *marks;        // by their places: the index, plus 1
+    const Thinning *thinning; // NULL if every row is to be drawn
 } Gathering;
 
 // Rows with the same name share a place, so a large number keeps all its digits.
@@ -59,6 +61,30 @@ static const Datum *datum_in(const Gathering *gathering, const Datum *row, Role 
 static double number_in(const Gathering *gathering, const Datum *row, Role role) {
     double number = datum_real(datum_in(gathering, row, role));
     return fabs(number) < 1e300 ? number : NAN;
+}
+
+// A hash of the row's series and panel.
+static uint64_t line_of(const Gathering *gathering, const Datum *row) {
+    uint64_t line = 0;
+    for (PlotAxis axis = AXIS_SERIES; axis < AXIS_COUNT; axis++) {
+        const Datum *datum = datum_in(gathering, row, axis_roles[axis]);
+        g_autofree char *name = datum->type == DATUM_NULL ? NULL : category_name(datum);
+        line = line << 32 | (name ? g_str_hash(name) : 0);
+    }
+    return line;
+}
+
+// Reads through the rows of a line chart. NULL if they have room as they are, or if thinning would not make room.
+static const Thinning *plan_thinning(const Gathering *gathering, Cursor *cursor, GError **error) {
+    Thinning *thinning = thinning_new(gathering->arena, MOST_LINE_POINTS, MOST_NUMBERS);
+    int64_t rows = 0;
+    bool helps = true;
+    for (const Datum *row; helps && rows <= MOST_COUNTED_ROWS && (row = cursor_next(cursor, error)); rows++) {
+        double y = number_in(gathering, row, ROLE_Y);
+        if (!isnan(y)) helps = thinning_add(thinning, line_of(gathering, row), number_in(gathering, row, ROLE_X), y);
+    }
+    cursor_rewind(cursor);
+    return helps && rows > MOST_LINE_POINTS && thinning_settle(thinning) ? thinning : NULL;
 }
 
 // NULL if there is no room for it.
@@ -103,6 +129,11 @@ static void gather(Gathering *gathering, const Datum *row) {
     if (isnan(y) && plot->section->chart == CHART_HEATMAP) find_mark(gathering, row); // its row and column still show
     if (isnan(y)) return;
     plot->outside += y < plot->section->y_from || y > plot->section->y_to;
+    if (gathering->thinning &&
+        !thinning_keeps(gathering->thinning, line_of(gathering, row), number_in(gathering, row, ROLE_X))) {
+        plot->thinned++;
+        return;
+    }
     Mark *mark = outcome && y >= MOST_OUTCOMES ? NULL : find_mark(gathering, row);
     bool exact = gathering->method >= 0 && g_strcmp0(row[gathering->method].text, "exact") == 0;
     if (!mark || !isnan(exact ? mark->exact : mark->y)) {
@@ -163,6 +194,8 @@ Plot *plot_read(Arena *arena, const Section *section, Cursor *cursor, GError **e
     for (PlotAxis axis = 0; axis < AXIS_COUNT; axis++)
         if (gathering.method == gathering.columns[axis_roles[axis]]) gathering.method = -1;
     plot->has_methods = gathering.method >= 0;
+    if (section->chart == CHART_LINE) gathering.thinning = plan_thinning(&gathering, cursor, error);
+    if (*error) return NULL;
     for (const Datum *row; !plot->rows_unread && (row = cursor_next(cursor, error));) {
         if (!check_numbers(&gathering, row, error)) return NULL;
         gather(&gathering, row);

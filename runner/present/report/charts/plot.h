@@ -50,13 +50,14 @@ typedef struct {
     bool logarithmic;
 
     // Of the query.
-    int64_t rows, left_out, repeated, blank, outside; // the last are those beyond y_range
-    bool rows_unread;                                 // it has more rows than were counted
+    int64_t rows, left_out, thinned, repeated, blank, outside; // the last are those beyond y_range
+    bool rows_unread;                                          // it has more rows than were counted
 } Plot;
 
 // Finds the columns that the section names; -1 for those that it does not. Errors name the column.
 bool plot_columns(const Section *section, const Cursor *cursor, int *columns, GError **error);
 
+// It may rewind the cursor.
 Plot *plot_read(Arena *arena, const Section *section, Cursor *cursor, GError **error);
 
 static inline const Mark *plot_mark(const Plot *plot, guint at) { return &g_array_index(plot->marks, Mark, at); }
@@ -72,6 +73,8 @@ int plot_digits(const Plot *plot, int usual);
 
 // A query's rows are counted up to this many.
 enum { MOST_COUNTED_ROWS = 10000000 };
+
+enum { MOST_NUMBERS = 200 }; // in the table under a chart, which has those of the first rows
 
 enum { CELL_DIGITS = 3 }; // of a real on a mark, usually
 
