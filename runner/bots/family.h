@@ -20,7 +20,8 @@ typedef struct {
     // These are the same for all plans of an experiment.
     const bool *wanted; // by series, as in a Table
     bool solves, lists_strategies, prices_mistakes, gives_hints, measures_suspense;
-    Shelf *shelf; // for work that is worth keeping
+    double trials; // that are meant to be played, in all
+    Shelf *shelf;  // for work that is worth keeping
 
     PracticeCourse *const *courses; // by seat, from 0, where `learned` sits; only `open` may read it
     // Whether its tables measure suspense, and the course that forecasts where the solver cannot.

@@ -12,7 +12,6 @@
 #include "runner/lua/calls/messages.h"
 #include "runner/platform/system.h"
 #include "runner/present/terminal/listing.h"
-#include "runner/solve/strategy/listing.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -116,9 +116,11 @@ static int replay(Invocation *call) {
         return 0;
     g_autoptr(Experiment) experiment =
         check_not_a_game(call, call->operands[0]) ? load_experiment(call, call->operands[0], NULL) : NULL;
-    for (int version = 0; experiment && version < (int)experiment->versions->len; version++)
-        if (!experiment_simulates(experiment_version(experiment, version)))
-            experiment_version(experiment, version)->method = METHOD_SIMULATE;
+    for (int number = 0; experiment && number < (int)experiment->versions->len; number++) {
+        Experiment *version = experiment_version(experiment, number);
+        if (!experiment_simulates(version)) version->method = METHOD_SIMULATE;
+        version->replays_one = !where;
+    }
     if (experiment) shelving_open(call, experiment, experiment->name);
     int index = experiment ? pick_point(call, experiment, label) : -1;
     g_autoptr(Point) point = index < 0 ? NULL : point_new(experiment, index, false, &call->error);

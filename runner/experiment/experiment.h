@@ -144,6 +144,7 @@ typedef struct Experiment {
     bool rules_only, tournament;
     bool lists_strategies, prices_mistakes, counts_choices, counts_draws, measures_suspense;
     bool gives_hints; // `play` sets it
+    bool replays_one; // and `replay` this, unless it searches for its trial
     Shelf *shelf;     // from experiment_equip
     Courses *courses; // see courses.h
     // Where --set only picks among swept values and that matters, the experiment without those picks; else NULL.

@@ -260,6 +260,12 @@ static void note_first_decline(Checks *checks, const Point *point, const char *r
     checks->first_decline = arena_text(checks->arena, reason);
 }
 
+static void tell_caveats(Checks *checks, const Point *point, const ResultSet *results) {
+    FOR_EACH (const Caveat, caveat, results->caveats)
+        findings_add_weighed(checks->findings, caveat->kind == CAVEAT_WARNING ? FINDING_WARNING : FINDING_NOTE, point,
+                             caveat->topic, caveat->weight, caveat->text);
+}
+
 // What the solver declined, and its caveats. Series that were declined for one reason are named together.
 static void tell_of_solving(Checks *checks, const Point *point, const ResultSet *exact) {
     g_autofree bool *told = g_new0(bool, exact->series_count);
@@ -277,9 +283,7 @@ static void tell_of_solving(Checks *checks, const Point *point, const ResultSet 
                           exact->rows->len ? names->str : "", reason);
         note_first_decline(checks, point, reason);
     }
-    FOR_EACH (const Caveat, caveat, exact->caveats)
-        findings_add_weighed(checks->findings, caveat->kind == CAVEAT_WARNING ? FINDING_WARNING : FINDING_NOTE, point,
-                             caveat->topic, caveat->weight, caveat->text);
+    tell_caveats(checks, point, exact);
 }
 
 static void warn_of_cap(Checks *checks, const Point *point, const Hints *hints, const ResultSet *means) {
@@ -341,6 +345,7 @@ void checks_point(Checks *checks, const Point *point, const Hints *hints, const 
     }
     if (exact) note_uses(checks, exact);
     if (!simulated) return;
+    tell_caveats(checks, point, simulated);
     note_uses(checks, simulated);
     if (experiment->precision.half_width > 0) warn_of_cap(checks, point, hints, simulated);
 }

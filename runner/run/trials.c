@@ -1,7 +1,7 @@
 // A task's trials: stored spans where there are some, and jobs for the gaps between them.
 #include "runner/run/precision.h"
 #include "runner/run/task.h"
-#include "runner/solve/strategy/listing.h"
+#include "runner/solve/strategy/mistakes.h"
 #include "runner/store/work.h"
 
 static bool has_precision(const Task *task) { return task->run->experiment->precision.half_width > 0; }

@@ -185,7 +185,7 @@ TEST(one_seat_finds_the_cheapest_way_past_traps_or_is_told_why_there_is_none) {
         } else {
             if (!strategy) fail_msg("round %d: %s", round, halt.message);
             assert_near(value_of(&game, picks_of(&game, strategy), 1), best, 1e-9);
-            solved += !components_can_end(&strategy->graph->components, strategy->graph->chain);
+            solved += strategy->graph && !components_can_end(&strategy->graph->components, strategy->graph->chain);
         }
     }
     assert_true(solved > EFFORT(50, 5) && trapped > EFFORT(50, 5));

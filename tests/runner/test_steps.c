@@ -2,7 +2,7 @@
 #include "runner/lua/stepper/script_stepper.h"
 #include "runner/solve/chain/answers.h"
 #include "runner/solve/chain/explore.h"
-#include "runner/solve/strategy/oracle.h"
+#include "runner/solve/strategy/listing.h"
 #include "runner/solve/strategy/solve.h"
 #include "runner/table/endings.h"
 #include "tests/support/sampling.h"
@@ -71,7 +71,7 @@ static Strategy *solve_for(Request request) {
 }
 
 static void assert_same_values(const Strategy *whole, const Strategy *strategy, const Plan *plan) {
-    Oracle *oracle = oracle_new(strategy, plan, open_stepper(plan));
+    Oracle *oracle = oracle_new(strategy->solution, plan, open_stepper(plan));
     for (int node = 1; node < graph_size(whole->graph); node++) {
         if (!graph_node(whole->graph, node)->seat) continue;
         const Situation *situation = oracle_find(oracle, graph_game_position(whole->graph, node));
@@ -103,6 +103,56 @@ TEST(every_action_of_random_games_is_worth_what_it_is_in_the_whole_graph) {
                            solve_for((Request){plan, .known = solution_read(bytes->str, bytes->len)}), plan);
     }
     assert_in_range(shared, GAMES / 2, GAMES);
+}
+
+static Stepper *open_for_listing(const Lineup *whole, int seat G_GNUC_UNUSED, const bool *wanted G_GNUC_UNUSED) {
+    return open_stepper(whole->plan);
+}
+
+static gint compare_rows(gconstpointer a, gconstpointer b) {
+    const StrategyRow *one = a, *other = b;
+    int order = one->seat != other->seat ? one->seat - other->seat : strcmp(one->view, other->view);
+    if (!order) order = g_strcmp0(one->history, other->history);
+    return order ? order : strcmp(one->action, other->action);
+}
+
+// The sums by seat, view, history and action, since a view need not show the legal actions.
+static GArray *list_rows(Request request) {
+    const Strategy *strategy = solve_for(request);
+    Lineup lineup = {request.plan, &lineup, .plays = {NULL, strategy, strategy}, .open_stepper = open_for_listing};
+    ResultSet *results = (ResultSet *)keep_results(results_new(request.plan->game));
+    assert_true(list_strategies(&lineup, &(Monitor){0}, results));
+    g_array_sort(results->strategies, compare_rows);
+    guint kept = 0;
+    FOR_EACH (const StrategyRow, row, results->strategies) {
+        StrategyRow *last = kept ? &g_array_index(results->strategies, StrategyRow, kept - 1) : NULL;
+        if (!last || compare_rows(last, row) != 0) {
+            g_array_index(results->strategies, StrategyRow, kept++) = *row;
+            continue;
+        }
+        last->chance += row->chance;
+        last->value += row->value;
+        last->reached += row->reached;
+    }
+    return g_array_set_size(results->strategies, kept);
+}
+
+TEST(random_games_have_the_rows_of_their_whole_graphs) {
+    for (uint32_t seed = 2000; seed < 2000 + EFFORT(60, 10); seed++) {
+        stateful_game_write(seed);
+        const Plan *plan = load_setting("game: game.lua\nmethod: exact\n")->plan;
+        const GArray *rows = list_rows((Request){plan}),
+                     *expected =
+                         list_rows((Request){plan, .appraises = true, .advises = true, .needs_whole_graph = true});
+        assert_int_equal(rows->len, expected->len);
+        for (guint at = 0; at < rows->len; at++) {
+            const StrategyRow *one = &g_array_index(rows, StrategyRow, at),
+                              *other = &g_array_index(expected, StrategyRow, at);
+            if (compare_rows(one, other) != 0 || one->chance != other->chance ||
+                fabs(one->value - other->value) + fabs(one->reached - other->reached) > 1e-10)
+                fail_msg("the row of %s at %s differs in\n%s", one->action, one->view, scripts());
+        }
+    }
 }
 
 // The positions that are played, as a share of those that the steps have one by one.
@@ -146,25 +196,6 @@ TEST(threads_change_no_bit) {
     }
 }
 
-// The run's own check holds the simulation against the exact answer.
-TEST(a_game_too_large_for_a_chart_plays_and_is_listed_and_priced_all_the_same) {
-    const char *const params = "{goal: 24, seats: [optimal, random]}",
-                      *const more = "method: both\ntrials: 200\nstrategy: true\nmistakes: true\nlimits: ";
-    const char *const opening = "FROM strategies WHERE view ->> 'mine' = 0 AND view ->> 'theirs' = 0 "
-                                "AND view ->> 'points' = 6 AND action = 1";
-    double found[2][4];
-    for (int is_charted = 0; is_charted < 2; is_charted++) {
-        rows_of("scripts/games/pig.lua", params, text("%s{states: %d}", more, is_charted ? 1000000 : 1500), 2);
-        assert_int_equal(sql_value("SELECT count(*) FROM mistakes") > 0, is_charted);
-        found[is_charted][0] = first_value("win");
-        found[is_charted][1] = sql_value("SELECT sum(value) FROM e WHERE metric = 'win.loss' AND method = 'exact'");
-        found[is_charted][2] = sql_value("SELECT value %s", opening);
-        found[is_charted][3] = sql_value("SELECT sum(reached) %s", opening);
-    }
-    for (int at = 0; at < 4; at++) assert_near(found[0][at], found[1][at], 1e-10);
-    assert_true(found[0][1] > 0.1 && found[0][3] > 0.1);
-}
-
 TEST(an_error_in_a_shared_step_is_told_with_its_line) {
     write_file("g.lua",
                "return {metrics = {x = 'X'}, start = function() return {a = 0, b = 0} end, step = function(s, t)\n"
@@ -177,6 +208,5 @@ TEST(an_error_in_a_shared_step_is_told_with_its_line) {
 
 TESTS(CASE(the_shared_graph_of_random_games_equals_trying_every_path),
       CASE(every_action_of_random_games_is_worth_what_it_is_in_the_whole_graph),
-      CASE(what_only_a_view_reads_does_not_keep_steps_apart), CASE(threads_change_no_bit),
-      CASE(a_game_too_large_for_a_chart_plays_and_is_listed_and_priced_all_the_same),
-      CASE(an_error_in_a_shared_step_is_told_with_its_line))
+      CASE(random_games_have_the_rows_of_their_whole_graphs), CASE(what_only_a_view_reads_does_not_keep_steps_apart),
+      CASE(threads_change_no_bit), CASE(an_error_in_a_shared_step_is_told_with_its_line))

@@ -1,6 +1,7 @@
 #include "tests/support/table_game.h"
 
 #include "runner/base/limits.h"
+#include "runner/solve/strategy/oracle.h"
 
 typedef struct {
     Stepper base;
@@ -54,11 +55,21 @@ static char *describe(Stepper *base, Subject subject, int nth) {
                                       : g_strdup_printf("{\"spot\":%d}", stepper->at);
 }
 
+static void free_stepper(Stepper *stepper) { g_free(stepper); }
+
+// Of the game that was solved last.
+static Metric metrics[2];
+static Game game;
+static Plan plan;
+static TableStepper solved_stepper;
+
 static Strategy *solve(const Spot *spots, int players, const char *metric, Aim aim, double gap, Halt *halt) {
-    Game game = {.name = "table", .metrics = (const Metric[]){{metric, metric, METRIC_REAL, "seat"}, {0}}, .aim = aim};
-    Plan plan = {&game, .limits = DEFAULT_LIMITS, .players = players};
-    TableStepper stepper = {{enter, next, decision, describe}, spots, players, strcmp(metric, "win") == 0};
-    return strategy_solve(&(Request){&plan, &stepper.base, gap, true, &(Monitor){0}, .chart = CHART_IF_IT_FITS}, halt);
+    metrics[0] = (Metric){metric, metric, METRIC_REAL, "seat"};
+    game = (Game){.name = "table", .metrics = metrics, .aim = aim};
+    plan = (Plan){&game, .limits = DEFAULT_LIMITS, .players = players};
+    solved_stepper = (TableStepper){
+        {enter, next, decision, describe, .free = free_stepper}, spots, players, strcmp(metric, "win") == 0};
+    return strategy_solve(&(Request){&plan, &solved_stepper.base, gap, true, &(Monitor){0}}, halt);
 }
 
 Strategy *table_game_solve(const Spot *spots, int players, bool is_open, double gap, Halt *halt) {
@@ -73,5 +84,9 @@ static Position locate(void *spot) { return (Position){spot, sizeof(int)}; }
 
 const Situation *table_game_situation(const Strategy *strategy, const Spot *spots, int spot) {
     Decision found = decision_at(&spots[spot]);
-    return strategy_find(strategy, NULL, found.seat, &found, (Locator){locate, &spot});
+    static Oracle *oracle;
+    g_clear_pointer(&oracle, oracle_free);
+    if (strategy->solution)
+        oracle = oracle_new(strategy->solution, &plan, g_memdup2(&solved_stepper, sizeof solved_stepper));
+    return strategy_find(strategy, oracle, found.seat, &found, (Locator){locate, &spot});
 }

@@ -25,5 +25,5 @@ Strategy *table_game_solve(const Spot *spots, int players, bool is_open, double 
 // Likewise for an open game that is played to win, in which the seats with a gain share the win.
 Strategy *table_game_solve_to_win(const Spot *spots, int players, NoWinner no_winner, Halt *halt);
 
-// The situation of a spot in a strategy that goes by views or by positions.
+// The situation of a spot in the last strategy, if that goes by views or by positions. It lasts until the next call.
 const Situation *table_game_situation(const Strategy *strategy, const Spot *spots, int spot);

@@ -18,7 +18,7 @@ static const Lineup *lineup_at(Table *table) {
 static void start(Seat *seat) {
     const Lineup *whole = seat->memory ? NULL : lineup_at(seat->table);
     if (!whole) return;
-    Lineup own = {whole->plan, .open_stepper = whole->open_stepper, whole->spare_oracles};
+    Lineup own = lineup_part_of(whole);
     own.plays[seat->number] = whole->plays[seat->number];
     seat->memory = tracker_new(seat->table, &own);
 }
@@ -94,9 +94,7 @@ typedef struct {
 static void start_judging(Onlooker *onlooker) {
     Judge *judge = (Judge *)onlooker;
     const Lineup *whole = judge->tracker ? NULL : lineup_at(judge->table);
-    if (whole)
-        judge->tracker = tracker_new(
-            judge->table, &(Lineup){whole->plan, .judge = whole->judge, whole->open_stepper, whole->spare_oracles});
+    if (whole) judge->tracker = tracker_for_judge(judge->table, whole);
 }
 
 static void judge_sees(Onlooker *onlooker, int seat, const Event *event) {

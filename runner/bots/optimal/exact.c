@@ -6,6 +6,7 @@
 #include "runner/lua/stepper/script_stepper.h"
 #include "runner/solve/chain/answers.h"
 #include "runner/solve/strategy/listing.h"
+#include "runner/solve/strategy/mistakes.h"
 #include "runner/solve/strategy/play_stepper.h"
 #include "runner/solve/strategy/solved_chain.h"
 #include "runner/table/endings.h"
@@ -35,44 +36,45 @@ static void answer_gaps(const Plan *plan, Answers *answers) {
     }
 }
 
-// The strategy that was found with the whole of the table's game, if there is one and its choices go by the position
-// alone.
-static const Strategy *find_whole_strategy(const Lineup *lineup) {
-    const Strategy *whole = lineup->plays[1];
+// A seat whose strategy was found with the whole of the table's game, and goes by the position alone; or 0. Where
+// decisions are priced, they must all be the judge's own, and so give nothing away.
+static int find_whole_seat(const Lineup *lineup) {
+    int whole = 1;
     for (int seat = 2; seat <= lineup->plan->players; seat++)
-        if (lineup->plays[seat] != whole) whole = NULL;
+        if (lineup->plays[seat] != lineup->plays[1]) whole = 0;
     for (int seat = 1; seat <= lineup->plan->players; seat++)
-        if (lineup->plan->seats[seat - 1].bot == &best_response_bot) whole = lineup->plays[seat];
-    return !whole || whole->histories || lineup->judge ? NULL : whole;
+        if (lineup->plan->seats[seat - 1].bot == &best_response_bot) whole = seat;
+    const Strategy *strategy = lineup->plays[whole];
+    return strategy && !strategy->histories && (!lineup->judge || (lineup->judge == strategy && strategy->solution))
+               ? whole
+               : 0;
 }
 
-// An inexact chance may lie off its way, and would then cost the fractions.
-static bool can_replay_graph(const Strategy *whole) {
-    return whole && !whole->solution && !whole->graph->chain->inexact && !whole->gains.wins_repeat;
+static bool answer_by_whole_strategy(const Lineup *lineup, int seat, Answers *answers) {
+    const Strategy *whole = lineup->plays[seat];
+    if (whole->solution) {
+        g_autoptr(Stepper) stepper = lineup->open_stepper(lineup, seat, answers->wanted);
+        return answers_from_solution(answers, whole->solution, stepper);
+    }
+    // An inexact chance may lie off its way, and would then cost the fractions.
+    if (whole->graph->chain->inexact || whole->gains.wins_repeat) return false;
+    g_autoptr(Stepper) stepper = play_stepper_new(&whole->play);
+    answers_from_stepper(answers, stepper);
+    return true;
 }
 
 static void answer_table(const Plan *plan, Answers *answers) {
     const Lineup *lineup = preparation_work(plan->preparation, &solved_family);
     answer_gaps(plan, answers);
     answers->allows_endless = plays_to_win(plan->game) && family_seats(&solved_family, plan);
-    const Strategy *whole = find_whole_strategy(lineup);
+    int seat = find_whole_seat(lineup);
+    if (seat && answer_by_whole_strategy(lineup, seat, answers)) return;
     StepperOptions options = {answers->wanted, lineup_seats(lineup), .stop_at_bots = lineup->judge};
-    g_autoptr(Stepper) stepper =
-        can_replay_graph(whole) ? play_stepper_new(&whole->play) : script_stepper_new(plan, &options);
-    if (whole && whole->solution && answers_from_solution(answers, whole->solution, stepper)) return;
-    if (!can_replay_graph(whole)) stepper = lineup_stepper_new(lineup, stepper);
+    g_autoptr(Stepper) stepper = lineup_stepper_new(lineup, script_stepper_new(plan, &options));
     answers_from_stepper(answers, stepper);
 }
 
-// It leaves every seat to its caller, and so can describe the decisions of any of the plan's strategies.
-static Stepper *open_stepper_new(const Plan *plan) {
-    return script_stepper_new(plan, &(StepperOptions){NULL, plan_every_seat(plan)});
-}
-
-void solved_list_mistakes(void *lineup, ResultSet *results) {
-    g_autoptr(Stepper) stepper = open_stepper_new(((const Lineup *)lineup)->plan);
-    list_mistakes(lineup, stepper, results);
-}
+void solved_list_mistakes(void *lineup, ResultSet *results) { list_mistakes(lineup, &(Monitor){0}, results); }
 
 ResultSet *solved_results(const Brief *brief, Monitor *monitor) {
     const Plan *plan = brief->plan;
@@ -83,8 +85,6 @@ ResultSet *solved_results(const Brief *brief, Monitor *monitor) {
     if (game->aim.gap) wanted[game->aim.gap] = true;
     g_autoptr(ResultSet) results = exact_solve_with(brief->solves ? answer_table : answer_gaps, plan, wanted, monitor);
     if (!results || results->fault) return g_steal_pointer(&results);
-    if (brief->solves && lineup->judge) solved_list_mistakes(lineup, results);
-    if (!brief->lists_strategies) return g_steal_pointer(&results);
-    g_autoptr(Stepper) stepper = open_stepper_new(plan);
-    return list_strategies(lineup, stepper, monitor, results) ? g_steal_pointer(&results) : NULL;
+    if (brief->solves && lineup->judge) list_mistakes(lineup, monitor, results);
+    return !brief->lists_strategies || list_strategies(lineup, monitor, results) ? g_steal_pointer(&results) : NULL;
 }

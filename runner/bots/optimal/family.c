@@ -6,8 +6,7 @@
 #include "runner/lua/sandbox/script.h"
 #include "runner/lua/secrets/secrets.h"
 #include "runner/lua/stepper/script_stepper.h"
-#include "runner/solve/strategy/lineup.h"
-#include "runner/solve/strategy/oracle.h"
+#include "runner/solve/strategy/mistakes.h"
 #include "runner/table/endings.h"
 
 #define UNSETTLED                                                                                                      \
@@ -27,7 +26,7 @@ static void add_metrics(Arena *arena, const Game *game, bool is_named, bool pric
     static const Metric gap = {"gap", "The most that a solved seat could gain by playing otherwise", METRIC_FACT,
                                "seat", .open = true},
                         loss = {"loss", "What a seat's decisions give away in a game", METRIC_REAL, "seat"},
-                        mistakes = {"mistakes", "Each mistake", METRIC_REAL,        "option",
+                        mistakes = {"mistakes", "Each mistake", METRIC_REAL,        "look",
                                     "tally",    .open = true,   .is_internal = true};
     Aim *aim = (Aim *)&game->aim;
     if (is_named) aim->gap = script_add_aim_metric(arena, game, gap);
@@ -50,15 +49,26 @@ static bool check_plan(Plan *plan, uint64_t seats) {
 
 static void *open_cache(Arena *arena) { return arena_keep(arena, solutions_new(), (GDestroyNotify)solutions_free); }
 
-static Stepper *open_stepper(const Plan *plan, int seat) {
-    bool responds = seat && plan->seats[seat - 1].bot == &best_response_bot;
-    return script_stepper_new(plan, &(StepperOptions){NULL, responds ? seat_bit(seat) : plan_every_seat(plan)});
+// For a response, the other seats that play a strategy must have theirs.
+static Stepper *open_stepper(const Lineup *whole, int seat, const bool *wanted) {
+    const Plan *plan = whole->plan;
+    if (seat == JUDGES_SEAT || plan->seats[seat - 1].bot != &best_response_bot)
+        return script_stepper_new(plan, &(StepperOptions){wanted, plan_every_seat(plan)});
+    Lineup others = lineup_part_of(whole);
+    for (int other = 1; other <= plan->players; other++)
+        others.plays[other] = other == seat ? NULL : whole->plays[other];
+    Stepper *stepper = script_stepper_new(plan, &(StepperOptions){wanted, lineup_seats(&others) | seat_bit(seat)});
+    return lineup_seats(&others) ? lineup_stepper_new(&others, stepper) : stepper;
 }
 
 static void *open_solving(void *cache, const Brief *brief, uint64_t seats) {
-    return seats || brief->judges
-               ? g_memdup2(&(Solving){{brief->plan, .open_stepper = open_stepper}, cache, brief}, sizeof(Solving))
-               : NULL;
+    if (!seats && !brief->judges) return NULL;
+    Solving *solving = g_new(Solving, 1);
+    *solving = (Solving){{brief->plan, &solving->lineup, solving->spare_oracles, .open_stepper = open_stepper,
+                          brief->judges ? examples_new() : NULL},
+                         cache,
+                         brief};
+    return solving;
 }
 
 static void close_solving(void *work) {
@@ -67,22 +77,20 @@ static void close_solving(void *work) {
     for (int seat = 1; seat <= MAX_PLAYERS; seat++)
         if (solving->lineup.plays[seat]) solutions_give_back(solving->solutions, solving->lineup.plays[seat]);
     if (solving->lineup.judge) solutions_give_back(solving->solutions, solving->lineup.judge);
+    g_clear_pointer(&solving->lineup.examples, examples_free);
     g_free(solving);
 }
 
-static const Strategy *borrow(Solving *solving, const char *key, Stepper *stepper, double gap, const char *purpose) {
+static const Strategy *borrow(Solving *solving, int seat, const char *key, double gap, const char *purpose) {
     const Plan *plan = solving->lineup.plan;
     const Brief *brief = solving->brief;
+    g_autoptr(Stepper) stepper = open_stepper(&solving->lineup, seat, brief->wanted);
     bool appraises =
         brief->lists_strategies || brief->prices_mistakes || brief->gives_hints || brief->measures_suspense;
     Request request = {plan, stepper, gap, appraises, solving->monitor, brief->gives_hints};
-    // Trials find their decisions many times faster in a chart.
-    request.chart = brief->lists_strategies || brief->prices_mistakes ? CHART_IF_IT_FITS
-                    : plan->simulating && !brief->gives_hints         ? CHART_IF_QUICK
-                                                                      : CHART_NONE;
-    // An oracle for a response would have to know the other strategies too.
-    request.needs_whole_graph = !stepper->share;
-    const Strategy *strategy = solutions_borrow(solving->solutions, brief->shelf, key, &request, solving->halt);
+    // A forecast needs values, which a playbook lacks.
+    Usage usage = {plan->simulating && !brief->measures_suspense ? brief->trials : 0, brief->prices_mistakes};
+    const Strategy *strategy = solutions_borrow(solving->solutions, brief->shelf, key, &request, usage, solving->halt);
     if (strategy && strategy->wanted_gap == 0 && strategy_total_gap(strategy) > gap && gap > 0)
         *solving->halt = (Halt){HALT_DECLINED, g_strdup_printf(UNSETTLED, strategy_total_gap(strategy))};
     if (solving->halt->kind == HALT_DECLINED) {
@@ -90,22 +98,6 @@ static const Strategy *borrow(Solving *solving, const char *key, Stepper *steppe
         solving->halt->message = g_strdup_printf("%s cannot be solved for %s: %s", plan->game->name, purpose, reason);
     }
     return strategy;
-}
-
-static const Strategy *borrow_optimal(Solving *solving, double gap, const char *purpose) {
-    const Plan *plan = solving->lineup.plan;
-    g_autoptr(Stepper) stepper =
-        script_stepper_new(plan, &(StepperOptions){solving->brief->wanted, plan_every_seat(plan)});
-    return borrow(solving, solving->brief->game_key, stepper, gap, purpose);
-}
-
-// The other seats that play a strategy must have theirs.
-static const Strategy *borrow_response(Solving *solving, int seat) {
-    const Lineup *lineup = &solving->lineup;
-    StepperOptions options = {solving->brief->wanted, lineup_seats(lineup) | seat_bit(seat)};
-    g_autoptr(Stepper) stepper = script_stepper_new(lineup->plan, &options);
-    if (lineup_seats(lineup)) stepper = lineup_stepper_new(lineup, stepper);
-    return borrow(solving, solving->brief->table_key, stepper, 0, best_response_bot.name);
 }
 
 // A strategy knows that its play is endless only if it makes all the decisions, or was solved against the others.
@@ -133,26 +125,26 @@ static void fill_lineup(void *work, Monitor *monitor, Halt *halt) {
     const Plan *plan = lineup->plan;
     for (int seat = 0; seat <= plan->players; seat++)
         solving->spare_oracles[seat] = g_async_queue_new_full((GDestroyNotify)oracle_free);
-    lineup->spare_oracles = solving->spare_oracles;
     char *hidden = plan->game->aim.is_open ? secrets_check(plan, 0) : NULL;
     if (hidden) *solving->halt = (Halt){HALT_DECLINED, hidden};
     double judging_gap = 0;
     for (int seat = 1; seat <= plan->players && !solving->halt->kind; seat++) {
         if (plan->seats[seat - 1].bot != &optimal_bot) continue;
         double gap = ratio_real(plan->seats[seat - 1].options[0].number);
-        lineup->plays[seat] = borrow_optimal(solving, gap, optimal_bot.name);
+        lineup->plays[seat] = borrow(solving, seat, solving->brief->game_key, gap, optimal_bot.name);
         judging_gap = judging_gap > 0 ? MIN(judging_gap, gap) : gap;
     }
     for (int seat = 1; seat <= plan->players && !solving->halt->kind; seat++)
-        if (plan->seats[seat - 1].bot == &best_response_bot) lineup->plays[seat] = borrow_response(solving, seat);
+        if (plan->seats[seat - 1].bot == &best_response_bot)
+            lineup->plays[seat] = borrow(solving, seat, solving->brief->table_key, 0, best_response_bot.name);
     if (judging_gap == 0) judging_gap = g_ascii_strtod(optimal_bot.options[0].preset, NULL);
     if (solving->brief->judges && !solving->halt->kind)
-        lineup->judge = borrow_optimal(solving, judging_gap, "its best play");
+        lineup->judge = borrow(solving, JUDGES_SEAT, solving->brief->game_key, judging_gap, "its best play");
     if (plan->simulating) refuse_endless_trials(solving);
 }
 
 const BotFamily solved_family = {(const Bot *const[]){&optimal_bot, &best_response_bot, NULL},
-                                 .revision = 2,
+                                 .revision = 3,
                                  .add_metrics = add_metrics,
                                  .check_plan = check_plan,
                                  .open_cache = open_cache,

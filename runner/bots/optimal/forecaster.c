@@ -40,10 +40,8 @@ static void free_forecaster(Forecaster *forecaster) {
 }
 
 Forecaster *solved_forecaster_new(void *lineup, Table *table) {
-    Lineup judging = *(const Lineup *)lineup;
-    memset((void *)judging.plays, 0, sizeof judging.plays);
     SolvedForecaster *forecaster = g_new(SolvedForecaster, 1);
-    *forecaster = (SolvedForecaster){{see, reckon, free_forecaster}, tracker_new(table, &judging)};
-    if (goes_by_nodes(judging.judge)) tracker_keep_positions(forecaster->tracker);
+    *forecaster = (SolvedForecaster){{see, reckon, free_forecaster}, tracker_for_judge(table, lineup)};
+    if (goes_by_nodes(((const Lineup *)lineup)->judge)) tracker_keep_positions(forecaster->tracker);
     return &forecaster->base;
 }

@@ -12,8 +12,7 @@ typedef struct {
 
 static void open_tracker(Witness *witness, Table *again) {
     Judging *judging = (Judging *)witness;
-    judging->tracker =
-        tracker_new(again, &(Lineup){again->plan, .judge = judging->lineup->judge, judging->lineup->open_stepper});
+    judging->tracker = tracker_for_judge(again, judging->lineup);
 }
 
 static void see(Witness *witness, int seat, const Event *event) {

@@ -2,6 +2,7 @@
 
 #include "runner/bots/optimal/bots.h"
 #include "runner/lua/sandbox/script.h"
+#include "runner/solve/strategy/playbook.h"
 
 #include <pthread.h>
 
@@ -10,7 +11,7 @@ enum { MOST_IDLE_BYTES = 500 << 20, MOST_IDLE = 1000 };
 
 enum { WAITING_TIME = 2000 }; // microseconds
 
-// A solution goes on the shelf if its steps have this many transitions in all, or it took this many microseconds.
+// Work goes on the shelf if it stands for this many transitions, or it took this many microseconds.
 enum { LONG_WORK = 5000000, LONG_TIME = 1000000 };
 
 typedef struct {
@@ -68,34 +69,69 @@ static char *key_on_shelf(const char *key, const Plan *plan) {
                            (long long)limits->steps, (long long)limits->instructions, (long long)limits->memory, key);
 }
 
+static bool is_worth_keeping(const Shelf *shelf, double transitions, int64_t start) {
+    return shelf && (transitions >= LONG_WORK || g_get_monotonic_time() - start >= LONG_TIME);
+}
+
+// Takes over the bytes.
+static void save(Shelf *shelf, const char *key, GString *bytes) {
+    g_autoptr(GBytes) stored = g_string_free_to_bytes(bytes);
+    shelf_save(shelf, key, stored, 0);
+}
+
 static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, Halt *halt) {
-    g_autofree char *whole_key = key_on_shelf(key, request.plan);
-    g_autoptr(GBytes) stored = shelf_load(shelf, whole_key);
+    g_autoptr(GBytes) stored = shelf_load(shelf, key);
     if (stored) request.known = solution_read(g_bytes_get_data(stored, NULL), g_bytes_get_size(stored));
     g_clear_pointer(&stored, g_bytes_unref);
-    bool is_known = request.known;
     int64_t start = g_get_monotonic_time();
     Strategy *strategy = strategy_solve(&request, halt);
     const Solution *solution = strategy ? strategy->solution : NULL;
-    if (shelf && solution && !is_known &&
-        (solution->facts.transitions >= LONG_WORK || g_get_monotonic_time() - start >= LONG_TIME)) {
+    if (solution && !request.known && is_worth_keeping(shelf, (double)solution->facts.transitions, start)) {
         GString *bytes = g_string_new(NULL);
         solution_write(solution, bytes);
-        stored = g_string_free_to_bytes(bytes);
-        shelf_save(shelf, whole_key, stored, 0);
+        save(shelf, key, bytes);
     }
     return strategy;
 }
 
+// NULL if it fails. The trials then go by their oracles.
+static Playbook *load_or_survey(Shelf *shelf, const char *solution_key, Survey survey, bool prices) {
+    g_autofree char *key = g_strconcat(prices ? "playbook with losses of " : "playbook of ", solution_key, NULL);
+    g_autoptr(GBytes) stored = shelf_load(shelf, key);
+    Playbook *playbook = stored ? playbook_read(g_bytes_get_data(stored, NULL), g_bytes_get_size(stored)) : NULL;
+    if (playbook) return playbook;
+    int64_t start = g_get_monotonic_time();
+    playbook = playbook_new(survey, prices);
+    if (playbook && playbook_is_whole(playbook) && is_worth_keeping(shelf, survey_work(survey.solution), start)) {
+        GString *bytes = g_string_new(NULL);
+        playbook_write(playbook, bytes);
+        save(shelf, key, bytes);
+    }
+    return playbook;
+}
+
+static Strategy *prepare(Shelf *shelf, const char *key, const Request *request, Usage usage, Halt *halt) {
+    g_autofree char *whole_key = key_on_shelf(key, request->plan);
+    Strategy *strategy = load_or_solve(shelf, whole_key, *request, halt);
+    if (!strategy || !strategy->solution || !playbook_pays(strategy->solution, usage.trials)) return strategy;
+    strategy->playbook = load_or_survey(
+        shelf, whole_key, survey_of(strategy->solution, request->plan, request->stepper, request->monitor),
+        usage.prices_mistakes);
+    if (monitor_going(request->monitor)) return strategy;
+    strategy_free(strategy);
+    *halt = (Halt){HALT_CANCELLED};
+    return NULL;
+}
+
 // Called and returns with the lock held. NULL if it was cancelled.
-static Entry *solve(Solutions *solutions, Shelf *shelf, const char *key, const Request *request) {
+static Entry *solve(Solutions *solutions, Shelf *shelf, const char *key, const Request *request, Usage usage) {
     Entry *entry = g_new0(Entry, 1);
     entry->key = g_strdup(key);
     g_ptr_array_add(solutions->entries, entry);
     pthread_mutex_unlock(&solutions->lock);
     Halt halt = {0};
     int64_t solved = request->monitor->positions;
-    Strategy *strategy = load_or_solve(shelf, key, *request, &halt);
+    Strategy *strategy = prepare(shelf, key, request, usage, &halt);
     if (!strategy) request->monitor->positions = solved;
     monitor_set_phase(request->monitor, PHASE_NONE);
     pthread_mutex_lock(&solutions->lock);
@@ -106,7 +142,7 @@ static Entry *solve(Solutions *solutions, Shelf *shelf, const char *key, const R
 }
 
 const Strategy *solutions_borrow(Solutions *solutions, Shelf *shelf, const char *key, const Request *request,
-                                 Halt *halt) {
+                                 Usage usage, Halt *halt) {
     pthread_mutex_lock(&solutions->lock);
     Entry *entry;
     // It polls, since it must notice being cancelled too.
@@ -115,7 +151,7 @@ const Strategy *solutions_borrow(Solutions *solutions, Shelf *shelf, const char 
         g_usleep(WAITING_TIME);
         pthread_mutex_lock(&solutions->lock);
     }
-    if (!entry) entry = solve(solutions, shelf, key, request);
+    if (!entry) entry = solve(solutions, shelf, key, request, usage);
     const Strategy *strategy = entry ? entry->strategy : NULL;
     if (strategy)
         entry->borrowers++;

@@ -9,9 +9,15 @@ typedef struct Solutions Solutions;
 Solutions *solutions_new(void);
 void solutions_free(Solutions *solutions);
 
+// What a strategy is meant for, which tells whether a solution gets a playbook.
+typedef struct {
+    double trials;
+    bool prices_mistakes;
+} Usage;
+
 // The request's strategy, until it is given back. Equal keys must mean the same game. It is solved here, unless another
 // thread has done that or is at it, or the shelf has its solution. One that took long is put there. NULL, with the halt
 // set, if there is none. Any thread may call these.
 const Strategy *solutions_borrow(Solutions *solutions, Shelf *shelf, const char *key, const Request *request,
-                                 Halt *halt);
+                                 Usage usage, Halt *halt);
 void solutions_give_back(Solutions *solutions, const Strategy *strategy);

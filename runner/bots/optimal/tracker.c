@@ -2,6 +2,7 @@
 
 #include "runner/lua/calls/messages.h"
 #include "runner/lua/stepper/position_finder.h"
+#include "runner/solve/strategy/playbook.h"
 
 struct Tracker {
     Table *table;
@@ -15,7 +16,8 @@ struct Tracker {
 };
 
 static bool goes_by_positions(const Strategy *strategy) {
-    return strategy && (!strategy->graph || interner_count(strategy->places));
+    if (strategy && strategy->playbook) return !playbook_is_whole(strategy->playbook);
+    return strategy && (strategy->solution || interner_count(strategy->places));
 }
 
 static bool needs_positions(const Lineup *lineup) {
@@ -29,6 +31,12 @@ Tracker *tracker_new(Table *table, const Lineup *lineup) {
     *tracker = (Tracker){table, *lineup, needs_positions(lineup) ? position_finder_new(table) : NULL, UINT64_MAX,
                          .view = g_string_new(NULL)};
     return tracker;
+}
+
+Tracker *tracker_for_judge(Table *table, const Lineup *whole) {
+    Lineup judging = lineup_part_of(whole);
+    judging.judge = whole->judge;
+    return tracker_new(table, &judging);
 }
 
 void tracker_free(Tracker *tracker) {
@@ -63,11 +71,14 @@ static Position locate(void *context) {
     return position;
 }
 
+static Position locate_start(void *tracker) { return position_find_start(((const Tracker *)tracker)->finder); }
+
 const Turn *tracker_turn(Tracker *tracker, int seat, const View *view) {
     const ScriptView *asked = (const ScriptView *)view;
     script_view_key(asked, tracker->view);
     tracker->turn = (Turn){{seat, asked->legal.count, DECIDER_CALLER, tracker->view->str, tracker->view->len, SIZE_MAX},
-                           {locate, tracker}};
+                           {locate, tracker, locate_start},
+                           tracker->table->trial};
     if (lineup_find(&tracker->lineup, &tracker->oracles, recalls_of(tracker), &tracker->turn)) return &tracker->turn;
     table_fail(tracker->table, UNMET_DECISION, tracker->lineup.plan->game->name, seat);
     return NULL;

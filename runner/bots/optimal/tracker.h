@@ -8,6 +8,7 @@ typedef struct Tracker Tracker;
 
 // Before the first choice of a trial. The lineup is copied.
 Tracker *tracker_new(Table *table, const Lineup *lineup);
+Tracker *tracker_for_judge(Table *table, const Lineup *whole);
 void tracker_free(Tracker *tracker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tracker, tracker_free)
 

@@ -6,7 +6,7 @@
 struct PositionFinder {
     Follower follower;
     Codec codec;
-    GString *bytes;
+    GString *bytes, *start;
 };
 
 static bool pauses(Overseer *overseer, int builtin) {
@@ -16,7 +16,7 @@ static bool pauses(Overseer *overseer, int builtin) {
 PositionFinder *position_finder_new(Table *table) {
     PositionFinder *finder = g_new(PositionFinder, 1);
     *finder = (PositionFinder){follower_new(session_new(table->plan, (SessionOptions){0}), table),
-                               .bytes = g_string_new(NULL)};
+                               .bytes = g_string_new(NULL), g_string_new(NULL)};
     finder->follower.overseer.pauses = pauses;
     codec_init(&finder->codec, finder->follower.session);
     return finder;
@@ -26,17 +26,32 @@ void position_finder_free(PositionFinder *finder) {
     codec_clear(&finder->codec);
     session_free(finder->follower.session);
     g_string_free(finder->bytes, true);
+    g_string_free(finder->start, true);
     g_free(finder);
+}
+
+static void write_game(PositionFinder *finder, GString *bytes) {
+    bytes->len = 0;
+    position_write_game(&finder->codec, bytes);
 }
 
 static void catch_up(void *context) {
     PositionFinder *finder = context;
     Session *session = finder->follower.session;
-    if (!follower_is_in_trial(&finder->follower)) follower_begin(&finder->follower);
-    for (RtValue result; (result = session_resume(session)).tag != TAG_PAUSED; rt_tidy(session->rt))
+    if (!follower_is_in_trial(&finder->follower)) {
+        follower_begin(&finder->follower);
+        write_game(finder, finder->start);
+    }
+    for (RtValue result; (result = session_resume(session)).tag != TAG_PAUSED;) {
         if (rt_is_over(session->rt, result)) rt_fault(session->rt);
-    finder->bytes->len = 0;
-    position_write_game(&finder->codec, finder->bytes);
+        rt_tidy(session->rt);
+        write_game(finder, finder->start);
+    }
+    write_game(finder, finder->bytes);
+}
+
+Position position_find_start(const PositionFinder *finder) {
+    return (Position){finder->start->str, finder->start->len};
 }
 
 bool position_find(PositionFinder *finder, Position *position) {

@@ -13,3 +13,6 @@ void position_finder_free(PositionFinder *finder);
 // For use in a bot's `choose` or an onlooker's `notice`: the position of that decision, as a stepper has it whose seats
 // are all left to the caller. It is good until the next call. False, with the table failed, if it cannot be told.
 bool position_find(PositionFinder *finder, Position *position);
+
+// After that: the start of its step.
+Position position_find_start(const PositionFinder *finder);

@@ -280,7 +280,7 @@ static Obstacle solve(BestPlay *play, uint64_t free_sides, bool is_first, Monito
     return solver.obstacle;
 }
 
-BestPlay best_play_new(const Graph *graph, const Gains *gains) {
+static BestPlay best_play_new(const Graph *graph, const Gains *gains) {
     size_t nodes = (size_t)graph_size(graph);
     return (BestPlay){
         graph, gains, g_new0(int, nodes), g_new0(double, nodes * gains->sides), g_new0(bool, graph->chain->edges->len),

@@ -28,7 +28,6 @@ typedef struct {
     int node; // a decision of that side, or a node in the trap
 } Obstacle;
 
-BestPlay best_play_new(const Graph *graph, const Gains *gains); // with all values 0, and no good edge
 Obstacle best_play_find(BestPlay *play, const Graph *graph, const Gains *gains, Monitor *monitor);
 void best_play_clear(BestPlay *play);
 

@@ -1,6 +1,6 @@
 #include "runner/solve/strategy/lineup.h"
 
-#include "runner/solve/strategy/oracle.h"
+#include "runner/solve/strategy/mistakes.h"
 
 void oracles_give_back(const Lineup *lineup, Oracles *oracles) {
     for (int seat = 0; seat <= MAX_PLAYERS; seat++) {
@@ -44,7 +44,8 @@ static Oracle *oracle_for(const Lineup *lineup, Oracles *oracles, const Strategy
     while ((seat ? lineup->plays[seat] : lineup->judge) != strategy) seat++;
     Oracle **oracle = &oracles->of_seat[seat];
     if (!*oracle && lineup->spare_oracles) *oracle = g_async_queue_try_pop(lineup->spare_oracles[seat]);
-    if (!*oracle) *oracle = oracle_new(strategy, lineup->plan, lineup->open_stepper(lineup->plan, seat));
+    if (!*oracle)
+        *oracle = oracle_new(strategy->solution, lineup->plan, lineup->whole->open_stepper(lineup->whole, seat, NULL));
     return *oracle;
 }
 
@@ -76,10 +77,6 @@ int lineup_price(const Lineup *lineup, const Turn *turn, int action, Reward *rew
     double loss = strategy_loss(lineup->judge, turn->judged, &turn->decision, turn->locator, action);
     if (!isfinite(loss)) return NO_PRICE;
     if (loss == 0 && option->loss == 0) return 0;
-    int64_t number = turn->judged->first_option + action;
     rewards[0] = (Reward){{aim->loss, turn->decision.seat, NO_ITEM}, {0, 1}, loss};
-    if (turn->judged->own_options) return 1;
-    rewards[1] = (Reward){{aim->mistakes, number, MISTAKE_TIMES}, {1, 1}};
-    rewards[2] = (Reward){{aim->mistakes, number, MISTAKE_LOSS}, {0, 1}, loss};
-    return MOST_PRICE_REWARDS;
+    return 1 + mistake_count(lineup, turn, action, loss, rewards + 1);
 }

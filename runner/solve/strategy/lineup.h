@@ -1,18 +1,30 @@
 // The strategies at one table, and how a game is followed by them. Simulations and exact answers both go through this.
 #pragma once
 
-#include "runner/solve/strategy/strategy.h"
+#include "runner/solve/strategy/survey.h"
 
-typedef struct {
+enum { JUDGES_SEAT = 0 };
+
+typedef struct Examples Examples;
+
+typedef struct Lineup Lineup;
+struct Lineup {
     const Plan *plan;
+    const Lineup *whole; // that has all the plan's strategies, of which this may have only some
+    // Optional: of the oracles that nobody is using, as in Oracles. They remember much, and a table lasts only for some
+    // trials.
+    GAsyncQueue *const *spare_oracles;
     const Strategy *plays[MAX_PLAYERS + 1]; // by seat; NULL where a bot of another kind sits
     const Strategy *judge;                  // against which every decision is priced; or NULL
-    // A stepper like the one that the seat's strategy was found with; for 0, the judge's.
-    Stepper *(*open_stepper)(const Plan *plan, int seat);
-    // Optional: of the oracles that nobody is using, as in Oracles. They remember
-    // much, and a table lasts only for some trials.
-    GAsyncQueue *const *spare_oracles;
-} Lineup;
+
+    // Only the whole one has these. The first gives a stepper like the one that the seat's strategy was found with.
+    // `wanted` is as in a Table, and may be NULL.
+    Stepper *(*open_stepper)(const Lineup *whole, int seat, const bool *wanted);
+    Examples *examples; // see mistakes.h
+};
+
+// One with no strategies yet.
+static inline Lineup lineup_part_of(const Lineup *whole) { return (Lineup){whole->plan, whole, whole->spare_oracles}; }
 
 // What one thread needs to follow a lineup: by seat, and for the judge at 0. They are made when they are first needed,
 // so all zeros is a fresh set.
@@ -36,6 +48,7 @@ uint64_t lineup_seats(const Lineup *lineup); // a bit for each that plays a stra
 typedef struct {
     Decision decision;
     Locator locator;
+    uint64_t trial; // from 0, where it is in one
     const Situation *played, *judged;
 } Turn;
 
@@ -45,9 +58,7 @@ bool lineup_find(const Lineup *lineup, Oracles *oracles, const Recall *recalls, 
 
 void lineup_act(const Lineup *lineup, Recall *recalls, const Turn *turn, int action);
 
-// What an action adds to the aim's `loss` and `mistakes`. Gives how many rewards that is, or NO_PRICE. An item of
-// `mistakes` is one of the judge's options, and item2 says what is counted of it.
-enum { MISTAKE_TIMES, MISTAKE_LOSS };
+// What an action adds to the aim's `loss` and `mistakes`. Gives how many rewards that is, or NO_PRICE.
 enum { MOST_PRICE_REWARDS = 3, NO_PRICE = -1 };
 int lineup_price(const Lineup *lineup, const Turn *turn, int action, Reward *rewards);
 

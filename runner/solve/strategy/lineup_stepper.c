@@ -123,13 +123,21 @@ static void free_stepper(Stepper *base) {
     g_free(stepper);
 }
 
+static Stepper *copy(const Stepper *base) {
+    const LineupStepper *stepper = (const LineupStepper *)base;
+    return lineup_stepper_new(&stepper->lineup, stepper->inner->copy(stepper->inner));
+}
+
+// The last bit of a price may depend on what an oracle has seen, so a judge has just one, which is new.
 Stepper *lineup_stepper_new(const Lineup *lineup, Stepper *inner) {
     LineupStepper *stepper = g_new(LineupStepper, 1);
-    *stepper = (LineupStepper){{enter, next, decision, describe, blame, free_stepper, inner->skip ? skip : NULL},
+    *stepper = (LineupStepper){{enter, next, decision, describe, blame, free_stepper, inner->skip ? skip : NULL,
+                                inner->copy && !lineup->judge ? copy : NULL},
                                *lineup,
                                inner,
                                lineup_needs_recall(lineup) ? lineup->plan->players * sizeof(Recall) : 0,
                                .reached = g_string_new(NULL),
                                .rewards = g_array_new(false, false, sizeof(Reward))};
+    stepper->lineup.spare_oracles = NULL;
     return &stepper->base;
 }

@@ -1,9 +1,35 @@
-// The tape from the decision to the end of its step is drafted as the solver drafts a step's. A sharer is used if the
-// solver had one. The tape of a whole step then mostly has all that its decisions lead to, and is seldom new.
+// It *explores* from a position to the end of the step, as far as it has not been before, and then values what is new
+// from the last position to the first. So it plays a position once, however many decisions and trials come to it.
+//
+// With a sharer, a decision has its values at once. Nothing is explored then, but for a survey.
 #include "runner/solve/strategy/oracle.h"
 
-// What it remembers is dropped once it has this many bytes.
-enum { MOST_BYTES = 400 << 20, MOST_CUTS = 100 };
+#include "runner/solve/strategy/shared_oracle.h"
+
+// The positions are dropped once they have this many bytes. With a sharer they are quick to find again.
+enum { MOST_BYTES = 400 << 20, MOST_BYTES_IF_SHARED = 50 << 20 };
+
+enum { NO_NODE = -1 };
+
+// Its values are by column: its own, and then those of each action.
+typedef struct {
+    int seat, action_count; // 0 for chance
+    guint first_value;
+    int choice;
+} Node;
+
+// A transition of the exploration at hand.
+typedef struct {
+    int to; // a node; or NO_NODE if it leaves the step
+    double chance;
+} Way;
+
+// What a survey knows of a node.
+typedef struct {
+    Look look;
+    double reached;
+    int start;
+} Trace;
 
 struct Oracle {
     const Solution *solution;
@@ -11,217 +37,321 @@ struct Oracle {
     Monitor monitor;
     Halt halt;
     Walk walk;
-    Sharer *sharer; // or NULL
+    bool has_tried_sharing;
+    SharedOracle *shared; // or NULL
+    int columns;
 
-    Tapes *tapes;
+    ChainBuilder *lists; // of rewards
     Gains gains;
-    Appraiser appraiser;
-    Drafter drafter;
-    SharedGraph *graph;
-    Interner *starts; // as cells; without a sharer, just the decision at hand
-    GArray *values;   // of double, by those from 1, and column; without a sharer, by leaf
-    GArray *leaves;
-    GString *root, *rest;        // positions of the sharer: the start of a step, once known, and the decision
-    CellValue cells[MOST_CELLS]; // of the tape that has been appraised
-    bool is_appraised;
+    Interner *positions;
+    GArray *nodes, *values;
 
-    int seat;
-    GArray *actions; // of Edge
+    // The exploration at hand, of the nodes from `first` on.
+    int first;
+    GArray *first_ways; // of guint, by those and one more
+    GArray *ways;
+    GArray *gained;  // of double, by way and column: its rewards, with the values of a start that it leads to
+    GArray *order;   // of int: each node comes before those that it leads to
+    GArray *ways_in; // of int, by those nodes
+    GArray *traces;  // by node, in a survey; else empty
+    Route route;
 
     GArray *options;
     double outlook[MAX_PLAYERS];
     Situation situation;
 };
 
-static void begin(Oracle *oracle) {
-    oracle->tapes = tapes_new();
-    oracle->gains = gains_without_amounts(&oracle->solution->gains);
-    oracle->appraiser = (Appraiser){&oracle->gains, oracle->tapes};
-    oracle->drafter = drafter_new(&oracle->walk, oracle->tapes);
-    oracle->graph = oracle->sharer ? shared_graph_new(oracle->sharer, oracle->tapes, &oracle->walk, true) : NULL;
-    oracle->is_appraised = false;
-    interner_empty(oracle->starts);
-    g_array_set_size(oracle->values, (guint)gains_columns(&oracle->gains));
+static GArray *array_of(size_t size) { return g_array_sized_new(false, false, (guint)size, 1); }
+
+// Makes room for more at the end, and gives that.
+static inline void *extend(GArray *array, guint count, size_t size) {
+    guint first = array->len;
+    return g_array_set_size(array, first + count)->data + first * size;
 }
 
-static void end(Oracle *oracle) {
-    g_clear_pointer(&oracle->graph, shared_graph_free);
-    drafter_clear(&oracle->drafter);
-    appraiser_clear(&oracle->appraiser);
-    gains_clear(&oracle->gains);
-    tapes_free(oracle->tapes);
-}
-
-static void drop_sharer(Oracle *oracle) {
-    if (oracle->sharer) stepper_free(&oracle->sharer->base);
-    oracle->sharer = NULL;
-}
-
-Oracle *oracle_new(const Strategy *strategy, const Plan *plan, Stepper *stepper) {
+Oracle *oracle_new(const Solution *solution, const Plan *plan, Stepper *stepper) {
     Oracle *oracle = g_new(Oracle, 1);
-    *oracle = (Oracle){strategy->solution,
+    *oracle = (Oracle){solution,
                        plan,
-                       .starts = interner_new(),
-                       g_array_new(false, false, sizeof(double)),
-                       g_array_sized_new(false, false, sizeof(Leaf), 1),
-                       g_string_new(NULL),
-                       g_string_new(NULL),
-                       .actions = g_array_new(false, false, sizeof(Edge)),
-                       g_array_new(false, false, sizeof(Option))};
+                       .columns = gains_columns(&solution->gains),
+                       builder_new(false),
+                       gains_without_amounts(&solution->gains),
+                       interner_new(),
+                       array_of(sizeof(Node)),
+                       array_of(sizeof(double)),
+                       .first_ways = array_of(sizeof(guint)),
+                       array_of(sizeof(Way)),
+                       array_of(sizeof(double)),
+                       array_of(sizeof(int)),
+                       array_of(sizeof(int)),
+                       array_of(sizeof(Trace)),
+                       .options = array_of(sizeof(Option))};
     stepper->may_omit_views = true;
     oracle->walk = walk_for_helper(&(Walk){.most_states = plan->limits.states, .advice = "", true}, stepper,
                                    &oracle->monitor, &oracle->halt);
-    oracle->walk.has_counted_a_step = true;
-    oracle->sharer = strategy->solution->is_shared ? stepper->share(stepper) : NULL;
-    begin(oracle);
     return oracle;
 }
 
 void oracle_free(Oracle *oracle) {
-    end(oracle);
-    drop_sharer(oracle);
+    g_clear_pointer(&oracle->shared, shared_oracle_free);
     stepper_free(oracle->walk.stepper);
     halt_clear(&oracle->halt);
-    interner_free(oracle->starts);
-    g_array_unref(oracle->values);
-    g_array_unref(oracle->leaves);
-    g_string_free(oracle->root, true);
-    g_string_free(oracle->rest, true);
-    g_array_unref(oracle->actions);
-    g_array_unref(oracle->options);
+    builder_free(oracle->lists);
+    gains_clear(&oracle->gains);
+    interner_free(oracle->positions);
+    GArray *arrays[] = {oracle->nodes, oracle->values,  oracle->first_ways, oracle->ways,   oracle->gained,
+                        oracle->order, oracle->ways_in, oracle->traces,     oracle->options};
+    for (size_t at = 0; at < G_N_ELEMENTS(arrays); at++) g_array_unref(arrays[at]);
     g_free(oracle);
 }
 
-static bool add_values(Oracle *oracle, Position start) {
-    const double *values = solution_values_at(oracle->solution, start);
-    if (values) g_array_append_vals(oracle->values, values, (guint)gains_columns(&oracle->gains));
-    return values;
+static void try_sharing(Oracle *oracle) {
+    if (!oracle->has_tried_sharing && oracle->solution->is_shared)
+        oracle->shared = shared_oracle_new(oracle->solution, oracle->plan, &oracle->walk);
+    oracle->has_tried_sharing = true;
 }
 
-static void appraise_tape(Oracle *oracle, int tape) {
-    gains_price_lists(&oracle->gains, tapes_chain(oracle->tapes), oracle->plan);
-    appraise(&oracle->appraiser, tape_at(oracle->tapes, tape), &g_array_index(oracle->leaves, Leaf, 0),
-             (const double *)(void *)oracle->values->data);
+static void forget(Oracle *oracle) {
+    interner_empty(oracle->positions);
+    oracle->nodes->len = oracle->values->len = oracle->traces->len = 0;
 }
 
-// Of a tape that begins with the decision.
-static void take_first_node(Oracle *oracle) {
-    const TapeNode *node = oracle->appraiser.tape->nodes[0];
-    oracle->seat = node->seat;
-    oracle->actions->len = 0;
-    g_array_append_vals(oracle->actions, node->edges, (guint)node->count);
+static Node *node_at(const Oracle *oracle, int node) { return &g_array_index(oracle->nodes, Node, node); }
+static Trace *trace_at(const Oracle *oracle, int node) { return &g_array_index(oracle->traces, Trace, node); }
+
+static double *own_values(const Oracle *oracle, const Node *node) {
+    return &g_array_index(oracle->values, double, node->first_value);
 }
 
-static Position keep(GString *bytes, Position position) {
-    g_string_append_len(g_string_truncate(bytes, 0), position.bytes, (gssize)position.size);
-    return (Position){bytes->str, bytes->len};
+static double *action_values(const Oracle *oracle, const Node *node, int action) {
+    return own_values(oracle, node) + (ptrdiff_t)(action + 1) * oracle->columns;
 }
 
-static bool appraise_shared(Oracle *oracle, Position from) {
-    Sharer *sharer = oracle->sharer;
-    int known = interner_count(oracle->starts);
-    oracle->leaves->len = 0;
-    int tape = shared_graph_step(oracle->graph, from, oracle->cells, oracle->starts, oracle->leaves);
-    if (tape == NO_TAPE) return false;
-    for (; known < interner_count(oracle->starts); known++)
-        if (!add_values(oracle, sharer->join(sharer, interner_bytes(oracle->starts, known, NULL)))) return false;
-    appraise_tape(oracle, tape);
-    return oracle->is_appraised = true;
+// The ways of a node run up to those of the next.
+static Way *first_way(const Oracle *oracle, int node) {
+    return &g_array_index(oracle->ways, Way, g_array_index(oracle->first_ways, guint, node - oracle->first));
 }
 
-// If the state at hand is that of some start, whether or not its own step began there.
-static bool appraise_whole_step(Oracle *oracle) {
-    Sharer *sharer = oracle->sharer;
-    Position start = sharer->join(sharer, oracle->cells), root = {oracle->root->str, oracle->root->len};
-    if (!solution_values_at(oracle->solution, start)) return true;
-    if (root.size) return appraise_shared(oracle, root);
-    g_autofree void *copy = g_memdup2(start.bytes, start.size);
-    CellValue cells[MOST_CELLS];
-    return sharer->split(sharer, (Position){copy, start.size}, cells, &root) &&
-           appraise_shared(oracle, keep(oracle->root, root));
+static Node *add_node(Oracle *oracle, int seat, int action_count) {
+    Node *node = extend(oracle->nodes, 1, sizeof *node);
+    *node = (Node){seat, action_count, oracle->values->len};
+    extend(oracle->values, (guint)((action_count + 1) * oracle->columns), sizeof(double));
+    return node;
 }
 
-static bool find_shared(Oracle *oracle, Position position) {
-    CellValue cells[MOST_CELLS] = {0};
-    Position rest;
-    if (!oracle->sharer->split(oracle->sharer, position, cells, &rest)) return false;
-    rest = keep(oracle->rest, rest);
-    if (!oracle->is_appraised || memcmp(cells, oracle->cells, sizeof cells) != 0) {
-        memcpy(oracle->cells, cells, sizeof cells);
-        oracle->is_appraised = false;
-        if (!appraise_whole_step(oracle)) return false;
+// Takes the first good action, once all have their values.
+static void choose(const Oracle *oracle, Node *node) {
+    int column = gains_column_of(&oracle->gains, node->seat);
+    double sign = gains_sign_of(&oracle->gains, node->seat), best = -INFINITY;
+    for (int action = 0; action < node->action_count; action++)
+        best = MAX(best, sign * action_values(oracle, node, action)[column]);
+    double enough = gains_good_enough(&oracle->gains, node->seat, sign * best);
+    while (sign * action_values(oracle, node, node->choice)[column] < enough) node->choice++;
+    memcpy(own_values(oracle, node), action_values(oracle, node, node->choice), oracle->columns * sizeof(double));
+    own_values(oracle, node)[column] = sign * best;
+}
+
+// NULL if the sharer has given out, and is gone.
+static Node *add_shared_node(Oracle *oracle, Position position) {
+    int seat = shared_oracle_find(oracle->shared, position);
+    if (!seat) {
+        g_clear_pointer(&oracle->shared, shared_oracle_free);
+        return NULL;
     }
-    oracle->seat = oracle->is_appraised ? shared_graph_actions(oracle->graph, rest, oracle->actions) : 0;
-    if (oracle->seat) {
-        gains_price_lists(&oracle->gains, tapes_chain(oracle->tapes), oracle->plan);
-        return true;
-    }
-    if (!appraise_shared(oracle, rest)) return false;
-    take_first_node(oracle);
+    Node *node = add_node(oracle, seat, shared_oracle_count_actions(oracle->shared));
+    for (int action = 0; action < node->action_count; action++)
+        for (int column = 0; column < oracle->columns; column++)
+            action_values(oracle, node, action)[column] = shared_oracle_value(oracle->shared, action, column);
+    choose(oracle, node);
+    return node;
+}
+
+// --- Exploring
+
+static bool add_gains(Oracle *oracle, const Transition *transition) {
+    const double *beyond = NULL;
+    if (!transition->ends_game && !transition->within_step &&
+        !(beyond = solution_values_at(oracle->solution, transition->to)))
+        return false;
+    Edge edge = {.rewards = builder_number_rewards(oracle->lists, transition->rewards, transition->reward_count)};
+    if (edge.rewards >= oracle->gains.priced)
+        gains_price_lists(&oracle->gains, builder_chain(oracle->lists), oracle->plan);
+    double *gained = extend(oracle->gained, (guint)oracle->columns, sizeof *gained);
+    for (int column = 0; column < oracle->columns; column++)
+        gained[column] = gains_of(&oracle->gains, &edge)[column] + (beyond ? beyond[column] : 0);
     return true;
 }
 
-static bool find_plainly(Oracle *oracle, Position position) {
-    interner_empty(oracle->starts);
-    interner_number(oracle->starts, position.bytes, position.size);
-    int tape = drafter_draft(&oracle->drafter, (Queue){oracle->starts, 0});
-    if (!walk_going(&oracle->walk)) return false;
-    oracle->values->len = oracle->leaves->len = 0;
-    for (int at = 0; at < interner_count(oracle->drafter.leaves); at++) {
-        if (!add_values(oracle, position_at(oracle->drafter.leaves, at))) return false;
-        g_array_append_vals(oracle->leaves, &(Leaf){at, NO_REWARDS}, 1);
-    }
-    appraise_tape(oracle, tape);
-    take_first_node(oracle);
-    return true;
+static void add_way(Oracle *oracle, int from, const Transition *transition, double chance) {
+    int to = transition->ends_game || !transition->within_step
+                 ? NO_NODE
+                 : interner_number(oracle->positions, transition->to.bytes, transition->to.size);
+    *(Way *)extend(oracle->ways, 1, sizeof(Way)) = (Way){to, chance};
+    if (oracle->traces->len && to == (int)oracle->traces->len)
+        g_array_append_vals(oracle->traces, &(Trace){.start = trace_at(oracle, from)->start}, 1);
 }
 
-// Sets the seat and the actions, and appraises what they lead to.
-static bool find_actions(Oracle *oracle, Position position) {
-    size_t bytes = tapes_memory(oracle->tapes) + interner_memory(oracle->starts) +
-                   (oracle->graph ? shared_graph_memory(oracle->graph) : 0);
-    for (int cuts = 0;; cuts++) {
-        if (cuts > 0 || bytes > MOST_BYTES) {
-            end(oracle);
-            if (cuts > 0 && (cuts > MOST_CUTS || !oracle->sharer->recut(oracle->sharer))) drop_sharer(oracle);
-            begin(oracle);
+static bool follow_actions(Oracle *oracle, int from) {
+    const Node *node = add_shared_node(oracle, oracle->walk.position);
+    for (int action = 0, passed = 0; node && action < node->action_count; action++) {
+        if ((oracle->route == ROUTE_OF_BEST_PLAY && action != node->choice) ||
+            !shared_oracle_leads_on(oracle->shared, action))
+            continue;
+        oracle->walk.stepper->skip(oracle->walk.stepper, action - passed);
+        passed = action + 1;
+        Transition transition;
+        if (!walk_next(&oracle->walk, &transition)) return false;
+        add_way(oracle, from, &transition, action == node->choice);
+    }
+    return node;
+}
+
+static bool expand(Oracle *oracle, int node) {
+    Walk *walk = &oracle->walk;
+    walk_enter(walk, oracle->positions, node);
+    Decision decision;
+    if (!walk->stepper->decision(walk->stepper, &decision) || decision.decider != DECIDER_CALLER)
+        decision = (Decision){0};
+    if (decision.seat && oracle->traces->len)
+        trace_at(oracle, node)->look = look_of(decision.seat, decision.view, decision.view_size);
+    if (decision.seat && oracle->shared) return follow_actions(oracle, node);
+    add_node(oracle, decision.seat, decision.action_count);
+    for (Transition transition; walk_next(walk, &transition);) {
+        if (!oracle->shared && !add_gains(oracle, &transition)) return false;
+        add_way(oracle, node, &transition,
+                transition.chance_size == CHANCE_SMALL ? ratio_real(transition.small_chance)
+                                                       : exact_real(transition.large_chance));
+    }
+    return walk_going(walk);
+}
+
+// A game with a solution has no loop within a step.
+static void sort_nodes(Oracle *oracle) {
+    int first = oracle->first, count = (int)oracle->nodes->len - first, sorted = 0;
+    int *order = &g_array_index(g_array_set_size(oracle->order, (guint)count), int, 0),
+        *ways_in = memset(g_array_set_size(oracle->ways_in, (guint)count)->data, 0, count * sizeof(int));
+    for (const Way *way = first_way(oracle, first); way < first_way(oracle, first + count); way++)
+        if (way->to >= first) ways_in[way->to - first]++;
+    for (int at = 0; at < count; at++)
+        if (ways_in[at] == 0) order[sorted++] = first + at;
+    for (int done = 0; done < sorted; done++)
+        for (const Way *way = first_way(oracle, order[done]); way < first_way(oracle, order[done] + 1); way++)
+            if (way->to >= first && --ways_in[way->to - first] == 0) order[sorted++] = way->to;
+    oracle->order->len = (guint)sorted;
+}
+
+// The ways of a decision then have the chances of the best play.
+static void value_node(const Oracle *oracle, int number) {
+    Node *node = node_at(oracle, number);
+    Way *first = first_way(oracle, number), *end = first_way(oracle, number + 1);
+    const double *gained =
+        &g_array_index(oracle->gained, double, (first - first_way(oracle, oracle->first)) * oracle->columns);
+    double *own = memset(own_values(oracle, node), 0, oracle->columns * sizeof *own);
+    for (const Way *way = first; way < end; way++)
+        for (int column = 0; column < oracle->columns; column++) {
+            double value = *gained++ + (way->to == NO_NODE ? 0 : own_values(oracle, node_at(oracle, way->to))[column]);
+            if (node->seat)
+                action_values(oracle, node, (int)(way - first))[column] = value;
+            else
+                own[column] += way->chance * value;
         }
-        if (!oracle->sharer) return find_plainly(oracle, position);
-        if (find_shared(oracle, position)) return true;
-    }
+    if (!node->seat) return;
+    choose(oracle, node);
+    for (Way *way = first; way < end; way++) way->chance = way - first == node->choice;
 }
 
-static const double *find_outlook(Oracle *oracle, const Edge *chosen) {
-    const Gains *gains = &oracle->gains;
-    for (int side = 0; side < gains->sides; side++) {
-        int seat = gains->seat_of[side];
-        double value = appraised_edge(&oracle->appraiser, chosen, gains_column_of(gains, seat));
-        oracle->outlook[side] = option_value(gains_for_seat(gains, seat, value), gains->draw);
+// From the positions that have no node yet.
+static bool explore(Oracle *oracle, const Monitor *monitor) {
+    oracle->first = (int)oracle->nodes->len;
+    oracle->first_ways->len = oracle->ways->len = oracle->gained->len = 0;
+    g_array_append_val(oracle->first_ways, oracle->ways->len);
+    for (int node = oracle->first; node < interner_count(oracle->positions); node++) {
+        if (!monitor_going(monitor) || !expand(oracle, node)) {
+            forget(oracle);
+            return false;
+        }
+        *(guint *)extend(oracle->first_ways, 1, sizeof(guint)) = oracle->ways->len;
     }
-    return oracle->outlook;
+    sort_nodes(oracle);
+    for (guint left = oracle->order->len; !oracle->shared && left > 0; left--)
+        value_node(oracle, g_array_index(oracle->order, int, left - 1));
+    return true;
+}
+
+// --- Answers
+
+Situation *oracle_blank(Oracle *oracle, int seat, int action_count) {
+    if (oracle->options->len < (guint)action_count) g_array_set_size(oracle->options, (guint)action_count);
+    oracle->situation = (Situation){seat, action_count, .history = NO_HISTORY,
+                                    .own_options = memset(oracle->options->data, 0, action_count * sizeof(Option))};
+    return &oracle->situation;
+}
+
+static double worth_to(const Gains *gains, int seat, const double *values) {
+    return option_value(gains_for_seat(gains, seat, values[gains_column_of(gains, seat)]), gains->draw);
+}
+
+static const Situation *situation_of(Oracle *oracle, const Node *node) {
+    const Gains *gains = &oracle->gains;
+    Situation *situation = oracle_blank(oracle, node->seat, node->action_count);
+    const double *chosen = action_values(oracle, node, node->choice);
+    int column = gains_column_of(gains, node->seat);
+    for (int action = 0; action < node->action_count; action++) {
+        const double *values = action_values(oracle, node, action);
+        double loss = gains_sign_of(gains, node->seat) * (chosen[column] - values[column]);
+        situation->own_options[action] =
+            (Option){action == node->choice ? WHOLE_WEIGHT : 0, worth_to(gains, node->seat, values),
+                     loss > 4 * gains_tolerance(gains, column, chosen[column]) ? loss : 0};
+    }
+    for (int side = 0; side < gains->sides; side++)
+        oracle->outlook[side] = worth_to(gains, gains->seat_of[side], chosen);
+    situation->outlook = oracle->outlook;
+    return situation;
+}
+
+static size_t count_bytes(const Oracle *oracle) {
+    return interner_memory(oracle->positions) + oracle->nodes->len * sizeof(Node) +
+           oracle->values->len * sizeof(double);
 }
 
 const Situation *oracle_find(Oracle *oracle, Position position) {
-    if (!position.size || !find_actions(oracle, position)) return NULL;
-    const Gains *gains = &oracle->gains;
-    int seat = oracle->seat, column = gains_column_of(gains, seat), count = (int)oracle->actions->len, chosen = 0;
-    double sign = gains_sign_of(gains, seat), best = -INFINITY;
-    Option *options = &g_array_index(g_array_set_size(oracle->options, (guint)count), Option, 0);
-    for (int action = 0; action < count; action++) {
-        options[action].value =
-            appraised_edge(&oracle->appraiser, &g_array_index(oracle->actions, Edge, action), column);
-        best = fmax(best, sign * options[action].value);
+    if (!position.size) return NULL;
+    int node = interner_find(oracle->positions, position.bytes, position.size);
+    if (node < 0) {
+        try_sharing(oracle);
+        if (count_bytes(oracle) > (oracle->shared ? MOST_BYTES_IF_SHARED : MOST_BYTES)) forget(oracle);
+        node = interner_number(oracle->positions, position.bytes, position.size);
+        if (!(oracle->shared && add_shared_node(oracle, position)) && !explore(oracle, &oracle->monitor)) return NULL;
     }
-    while (sign * options[chosen].value < gains_good_enough(gains, seat, sign * best)) chosen++;
-    best = options[chosen].value;
-    for (int action = 0; action < count; action++) {
-        double value = options[action].value, loss = sign * (best - value);
-        options[action] =
-            (Option){action == chosen ? WHOLE_WEIGHT : 0, option_value(gains_for_seat(gains, seat, value), gains->draw),
-                     loss > 4 * gains_tolerance(gains, column, best) ? loss : 0};
+    return node_at(oracle, node)->seat ? situation_of(oracle, node_at(oracle, node)) : NULL;
+}
+
+int oracle_survey(Oracle *oracle, const int *starts, int count, const double *visits, Route route,
+                  const Monitor *monitor) {
+    if (route != ROUTE_EVERYWHERE) try_sharing(oracle);
+    oracle->walk.stepper->may_omit_views = false;
+    oracle->route = route;
+    forget(oracle);
+    for (int at = 0; at < count; at++) {
+        Position start = position_at(oracle->solution->starts, starts[at] - 1);
+        interner_number(oracle->positions, start.bytes, start.size);
+        g_array_append_vals(oracle->traces, &(Trace){0, visits ? visits[starts[at]] : 0, starts[at]}, 1);
     }
-    oracle->situation = (Situation){seat, count, .history = NO_HISTORY, .own_options = options};
-    if (oracle->plan->players > 2)
-        oracle->situation.outlook = find_outlook(oracle, &g_array_index(oracle->actions, Edge, chosen));
-    return &oracle->situation;
+    bool had_sharer = oracle->shared;
+    if (!explore(oracle, monitor))
+        return had_sharer && !oracle->shared ? oracle_survey(oracle, starts, count, visits, route, monitor) : -1;
+    for (guint at = 0; visits && at < oracle->order->len; at++) {
+        int node = g_array_index(oracle->order, int, at);
+        for (const Way *way = first_way(oracle, node); way < first_way(oracle, node + 1); way++)
+            if (way->to != NO_NODE) trace_at(oracle, way->to)->reached += trace_at(oracle, node)->reached * way->chance;
+    }
+    return (int)oracle->nodes->len;
+}
+
+bool oracle_met(Oracle *oracle, int nth, Met *met) {
+    if (!node_at(oracle, nth)->seat) return false;
+    const Trace *trace = trace_at(oracle, nth);
+    *met = (Met){position_at(oracle->positions, nth), trace->look, trace->start, trace->reached,
+                 situation_of(oracle, node_at(oracle, nth))};
+    return true;
 }

@@ -16,6 +16,20 @@ static Steps *explore(Walk *walk, Sharing sharing) {
     return steps;
 }
 
+static void count_decisions(Solution *solution, const Steps *steps) {
+    int tapes = interner_count(steps->tapes->all);
+    g_autofree int64_t *uses = g_new0(int64_t, tapes);
+    for (int start = 0; start < steps_count(steps); start++) uses[g_array_index(steps->tape_of, int, start)]++;
+    for (int number = 0; number < tapes; number++) {
+        const Tape *tape = tape_at(steps->tapes, number);
+        for (int place = 0; place < tape->size; place++) {
+            if (!tape->nodes[place]->seat) continue;
+            solution->decisions += uses[number];
+            solution->options += uses[number] * tape->nodes[place]->count;
+        }
+    }
+}
+
 Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing) {
     g_autoptr(Steps) steps = explore(walk, sharing);
     if (!steps || steps->facts.has_bot_memory || has_loop_within_step(steps)) return NULL;
@@ -29,6 +43,7 @@ Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing) {
     }
     Solution *solution = g_new(Solution, 1);
     *solution = (Solution){g_steal_pointer(&steps->starts), values, gains, steps->facts, steps->is_shared};
+    count_decisions(solution, steps);
     solution->steps = g_steal_pointer(&steps);
     return solution;
 }
@@ -89,11 +104,17 @@ typedef struct {
     Gains gains;
     StepFacts facts;
     bool is_shared;
+    int64_t decisions, options;
 } Heading;
 
 void solution_write(const Solution *solution, GString *bytes) {
-    Heading heading = {sizeof heading, (size_t)interner_count(solution->starts),
-                       gains_without_amounts(&solution->gains), solution->facts, solution->is_shared};
+    Heading heading = {sizeof heading,
+                       (size_t)interner_count(solution->starts),
+                       gains_without_amounts(&solution->gains),
+                       solution->facts,
+                       solution->is_shared,
+                       solution->decisions,
+                       solution->options};
     g_string_append_len(bytes, (const char *)&heading, sizeof heading);
     g_string_append_len(bytes, (const char *)solution->values, (gssize)size_of_values(&heading.gains, heading.starts));
     for (int at = 0; at < interner_count(solution->starts); at++) {
@@ -123,7 +144,12 @@ Solution *solution_read(const void *bytes, size_t size) {
     }
     if ((size_t)interner_count(starts) != heading.starts) return NULL;
     Solution *solution = g_new(Solution, 1);
-    *solution = (Solution){g_steal_pointer(&starts), g_memdup2(values, size_of_values(&heading.gains, heading.starts)),
-                           heading.gains, heading.facts, heading.is_shared};
+    *solution = (Solution){g_steal_pointer(&starts),
+                           g_memdup2(values, size_of_values(&heading.gains, heading.starts)),
+                           heading.gains,
+                           heading.facts,
+                           heading.is_shared,
+                           heading.decisions,
+                           heading.options};
     return solution;
 }

@@ -10,7 +10,8 @@ typedef struct {
     Gains gains;
     StepFacts facts;
     bool is_shared;
-    Steps *steps; // with no starts of their own; NULL in one that was read
+    int64_t decisions, options; // in the tapes of all starts, and their actions
+    Steps *steps;               // with no starts of their own; NULL in one that was read
 } Solution;
 
 // NULL if the walk halts, and also if the game needs the care of best_play.h: where play could go on for ever, a step

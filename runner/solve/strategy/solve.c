@@ -8,7 +8,6 @@
 #include "runner/solve/strategy/solve.h"
 
 #include "runner/solve/chain/loops.h"
-#include "runner/solve/strategy/chart.h"
 #include "runner/solve/strategy/first_win.h"
 #include "runner/solve/strategy/play_chain.h"
 #include "runner/solve/strategy/regrets.h"
@@ -220,8 +219,7 @@ static bool explore(Solver *solver, Stepper *stepper) {
     strategy->graph = graph_explore(&solver->walk);
     if (!strategy->graph) return false;
     strategy->deciders = strategy->graph->deciders;
-    return strategy->solution ||
-           gains_find(&strategy->gains, strategy->graph, solver->request->plan, solver->walk.halt);
+    return gains_find(&strategy->gains, strategy->graph, solver->request->plan, solver->walk.halt);
 }
 
 static bool solve_whole_graph(Solver *solver) {
@@ -235,28 +233,10 @@ static bool solve_whole_graph(Solver *solver) {
     return is_explored && find_strategy(solver) && check_ending(solver);
 }
 
-// The whole graph merges positions of different steps, so it may have many fewer than they have one by one.
-static bool wants_chart(const Request *request, const Solution *solution) {
-    enum { QUICK_POSITIONS = 3000000, QUICK_IF_KNOWN = 100000, MOST_MERGED = 8 };
-    int64_t positions = solution->facts.positions, limit = request->plan->limits.states;
-    return request->chart == CHART_IF_QUICK ? positions <= MIN(request->known ? QUICK_IF_KNOWN : QUICK_POSITIONS, limit)
-                                            : request->chart == CHART_IF_IT_FITS && positions <= MOST_MERGED * limit;
-}
-
-static bool adopt_solution(Solver *solver) {
-    Strategy *strategy = solver->strategy;
-    const Request *request = solver->request;
-    if (wants_chart(request, strategy->solution) && explore(solver, request->stepper)) {
-        chart_solution(strategy->solution, strategy->graph, request->plan, &strategy->gains, &strategy->play);
-        return fit_to_knowledge(solver);
-    }
-    if (solver->walk.halt->kind == HALT_DECLINED) {
-        halt_clear(solver->walk.halt);
-        *solver->walk.halt = (Halt){0};
-    }
+static bool adopt_solution(Strategy *strategy) {
     strategy->deciders = strategy->solution->facts.deciders;
     strategy->gains = gains_without_amounts(&strategy->solution->gains);
-    return walk_going(&solver->walk);
+    return true;
 }
 
 Strategy *strategy_solve(const Request *request, Halt *halt) {
@@ -268,6 +248,6 @@ Strategy *strategy_solve(const Request *request, Halt *halt) {
                              ? solution_find(&solver.walk, request->plan, request->sharing)
                              : NULL;
     bool is_solved =
-        strategy->solution ? adopt_solution(&solver) : walk_going(&solver.walk) && solve_whole_graph(&solver);
+        strategy->solution ? adopt_solution(strategy) : walk_going(&solver.walk) && solve_whole_graph(&solver);
     return is_solved ? g_steal_pointer(&strategy) : NULL;
 }

@@ -9,9 +9,7 @@ typedef struct {
     double gap;     // that is good enough where hidden information allows no better
     bool appraises; // the options' values and losses are wanted, and how often each situation is reached
     Monitor *monitor;
-    bool advises; // so decisions are told apart wherever their values differ, and not only their best actions
-    // For an open game, whether its solution is to have a chart. One that is large gets none.
-    enum { CHART_NONE, CHART_IF_QUICK, CHART_IF_IT_FITS } chart;
+    bool advises;           // so decisions are told apart wherever their values differ, and not only their best actions
     bool needs_whole_graph; // even of an open game
     Sharing sharing;
     Solution *known; // optional: the game's solution, which is taken over

@@ -1,6 +1,6 @@
 #include "runner/solve/strategy/strategy.h"
 
-#include "runner/solve/strategy/oracle.h"
+#include "runner/solve/strategy/playbook.h"
 
 void strategy_init_situations(Strategy *strategy) {
     strategy->situations = g_array_new(false, false, sizeof(Situation));
@@ -34,6 +34,7 @@ Strategy *strategy_begin(const Plan *plan) {
 void strategy_free(Strategy *strategy) {
     g_clear_pointer(&strategy->solution, solution_free);
     g_clear_pointer(&strategy->graph, graph_free);
+    g_clear_pointer(&strategy->playbook, playbook_free);
     gains_clear(&strategy->gains);
     best_play_clear(&strategy->play);
     strategy_clear_situations(strategy);
@@ -43,9 +44,20 @@ void strategy_free(Strategy *strategy) {
 
 size_t strategy_memory(const Strategy *strategy) {
     return (strategy->solution ? solution_memory(strategy->solution) : 0) +
+           (strategy->playbook ? playbook_memory(strategy->playbook) : 0) +
            (strategy->graph ? graph_memory(strategy->graph) : 0) + strategy->situations->len * sizeof(Situation) +
            strategy->options->len * sizeof(Option) + interner_memory(strategy->places) +
            (strategy->histories ? interner_memory(strategy->histories) : 0);
+}
+
+int situation_best_action(const Strategy *strategy, const Situation *situation) {
+    const Option *options = strategy_options(strategy, situation);
+    int best = 0;
+    for (int action = 1; action < situation->action_count; action++)
+        if (options[action].loss < options[best].loss ||
+            (options[action].loss == options[best].loss && options[action].weight > options[best].weight))
+            best = action;
+    return best;
 }
 
 int strategy_add_situation(Strategy *strategy, int node, int history) {
@@ -107,8 +119,8 @@ int strategy_after_action(const Strategy *strategy, const Situation *situation, 
 }
 
 static int find_place(const Strategy *strategy, const Decision *decision, Locator locator) {
-    Position position = locator.get(locator.context);
-    return interner_find(strategy->places, position.bytes, MIN(decision->game_size, position.size));
+    Position position = locate_in_game(locator, decision);
+    return interner_find(strategy->places, position.bytes, position.size);
 }
 
 static int find_by_history(const Strategy *strategy, int history, const Decision *decision, Locator locator) {
@@ -128,9 +140,10 @@ static int find_by_view(const Strategy *strategy, const Decision *decision, Loca
 
 const Situation *strategy_find(const Strategy *strategy, Oracle *oracle, int history, const Decision *decision,
                                Locator locator) {
-    if (!strategy->graph) {
-        Position position = locator.get(locator.context);
-        return oracle_find(oracle, (Position){position.bytes, MIN(decision->game_size, position.size)});
+    if (strategy->solution) {
+        const Situation *known =
+            strategy->playbook && locator.get_start ? playbook_find(strategy->playbook, oracle, decision) : NULL;
+        return known ? known : oracle_find(oracle, locate_in_game(locator, decision));
     }
     int situation = strategy_needs_recall(strategy) ? find_by_history(strategy, history, decision, locator)
                                                     : find_by_view(strategy, decision, locator);
@@ -138,8 +151,8 @@ const Situation *strategy_find(const Strategy *strategy, Oracle *oracle, int his
 }
 
 int strategy_locate(const Strategy *strategy, const Decision *decision, Locator locator) {
-    Position position = locator.get(locator.context);
-    return interner_find(strategy->graph->positions, position.bytes, MIN(decision->game_size, position.size)) + 1;
+    Position position = locate_in_game(locator, decision);
+    return interner_find(strategy->graph->positions, position.bytes, position.size) + 1;
 }
 
 double strategy_value_at_node(const Strategy *strategy, int node, int side) {

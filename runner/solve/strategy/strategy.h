@@ -5,7 +5,7 @@
 // any other.
 //
 // An open game mostly has a *solution*. It then needs no graph and no situations, since an oracle can make the one for
-// any decision. It may have both all the same, as a chart of that solution.
+// any decision.
 #pragma once
 
 #include "runner/solve/strategy/best_play.h"
@@ -30,9 +30,10 @@ typedef struct {
     bool losses_vary;    // its nodes differ in what an action gives away
     double reached;      // how often a game comes to it
     Option *own_options; // of one that is not among the strategy's; else NULL
-    // By side, what the best play from here is worth, as an Option has it. Only an appraised game of three or more
-    // seats has this, and not where hidden information matters.
+    // By side, what the best play from here is worth, as an Option has it. An oracle gives this, and so does an
+    // appraised graph of three or more seats, unless hidden information matters.
     const double *outlook;
+    int start_tag; // from a playbook: of a start whose step has it
 } Situation;
 
 // One more thing that a seat has seen or done. History N, up to the number of players, is seat N's empty one.
@@ -42,9 +43,12 @@ typedef struct {
     int what; // an event, a look or an action
 } Memory;
 
+typedef struct Playbook Playbook;
+
 typedef struct {
-    Solution *solution; // or NULL
-    Graph *graph;       // or NULL
+    Solution *solution; // or else:
+    Graph *graph;
+    Playbook *playbook; // of the solution; optional
     uint64_t deciders;  // a bit for each seat that ever chooses
     Gains gains;        // without a graph, they have no amounts
     BestPlay play;      // has no graph where hidden information matters
@@ -89,6 +93,16 @@ static inline Option *strategy_options(const Strategy *strategy, const Situation
                                   : &g_array_index(strategy->options, Option, situation->first_option);
 }
 
+// The action that gives away least, and of those the likeliest.
+int situation_best_action(const Strategy *strategy, const Situation *situation);
+
+// The action of a situation that comes from a solution.
+static inline int situation_choice(const Situation *situation) {
+    int action = 0;
+    while (!situation->own_options[action].weight) action++;
+    return action;
+}
+
 // For those who make one.
 void strategy_init_situations(Strategy *strategy); // to none, whatever those fields held
 void strategy_clear_situations(Strategy *strategy);
@@ -107,7 +121,14 @@ typedef struct Oracle Oracle;
 typedef struct {
     Position (*get)(void *context);
     void *context;
+    Position (*get_start)(void *context); // in a trial, and after `get`: the start of the step
 } Locator;
+
+// Without the bots' memories.
+static inline Position locate_in_game(Locator locator, const Decision *decision) {
+    Position position = locator.get(locator.context);
+    return (Position){position.bytes, MIN(decision->game_size, position.size)};
+}
 
 static inline bool strategy_needs_recall(const Strategy *strategy) { return strategy->graph && !strategy->by_view; }
 
@@ -115,7 +136,8 @@ static inline bool strategy_needs_recall(const Strategy *strategy) { return stra
 int strategy_after_sighting(const Strategy *strategy, int history, const Sighting *sighting);
 int strategy_after_action(const Strategy *strategy, const Situation *situation, int action);
 
-// NULL for a decision that the solver never met. The oracle is for a strategy that has no graph.
+// NULL for a decision that the solver never met. The oracle is for a solution. Only trials go by its playbook, so that
+// no bit of an exact answer depends on whether there is one.
 const Situation *strategy_find(const Strategy *strategy, Oracle *oracle, int history, const Decision *decision,
                                Locator locator);
 

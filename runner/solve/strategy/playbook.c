@@ -1,0 +1,165 @@
+#include "runner/solve/strategy/playbook.h"
+
+enum { VARIES = -1 };
+
+typedef struct {
+    Look look;
+    int choice; // or VARIES
+    int start_tag;
+    size_t first_loss;
+} Entry;
+
+typedef struct {
+    size_t slot_count, entry_count, loss_count; // the first is a power of two, and more than the second
+    size_t is_whole;
+} Heading;
+
+// Trials wait for each look-up, so the entries lie in the slots of a hash table with linear probing.
+struct Playbook {
+    Heading heading;
+    Entry *slots; // a free one has no tag
+    double *losses;
+};
+
+bool playbook_pays(const Solution *solution, double trials) {
+    enum { ORACLES_WORK = 300, MOST_OPTIONS = 30000000 }; // the first is in a usual trial, in transitions
+    return trials > 1 && solution->options <= MOST_OPTIONS && survey_work(solution) <= ORACLES_WORK * trials;
+}
+
+// The look's slot, or the free one where it belongs.
+static Entry *slot_of(const Playbook *playbook, Look look) {
+    for (size_t at = (size_t)look / MAX_PLAYERS + (size_t)look_seat(look);; at++) {
+        Entry *slot = &playbook->slots[at & (playbook->heading.slot_count - 1)];
+        if (!slot->start_tag || slot->look == look) return slot;
+    }
+}
+
+static void resize(Playbook *playbook, size_t slot_count) {
+    g_autofree Entry *old = playbook->slots;
+    size_t old_count = playbook->heading.slot_count;
+    playbook->slots = g_new0(Entry, playbook->heading.slot_count = slot_count);
+    for (size_t at = 0; old && at < old_count; at++)
+        if (old[at].start_tag) *slot_of(playbook, old[at].look) = old[at];
+}
+
+typedef struct {
+    Playbook *playbook;
+    GArray *losses; // or NULL
+    int64_t met, in_vain;
+    int start, start_tag; // of the last entry
+} Writer;
+
+static bool losses_agree(const Writer *writer, const Entry *entry, const Situation *situation, const Gains *gains) {
+    for (int action = 0; writer->losses && action < situation->action_count; action++) {
+        const Option *option = &situation->own_options[action];
+        if (fabs(option->loss - g_array_index(writer->losses, double, entry->first_loss + (size_t)action)) >
+            gains_tolerance(gains, gains->side_of[situation->seat], option->value))
+            return false;
+    }
+    return true;
+}
+
+static void meet(Survey *survey, const Met *met) {
+    Writer *writer = survey->context;
+    Playbook *playbook = writer->playbook;
+    const Situation *situation = met->situation;
+    int choice = situation_choice(situation);
+    Entry *entry = slot_of(playbook, met->look);
+    writer->met++;
+    if (entry->start_tag) {
+        if (entry->choice == choice && losses_agree(writer, entry, situation, &survey->solution->gains)) return;
+        entry->choice = VARIES;
+        writer->in_vain++;
+        return;
+    }
+    if (writer->start != met->start)
+        writer->start_tag = start_tag(position_at(survey->solution->starts, met->start - 1));
+    writer->start = met->start;
+    *entry = (Entry){met->look, choice, writer->start_tag, writer->losses ? writer->losses->len : 0};
+    for (int action = 0; writer->losses && action < situation->action_count; action++)
+        g_array_append_val(writer->losses, situation->own_options[action].loss);
+    if (++playbook->heading.entry_count > playbook->heading.slot_count / 4 * 3)
+        resize(playbook, 2 * playbook->heading.slot_count);
+}
+
+static bool is_in_vain(const Survey *survey) {
+    const Writer *writer = survey->context;
+    return writer->in_vain > writer->met / 2;
+}
+
+Playbook *playbook_new(Survey survey, bool prices) {
+    enum { FEWEST_SLOTS = 16 };
+    Playbook *playbook = g_new0(Playbook, 1);
+    resize(playbook, FEWEST_SLOTS);
+    Writer writer = {playbook, prices ? g_array_new(false, false, sizeof(double)) : NULL};
+    survey.meet = meet;
+    survey.has_enough = is_in_vain;
+    survey.context = &writer;
+    int taken = survey_take(&survey);
+    playbook->heading.is_whole = writer.in_vain == 0;
+    playbook->heading.loss_count = prices ? writer.losses->len : 0;
+    playbook->losses = prices ? (double *)(void *)g_array_free(writer.losses, false) : NULL;
+    if (taken == interner_count(survey.solution->starts)) return playbook;
+    playbook_free(playbook);
+    if (taken < 0) return NULL;
+    playbook = g_new0(Playbook, 1);
+    resize(playbook, 1);
+    return playbook;
+}
+
+void playbook_free(Playbook *playbook) {
+    g_free(playbook->slots);
+    g_free(playbook->losses);
+    g_free(playbook);
+}
+
+size_t playbook_memory(const Playbook *playbook) {
+    return playbook->heading.slot_count * sizeof(Entry) + playbook->heading.loss_count * sizeof(double);
+}
+
+// The bytes are the heading, the entries and the losses.
+void playbook_write(const Playbook *playbook, GString *bytes) {
+    g_string_append_len(bytes, (const char *)&playbook->heading, sizeof(Heading));
+    for (const Entry *slot = playbook->slots; slot < playbook->slots + playbook->heading.slot_count; slot++)
+        if (slot->start_tag) g_string_append_len(bytes, (const char *)slot, sizeof *slot);
+    if (playbook->losses)
+        g_string_append_len(bytes, (const char *)playbook->losses,
+                            (gssize)(playbook->heading.loss_count * sizeof(double)));
+}
+
+Playbook *playbook_read(const void *bytes, size_t size) {
+    Heading heading;
+    if (size < sizeof heading) return NULL;
+    memcpy(&heading, bytes, sizeof heading);
+    if (heading.entry_count > size || heading.loss_count > size || heading.slot_count <= heading.entry_count ||
+        heading.slot_count > size ||
+        size != sizeof heading + heading.entry_count * sizeof(Entry) + heading.loss_count * sizeof(double))
+        return NULL;
+    Playbook *playbook = g_new(Playbook, 1);
+    *playbook = (Playbook){heading, g_new0(Entry, heading.slot_count)};
+    const char *at = (const char *)bytes + sizeof heading;
+    for (size_t left = heading.entry_count; left > 0; left--, at += sizeof(Entry)) {
+        Entry entry;
+        memcpy(&entry, at, sizeof entry);
+        *slot_of(playbook, entry.look) = entry;
+    }
+    playbook->losses = g_memdup2(at, heading.loss_count * sizeof(double));
+    return playbook;
+}
+
+bool playbook_is_whole(const Playbook *playbook) { return playbook->heading.is_whole; }
+
+// A survey may pass over an ask with one legal action.
+const Situation *playbook_find(const Playbook *playbook, Oracle *oracle, const Decision *decision) {
+    const Entry *entry = decision->action_count == 1
+                             ? NULL
+                             : slot_of(playbook, look_of(decision->seat, decision->view, decision->view_size));
+    if (entry && (!entry->start_tag || entry->choice == VARIES)) return NULL;
+    Situation *situation = oracle_blank(oracle, decision->seat, decision->action_count);
+    situation->view_says_all = true;
+    situation->start_tag = entry ? entry->start_tag : 0;
+    situation->own_options[entry ? entry->choice : 0].weight = WHOLE_WEIGHT;
+    for (int action = 0; entry && playbook->losses && action < decision->action_count; action++)
+        situation->own_options[action].loss = playbook->losses[entry->first_loss + (size_t)action];
+    return situation;
+}
