@@ -45,6 +45,11 @@ char *file_path_from(const char *folder, const char *path) {
     return g_string_free(route, false);
 }
 
+bool file_is_yaml(const char *path) {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml");
+}
+
 char *file_beside(const char *other, const char *name) {
     g_autofree char *folder = g_path_get_dirname(other);
     return strcmp(folder, ".") == 0 || g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);

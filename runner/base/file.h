@@ -13,6 +13,7 @@ char *file_read_text(const char *path, size_t limit, GError **error);
 // Whether a file that exists lies in this folder or below it, once links and ".." are followed.
 bool file_lies_within(const char *path, const char *folder);
 
+bool file_is_yaml(const char *path); // by its name
 // A path from the folder of another file. The working folder is left unnamed.
 char *file_beside(const char *other, const char *name);
 

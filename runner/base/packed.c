@@ -1,5 +1,6 @@
 #include "runner/base/packed.h"
 
+#include "runner/base/order.h"
 #include "runner/base/text.h"
 
 #include <math.h>
@@ -63,8 +64,6 @@ void scalar_append_json(GString *out, const Scalar *scalar) {
     }
 }
 
-static gint compare_members(gconstpointer a, gconstpointer b) { return strcmp(*(char *const *)a, *(char *const *)b); }
-
 static char *take_member(const uint8_t **at, Scalar key) {
     GString *member = g_string_new(NULL);
     scalar_append_json(member, &key);
@@ -91,7 +90,7 @@ void packed_append_json(GString *out, const uint8_t **at) {
     for (int64_t nth = 1; nth <= listed + keyed; nth++)
         g_ptr_array_add(members, take_member(at, nth <= listed ? (Scalar){PACKED_INTEGER, .integer = nth}
                                                                : packed_take_scalar(at)));
-    g_ptr_array_sort(members, compare_members);
+    g_ptr_array_sort(members, compare_texts);
     g_autofree char *joined = g_strjoinv(",", (char **)members->pdata);
     g_string_append_printf(out, "{%s}", joined);
 }

@@ -31,12 +31,12 @@ int text_find(const char *name, const char *const *names) {
     return -1;
 }
 
-enum { LONGEST_NAME = 64 };
+enum { MOST_COMPARED = 64 };
 
 // Edits between two short strings, where swapping neighbours is one edit.
 static int distance(const char *a, const char *b) {
-    int rows = (int)strnlen(a, LONGEST_NAME), columns = (int)strnlen(b, LONGEST_NAME);
-    int edits[LONGEST_NAME + 1][LONGEST_NAME + 1];
+    int rows = (int)strnlen(a, MOST_COMPARED), columns = (int)strnlen(b, MOST_COMPARED);
+    int edits[MOST_COMPARED + 1][MOST_COMPARED + 1];
     for (int i = 0; i <= rows; i++)
         for (int j = 0; j <= columns; j++) {
             int best = i + j;
@@ -57,7 +57,7 @@ bool text_is_slip(const char *text, const char *name) {
 int text_nearest(const char *wrong, const char *const *names) {
     enum { SHORTEST_PART = 3 };
     g_autofree char *folded = text_fold(wrong);
-    int fewest = 2 + (int)strnlen(folded, LONGEST_NAME) / 4, nearest = -1;
+    int fewest = 2 + (int)strnlen(folded, MOST_COMPARED) / 4, nearest = -1;
     for (int at = 0; names[at]; at++) {
         g_autofree char *name = text_fold(names[at]);
         int edits = distance(folded, name);

@@ -83,10 +83,8 @@ static void tell_later_edits(const StoredRun *run, const char *given) {
     const char *file = strcmp(name, given_name) == 0 && g_file_test(given, G_FILE_TEST_EXISTS) ? given : run->file;
     if (!g_file_test(file, G_FILE_TEST_IS_REGULAR)) return;
     tell_if_edited(file, run->source, run->id);
-    g_autofree char *folder = g_path_get_dirname(file);
     FOR_EACH (const Script, script, run->scripts) {
-        bool stands_alone = g_path_is_absolute(script->name) || strcmp(folder, ".") == 0;
-        g_autofree char *path = g_build_filename(stands_alone ? "" : folder, script->name, NULL);
+        g_autofree char *path = file_beside(file, script->name);
         tell_if_edited(path, script->text, run->id);
     }
 }

@@ -1,5 +1,7 @@
 #include "runner/cli/cli.h"
 
+#include "runner/base/file.h"
+
 static void add_argument(GStrvBuilder *arguments, const char *name, const char *value) {
     g_autofree char *argument = value ? g_strconcat("--", name, "=", value, NULL) : NULL;
     if (argument) g_strv_builder_add(arguments, argument);
@@ -23,9 +25,8 @@ void replace_place(GError *error, const char *file, int line) {
 
 Experiment *load_game(Invocation *call, const char *game) {
     static const char ORIGIN[] = "oddsmith";
-    g_autofree char *valid = g_utf8_make_valid(game, -1);
-    g_autofree char *folded = g_ascii_strdown(valid, -1), *shown = text_printable(valid);
-    if (g_str_has_suffix(folded, ".yaml") || g_str_has_suffix(folded, ".yml"))
+    g_autofree char *valid = g_utf8_make_valid(game, -1), *shown = text_printable(valid);
+    if (file_is_yaml(valid))
         return fail_null(&call->error, ERROR_INPUT,
                          "oddsmith %s: %s is an experiment file; give the game that it names: its .lua file, or the "
                          "name of a built-in one",

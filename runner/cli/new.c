@@ -5,7 +5,7 @@
 #include "runner/experiment/value.h"
 
 static void print_text_field(const char *key, const char *text) {
-    g_autofree char *value = value_text(&(Param){.kind = PARAM_TEXT}, &(Value){.text = text}, STYLE_YAML);
+    g_autofree char *value = text_as_yaml(text);
     printf("%s: %s\n", key, value);
 }
 
@@ -40,7 +40,7 @@ static void print_cell_example(const Setting *setting) {
             ratio_real(cell->number) + 2 > MIN(param->max, INT_MAX))
             continue;
         g_autofree char *key = g_strjoin(".", setting->name, list->names[0], param->name, NULL);
-        g_autofree char *quoted = value_text(&(Param){.kind = PARAM_TEXT}, &(Value){.text = key}, STYLE_YAML);
+        g_autofree char *quoted = text_as_yaml(key);
         printf("\n# One cell of a card list can be set under `params`, or swept.\n"
                "# sweep:\n#   %s: %" G_GINT64_FORMAT "..%" G_GINT64_FORMAT "\n",
                quoted, cell->number.num, cell->number.num + 2);

@@ -8,8 +8,8 @@ static int report(Invocation *call) {
     g_autofree char *folder = NULL;
     gboolean without_sources = false;
     const GOptionEntry options[] = {TEXT_OPTION("out", &folder, "The folder for the pages (default: reports)", "DIR"),
-                                    {"without-sources", 0, 0, G_OPTION_ARG_NONE, &without_sources,
-                                     "Leave out the scripts, card lists, experiment files and queries", NULL},
+                                    FLAG_OPTION("without-sources", &without_sources,
+                                                "Leave out the scripts, card lists, experiment files and queries"),
                                     DB_OPTION(call),
                                     {0}};
     if (!parse_options(call, 0, INT_MAX, options)) return 0;

@@ -77,8 +77,7 @@ static void print_review(const Review *review) {
 static int review(Invocation *call) {
     g_autofree char *out = NULL, *threads_text = NULL;
     const GOptionEntry options[] = {
-        LIST_OPTION("set", &call->sets, "Set a parameter, or an option such as learned.practice (repeatable)",
-                    "KEY=VALUE"),
+        SET_OPTION(call, "Set a parameter, or an option such as learned.practice (repeatable)"),
         TEXT_OPTION("out", &out, "The folder for the page and the experiments (default: reviews)", "DIR"),
         THREADS_OPTION(&threads_text),
         DB_OPTION(call),

@@ -1,6 +1,7 @@
 #include "runner/cli/cli.h"
 
 #include "runner/base/file.h"
+#include "runner/base/order.h"
 #include "runner/base/text.h"
 #include "runner/experiment/point.h"
 #include "runner/lua/testing/suite.h"
@@ -60,8 +61,7 @@ static const Plan *load_plan(Testing *testing, const Suite *suite, const RuleTes
 static void append_lines(GString *out, const char *first_indent, const char *indent, const char *text) {
     g_auto(GStrv) lines = g_strsplit(*text ? text : " ", "\n", -1);
     for (char **line = lines; *line; line++) {
-        g_autofree char *valid = g_utf8_make_valid(g_strdelimit(*line, "\t", ' '), -1),
-                        *printable = text_printable(valid);
+        g_autofree char *printable = text_printable(g_strdelimit(*line, "\t", ' '));
         g_string_append_printf(out, "%s%s\n", line == lines ? first_indent : indent, printable);
     }
 }
@@ -107,8 +107,6 @@ static void run_file(Testing *testing, const char *path, bool must_have_tests) {
     }
 }
 
-static gint compare_paths(gconstpointer a, gconstpointer b) { return strcmp(*(char *const *)a, *(char *const *)b); }
-
 static void run_operand(Testing *testing, const char *operand) {
     g_autoptr(GDir) folder = g_dir_open(operand, 0, NULL);
     if (!folder) {
@@ -119,7 +117,7 @@ static void run_operand(Testing *testing, const char *operand) {
     for (const char *name; (name = g_dir_read_name(folder));)
         if (*name != '.' && g_str_has_suffix(name, ".lua"))
             g_ptr_array_add(paths, g_build_filename(operand, name, NULL));
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, compare_texts);
     for (guint at = 0; at < paths->len; at++) run_file(testing, paths->pdata[at], false);
 }
 

@@ -117,8 +117,8 @@ static bool is_spelled(const Rehearsal *rehearsal, const Value *name) {
 
 static gint compare_names(gconstpointer a, gconstpointer b) {
     const char *one = *(char *const *)a, *other = *(char *const *)b;
-    gint64 more = g_ascii_strtoll(one, NULL, 10) - g_ascii_strtoll(other, NULL, 10);
-    return more ? (more > 0) - (more < 0) : strcmp(one, other);
+    gint64 first = g_ascii_strtoll(one, NULL, 10), second = g_ascii_strtoll(other, NULL, 10);
+    return first == second ? strcmp(one, other) : first < second ? -1 : 1;
 }
 
 // In order. The list ends with NULL, and only it is to be freed.

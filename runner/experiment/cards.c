@@ -191,8 +191,7 @@ static const CardList *read_file(Reading *reading, const Param *param, const Nod
                                  const char *path) {
     const char *key = arena_format(reading->arena, "%p %s", (const void *)param, name);
     if (g_hash_table_contains(reading->card_files, key)) return g_hash_table_lookup(reading->card_files, key);
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    bool is_yaml = g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml");
+    bool is_yaml = file_is_yaml(name);
     g_autofree char *text = read_text(reading, node, name, path, !is_yaml);
     if (text) attach(reading, name, path, text);
     CardBuilder builder;

@@ -8,7 +8,6 @@
 #include "runner/experiment/delimited.h"
 
 enum { MOST_ROWS_ABOVE_HEADER = 100, NO_CELL = -1, NO_MARK = 0, UNUSED_CHARACTER = '\x1f' };
-static const char DIGITS[] = "0123456789";
 
 typedef struct {
     CardBuilder *builder;
@@ -126,8 +125,8 @@ static const char *find_mark(const char *number) {
 // As in 1.500, but not in 0.500 or 1.5.
 static bool could_mark_thousands(const char *number, const char *mark) {
     number += *number == '-' || *number == '+';
-    size_t lead = strspn(number, DIGITS);
-    return number + lead == mark && lead >= 1 && lead <= 3 && *number != '0' && strspn(mark + 1, DIGITS) == 3;
+    size_t lead = strspn(number, G_CSET_DIGITS);
+    return number + lead == mark && lead >= 1 && lead <= 3 && *number != '0' && strspn(mark + 1, G_CSET_DIGITS) == 3;
 }
 
 // The decimal mark that one number shows: a comma in 1,5, in 1.250,5 and in 1.250.000. Or NO_MARK.

@@ -34,9 +34,7 @@ void add_note(Reading *reading, const Node *node, const char *format, ...) {
 }
 
 char *locate_file(const Reading *reading, const Node *node) {
-    g_autofree char *folder = g_path_get_dirname(reading->experiment->file);
-    if (g_path_is_absolute(node->text) || strcmp(folder, ".") == 0) return g_strdup(node->text);
-    g_autofree char *beside = g_build_filename(folder, node->text, NULL);
+    g_autofree char *beside = file_beside(reading->experiment->file, node->text);
     bool from_here = node->line == 0 && !g_file_test(beside, G_FILE_TEST_EXISTS);
     return from_here ? g_strdup(node->text) : g_steal_pointer(&beside);
 }

@@ -73,6 +73,40 @@ static bool names_family(const Experiment *experiment, const BotFamily *family) 
     return false;
 }
 
+static int add_trial_metric(Reading *reading, Metric metric) {
+    metric.needs_trials = true;
+    metric.open = true;
+    metric.looks_observed = metric.kind == METRIC_SHARE;
+    metric.looks_added = !metric.looks_observed;
+    return script_add_metric(reading->arena, reading->experiment->game, metric,
+                             (Shape){.least = 0, .most = metric.looks_observed ? 1 : INFINITY});
+}
+
+// Those of `choices`, `suspense` and `draws`.
+static void add_play_metrics(Reading *reading) {
+    Aim *aim = (Aim *)&reading->experiment->game->aim;
+    if (reading->experiment->counts_choices) {
+        aim->choices = add_trial_metric(reading, (Metric){"choices.taken", "Share of an action's offers that are taken",
+                                                          METRIC_SHARE, "action", "ask"});
+        add_trial_metric(reading, (Metric){"choices.count", "Times that an action is taken in a game", METRIC_REAL,
+                                           "action", "ask"});
+        add_trial_metric(reading, (Metric){"choices.made", "Decisions in a game", METRIC_REAL});
+    }
+    if (reading->experiment->measures_suspense) {
+        aim->suspense =
+            add_trial_metric(reading, (Metric){"suspense", "How often the seat that looks likeliest to win does so",
+                                               METRIC_SHARE, "tenth"});
+        add_trial_metric(reading,
+                         (Metric){"suspense.opening",
+                                  "How often the seat that looks likeliest at the first decision wins", METRIC_SHARE});
+    }
+    if (reading->experiment->counts_draws)
+        aim->drawn = script_add_metric(reading->arena, reading->experiment->game,
+                                       (Metric){"win.drawn", "Games with no single winner", METRIC_SHARE, .open = true,
+                                                .looks_added = true, .needs_trials = true},
+                                       (Shape){.least = 0, .most = 1});
+}
+
 void settle_metrics(Reading *reading) {
     Experiment *experiment = reading->experiment;
     reading->own_metrics = metric_count(experiment->game->metrics);

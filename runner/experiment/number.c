@@ -5,20 +5,19 @@
 #include <string.h>
 
 enum { LONGEST = 2000, MOST_EXPONENT = 400 };
-static const char DIGITS[] = "0123456789";
 
 // Whether the text starts like 12,345,678: with one to three digits, then groups of three. Sets how many groups.
 static bool is_grouped(const char *text, char separator, int *groups) {
-    size_t lead = strspn(text, DIGITS);
+    size_t lead = strspn(text, G_CSET_DIGITS);
     if (lead < 1 || lead > 3 || *text == '0') return false;
     for (text += lead, *groups = 0; *text == separator; text += 4, ++*groups)
-        if (strspn(text + 1, DIGITS) != 3) return false;
+        if (strspn(text + 1, G_CSET_DIGITS) != 3) return false;
     return *groups > 0;
 }
 
 static NumberFault read_exponent(const char **at, long *exponent) {
     const char *digits = *at + (**at == '-' || **at == '+');
-    size_t length = strspn(digits, DIGITS);
+    size_t length = strspn(digits, G_CSET_DIGITS);
     if (length == 0) return NUMBER_MALFORMED;
     *exponent = length > 4 ? MOST_EXPONENT + 1 : strtol(*at, NULL, 10);
     *at = digits + length;
@@ -39,7 +38,7 @@ static NumberFault read_digits(const char **at, bool whole, mpz_ptr number, long
     for (const char *kind = ", '."; *kind && separator == '_'; kind++)
         if (is_grouped(text, *kind, &groups)) separator = *kind;
     if (groups == 1 && (separator == '.' || separator == ',')) {
-        const char *after = text + strspn(text, DIGITS) + 4;
+        const char *after = text + strspn(text, G_CSET_DIGITS) + 4;
         bool plain_decimal = separator == '.' && *after != ',' && (!whole || *after);
         if (plain_decimal)
             separator = '_';

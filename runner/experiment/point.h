@@ -30,11 +30,8 @@ Point *point_at(const Experiment *experiment, int64_t place, bool checking, GErr
 void point_free(Point *point);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Point, point_free)
 
-// Refuses a point whose rules fail a test that its bots need. `passed` is a set of strings that it owns, by which
+// point_checks.c: all that a point must pass before it is played. `passed` is a set of strings that it owns, by which
 // points with the same rules and seats are tested once.
-bool point_check_rules(const Point *point, GHashTable *passed, GError **error);
-
-// point_checks.c: that, and all else that a point must pass before it is played.
 bool point_check(const Point *point, GHashTable *passed, GError **error);
 
 typedef enum {
@@ -64,7 +61,7 @@ char *point_axis_assignment(const Point *point, guint nth);
 // The values are a point's, which its plan has as its `params`.
 Player entrant_player(const Experiment *experiment, int entrant, const Value *values);
 
-// Parts of point_identify. A player is a bot with its options and bans, and a seat has what the bot practises on too.
+// point_identity.c. A player is a bot with its options and bans, and a seat has what the bot practises on too.
 void identify_values(GString *out, const Param *table, const Value *values);
 void identify_player(GString *out, const Player *player);
 void identify_seat(GString *out, const Experiment *experiment, const Plan *plan, int seat);

@@ -2,6 +2,7 @@
 #include "runner/experiment/reader.h"
 
 #include "runner/bots/learned/family.h"
+#include "runner/bots/register.h"
 #include "runner/experiment/point.h"
 #include "runner/table/plan.h"
 
@@ -64,6 +65,22 @@ static bool has_rows_for(const Point *point, Key key) {
     return plan_has_item(point->plan, metric, key.item == ANY_ITEM ? item : key.item, names_item2 ? key.item2 : item2);
 }
 
+// Some bots need the rules to pass a test.
+static bool check_rules(const Point *point, GHashTable *passed, GError **error) {
+    const Plan *plan = point->plan;
+    g_autofree char *fault = NULL;
+    for (int at = 0; bot_families[at] && !fault; at++) {
+        uint64_t seats = bot_families[at]->check_rules ? family_seats(bot_families[at], plan) : 0;
+        if (!seats) continue;
+        GString *key = g_string_new(NULL);
+        g_string_printf(key, "version %d, family %d in %" G_GUINT64_FORMAT, point->experiment->version, at, seats);
+        identify_values(key, plan->game->params, plan->params);
+        if (g_hash_table_add(passed, g_string_free(key, false))) fault = bot_families[at]->check_rules(plan, seats);
+    }
+    g_autofree char *where = fault ? point_describe(point) : NULL;
+    return !fault || fail(error, ERROR_INPUT, "%s%s%s%s", fault, *where ? "\n  (at " : "", where, *where ? ")" : "");
+}
+
 bool point_check(const Point *point, GHashTable *passed, GError **error) {
     const Experiment *experiment = point->experiment;
     if (experiment->precision.node && !has_rows_for(point, experiment->precision.key))
@@ -75,7 +92,7 @@ bool point_check(const Point *point, GHashTable *passed, GError **error) {
         return node_fail(goal->item_node ? goal->item_node : goal->node, error,
                          "there is no %s at %s, so `find` cannot rank that point", name, where);
     }
-    return point_check_rules(point, passed, error);
+    return check_rules(point, passed, error);
 }
 
 // Stops at the first point that is refused, since the others would mostly be refused for the same cause.

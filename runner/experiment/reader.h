@@ -72,7 +72,6 @@ bool read_mistakes(Reading *reading, const Node *node);
 bool read_choices(Reading *reading, const Node *node);
 bool read_suspense(Reading *reading, const Node *node);
 bool read_draws(Reading *reading, const Node *node);
-void add_play_metrics(Reading *reading); // of those three
 
 // point_checks.c: once all is read.
 bool check_points(Reading *reading);
@@ -158,7 +157,7 @@ bool settle_points(Reading *reading); // applies --set, and counts them
 bool read_comparison(Reading *reading, const Node *node);
 
 // measures.c: what is measured, and what is asked of it.
-void settle_metrics(Reading *reading); // lets the bots add theirs
+void settle_metrics(Reading *reading); // adds those of the bots, and of keys such as `choices`
 bool read_distributions(Reading *reading, const Node *distribution);
 bool read_metrics(Reading *reading, const Node *metrics);
 bool read_precision(Reading *reading, const Node *node);

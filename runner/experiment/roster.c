@@ -199,7 +199,7 @@ static bool enter_bot(Reading *reading, const Node *name, const Node *definition
     if (strpbrk(name->text, "./\"\\"))
         return node_fail(name, reading->error,
                          "a bot's name cannot hold a dot, a slash, a backslash or a double quote");
-    // The bots that Lua games gained after `random` give way to a user's own of the same name.
+    // A Lua game's bots but `random` give way to a user's own of the same name, so that a new one breaks no file.
     const Bot *taken = built_in_bot(reading->experiment->game, name->text);
     if (taken && (reading->experiment->game->kind == GAME_NATIVE || taken == &random_bot))
         return node_fail(name, reading->error, "'%s' is a built-in bot; give yours another name", name->text);

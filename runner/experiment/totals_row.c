@@ -9,7 +9,6 @@
 #include <math.h>
 
 enum { LONGEST_FOOT = 6, MOST_COLUMNS = 200 };
-static const char DIGITS[] = "0123456789";
 static const char LABELS[] = "\\b((sub)?tota(l|ls|le|les|al|lt)|sum|summe|summ?a|somme|soma|(zwischen|gesamt)summe|"
                              "gesamt|razem|toplam|итого?|всего|average|avg|mean|durchschnitt|mittelwert|moyenne|"
                              "m[eé]dia|promedio|среднее)\\b|[合小総总總][計计]|平均|합계|평균";
@@ -58,13 +57,13 @@ static Figure read_figure(const char *cell, char decimal_mark) {
     g_auto(Fraction) number = fraction_of((Ratio){0, 1});
     size_t mark = strcspn(narrow, ".,");
     // As in 1.500: a further 0 makes it a decimal, and without the mark it is thousands.
-    bool is_open = narrow[mark] && strspn(narrow + mark + 1, DIGITS) == 3 && !narrow[mark + 4] && *narrow != '0';
+    bool is_open = narrow[mark] && strspn(narrow + mark + 1, G_CSET_DIGITS) == 3 && !narrow[mark + 4] && *narrow != '0';
     if (is_open && narrow[mark] == decimal_mark) g_string_append_c(text, '0');
     if (is_open && narrow[mark] != decimal_mark) g_string_erase(text, (gssize)mark, 1);
     if (number_parse(text->str, false, number.q) != NUMBER_OK) return (Figure){0};
     Figure figure = {exact_real(number.q), 1};
     const char *decimals = strrchr(narrow, decimal_mark == ',' ? ',' : '.');
-    if (decimals) figure.unit = pow(10, -(double)strspn(decimals + 1, DIGITS));
+    if (decimals) figure.unit = pow(10, -(double)strspn(decimals + 1, G_CSET_DIGITS));
     if (strchr(narrow, '%')) figure.unit /= 100;
     return figure;
 }

@@ -35,7 +35,7 @@ static bool starts_with_digit(const Node *node) {
     return node->kind == NODE_SCALAR && g_ascii_isdigit(node->text[node->text[0] == '-']);
 }
 
-static size_t leading_digits(const Node *node) { return strspn(node->text + (node->text[0] == '-'), "0123456789"); }
+static size_t leading_digits(const Node *node) { return strspn(node->text + (node->text[0] == '-'), G_CSET_DIGITS); }
 
 // A run is entries with no space after their commas. [2,3,4] and [100,200] are taken as lists.
 static bool could_be_one_number(const Node *const *run, int length, bool among_others) {

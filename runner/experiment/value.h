@@ -35,4 +35,5 @@ typedef enum {
 void value_append(GString *out, const Param *param, const Value *value, ValueStyle style);
 char *value_text(const Param *param, const Value *value, ValueStyle style);
 
+char *text_as_yaml(const char *text); // in quotes only where it needs them
 bool value_equal(const Value *a, const Value *b);

@@ -176,3 +176,7 @@ char *value_text(const Param *param, const Value *value, ValueStyle style) {
     value_append(out, param, value, style);
     return g_string_free(out, false);
 }
+
+char *text_as_yaml(const char *text) {
+    return value_text(&(Param){.kind = PARAM_TEXT}, &(Value){.text = text}, STYLE_YAML);
+}

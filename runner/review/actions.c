@@ -44,9 +44,7 @@ static gint by_kind(gconstpointer a, gconstpointer b) {
 }
 
 static gint by_key(gconstpointer row, gconstpointer key) {
-    const Key *one = &((const StoredRow *)row)->row.key, *other = key;
-    if (one->series != other->series) return one->series < other->series ? -1 : 1;
-    return one->item != other->item ? item_compare(one->item, other->item) : item_compare(one->item2, other->item2);
+    return key_compare(&((const StoredRow *)row)->row.key, key);
 }
 
 // A game may have thousands of actions, so they are not looked for one row after another.

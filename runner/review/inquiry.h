@@ -93,7 +93,6 @@ bool study_run(Inquiry *inquiry, Study *study, bool may_fail, GError **error);
 
 // worth.c: what the seats get of their aim. A draw counts as an equal share of a win.
 void worth_settle(Inquiry *inquiry);
-const Row *seating_row(const Seating *seating, const char *metric, int64_t item, int64_t item2); // or NULL
 const Seating *play_seating(const Inquiry *inquiry, int practice, int players);
 Measure play_measure(const Inquiry *inquiry, int players, const char *metric, int64_t item, int64_t item2);
 Measure play_worth(const Inquiry *inquiry, int players, int seat);

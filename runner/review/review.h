@@ -20,7 +20,7 @@ typedef struct {
 } Answer;
 
 typedef struct {
-    const char *name, *path, *question;
+    const char *path, *question;
 } ReviewFile;
 
 typedef struct {

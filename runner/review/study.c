@@ -172,7 +172,7 @@ bool study_run(Inquiry *inquiry, Study *study, bool may_fail, GError **error) {
         seating->simulated = store_point_rows(request->store, inquiry->arena, result.id, at, false);
     }
     inquiry->games += study->trials * study->seatings->len;
-    const char *name = name_of(inquiry, study);
-    g_array_append_vals(inquiry->review->files, &(ReviewFile){name, path_of(inquiry, name), study->question}, 1);
+    ReviewFile file = {path_of(inquiry, name_of(inquiry, study)), study->question};
+    g_array_append_val(inquiry->review->files, file);
     return store_check(request->store, error);
 }

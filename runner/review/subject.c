@@ -120,12 +120,13 @@ static void notice(Onlooker *onlooker, Seat *seat, const View *view, int place G
     if (((const ScriptView *)view)->legal.count > 1) watch->choosers |= UINT64_C(1) << (seat->number - 1);
 }
 
-static int find_length_metric(const Game *game) {
+static const char *find_length_metric(const Game *game) {
     static const char *const names[] = {"rounds", "turns", "moves", "length", NULL};
     for (const char *const *name = names; *name; name++)
         for (int metric = 0; game->metrics[metric].name; metric++)
-            if (text_same(game->metrics[metric].name, *name) && !game->metrics[metric].looks_observed) return metric;
-    return -1;
+            if (text_same(game->metrics[metric].name, *name) && !game->metrics[metric].looks_observed)
+                return game->metrics[metric].name;
+    return NULL;
 }
 
 // The first, the last, and one between.
@@ -155,8 +156,7 @@ static void rehearse(Subject *subject, const Plan *plan) {
     table->onlooker = NULL;
     choose_tested_seats(subject, watch.choosers);
     subject->decisions = (double)watch.decisions / games;
-    int length = find_length_metric(plan->game);
-    subject->length_metric = length < 0 ? NULL : plan->game->metrics[length].name;
+    subject->length_metric = find_length_metric(plan->game);
     WinRehearsal wins = plays_to_win(plan->game) ? rehearse_wins(plan, false) : (WinRehearsal){0};
     subject->has_rivals = wins.has_rivals;
     subject->has_uneven_win = wins.has_uneven_win;

@@ -57,7 +57,7 @@ const char *action_label(const Inquiry *inquiry, const Action *action, bool with
 }
 
 const char *yaml_text(const Inquiry *inquiry, const char *text) {
-    return arena_own(inquiry->arena, value_text(&(Param){.kind = PARAM_TEXT}, &(Value){.text = text}, STYLE_YAML));
+    return arena_own(inquiry->arena, text_as_yaml(text));
 }
 
 const char *players_text(const Inquiry *inquiry, int players) {

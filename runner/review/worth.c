@@ -17,7 +17,7 @@ static const char *aim_of(const Inquiry *inquiry) {
     return game->metrics[game->aim.metric].name;
 }
 
-const Row *seating_row(const Seating *seating, const char *metric, int64_t item, int64_t item2) {
+static const Row *seating_row(const Seating *seating, const char *metric, int64_t item, int64_t item2) {
     FOR_EACH (const StoredRow, stored, seating->rows)
         if (stored->row.key.item == item && stored->row.key.item2 == item2 && strcmp(stored->metric, metric) == 0)
             return &stored->row;

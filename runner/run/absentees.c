@@ -37,12 +37,10 @@ struct Absentees {
     Attendance *attendances;
 };
 
-static gint compare_keys(gconstpointer a, gconstpointer b) { return key_compare(a, b); }
-
 Absentees *absentees_new(Arena *arena, const Game *game, Key pattern, int points) {
     Series series = series_at(game, pattern.series);
     bool is_open = series.open && series.kind == SERIES_METRIC && game->kind == GAME_SCRIPT;
-    GTree *keys = arena_keep(arena, g_tree_new(compare_keys), (GDestroyNotify)g_tree_unref);
+    GTree *keys = arena_keep(arena, g_tree_new((GCompareFunc)key_compare), (GDestroyNotify)g_tree_unref);
     return arena_copy(arena, Absentees, arena, pattern, series.about, is_open, keys,
                       arena_zeros(arena, Attendance, points));
 }

@@ -19,7 +19,7 @@ static GArray *named_faces(const Plan *plan) {
         if (!plan->params[at].is_list && plan->params[at].number.den == 1) add_face(faces, plan->params[at].number.num);
     const Script *script = game_script(plan->game);
     for (int file = 0; file < script_file_count(script); file++)
-        for (char *next = (char *)script_file(script, file)->text; (next = strpbrk(next, "0123456789"));)
+        for (char *next = (char *)script_file(script, file)->text; (next = strpbrk(next, G_CSET_DIGITS));)
             add_face(faces, g_ascii_strtoll(next, &next, 10));
     g_array_sort(faces, compare_ints);
     return faces;

@@ -1,6 +1,7 @@
 #include "runner/run/scoreboard.h"
 
 #include "runner/base/items.h"
+#include "runner/base/order.h"
 #include "runner/base/text.h"
 #include "runner/run/absentees.h"
 #include "runner/run/precision.h"
@@ -137,8 +138,6 @@ Score *scoreboard_take_score(Scoreboard *board, const int *points) {
     return score_of_sides(has_values ? sides : g_array_set_size(sides, 0));
 }
 
-static gint compare_names(gconstpointer a, gconstpointer b) { return strcmp(*(char *const *)a, *(char *const *)b); }
-
 bool scoreboard_check_items(const Scoreboard *board, bool waited_enough, GError **error) {
     FOR_EACH (const Column, column, board->columns) {
         const Goal *goal = column->goal;
@@ -146,7 +145,7 @@ bool scoreboard_check_items(const Scoreboard *board, bool waited_enough, GError 
             return goal_fail_without_item(board->experiment->game, goal, error);
         if (column->saw_row || !waited_enough) continue;
         g_autofree char *name = goal_name(board->experiment->game, goal);
-        g_ptr_array_sort(column->names, compare_names);
+        g_ptr_array_sort(column->names, compare_texts);
         g_autofree char *help = column->names->len && item_is_name(goal->key.item)
                                     ? text_suggest(item_name(goal->key.item), (const char *const *)column->names->pdata)
                                     : NULL;

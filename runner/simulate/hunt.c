@@ -53,30 +53,30 @@ static int outcome_of(int option, int count) {
 }
 
 static int pick(ChanceSource *source, int count, const uint64_t *weights) {
-    Course *course = (Course *)source;
-    int64_t nth = course->drawn++;
+    Path *path = (Path *)source;
+    int64_t nth = path->drawn++;
     uint64_t total = weights ? 0 : (uint64_t)count;
     for (int at = 0; weights && at < count; at++) total += weights[at];
-    uint64_t place = stream_below(&course->spare, total);
+    uint64_t place = stream_below(&path->spare, total);
     int outcome = weights ? 0 : (int)place;
     for (; weights && place >= weights[outcome]; outcome++) place -= weights[outcome];
     if (nth >= HUNTED_DRAWS) return outcome;
 
-    CourseDraw *draw = &course->draws[nth];
-    if (nth < course->length && draw->count == count) {
+    PathDraw *draw = &path->draws[nth];
+    if (nth < path->length && draw->count == count) {
         double chance = (weights ? (double)weights[draw->outcome] : 1) / (double)total;
-        if (course->is_strict ? chance == draw->chance : chance > 0) outcome = draw->outcome;
+        if (path->is_strict ? chance == draw->chance : chance > 0) outcome = draw->outcome;
     }
-    *draw = (CourseDraw){count, outcome, (weights ? (double)weights[outcome] : 1) / (double)total};
-    for (int option = 0; course->odds && nth == course->watched && option < options_of(count); option++)
-        course->odds[option] = weights ? (double)weights[outcome_of(option, count)] : 1;
+    *draw = (PathDraw){count, outcome, (weights ? (double)weights[outcome] : 1) / (double)total};
+    for (int option = 0; path->odds && nth == path->watched && option < options_of(count); option++)
+        path->odds[option] = weights ? (double)weights[outcome_of(option, count)] : 1;
     return outcome;
 }
 
 static double excess_of(const Size *size) { return size->now - CLAMP(size->now, size->least, size->most); }
 
 // One prize is kept for each doubling of a metric's excess.
-static void note_prize(Hunt *hunt, const Course *course, int metric) {
+static void note_prize(Hunt *hunt, const Path *path, int metric) {
     const Size *size = &hunt->sizes[metric];
     double excess = excess_of(size);
     if (fabs(excess) <= 3 * (size->most - size->least)) return;
@@ -86,23 +86,23 @@ static void note_prize(Hunt *hunt, const Course *course, int metric) {
         if (ratio > 0.5 && ratio < 2) return;
         if (ratio > 1) lesser = fmax(lesser, fabs(known->excess));
     }
-    Prize prize = {*course, metric, excess, fabs(excess) / (lesser > 0 ? lesser : 1)};
+    Prize prize = {*path, metric, excess, fabs(excess) / (lesser > 0 ? lesser : 1)};
     if (hunt->prizes->len < MOST_PRIZES) g_array_append_val(hunt->prizes, prize);
 }
 
-// Leaves the draws that were made in the course. The prize may be NULL.
-static Result run(Hunt *hunt, Course *course, const Prize *prize) {
+// Leaves the draws that were made in the path. The prize may be NULL.
+static Result run(Hunt *hunt, Path *path, const Prize *prize) {
     if (hunt->work_left <= 0) return (Result){0};
     const Totals *totals = &hunt->table->totals;
-    Stream spare = course->spare;
+    Stream spare = path->spare;
     int64_t instructions = 0;
-    course->drawn = 0;
-    hunt->table->source = &course->source;
+    path->drawn = 0;
+    hunt->table->source = &path->source;
     bool is_sound = hunt->play(hunt->table, hunt->seed, hunt->trial, &instructions);
-    course->spare = spare;
-    course->length = (int)MIN(course->drawn, HUNTED_DRAWS);
-    course->odds = NULL;
-    hunt->work_left -= (is_sound ? TRIAL_WORK : FAILURE_WORK) + instructions + DRAW_WORK * course->drawn;
+    path->spare = spare;
+    path->length = (int)MIN(path->drawn, HUNTED_DRAWS);
+    path->odds = NULL;
+    hunt->work_left -= (is_sound ? TRIAL_WORK : FAILURE_WORK) + instructions + DRAW_WORK * path->drawn;
     if (!is_sound) return (Result){0};
 
     uint64_t trace = (uint64_t)instructions;
@@ -115,25 +115,22 @@ static Result run(Hunt *hunt, Course *course, const Prize *prize) {
         paid += amount;
         trace = trace * UINT64_C(0x9e3779b97f4a7c15) + (uint64_t)entry->amount;
     }
-    for (int metric = 0; hunt->notes_prizes && metric < totals->grid.metrics; metric++)
-        note_prize(hunt, course, metric);
+    for (int metric = 0; hunt->notes_prizes && metric < totals->grid.metrics; metric++) note_prize(hunt, path, metric);
     return (Result){2 * trace + 1, instructions, paid,
                     prize && excess_of(&hunt->sizes[prize->metric]) / prize->excess >= 0.9};
 }
 
 static int below(Hunt *hunt, int count) { return (int)stream_below(&hunt->stream, (uint64_t)MAX(count, 1)); }
 
-static Course random_course(Hunt *hunt) {
-    return (Course){{SOURCE_LUCK, pick}, stream_open(stream_next(&hunt->stream), 0, STREAM_RULES)};
+static Path random_path(Hunt *hunt) {
+    return (Path){{SOURCE_LUCK, pick}, stream_open(stream_next(&hunt->stream), 0, STREAM_RULES)};
 }
 
-static bool are_alike(CourseDraw one, CourseDraw other) {
-    return one.count == other.count && one.outcome == other.outcome;
-}
+static bool are_alike(PathDraw one, PathDraw other) { return one.count == other.count && one.outcome == other.outcome; }
 
 // Dice that shrink one by one are a *deal*. Gives the draw after the last of this one's.
-static int end_of_deal(const Course *course, int nth) {
-    while (++nth < course->length && course->draws[nth].count == course->draws[nth - 1].count - 1) continue;
+static int end_of_deal(const Path *path, int nth) {
+    while (++nth < path->length && path->draws[nth].count == path->draws[nth - 1].count - 1) continue;
     return nth;
 }
 
@@ -149,7 +146,7 @@ static int take_card(uint8_t *deck, int count, int place, bool is_shuffle) {
 
 // One draw of a deal has changed, which moves the cards that are left. This mends the others, so that just two cards
 // change places.
-static void mend_deal(const Course *before, Course *after, int nth) {
+static void mend_deal(const Path *before, Path *after, int nth) {
     int end = end_of_deal(before, nth), lost = before->draws[nth].outcome, gained = after->draws[nth].outcome;
     if (end == nth + 1 || before->draws[nth].count > MOST_OPTIONS) return;
     bool is_shuffle = before->draws[end - 1].count == 2;
@@ -164,21 +161,21 @@ static void mend_deal(const Course *before, Course *after, int nth) {
 }
 
 // With an *echo*, the later draws that fell alike change too.
-static Course varied(const Course *course, int nth, int option, bool echoes) {
-    Course other = *course;
-    for (int at = nth; at < (echoes ? course->length : nth + 1); at++)
-        if (are_alike(course->draws[at], course->draws[nth]))
-            other.draws[at].outcome = outcome_of(option, course->draws[nth].count);
-    mend_deal(course, &other, nth);
+static Path varied(const Path *path, int nth, int option, bool echoes) {
+    Path other = *path;
+    for (int at = nth; at < (echoes ? path->length : nth + 1); at++)
+        if (are_alike(path->draws[at], path->draws[nth]))
+            other.draws[at].outcome = outcome_of(option, path->draws[nth].count);
+    mend_deal(path, &other, nth);
     return other;
 }
 
-static void sweep_draw(Hunt *hunt, const Course *course, int nth, bool echoes, const Prize *prize, Sweep *sweep) {
-    sweep->count = hunt->work_left > 0 && nth < course->length ? options_of(course->draws[nth].count) : 0;
+static void sweep_draw(Hunt *hunt, const Path *path, int nth, bool echoes, const Prize *prize, Sweep *sweep) {
+    sweep->count = hunt->work_left > 0 && nth < path->length ? options_of(path->draws[nth].count) : 0;
     sweep->total = 0;
     memset(sweep->odds, 0, (size_t)sweep->count * sizeof *sweep->odds);
     for (int option = 0; option < sweep->count; option++) {
-        Course other = varied(course, nth, option, echoes);
+        Path other = varied(path, nth, option, echoes);
         other.watched = nth;
         other.odds = option ? NULL : sweep->odds;
         Result result = option && sweep->odds[option] == 0 ? (Result){0} : run(hunt, &other, prize);
@@ -187,9 +184,9 @@ static void sweep_draw(Hunt *hunt, const Course *course, int nth, bool echoes, c
     }
 }
 
-static void move_to(Hunt *hunt, Course *course, int nth, int option) {
-    *course = varied(course, nth, option, false);
-    run(hunt, course, NULL);
+static void move_to(Hunt *hunt, Path *path, int nth, int option) {
+    *path = varied(path, nth, option, false);
+    run(hunt, path, NULL);
 }
 
 // The option whose trace is least likely, among those not `done`; or -1. Ties fall by chance.
@@ -209,18 +206,17 @@ static int rarest_option(Hunt *hunt, const Sweep *sweep, const bool *done) {
 
 // Each match that a script counts makes it work longer. This climb changes the draws from `first` up to `end`, until
 // none gains or it has the prize, which may be NULL.
-static Result climb_by_effort(Hunt *hunt, Course course, int first, int end, const Prize *prize) {
-    Result best = run(hunt, &course, prize);
-    for (int nth = first, idle = 0; first + idle < MIN(end, course.length) && !best.keeps && hunt->work_left > 0;
-         nth++) {
-        if (nth >= MIN(end, course.length)) nth = first;
+static Result climb_by_effort(Hunt *hunt, Path path, int first, int end, const Prize *prize) {
+    Result best = run(hunt, &path, prize);
+    for (int nth = first, idle = 0; first + idle < MIN(end, path.length) && !best.keeps && hunt->work_left > 0; nth++) {
+        if (nth >= MIN(end, path.length)) nth = first;
         idle++;
-        for (int option = 0; idle && option < options_of(course.draws[nth].count); option++) {
-            Course other = varied(&course, nth, option, false);
+        for (int option = 0; idle && option < options_of(path.draws[nth].count); option++) {
+            Path other = varied(&path, nth, option, false);
             Result result = run(hunt, &other, prize);
             if (result.instructions > best.instructions) idle = 0;
             if (!idle || (result.instructions == best.instructions && result.paid > best.paid))
-                course = other, best = result;
+                path = other, best = result;
         }
     }
     return best;
@@ -230,7 +226,7 @@ static Result climb_by_effort(Hunt *hunt, Course course, int first, int end, con
 static void climb_from_anywhere(Hunt *hunt) {
     int64_t highest = 0;
     for (int climbs = 0; climbs < MOST_CLIMBS; climbs++) {
-        int64_t summit = climb_by_effort(hunt, random_course(hunt), 0, HUNTED_DRAWS, NULL).instructions;
+        int64_t summit = climb_by_effort(hunt, random_path(hunt), 0, HUNTED_DRAWS, NULL).instructions;
         if (summit == highest && climbs >= 2) return;
         highest = MAX(highest, summit);
     }
@@ -238,34 +234,34 @@ static void climb_from_anywhere(Hunt *hunt) {
 
 // A pay table may be looked up with no near miss to show.
 static void try_all_alike(Hunt *hunt) {
-    Course course = random_course(hunt);
-    run(hunt, &course, NULL);
-    for (int nth = 0; nth < course.length; nth++) course.draws[nth].outcome = 0;
+    Path path = random_path(hunt);
+    run(hunt, &path, NULL);
+    for (int nth = 0; nth < path.length; nth++) path.draws[nth].outcome = 0;
     Sweep sweep;
-    for (int nth = 0; nth + 1 < course.length; nth++)
-        if (course.draws[nth].count == course.draws[nth + 1].count &&
-            (nth == 0 || course.draws[nth].count != course.draws[nth - 1].count))
-            sweep_draw(hunt, &course, nth, true, NULL, &sweep);
+    for (int nth = 0; nth + 1 < path.length; nth++)
+        if (path.draws[nth].count == path.draws[nth + 1].count &&
+            (nth == 0 || path.draws[nth].count != path.draws[nth - 1].count))
+            sweep_draw(hunt, &path, nth, true, NULL, &sweep);
 }
 
 // Holds one draw, and climbs the others to their rarest traces, such as reels that match it. The outcomes of the held
 // draw that then leave the same trace are one symbol, and the next climb holds another. False if there is no such draw.
 static bool climb_from_each_symbol(Hunt *hunt, int held) {
-    Course course = random_course(hunt);
-    run(hunt, &course, NULL);
-    if (held >= course.length || hunt->work_left <= 0) return false;
+    Path path = random_path(hunt);
+    run(hunt, &path, NULL);
+    if (held >= path.length || hunt->work_left <= 0) return false;
     bool done[MOST_OPTIONS] = {0};
     Sweep sweep;
-    sweep_draw(hunt, &course, held, false, NULL, &sweep);
+    sweep_draw(hunt, &path, held, false, NULL, &sweep);
     for (int symbols = 0, symbol; symbols < MOST_CLIMBS && (symbol = rarest_option(hunt, &sweep, done)) >= 0;
          symbols++) {
-        move_to(hunt, &course, held, symbol);
-        for (int nth = held + 1; nth < course.length; nth++) {
-            sweep_draw(hunt, &course, nth, false, NULL, &sweep);
+        move_to(hunt, &path, held, symbol);
+        for (int nth = held + 1; nth < path.length; nth++) {
+            sweep_draw(hunt, &path, nth, false, NULL, &sweep);
             int option = rarest_option(hunt, &sweep, NULL);
-            if (option >= 0) move_to(hunt, &course, nth, option);
+            if (option >= 0) move_to(hunt, &path, nth, option);
         }
-        sweep_draw(hunt, &course, held, false, NULL, &sweep);
+        sweep_draw(hunt, &path, held, false, NULL, &sweep);
         for (int option = 0; option < sweep.count && symbol < sweep.count; option++)
             done[option] |= sweep.results[option].trace == sweep.results[symbol].trace;
     }
@@ -275,7 +271,7 @@ static bool climb_from_each_symbol(Hunt *hunt, int held) {
 // Without an echo, the prize moves on to any outcome that keeps it. Else what it has to spare would excuse every draw.
 static double share_that_keeps(Hunt *hunt, Prize *prize, int nth, bool echoes) {
     Sweep sweep;
-    sweep_draw(hunt, &prize->course, nth, echoes, prize, &sweep);
+    sweep_draw(hunt, &prize->path, nth, echoes, prize, &sweep);
     double odds = 0;
     int keepers = 0, chosen = 0;
     for (int option = 0; option < sweep.count; option++) {
@@ -283,54 +279,54 @@ static double share_that_keeps(Hunt *hunt, Prize *prize, int nth, bool echoes) {
         odds += sweep.odds[option];
         if (below(hunt, ++keepers) == 0) chosen = option;
     }
-    if (keepers && !echoes) move_to(hunt, &prize->course, nth, chosen);
-    return keepers ? odds / sweep.total : prize->course.draws[nth].chance;
+    if (keepers && !echoes) move_to(hunt, &prize->path, nth, chosen);
+    return keepers ? odds / sweep.total : prize->path.draws[nth].chance;
 }
 
 static bool is_won_before(Hunt *hunt, const Prize *prize, int nth) {
     for (int tries = 0; tries < 3; tries++) {
-        Course course = prize->course;
-        course.length = nth;
-        course.spare = random_course(hunt).spare;
-        if (!run(hunt, &course, prize).keeps) return false;
+        Path path = prize->path;
+        path.length = nth;
+        path.spare = random_path(hunt).spare;
+        if (!run(hunt, &path, prize).keeps) return false;
     }
     return true;
 }
 
 // Whether the draws after its deal can make up for any outcome of this one, as when it picks the numbers to match.
 static bool is_free(Hunt *hunt, const Prize *prize, int nth, int end) {
-    const Course *course = &prize->course;
+    const Path *path = &prize->path;
     if (prize->leap < JACKPOT_LEAP) return false; // in a smooth tail they always can, but only by being luckier
-    int options = options_of(course->draws[nth].count);
+    int options = options_of(path->draws[nth].count);
     for (int tries = 0; tries < 3; tries++) {
-        int other = (course->draws[nth].outcome % options + 1 + below(hunt, options - 1)) % options;
-        if (!climb_by_effort(hunt, varied(course, nth, other, false), end_of_deal(course, nth), end, prize).keeps)
+        int other = (path->draws[nth].outcome % options + 1 + below(hunt, options - 1)) % options;
+        if (!climb_by_effort(hunt, varied(path, nth, other, false), end_of_deal(path, nth), end, prize).keeps)
             return false;
     }
     return true;
 }
 
 static bool can_swap(Hunt *hunt, const Prize *prize, int one, int other) {
-    Course course = prize->course;
-    course.draws[one] = prize->course.draws[other];
-    course.draws[other] = prize->course.draws[one];
-    return course.draws[one].count == course.draws[other].count && run(hunt, &course, prize).keeps;
+    Path path = prize->path;
+    path.draws[one] = prize->path.draws[other];
+    path.draws[other] = prize->path.draws[one];
+    return path.draws[one].count == path.draws[other].count && run(hunt, &path, prize).keeps;
 }
 
 // A sweep of one draw cannot see that the prize is also won with another face on all the dice, with the dice in
 // another order, or in another round. Each of those multiplies its chance. 0 for a prize that one draw decides.
 static double chance_of(Hunt *hunt, Prize *prize) {
-    const Course *course = &prize->course;
+    const Path *path = &prize->path;
     int needed[HUNTED_DRAWS], count = 0, end = 0;
     for (; !is_won_before(hunt, prize, end); end++)
-        if (end == course->length) return 0;
+        if (end == path->length) return 0;
     double chance = 1;
-    for (int nth = 0; nth < MIN(end, course->length) && hunt->work_left > 0; nth++) {
+    for (int nth = 0; nth < MIN(end, path->length) && hunt->work_left > 0; nth++) {
         double share = share_that_keeps(hunt, prize, nth, false);
         if (share == 1 || (count == 0 && share < 0.25 && is_free(hunt, prize, nth, end))) continue;
         int places = 1, alike = 1;
         for (int at = 0; share < 0.25 && at < count; at++) {
-            alike += are_alike(course->draws[needed[at]], course->draws[nth]);
+            alike += are_alike(path->draws[needed[at]], path->draws[nth]);
             places += can_swap(hunt, prize, needed[at], nth);
         }
         if (share <= 0.5 && alike == 1) share = fmax(share, share_that_keeps(hunt, prize, nth, true));
@@ -338,7 +334,7 @@ static double chance_of(Hunt *hunt, Prize *prize) {
         needed[count++] = nth;
     }
     if (count < 2 || hunt->work_left <= 0) return 0;
-    int64_t rounds = course->drawn / (needed[count - 1] - needed[0] + 1);
+    int64_t rounds = path->drawn / (needed[count - 1] - needed[0] + 1);
     return fmin(chance * (double)rounds, 1);
 }
 
@@ -355,8 +351,8 @@ GArray *hunt_prizes(Table *table, CountedPlay *play, uint64_t seed, uint64_t tri
     int64_t first_work = CLAMP(trials, LEAST_WORK, MOST_WORK / 16);
     Hunt hunt = {table, play, seed, trial, stream_open(seed, trial, STREAM_RULES), first_work, sizes, .prizes = prizes};
     for (int plain = 0; plain < PLAIN_TRIALS; plain++) {
-        Course course = random_course(&hunt);
-        run(&hunt, &course, NULL);
+        Path path = random_path(&hunt);
+        run(&hunt, &path, NULL);
         for (Size *size = sizes; size < sizes + metrics; size++) {
             size->least = plain ? fmin(size->least, size->now) : size->now;
             size->most = fmax(size->most, size->now);

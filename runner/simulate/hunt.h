@@ -9,7 +9,7 @@ enum { HUNTED_DRAWS = 64, MOST_OPTIONS = 256 };
 typedef struct {
     int count, outcome;
     double chance;
-} CourseDraw;
+} PathDraw;
 
 // The first draws of a trial. As a source of chance it repeats those that still fit, and throws the others anew.
 typedef struct {
@@ -20,11 +20,11 @@ typedef struct {
     bool is_strict; // a draw fits only if its outcome has the same chance, as at another point it may not
     int watched;
     double *odds; // optional: gets the weights of the watched draw's options
-    CourseDraw draws[HUNTED_DRAWS];
-} Course;
+    PathDraw draws[HUNTED_DRAWS];
+} Path;
 
 typedef struct {
-    Course course;
+    Path path;
     int metric;
     double excess; // how far the metric lay above its usual values, or below them
     double leap;   // that excess, over the next smaller one that was known
@@ -34,5 +34,5 @@ typedef struct {
 // As table_play, and adds the instructions that the script ran to a count.
 typedef bool CountedPlay(Table *table, uint64_t seed, uint64_t trial, int64_t *instructions);
 
-// Of Prize. Each course is of the given trial. The work is in proportion to the real `trials`, within limits.
+// Of Prize. Each path is of the given trial. The work is in proportion to the real `trials`, within limits.
 GArray *hunt_prizes(Table *table, CountedPlay *play, uint64_t seed, uint64_t trial, int64_t trials);

@@ -2,6 +2,7 @@
 
 #include "runner/base/limits.h"
 #include "runner/table/luck.h"
+#include "runner/table/plan.h"
 
 #include <math.h>
 
@@ -17,7 +18,7 @@ static const double LONG_ODDS = 1.0 / 100;
 // Stand-ins play another game than the real seats do, which is worth a look only for an outcome this unlikely.
 static const double STAND_IN_ODDS = 1.0 / 20;
 
-// No prize can hide in a game whose every course has at least this chance.
+// No prize can hide in a game whose every path has at least this chance.
 static const double HIDING_ODDS = 1.0 / 500;
 
 // The chance of a hunted prize is measured, so it is surer than that of a trial which luck came upon.
@@ -54,15 +55,11 @@ typedef struct {
 // A bot in C follows a game by throwing its dice again, which forced luck would mislead. So `random` stands in for it.
 static void stage_open(Stage *stage, const Plan *plan, Luck *luck) {
     *stage = (Stage){*plan, .step_work = 1};
+    plan_stand_in(&stage->plan, stage->players, true);
     for (int at = 0; at < plan->players; at++) {
-        const Bot *bot = plan->seats[at].bot;
-        bool stands_in = bot->kind != BOT_SCRIPT && bot != &random_bot;
-        stage->players[at] = stands_in ? (Player){random_bot.name, &random_bot} : plan->seats[at];
-        stage->has_stand_ins |= stands_in;
-        if (bot->kind == BOT_SCRIPT) stage->step_work = SCRIPTED_STEP_WORK;
+        stage->has_stand_ins |= stage->players[at].bot != plan->seats[at].bot;
+        if (plan->seats[at].bot->kind == BOT_SCRIPT) stage->step_work = SCRIPTED_STEP_WORK;
     }
-    stage->plan.seats = stage->players;
-    stage->plan.open_onlooker = NULL;
     if (stage->has_stand_ins) stage->plan.limits.steps = MIN(plan->limits.steps, MOST_STAND_IN_STEPS);
     stage->table = table_new(&stage->plan);
     stage->table->source = &luck->source;
@@ -138,10 +135,6 @@ static void weigh(SideTrials *found, int played) {
     }
 }
 
-static gint compare_entries(gconstpointer a, gconstpointer b) {
-    return key_compare(&((const Entry *)a)->key, &((const Entry *)b)->key);
-}
-
 // Each prize is played again, to learn what it gives to every item, at the point and at its baseline.
 static SideTrials *play_prizes(Session *session, int lead, uint64_t seed, int64_t trials, CountedPlay *play) {
     g_autoptr(GArray) prizes = hunt_prizes(session->stages[lead].table, play, seed, MAX_TRIALS, trials);
@@ -149,10 +142,10 @@ static SideTrials *play_prizes(Session *session, int lead, uint64_t seed, int64_
     FOR_EACH (const Prize, prize, prizes) {
         bool is_sound = prize->chance > 0;
         for (int at = 0; is_sound && at < COMPARED && session->stages[at].table; at++) {
-            Course course = prize->course;
-            course.drawn = 0;
-            course.is_strict = true;
-            session->stages[at].table->source = &course.source;
+            Path path = prize->path;
+            path.drawn = 0;
+            path.is_strict = true;
+            session->stages[at].table->source = &path.source;
             is_sound = table_play(session->stages[at].table, seed, MAX_TRIALS);
             session->stages[at].table->source = NULL;
         }
@@ -162,7 +155,7 @@ static SideTrials *play_prizes(Session *session, int lead, uint64_t seed, int64_
         found->chance += prize->chance;
         found->squared_chances += prize->chance * prize->chance;
     }
-    g_array_sort(found->entries, compare_entries);
+    g_array_sort(found->entries, (GCompareFunc)key_compare);
     return found;
 }
 
@@ -182,7 +175,7 @@ SideTrials *side_trials_play(const Simulation *simulation, int lead, int64_t tri
     for (bool is_sound = true; wants_more(&session, played, is_sound, trials); played++)
         is_sound = play_one(&session, simulation->seed, played, lead);
     weigh(found, played);
-    g_array_sort(found->entries, compare_entries); // which is stable
+    g_array_sort(found->entries, (GCompareFunc)key_compare); // which is stable
 
     bool has_stand_ins = session.stages[AT_POINT].has_stand_ins || session.stages[AT_BASELINE].has_stand_ins;
     if (found->trials->len == 0 || (has_stand_ins && session.luck.longest_odds > STAND_IN_ODDS))

@@ -72,11 +72,9 @@ GStrv store_metrics_beyond(Store *store, int64_t run, int64_t other) {
 }
 
 bool store_practices_differ(Store *store, int64_t run, int64_t other) {
-    g_auto(GStrv) found = sql_texts(
-        store, sql_bind(store,
-                        "SELECT 'yes' FROM _practices WHERE run IN (?1, ?2)"
-                        " AND (SELECT count(DISTINCT run) FROM _practices WHERE run IN (?1, ?2)) = 2"
-                        " GROUP BY decisions, first, value, ci_low, ci_high, gain HAVING count(DISTINCT run) = 1",
-                        "ll", run, other));
-    return *found;
+    return sql_ask(store,
+                   "SELECT 1 FROM _practices WHERE run IN (?1, ?2)"
+                   " AND (SELECT count(DISTINCT run) FROM _practices WHERE run IN (?1, ?2)) = 2"
+                   " GROUP BY decisions, first, value, ci_low, ci_high, gain HAVING count(DISTINCT run) = 1",
+                   "ll", run, other);
 }

@@ -35,8 +35,6 @@ static void put_item(GString *out, int64_t item) {
     }
 }
 
-static gint compare_keys(gconstpointer a, gconstpointer b) { return key_compare(a, b); }
-
 static void put_large(GString *out, mpz_srcptr number) {
     g_autofree char *digits = mpz_get_str(g_malloc(mpz_sizeinbase(number, 16) + 2), 16, number);
     g_string_append_c(g_string_append(out, digits), '\0');
@@ -64,7 +62,7 @@ GBytes *tally_pack(const Tally *tally) {
     g_autoptr(GArray) others = g_array_new(false, false, sizeof(Key));
     for (size_t slot = tally->grid.expected; slot < grid_size(&tally->grid); slot++)
         if (tally->cells[slot].came_up) g_array_append_vals(others, (Key[]){grid_key(&tally->grid, slot)}, 1);
-    g_array_sort(others, compare_keys);
+    g_array_sort(others, (GCompareFunc)key_compare);
     FOR_EACH (const Key, key, others) put_cell(out, tally, *key);
     return g_string_free_to_bytes(out);
 }

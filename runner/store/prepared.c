@@ -110,8 +110,7 @@ static bool holds(StoreShelf *shelf, const char *work) {
 }
 
 static bool is_user(Store *store, const char *work, const char *user) {
-    return sql_number(
-        store, sql_bind(store, "SELECT 1 FROM _prepared_users WHERE work = ? AND user = ?", "ss", work, user), 0);
+    return sql_ask(store, "SELECT 1 FROM _prepared_users WHERE work = ? AND user = ?", "ss", work, user);
 }
 
 // Work is as good where the store is read-only, and cannot be told of its new user.

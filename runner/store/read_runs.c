@@ -47,7 +47,7 @@ static void read_parts(Store *store, Arena *arena, StoredRun *run) {
 const StoredRun *store_read_run(Store *store, Arena *arena, int64_t id) {
     sqlite3_stmt *row = sql_bind(
         store,
-        "SELECT experiment, description, game, method, engine, version, file, source, seed, passed, missed, unchecked,"
+        "SELECT experiment, description, game, method, version, file, source, seed, passed, missed, unchecked,"
         " (SELECT count(*) FROM _points WHERE run = ?1), (SELECT count(DISTINCT label) FROM _points WHERE run = ?1),"
         " tournament, can_be_won, EXISTS (SELECT 1 FROM _point_sheets JOIN _strategy_rows USING (sheet) WHERE run = "
         "?1),"
@@ -55,9 +55,9 @@ const StoredRun *store_read_run(Store *store, Arena *arena, int64_t id) {
         " FROM _runs WHERE run = ?1",
         "l", id);
     StoredRun *run = arena_copy(arena, StoredRun, id);
-    if (!sql_read(store, row, arena, "ssssssssllllllffff", &run->name, &run->description, &run->game, &run->method,
-                  &run->engine, &run->version, &run->file, &run->source, &run->seed, &run->passed, &run->missed,
-                  &run->unchecked, &run->points, &run->labels, &run->tournament, &run->can_be_won, &run->has_strategies,
+    if (!sql_read(store, row, arena, "sssssssllllllffff", &run->name, &run->description, &run->game, &run->method,
+                  &run->version, &run->file, &run->source, &run->seed, &run->passed, &run->missed, &run->unchecked,
+                  &run->points, &run->labels, &run->tournament, &run->can_be_won, &run->has_strategies,
                   &run->has_mistakes))
         return NULL;
     run->view = arena_own(arena, view_of_experiment(run->name));

@@ -5,7 +5,7 @@
 
 typedef struct {
     int64_t id;
-    const char *name, *description, *game, *method, *engine, *version, *file, *source;
+    const char *name, *description, *game, *method, *version, *file, *source;
     const char *view;             // the name of its experiment's view
     const char *const *arguments; // ends with NULL
     int64_t seed, passed, missed, unchecked;

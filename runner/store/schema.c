@@ -15,8 +15,8 @@ typedef struct {
     const char *type, *name, *sql;
 } Object;
 
-// Made once and kept, since that takes milliseconds and a merge consults it for every shard. Only the main thread uses
-// stores.
+// Made once and kept, since that takes milliseconds and a merge consults it for every shard. It has no lock: a shelf
+// opens stores on other threads, but one at a time, and never an older one while the main thread uses a store.
 static Store *the_model(void) {
     static Store *model;
     if (!model) model = store_scratch();

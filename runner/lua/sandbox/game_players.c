@@ -56,8 +56,6 @@ static void read_numbers(lua_State *lua, int *actions, int count) {
         if (actions[at] == actions[at - 1]) luaL_error(lua, "the legal actions have %d twice", actions[at]);
 }
 
-static int compare_names(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
-
 // From the list at the top, which keeps the text alive while the bot chooses.
 static const char *const *read_names(lua_State *lua, int count) {
     GPtrArray *room = instance_of(lua)->action_names;
@@ -71,7 +69,7 @@ static const char *const *read_names(lua_State *lua, int count) {
             luaL_error(lua, "action %d is no name; a name is 1 to %d bytes of UTF-8 text", at + 1, LONGEST_NAME);
     }
     names[count] = NULL;
-    qsort((void *)sorted, (size_t)count, sizeof *sorted, compare_names);
+    qsort((void *)sorted, (size_t)count, sizeof *sorted, compare_texts);
     for (int at = 1; at < count; at++)
         if (strcmp(sorted[at], sorted[at - 1]) == 0) luaL_error(lua, "the legal actions have '%s' twice", sorted[at]);
     return names;

@@ -4,7 +4,7 @@
 enum { MOST_CURVES = 8 };
 
 static const char *practices_of(const Composer *composer) {
-    return arena_format(composer->arena, "FROM _practices WHERE run = %" G_GINT64_FORMAT, composer->run->id);
+    return compose(composer, "FROM _practices WHERE run = %" G_GINT64_FORMAT, composer->run->id);
 }
 
 // Curves against unlike opponents, or for unlike aims, cannot be held against each other.
@@ -16,11 +16,11 @@ static void add_learning_sections(Composer *composer, const Topic *topic) {
         practices_of(composer), MOST_CURVES);
     for (guint at = 0; at < kinds->len; at++) {
         const Datum *kind = g_array_index(kinds, Datum *, at);
-        const char *value = arena_format(composer->arena, "%s %s", kind[0].text, kind[1].text);
+        const char *value = compose(composer, "%s %s", kind[0].text, kind[1].text);
         Section *chart = add_section(
             composer, at ? NULL : topic->title,
-            arena_format(
-                composer->arena,
+            compose(
+                composer,
                 "SELECT bot, decisions AS \"decisions of practice\", value AS %s, ci_low, ci_high\n%s AND bot IN (%s)",
                 sql_name(composer, value), rows_of_view(composer, "learning"), kind[2].text));
         chart->text = at ? NULL : topic->verdict;
@@ -39,24 +39,23 @@ static const char *verdict_on_one(Composer *composer) {
     const Datum *row =
         ask(composer, "SELECT gain, gain_low, gain_high, is_improving, mixes %s", practices_of(composer));
     if (row[IMPROVING].type == DATUM_NULL) return "Its practice was too short to rely on.";
-    return arena_format(
-        composer->arena,
-        "The last three tenths of its practice gained a seat %s, %s.%s The other numbers tell how it plays, "
-        "which need not be the best play.",
-        estimate_of(composer, &row[GAIN]),
-        row[IMPROVING].whole ? "so it was still improving" : "too little to say that it was still improving",
-        row[MIXES].whole ? " It mixes its play." : "");
+    return compose(composer,
+                   "The last three tenths of its practice gained a seat %s, %s.%s The other numbers tell how it plays, "
+                   "which need not be the best play.",
+                   estimate_of(composer, &row[GAIN]),
+                   row[IMPROVING].whole ? "so it was still improving" : "too little to say that it was still improving",
+                   row[MIXES].whole ? " It mixes its play." : "");
 }
 
 void add_learning(Composer *composer) {
     int64_t count = ask(composer, "SELECT count(*) %s", practices_of(composer))->whole;
     if (count == 0) return;
     const char *table =
-        arena_format(composer->arena,
-                     "SELECT bot, aim || ' ' || opponent AS measure, decisions, round(first, 3) AS \"at first\",\n"
-                     "       value AS \"at last\", ci_low, ci_high, CASE is_improving WHEN 1 THEN 'yes' WHEN 0 THEN "
-                     "'no' ELSE 'cannot tell' END AS improving\n%s",
-                     practices_of(composer));
+        compose(composer,
+                "SELECT bot, aim || ' ' || opponent AS measure, decisions, round(first, 3) AS \"at first\",\n"
+                "       value AS \"at last\", ci_low, ci_high, CASE is_improving WHEN 1 THEN 'yes' WHEN 0 THEN "
+                "'no' ELSE 'cannot tell' END AS improving\n%s",
+                practices_of(composer));
     add_topic(composer, (Topic){"learning", count == 1 ? "How good the bot became" : "How good the bots became",
                                 count == 1 ? verdict_on_one(composer)
                                            : "The other numbers tell how they play, which need not be the best play.",

@@ -65,12 +65,11 @@ GArray *outline_topics(Arena *arena, Store *store, const StoredRun *run, GError 
 // Strategies and mistakes have captions, and no answer that a sentence can hold. Where they come first, the answer
 // from further down stands above them.
 static void lead_with(Composer *composer, guint answer) {
-    Section lead = g_array_index(composer->sections, Section, answer);
-    const char *text =
-        lead.chart == CHART_TABLE || !lead.title ? lead.text : compose(composer, "%s. %s", lead.title, lead.text);
-    add_section(composer, NULL, NULL)->text = text;
-    lead = g_array_index(composer->sections, Section, composer->sections->len - 1);
-    g_array_prepend_val(g_array_set_size(composer->sections, composer->sections->len - 1), lead);
+    const Section *section = &g_array_index(composer->sections, Section, answer);
+    Section lead = {section->place, .text = section->text, .y_from = NAN, NAN, NAN};
+    if (section->chart != CHART_TABLE && section->title)
+        lead.text = compose(composer, "%s. %s", section->title, section->text);
+    g_array_prepend_val(composer->sections, lead);
 }
 
 GArray *outline_sections(Arena *arena, Store *store, const StoredRun *run, Audience audience, GError **error) {

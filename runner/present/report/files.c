@@ -37,7 +37,8 @@ bool files_stage(Files *files, const char *name, const char *text, GError **erro
                                     G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
 }
 
-bool files_retire(Files *files, const char *name) {
+// Notes that a file must go. False if there is none.
+static bool retire(Files *files, const char *name) {
     const char *path = arena_own(files->arena, g_build_filename(files->folder, name, NULL));
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) return false;
     g_array_append_vals(files->changes, &(Change){NULL, path}, 1);
@@ -55,8 +56,8 @@ static bool stage_attachments(Files *files, const Page *page, GError **error) {
                 return false;
         }
     }
-    while (files_retire(files, picture_file(page, ++pictures))) continue;
-    while (files_retire(files, csv_file(page, ++csvs))) continue;
+    while (retire(files, picture_file(page, ++pictures))) continue;
+    while (retire(files, csv_file(page, ++csvs))) continue;
     return true;
 }
 

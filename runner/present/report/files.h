@@ -12,9 +12,6 @@ Files *files_new(Arena *arena, const char *folder);
 // Writes the text under a temporary name.
 bool files_stage(Files *files, const char *name, const char *text, GError **error);
 
-// Notes that a file must go. False if there is none.
-bool files_retire(Files *files, const char *name);
-
 // As HTML and as Markdown, with its pictures and numbers.
 bool files_stage_page(Files *files, const Page *page, GError **error);
 

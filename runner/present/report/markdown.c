@@ -2,7 +2,7 @@
 
 // Whether the text starts as a list, a rule or the like would.
 static const char *block_mark(const char *text) {
-    const char *after_digits = text + strspn(text, "0123456789");
+    const char *after_digits = text + strspn(text, G_CSET_DIGITS);
     if (after_digits > text)
         return (*after_digits == '.' || *after_digits == ')') && !g_ascii_isdigit(after_digits[1]) ? after_digits
                                                                                                    : NULL;

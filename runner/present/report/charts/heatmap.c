@@ -201,9 +201,8 @@ static bool is_labelled(const Categories *side, int place, double cell, int labe
 
 static void plan_texts(Map *map) {
     const Plot *plot = map->plot;
-    bool own = heatmap_writes_cells(plot),
-         low = map->cell_height<SMALL_FONT + (has_outcomes(plot) ? 1 : 3), many = plot->marks->len>(
-             has_outcomes(plot) ? MOST_CELLS_WITH_TEXT : MOST_PLAIN_CELLS);
+    bool own = heatmap_writes_cells(plot), low = map->cell_height < SMALL_FONT + (has_outcomes(plot) ? 1 : 3);
+    bool many = plot->marks->len > (has_outcomes(plot) ? MOST_CELLS_WITH_TEXT : MOST_PLAIN_CELLS);
     map->letters = !own && has_outcomes(plot) &&
                    (many || low || widest_text(map->canvas->arena, plot, false) + 2 > map->cell_width);
     map->text_room = widest_text(map->canvas->arena, plot, map->letters);
