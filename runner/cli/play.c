@@ -110,7 +110,7 @@ static int take_seats(Invocation *call, const Experiment *experiment, const char
     memcpy(players, point->plan->seats, point->plan->players * sizeof *players);
     if (!seat_people(call, seats ? seats : "1", players, point->plan->players)) return 0;
     Refusal refusal = {0};
-    g_autoptr(Plan) plan = plan_new_with_bots(&(Plan){game, point->values, experiment->limits, true}, players,
+    g_autoptr(Plan) plan = plan_new_with_bots(&(Plan){game, point->values, point->plan->limits, true}, players,
                                               point->plan->players, &refusal);
     g_autofree char *reason = refusal.message;
     if (!plan) return fail(&call->error, ERROR_INPUT, "oddsmith play: %s", reason);

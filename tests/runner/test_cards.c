@@ -235,6 +235,16 @@ TEST(lists_are_taken_up_to_their_limits) {
     assert_refused(GAME "params: {cards: /dev/zero}\n", "larger than the limit of 4 MiB");
 }
 
+// The cells alone need more than `limits: memory`.
+TEST(play_has_room_for_a_long_list) {
+    if (EFFORT(false, true)) skip();
+    write_file("g.lua", "local columns = {} for i = 1, 17 do columns['c' .. i] = 0 end\n"
+                        "return {players = 1, params = {cards = {default = 'deck.csv', columns = columns}},\n"
+                        "  step = function(_, t) t:win(1) return true end}");
+    output_of("(seq -s, -f c%%g 17; yes 1, | head -n 40000) >deck.csv");
+    assert_contains(output_of("oddsmith play g.lua </dev/null"), "You win.");
+}
+
 TEST(games_and_new_describe_a_list) {
     write_game("game/g.lua", "'deck.csv'");
     write_file("game/deck.csv", HEADER "Fire Drake,5,,,\n");
@@ -263,4 +273,4 @@ TESTS(CASE(a_list_may_come_from_csv_yaml_or_the_script), CASE(lists_as_people_sa
       CASE(a_bot_may_have_a_list_and_sees_the_games), CASE(shards_merge_without_the_files),
       CASE(a_default_stays_within_the_scripts_folder), CASE(mistakes_in_a_list_name_the_file_the_line_and_the_cause),
       CASE(mistakes_in_naming_a_list_or_a_cell_are_explained), CASE(lists_are_taken_up_to_their_limits),
-      CASE(games_and_new_describe_a_list), CASE(expect_and_precision_take_names))
+      CASE(play_has_room_for_a_long_list), CASE(games_and_new_describe_a_list), CASE(expect_and_precision_take_names))
