@@ -9,7 +9,7 @@
 #include "runner/simulate/kernel_trials.h"
 #include "runner/simulate/simulation.h"
 
-// The index of the one point that is left, or -1.
+// The place in the sweep of the one point that is left, or -1.
 static int pick_point(Invocation *call, const Experiment *experiment, const char *label) {
     g_autoptr(GString) missing = g_string_new(NULL);
     const GArray *cases = experiment->cases;
@@ -122,9 +122,11 @@ static int replay(Invocation *call) {
         version->replays_one = !where;
     }
     if (experiment) shelving_open(call, experiment, experiment->name);
-    int index = experiment ? pick_point(call, experiment, label) : -1;
-    g_autoptr(Point) point = index < 0 ? NULL : point_new(experiment, index, false, &call->error);
+    int place = experiment ? pick_point(call, experiment, label) : -1;
+    // Where the cases are searched, the experiment lists only a sample of them.
+    g_autoptr(Point) point = place < 0 ? NULL : point_at(experiment, place, false, &call->error);
     if (!point) return 0;
+    point->index = place;
     if (with_state && experiment->game->kind != GAME_SCRIPT)
         return fail(&call->error, ERROR_INPUT, "oddsmith replay: --state is for games in Lua, and %s is built in",
                     experiment->game->name);

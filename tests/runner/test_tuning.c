@@ -90,6 +90,14 @@ TEST(a_search_repeats_resumes_and_measures_its_winner_afresh) {
     assert_string_equal(sql(FOUND), whole);
 }
 
+TEST(any_case_of_a_search_can_be_replayed) {
+    output_of("(echo 'game: dice_lottery'; echo 'find: {metric: throws_used, aim: min, budget: 1e5}'; echo cases:;"
+              " for n in $(seq 400); do echo \"  c$n: {people: $n}\"; done) >e.yaml");
+    assert_contains(output_of("oddsmith check e.yaml"), "searched");
+    assert_contains(output_of("oddsmith replay e.yaml --case c7"), " × 7 + ");
+    assert_contains(output_of("oddsmith replay e.yaml --case c399"), " × 399 + ");
+}
+
 TEST(the_largest_sweep_is_never_listed) {
     write_file("far.lua",
                "return {params = {a = 0, b = 0, c = 0, kind = {default = 'x', choices = {'x', 'y', 'z', 'w'}}},\n"
@@ -186,5 +194,6 @@ TEST(mistakes_have_their_place) {
 
 TESTS(CASE(across_judges_a_setting_by_its_worst_result), CASE(goals_are_weighed_by_their_worst_miss),
       CASE(a_race_keeps_within_its_budget), CASE(a_search_repeats_resumes_and_measures_its_winner_afresh),
-      CASE(the_largest_sweep_is_never_listed), CASE(points_that_a_search_makes_are_checked),
-      CASE(the_climb_comes_within_a_step_of_the_top), CASE(mistakes_have_their_place))
+      CASE(any_case_of_a_search_can_be_replayed), CASE(the_largest_sweep_is_never_listed),
+      CASE(points_that_a_search_makes_are_checked), CASE(the_climb_comes_within_a_step_of_the_top),
+      CASE(mistakes_have_their_place))
