@@ -44,6 +44,13 @@ TEST(each_number_of_players_gets_a_panel_with_its_fair_share) {
     assert_contains(output_of("grep '^10,13,10,' reports/e-numbers-1.csv"), ",simulate,0.1\n");
 }
 
+TEST(a_page_is_utf8_though_its_store_has_another_kind_of_name) {
+    write_file("e.yaml", "{game: dice_lottery, trials: 10, report: [{title: Nothing}]}");
+    output_of("oddsmith run e.yaml --db 'caf\xe9' && oddsmith report --db 'caf\xe9'");
+    assert_true(g_utf8_validate(read_file("reports/e.html"), -1, NULL));
+    assert_true(g_utf8_validate(read_file("reports/e.md"), -1, NULL));
+}
+
 TEST(every_ticket_is_drawn) { assert_contains(page_of_example("tickets"), "[All 269 rows as CSV]"); }
 
 TEST(a_tournament_is_ranked_and_centred_on_the_fair_share) {
@@ -201,4 +208,5 @@ TESTS(CASE(the_form_follows_the_shape_of_the_results), CASE(a_few_settings_are_l
       CASE(the_costliest_mistakes_are_listed_and_no_action_gets_the_wrong_label),
       CASE(a_page_opens_with_its_setup_and_its_answer), CASE(a_choice_that_changes_back_is_listed_in_all_its_stretches),
       CASE(a_long_mixed_strategy_has_its_opening_first_and_the_rest_in_folds),
-      CASE(the_card_that_is_swept_stands_out_against_the_fair_share), CASE(every_game_gets_one))
+      CASE(the_card_that_is_swept_stands_out_against_the_fair_share),
+      CASE(a_page_is_utf8_though_its_store_has_another_kind_of_name), CASE(every_game_gets_one))

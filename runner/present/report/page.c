@@ -17,7 +17,9 @@ size_t block_size(const Block *block) {
                           : strlen(block->text ? block->text : "");
 }
 
+// A command may name a path that is not UTF-8.
 void page_add(Page *page, Block block) {
+    if (block.kind == BLOCK_CODE) block.text = arena_own(page->arena, g_utf8_make_valid(block.text, -1));
     g_array_append_val(page->blocks, block);
     page->size += block_size(&block);
 }
