@@ -57,6 +57,7 @@ TEST(compared_versions_play_the_same_deals) {
         "new.lua|face||0\nnew.lua|win|1|-1/6\nnew.lua|win|2|1/6");
     assert_string_equal(sql("SELECT value, stderr FROM differences WHERE metric = 'face' AND trials"), "0.0|0.0");
     assert_contains(output_of("oddsmith report >/dev/null; cat reports/e.md"), "old.lua, new.lua");
+    assert_contains(read_file("reports/index.md"), "## old, new\n");
 }
 
 TEST(a_setting_of_one_version_leaves_the_others_alone) {

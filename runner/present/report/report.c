@@ -1,5 +1,6 @@
 #include "runner/present/report/report.h"
 
+#include "runner/base/file.h"
 #include "runner/base/text.h"
 #include "runner/present/model/outline.h"
 #include "runner/present/report/index.h"
@@ -16,7 +17,7 @@ static const char *checks_outcome(Page *page, const StoredRun *run) {
 
 static const char *language_of(const char *file) {
     g_autofree char *lower = g_ascii_strdown(file, -1);
-    return g_str_has_suffix(lower, ".lua") ? "lua" : g_str_has_suffix(lower, ".yaml") ? "yaml" : "text";
+    return g_str_has_suffix(lower, ".lua") ? "lua" : file_is_yaml(file) ? "yaml" : "text";
 }
 
 static const char *commands_for(const Writer *writer) {
@@ -72,11 +73,15 @@ static bool add_sections(Writer *writer, GError **error) {
     return sections->len || add_defaults(writer, error);
 }
 
-// A game in Lua goes by the name of its file, from whichever folder an experiment reaches it.
+// A game in Lua goes by the name of its file, from whichever folder an experiment reaches it. So does each version.
 static const char *game_title(Arena *arena, const char *game) {
-    char *title = arena_own(arena, g_path_get_basename(game));
-    if (g_str_has_suffix(title, ".lua") && strlen(title) > strlen(".lua")) *strrchr(title, '.') = '\0';
-    return title;
+    g_auto(GStrv) paths = g_regex_split_simple("(?<=[^/])[.]lua(?:, |$)", game, 0, 0);
+    GString *title = arena_string(arena);
+    for (char **path = paths; *path && **path; path++) {
+        g_autofree char *name = g_path_get_basename(*path);
+        g_string_append_printf(title, "%s%s", title->len ? ", " : "", name);
+    }
+    return title->str;
 }
 
 static Page *make_page(Arena *arena, Store *store, Plotter *plotter, const ReportOptions *options, const StoredRun *run,
