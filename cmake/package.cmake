@@ -23,7 +23,7 @@ install(DIRECTORY experiments scripts DESTINATION ${data})
 install(FILES docs/experiment.schema.json DESTINATION ${data})
 install(FILES ${packed}/oddsmith.1.gz ${packed}/oddsmith-slurm.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME oddsmith)
-install(FILES README.md packaging/copyright ${packed}/changelog.gz TYPE DOC)
+install(FILES README.md CHANGELOG.md packaging/copyright ${packed}/changelog.gz TYPE DOC)
 install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
 
 set(CPACK_GENERATOR DEB)

@@ -10,6 +10,7 @@ _oddsmith() {
         --format) words="table csv json" ;;
         --method) words="simulate exact both" ;;
         --where) compopt +o default ;;
+        --emit-c) words="tuned general" ;;
         --engine) words="kernel rules" ;;
         --encoding) words="fair base decimal sum shift_jis gbk big5 euc-kr windows-1250 windows-1251 windows-1252" ;;
         games | new | play) words=$("$program" games --format csv | sed '1d; s/,.*//') ;;
