@@ -1,4 +1,4 @@
-// Draws a pair of piles in each byte lane and counts the pairs, whose sums are then worked out once.
+// Draws a pair of piles in each byte lane, and looks up the ranks that can be played on it.
 #include "games/core/draws.h"
 #include "games/core/lane_log.h"
 #include "games/speed/piles.h"
@@ -39,17 +39,25 @@ LANES_INLINE void look_up(const Playable *playable, Bytes drawn, Bytes halves[2]
     }
 }
 
-LANES_INLINE void log_pairs(TrialLog *log, uint64_t trial, const Playable *playable, Bytes drawn) {
+typedef struct {
+    Moments choices;
+    uint64_t playable[RANKS + 1];
+} Counts;
+
+// A lane that is not counted has no ranks.
+LANES_INLINE void count_ranks(Counts *counts, TrialLog *log, uint64_t trial, const Playable *playable, Bytes drawn) {
     Bytes halves[2] = {0};
     look_up(playable, drawn, halves);
-    log_bytes(log, CHOICES, NO_ITEM, COLUMN_BYTES, trial, bytes_count_bits(halves[0]) + bytes_count_bits(halves[1]));
-    uint8_t *last = log_place(log, PLAYABLE, RANKS, COLUMN_BITS, trial);
-    if (!last) return;
-    size_t stride = log->metrics[PLAYABLE].stride;
+    Bytes choices = bytes_count_bits(halves[0]) + bytes_count_bits(halves[1]);
+    moments_add(&counts->choices, choices);
+    if (log) log_bytes(log, CHOICES, NO_ITEM, COLUMN_BYTES, trial, choices);
+    uint8_t *last = log ? log_place(log, PLAYABLE, RANKS, COLUMN_BITS, trial) : NULL;
+    size_t stride = last ? log->metrics[PLAYABLE].stride : 0;
 #pragma GCC unroll 13
     for (int rank = 1; rank <= RANKS; rank++) {
         uint64_t bits = bytes_bits((Bytes)((Shorts)halves[rank / 8] << (7 - rank % 8)));
-        memcpy(last - (RANKS - rank) * stride, &bits, LANE_BYTES / 8);
+        counts->playable[rank] += (uint64_t)__builtin_popcountll(bits);
+        if (last) memcpy(last - (RANKS - rank) * stride, &bits, LANE_BYTES / 8);
     }
 }
 
@@ -58,22 +66,29 @@ static void tally_pair(RankSet playable, uint64_t times, Tally *tally) {
     for (; playable; playable &= playable - 1) tally_repeat(tally, PLAYABLE, __builtin_ctz(playable), 1, times);
 }
 
+// Where only sums are wanted, narrow vectors do better to count the pairs, and work out the sums once.
 void KERNEL_NAME(speed_piles_kernel)(const void *config, Batch batch, Tally *tally) {
     TrialLog *log = tally_log(tally, (Dealing){.pattern = 1, .gain = 25});
     Playable playable;
     find_playable(config, &playable);
     uint64_t times[NOT_COUNTED + 1] = {0};
+    bool counts_pairs = LANE_BYTES == 16 && !log;
     Bound pairs = bound_of(PAIRS);
     for (uint64_t block = batch.first / PILES_BLOCK; block * PILES_BLOCK < batch.last; block++) {
         uint64_t end = MIN((block + 1) * PILES_BLOCK, batch.last);
+        Counts counts = {0};
         for (int slice = 0; slice < ROW_SLICES; slice++) {
             Streams streams = streams_open(batch.seed, block, slice);
             for (uint64_t trial = block * PILES_BLOCK + (uint64_t)slice * LANE_BYTES; trial < end; trial += ROW_BYTES) {
                 Bytes drawn = streams_below(&streams, &pairs) | ~bytes_in_batch(batch, trial);
-                for (int lane = 0; lane < LANE_BYTES; lane++) times[(uint8_t)drawn[lane]]++;
-                if (log) log_pairs(log, trial, &playable, drawn);
+                if (counts_pairs)
+                    for (int lane = 0; lane < LANE_BYTES; lane++) times[(uint8_t)drawn[lane]]++;
+                else
+                    count_ranks(&counts, log, trial, &playable, drawn);
             }
         }
+        moments_tally(&counts.choices, tally, CHOICES, NO_ITEM);
+        for (int rank = 1; rank <= RANKS; rank++) tally_repeat(tally, PLAYABLE, rank, 1, counts.playable[rank]);
     }
-    for (int pair = 0; pair < PAIRS; pair++) tally_pair(playable.ranks[pair], times[pair], tally);
+    for (int pair = 0; counts_pairs && pair < PAIRS; pair++) tally_pair(playable.ranks[pair], times[pair], tally);
 }
