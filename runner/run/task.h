@@ -50,6 +50,7 @@ typedef struct {
     Span share;
     uint64_t next_goal, reached;
     Span missing;
+    uint64_t unstored_until; // the store had no span that starts from `reached` up to here
     Tally *tally, *missing_tally;
     Job trials_job, exact_job, keep_job, mistakes_job, side_job;
     Hints hints;

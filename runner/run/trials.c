@@ -131,12 +131,22 @@ static bool must_pause(Task *task) {
     return task->is_paused;
 }
 
+// The next stored span up to the goal; an empty one at the goal if there is none. One look can serve many goals.
+static Span next_stored(Task *task) {
+    Store *store = task->run->store;
+    if (task->unstored_until >= task->next_goal) return (Span){task->next_goal, task->next_goal};
+    Span stored = store_find_span(store, &task->work, (Span){task->reached, task->share.last});
+    task->unstored_until = stored.first;
+    return stored.last <= task->next_goal ? stored
+                                          : store_find_span(store, &task->work, (Span){task->reached, task->next_goal});
+}
+
 // Goes on through stored spans, until the task is done or needs a job. The store must be held still.
 static void advance(Task *task) {
     while (!must_pause(task) &&
            (task->reached < task->next_goal || (task->reached < task->share.last && !is_enough(task)))) {
         if (task->reached == task->next_goal) task->next_goal = goal_after(task);
-        Span stored = store_find_span(task->run->store, &task->work, (Span){task->reached, task->next_goal});
+        Span stored = next_stored(task);
         bool gap = stored.first > task->reached;
         if (!gap && reuse_span(task, stored)) continue;
         task->missing = gap ? (Span){task->reached, stored.first} : stored;

@@ -221,8 +221,8 @@ bool store_commit(Store *store, GError **error) {
     return store_check(store, error);
 }
 
-void store_hold_still(Store *store) { sql_script(store, "BEGIN"); }
+void store_hold_still(Store *store) { sql_run(store, "BEGIN", ""); }
 
-void store_let_go(Store *store) { sql_script(store, "COMMIT"); }
+void store_let_go(Store *store) { sql_run(store, "COMMIT", ""); }
 
 void store_make_durable(Store *store) { sql_script(store, "PRAGMA synchronous = FULL"); }
