@@ -1,5 +1,6 @@
 #include "runner/solve/chain/bounds.h"
 
+#include "runner/solve/chain/jobs.h"
 #include "runner/solve/chain/loops.h"
 
 #include <math.h>
@@ -9,6 +10,8 @@ enum { LENGTH_WORK = 400000000, ITEM_WORK = 100000000 };
 
 // 2^-84 is below the chance of 1e-25 that a range may be passed.
 enum { HALVINGS = 84 };
+
+enum { GRAIN = 2048 }; // members of a loop, in one job
 
 typedef struct {
     const Chain *chain;
@@ -26,6 +29,28 @@ static bool has_reward_inside(const Component *component) {
     return false;
 }
 
+// By member: the chance of being still in the loop after some steps, and after one more.
+typedef struct {
+    const Loop *loop;
+    const double *stays;
+    double *next;
+    atomic_bool is_likely; // from some member, it is over a half
+} Staying;
+
+static void stay_longer(void *context, int worker G_GNUC_UNUSED, int first, int end) {
+    Staying *staying = context;
+    const Loop *loop = staying->loop;
+    double worst = 0;
+    for (int member = first; member < end; member++) {
+        double sum = 0;
+        for (guint at = loop->starts[member]; at < loop->starts[member + 1]; at++)
+            sum += loop->terms[at].weight.real * staying->stays[loop->terms[at].member];
+        staying->next[member] = sum;
+        worst = MAX(worst, sum);
+    }
+    if (worst > 0.5) atomic_store_explicit(&staying->is_likely, true, memory_order_relaxed);
+}
+
 // If the loop is left within N steps at least half the time, wherever it is entered, it lasts k × N with a chance
 // below 2^-k.
 static double loop_length(const Component *component, const Answers *answers, int64_t *work_left) {
@@ -41,16 +66,13 @@ static double loop_length(const Component *component, const Answers *answers, in
     double *stays = both, *next = both + component->size + 1;
     for (int member = 0; member < component->size; member++) stays[member] = 1;
     for (int64_t steps = 1; *work_left > 0 && answers_going(answers); steps++) {
-        double worst = 0;
-        for (int member = 0; member < component->size; member++) {
-            double sum = 0;
-            for (guint at = loop.starts[member]; at < loop.starts[member + 1]; at++)
-                sum += loop.terms[at].weight.real * stays[loop.terms[at].member];
-            next[member] = sum;
-            worst = MAX(worst, sum);
-        }
+        Staying staying = {&loop, stays, next};
+        if (loop.size <= GRAIN)
+            stay_longer(&staying, 0, 0, loop.size);
+        else
+            jobs_share(answers->monitor, 0, loop.size, GRAIN, stay_longer, &staying);
         *work_left -= 4 * (int64_t)loop.size + loop.starts[loop.size];
-        if (worst <= 0.5) return (double)steps * HALVINGS;
+        if (!staying.is_likely) return (double)steps * HALVINGS;
         double *done = stays;
         stays = next;
         next = done;

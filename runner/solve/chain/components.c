@@ -1,55 +1,91 @@
 #include "runner/solve/chain/components.h"
 
-#include "runner/base/order.h"
+enum { UNVISITED = 0, PLACED = INT32_MAX }; // a state that is placed has that, less the components before its own
 
-#include <stdlib.h>
+// The search jumps about, so what it needs of a state lies together.
+typedef struct {
+    int lowest;
+    guint first; // link
+} Mark;
 
 typedef struct {
-    int state;
+    int state, order;
     guint link; // the next to follow
 } Frame;
 
-enum { UNVISITED = 0, PLACED = INT32_MAX };
+typedef struct {
+    Mark *marks;
+    const char *links;
+    size_t link_size;
+} Links;
+
+static inline int target_of(Links links, guint link) {
+    return *(const int *)(const void *)(links.links + link * links.link_size);
+}
+
+// It looks at all that the state leads to at once, so that it waits for memory only once.
+static inline Frame visit(Links links, int state, int order) {
+    guint end = links.marks[state + 1].first;
+    Frame frame = {state, order, end};
+    links.marks[state].lowest = order;
+    for (guint link = end; link-- > links.marks[state].first;) {
+        int to = target_of(links, link);
+        if (to == CHAIN_END) continue;
+        if (links.marks[to].lowest != UNVISITED) {
+            order = MIN(order, links.marks[to].lowest);
+            continue;
+        }
+        __builtin_prefetch(links.links + links.marks[to].first * links.link_size);
+        frame.link = link;
+    }
+    links.marks[state].lowest = order;
+    return frame;
+}
 
 // Tarjan's algorithm, with a stack of its own because chains can be millions of states long. It finds the last
-// component first, so `states` fills from the back.
-Components components_of_links(int count, const guint *firsts, const void *links, size_t link_size) {
-    int visited = 0, depth = 0, waiting = 0, placed = count;
-    Components found = {.states = g_new(int, count), .places = g_new(int, count)};
-    g_autofree int *order = g_new0(int, count), *lowest = g_new(int, count), *stack = g_new0(int, count);
+// component first. Gives their count, and the size of each in that order.
+static int search(Links links, int count, int *sizes) {
     g_autofree Frame *frames = g_new(Frame, count);
-    int *starts = g_new(int, count + 1), *start = starts + count;
-    *start = count;
-    frames[depth++] = (Frame){0, firsts[0]};
-    while (depth) {
+    g_autofree int *stack = g_new0(int, count);
+    int visited = 1, depth = 1, waiting = 1, found = 0;
+    for (frames[0] = visit(links, 0, visited); depth > 0;) {
         Frame *frame = &frames[depth - 1];
-        int state = frame->state;
-        if (order[state] == UNVISITED) {
-            order[state] = lowest[state] = ++visited;
-            stack[waiting++] = state;
+        Mark *mark = &links.marks[frame->state];
+        int to = CHAIN_END;
+        for (; frame->link < mark[1].first; frame->link++) {
+            to = target_of(links, frame->link);
+            if (to == CHAIN_END) continue;
+            if (links.marks[to].lowest == UNVISITED) break;
+            mark->lowest = MIN(mark->lowest, links.marks[to].lowest);
         }
-        if (frame->link < firsts[state + 1]) {
-            int to = *(const int *)(const void *)((const char *)links + frame->link * link_size);
-            if (to != CHAIN_END && order[to] == UNVISITED) {
-                frames[depth++] = (Frame){to, firsts[to]};
-                continue;
-            }
-            if (to != CHAIN_END) lowest[state] = MIN(lowest[state], lowest[to]);
-            frame->link++;
+        if (frame->link < mark[1].first) {
+            frames[depth++] = visit(links, stack[waiting++] = to, ++visited);
             continue;
         }
         depth--;
-        if (lowest[state] != order[state]) continue;
-        do {
-            found.states[--placed] = stack[--waiting];
-            lowest[stack[waiting]] = PLACED;
-        } while (stack[waiting] != state);
-        qsort(found.states + placed, (size_t)(*start - placed), sizeof(int), compare_ints);
-        *--start = placed;
-        found.count++;
+        if (mark->lowest != frame->order) continue;
+        int before = waiting;
+        do links.marks[stack[--waiting]].lowest = PLACED - found;
+        while (stack[waiting] != frame->state);
+        sizes[found++] = before - waiting;
     }
-    found.starts = memmove(starts, start, (found.count + 1) * sizeof *starts);
-    for (int place = placed; place < count; place++) found.places[found.states[place]] = place;
+    return found;
+}
+
+Components components_of_links(int count, const guint *firsts, const void *links, size_t link_size) {
+    g_autofree Mark *marks = g_new0(Mark, count + 1);
+    g_autofree int *ends = g_new0(int, count);
+    for (int state = 0; state <= count; state++) marks[state].first = firsts[state];
+    int total = search((Links){marks, links, link_size}, count, ends);
+    Components found = {total, g_new(int, total + 1), g_new(int, count), g_new(int, count)};
+    found.starts[total] = count;
+    for (int nth = 0; nth < total; nth++) {
+        found.starts[total - nth - 1] = found.starts[total - nth] - ends[nth];
+        ends[nth] = found.starts[total - nth];
+    }
+    for (int state = count - 1; state >= 0; state--)
+        if (marks[state].lowest != UNVISITED)
+            found.states[found.places[state] = --ends[PLACED - marks[state].lowest]] = state;
     return found;
 }
 

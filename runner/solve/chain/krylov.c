@@ -12,7 +12,7 @@
 // (I - M)^-1 has no negative entry, the error is at most 2 e y.
 #include "runner/solve/chain/krylov.h"
 
-#include "runner/solve/chain/relaxation.h"
+#include "runner/solve/chain/sparse_system.h"
 
 #include <float.h>
 #include <math.h>
@@ -23,154 +23,150 @@ static const double LOWEST_SCALE = 1e-280;
 enum { MOST_ROUNDS = 45 };
 
 typedef struct {
-    int size;
-    int *rows;              // by member
-    guint *starts, *uppers; // by row: its first entry, and its first one right of the diagonal
-    int *columns;
-    double *entries;
-    double *leaving; // by row: the chance that its member does not come straight back, by which it was divided
-    const Monitor *monitor;
+    const System *system;
     int64_t steps_left;
-} System;
+} Solver;
 
-static void system_clear(System *system) {
-    g_free(system->rows);
-    g_free(system->starts);
-    g_free(system->uppers);
-    g_free(system->columns);
-    g_free(system->entries);
-    g_free(system->leaving);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(System, system_clear)
+// The vectors and numbers of BiCGSTAB, by their usual names. Products of two vectors are weighted.
+typedef struct {
+    double *r, *x, *shadow, *p, *v, *t, *weights, *swept;
+    double alpha, beta, omega;
+} Iteration;
 
-typedef enum { COUNT_ENTRIES, PLACE_LOWER, PLACE_UPPER } Pass;
-
-static void pass_over_terms(System *system, const Loop *loop, bool transposed, Pass pass, guint *next) {
-    for (int member = 0; member < loop->size; member++)
-        for (const Term *term = loop->terms + loop->starts[member]; term < loop->terms + loop->starts[member + 1];
-             term++) {
-            if (term->member == member) continue;
-            if (pass == COUNT_ENTRIES) system->leaving[system->rows[member]] += term->weight.real;
-            if (term->member == loop->size) continue;
-            int row = system->rows[transposed ? term->member : member],
-                column = system->rows[transposed ? member : term->member];
-            if (pass == COUNT_ENTRIES) system->starts[row + 1]++;
-            if (pass != (column < row ? PLACE_LOWER : PLACE_UPPER)) continue;
-            system->columns[next[row]] = column;
-            system->entries[next[row]++] = term->weight.real / system->leaving[row];
-        }
+static inline double product(const Iteration *it, const double *a, const double *b, int row) {
+    return a[row] * it->weights[row] * (b[row] * it->weights[row]);
 }
 
-// The sweeps do most where they follow the way of play.
-static int *place_rows(const Loop *loop) {
-    g_autofree int *order = loop_order(loop);
-    int *rows = g_new(int, loop->size);
-    for (int row = 0; row < loop->size; row++) rows[order[row]] = row;
-    return rows;
+// Gives r r, and shadow r.
+static RowTotals measure(void *context, int first, int end) {
+    const Iteration *it = context;
+    RowTotals totals = {0};
+    for (int row = first; row < end; row++) {
+        totals.sum += product(it, it->r, it->r, row);
+        totals.other_sum += product(it, it->shadow, it->r, row);
+    }
+    return totals;
 }
 
-static System system_of(const Loop *loop, bool transposed, const Monitor *monitor) {
-    int size = loop->size;
-    System system = {size,
-                     place_rows(loop),
-                     g_new0(guint, size + 1),
-                     NULL,
-                     g_new0(int, loop->starts[size]),
-                     g_new0(double, loop->starts[size]),
-                     g_new0(double, size),
-                     monitor,
-                     2000 + 20 * (int64_t)sqrt(size)};
-    pass_over_terms(&system, loop, transposed, COUNT_ENTRIES, NULL);
-    for (int row = 0; row < size; row++) system.starts[row + 1] += system.starts[row];
-    g_autofree guint *next = g_memdup2(system.starts, size * sizeof *next);
-    pass_over_terms(&system, loop, transposed, PLACE_LOWER, next);
-    system.uppers = g_memdup2(next, size * sizeof *next);
-    pass_over_terms(&system, loop, transposed, PLACE_UPPER, next);
-    return system;
+static RowTotals turn(void *context, int first, int end) {
+    const Iteration it = *(const Iteration *)context;
+    for (int row = first; row < end; row++) it.p[row] = it.r[row] + it.beta * (it.p[row] - it.omega * it.v[row]);
+    return (RowTotals){0};
 }
 
-static inline double row_times(const System *system, guint from, guint to, const double *x) {
-    double sum = 0;
-    for (guint at = from; at < to; at++) sum += system->entries[at] * x[system->columns[at]];
-    return sum;
+// Gives shadow v.
+static RowTotals finish_v(void *context, int first, int end) {
+    const Iteration *it = context;
+    RowTotals totals = {0};
+    for (int row = first; row < end; row++) {
+        it->v[row] += it->swept[row];
+        totals.sum += product(it, it->shadow, it->v, row);
+    }
+    return totals;
 }
 
-// x becomes (I - L)^-1 x.
-static void sweep_down(const System *system, double *x) {
-    for (int row = 0; row < system->size; row++)
-        x[row] += row_times(system, system->starts[row], system->uppers[row], x);
+static RowTotals step_halfway(void *context, int first, int end) {
+    const Iteration it = *(const Iteration *)context;
+    for (int row = first; row < end; row++) it.r[row] -= it.alpha * it.v[row];
+    return (RowTotals){0};
 }
 
-// `out` becomes (I - U)^-1 x.
-static void sweep_up(const System *system, const double *x, double *out) {
-    for (int row = system->size - 1; row >= 0; row--)
-        out[row] = x[row] + row_times(system, system->uppers[row], system->starts[row + 1], out);
+// Gives t r, and t t.
+static RowTotals finish_t(void *context, int first, int end) {
+    const Iteration *it = context;
+    RowTotals totals = {0};
+    for (int row = first; row < end; row++) {
+        it->t[row] += it->swept[row];
+        totals.sum += product(it, it->t, it->r, row);
+        totals.other_sum += product(it, it->t, it->t, row);
+    }
+    return totals;
 }
 
-static void apply(const System *system, const double *x, double *out, double *scratch) {
-    sweep_up(system, x, scratch);
-    for (int row = 0; row < system->size; row++) out[row] = x[row] - scratch[row];
-    sweep_down(system, out);
-    for (int row = 0; row < system->size; row++) out[row] += scratch[row];
+static RowTotals step_and_measure(void *context, int first, int end) {
+    const Iteration it = *(const Iteration *)context;
+    for (int row = first; row < end; row++) {
+        it.x[row] += it.alpha * it.p[row] + it.omega * it.r[row];
+        it.r[row] -= it.omega * it.t[row];
+    }
+    return measure(context, first, end);
 }
 
-static double dot(const System *system, const double *a, const double *b, const double *weights) {
-    double sum = 0;
-    for (int row = 0; row < system->size; row++) sum += a[row] * weights[row] * (b[row] * weights[row]);
-    return sum;
+// `finish` adds what was swept to `out`, which makes that the matrix times x.
+static RowTotals apply(const System *system, Iteration *it, const double *x, double *out, RowPass *finish) {
+    system_sweep_up(system, x, it->swept);
+    system_sweep_down(system, x, it->swept, out);
+    return system_pass(system, finish, it);
 }
 
 // Replaces b with roughly (I - M)^-1 b. False if the steps run out.
-static bool bicgstab(System *system, double *b, const double *scale, double gain) {
+static bool bicgstab(Solver *solver, double *b, const double *scale, double gain) {
+    const System *system = solver->system;
     size_t size = (size_t)system->size;
     g_autofree double *room = g_new0(double, 7 * size);
-    double *r = b, *x = room, *shadow = x + size, *p = shadow + size, *v = p + size, *t = v + size, *weights = t + size,
-           *scratch = weights + size;
-    sweep_down(system, r);
+    Iteration it = {b,
+                    room,
+                    room + size,
+                    room + 2 * size,
+                    room + 3 * size,
+                    room + 4 * size,
+                    room + 5 * size,
+                    room + 6 * size,
+                    .alpha = 1,
+                    .omega = 1};
+    system_sweep_down(system, b, NULL, b);
     // A shadow with no zeros keeps the method from breaking down where only one member is entered.
     for (size_t row = 0; row < size; row++) {
-        weights[row] = 1 / scale[row];
-        shadow[row] = scale[row] * (double)((row + 1) * 0x9e3779b97f4a7c15 >> 40) * 0x1p-24;
+        it.weights[row] = 1 / scale[row];
+        it.shadow[row] = scale[row] * (double)((row + 1) * 0x9e3779b97f4a7c15 >> 40) * 0x1p-24;
     }
-    double norm = dot(system, r, r, weights), goal = norm * gain * gain, rho = 1, alpha = 1, omega = 1;
-    while (norm > goal) {
-        if (system->steps_left-- <= 0 || !monitor_going(system->monitor)) return false;
-        double next_rho = dot(system, shadow, r, weights), beta = next_rho / rho * (alpha / omega);
-        rho = next_rho;
-        for (size_t row = 0; row < size; row++) p[row] = r[row] + beta * (p[row] - omega * v[row]);
-        apply(system, p, v, scratch);
-        alpha = rho / dot(system, shadow, v, weights);
-        if (!isfinite(alpha) || alpha == 0) break;
-        for (size_t row = 0; row < size; row++) r[row] -= alpha * v[row];
-        apply(system, r, t, scratch);
-        omega = dot(system, t, r, weights) / dot(system, t, t, weights);
-        if (!isfinite(omega)) omega = 0;
-        for (size_t row = 0; row < size; row++) {
-            x[row] += alpha * p[row] + omega * r[row];
-            r[row] -= omega * t[row];
-        }
-        norm = omega == 0 ? 0 : dot(system, r, r, weights);
+    RowTotals measured = system_pass(system, measure, &it);
+    for (double goal = measured.sum * gain * gain, rho = 1; measured.sum > goal && it.omega != 0;) {
+        if (solver->steps_left-- <= 0 || !monitor_going(system->monitor)) return false;
+        it.beta = measured.other_sum / rho * (it.alpha / it.omega);
+        rho = measured.other_sum;
+        system_pass(system, turn, &it);
+        it.alpha = rho / apply(system, &it, it.p, it.v, finish_v).sum;
+        if (!isfinite(it.alpha) || it.alpha == 0) break;
+        system_pass(system, step_halfway, &it);
+        RowTotals products = apply(system, &it, it.r, it.t, finish_t);
+        it.omega = products.sum / products.other_sum;
+        if (!isfinite(it.omega)) it.omega = 0;
+        measured = system_pass(system, step_and_measure, &it);
     }
-    sweep_up(system, x, b);
+    system_sweep_up(system, it.x, b);
     return true;
+}
+
+typedef struct {
+    const System *system;
+    const double *b, *x, *scale;
+    double *residual;
+} Residual;
+
+static RowTotals find_some_residual(void *context, int first, int end) {
+    const Residual *of = context;
+    const guint *starts = of->system->starts;
+    double worst = 0;
+    for (int row = first; row < end; row++) {
+        of->residual[row] = of->b[row] + system_times(of->system, starts[row], starts[row + 1], of->x) - of->x[row];
+        worst = isfinite(of->residual[row]) ? fmax(worst, fabs(of->residual[row]) / of->scale[row]) : INFINITY;
+    }
+    return (RowTotals){.largest = worst};
 }
 
 // Sets the residual, and gives its largest share of the scale.
 static double find_residual(const System *system, const double *b, const double *x, const double *scale,
                             double *residual) {
-    double worst = 0;
-    for (int row = 0; row < system->size; row++) {
-        residual[row] = b[row] + row_times(system, system->starts[row], system->starts[row + 1], x) - x[row];
-        worst = isfinite(residual[row]) ? fmax(worst, fabs(residual[row]) / scale[row]) : INFINITY;
-    }
-    return worst;
+    return system_pass(system, find_some_residual, &(Residual){system, b, x, scale, residual}).largest;
 }
 
 // The most that an error can be, as a share of the scale, for each unit of the residual's share.
-static double error_growth(System *system, const double *scale, double *residual) {
+static double error_growth(Solver *solver, const double *scale, double *residual) {
+    const System *system = solver->system;
     g_autofree double *y = g_new0(double, system->size);
     for (int round = 0; find_residual(system, scale, y, scale, residual) > 0.5; round++) {
-        if (round == MOST_ROUNDS || !bicgstab(system, residual, scale, 1e-4)) return INFINITY;
+        if (round == MOST_ROUNDS || !bicgstab(solver, residual, scale, 1e-4)) return INFINITY;
         for (int row = 0; row < system->size; row++) y[row] += residual[row];
     }
     double worst = 0;
@@ -191,7 +187,8 @@ static bool set_scale(const System *system, const double *x, double floor_share,
 }
 
 // Takes b, which is not yet divided as the rows are, and leaves the solution in its place.
-static bool solve(System *system, double *b, bool is_relative) {
+static bool solve(const System *system, double *b, bool is_relative) {
+    Solver solver = {system, 2000 + 20 * (int64_t)sqrt(system->size)};
     size_t size = (size_t)system->size;
     g_autofree double *x = g_new0(double, size), *scale = g_new(double, size), *residual = g_new(double, size);
     for (size_t row = 0; row < size; row++) b[row] /= system->leaving[row];
@@ -199,7 +196,7 @@ static bool solve(System *system, double *b, bool is_relative) {
     double share = find_residual(system, b, x, scale, residual), floor_share = 1, before = INFINITY;
     for (int round = 0;; round++) {
         double gain = CLAMP(0.1 * DBL_EPSILON / share, ROUND_GAIN, 1e-3);
-        if (round == MOST_ROUNDS || !isfinite(share) || !bicgstab(system, residual, scale, gain)) return false;
+        if (round == MOST_ROUNDS || !isfinite(share) || !bicgstab(&solver, residual, scale, gain)) return false;
         for (size_t row = 0; row < size; row++) x[row] += residual[row];
         if (is_relative) floor_share *= 1e-7;
         bool is_final = set_scale(system, x, floor_share, scale) || !is_relative;
@@ -208,7 +205,7 @@ static bool solve(System *system, double *b, bool is_relative) {
         before = is_final ? share : INFINITY;
     }
     memcpy(b, x, size * sizeof *x);
-    return (share + 2 * DBL_EPSILON) * error_growth(system, scale, residual) <= ACCURACY;
+    return (share + 2 * DBL_EPSILON) * error_growth(&solver, scale, residual) <= ACCURACY;
 }
 
 bool krylov_visits(const Loop *loop, const Monitor *monitor, Number *visits) {

@@ -41,6 +41,16 @@ static inline const Leaf *steps_leaves(const Steps *steps, int start) {
     return &g_array_index(steps->leaves, Leaf, g_array_index(steps->firsts, guint, start));
 }
 
+// For one who goes through these starts in turn, and is at the first: has the processor fetch what later ones need.
+enum { STARTS_AHEAD = 4 }; // the leaves of this one will soon be at hand
+static inline __attribute__((always_inline)) void steps_look_ahead(const Steps *steps, const int *starts, int count) {
+    if (count <= 3 * STARTS_AHEAD) return;
+    __builtin_prefetch(&g_array_index(steps->firsts, guint, starts[3L * STARTS_AHEAD]));
+    __builtin_prefetch(&g_array_index(steps->tape_of, int, starts[3L * STARTS_AHEAD]));
+    __builtin_prefetch(steps_leaves(steps, starts[2L * STARTS_AHEAD]));
+    __builtin_prefetch(steps_leaves(steps, starts[2L * STARTS_AHEAD] + 1));
+}
+
 // From this many edges on, it pays to take starts with the same tape together.
 enum { HEAVY_TAPE = 64 };
 void steps_sort_by_tape(const Steps *steps, int *starts, int count);

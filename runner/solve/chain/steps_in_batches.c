@@ -2,7 +2,7 @@
 #include "runner/solve/chain/haul.h"
 #include "runner/solve/chain/jobs.h"
 
-enum { JOB_WORK = 500, JOBS_FOR_A_WORKER = 128 }; // the work is in transitions
+enum { JOB_WORK = 250, JOBS_FOR_A_WORKER = 48 }; // the work is in transitions
 
 typedef struct {
     Drafter *drafter;

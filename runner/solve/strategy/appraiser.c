@@ -3,7 +3,7 @@
 
 void appraiser_clear(Appraiser *appraiser) { g_free(appraiser->room); }
 
-static void make_room(Appraiser *appraiser, const Tape *tape, int width) {
+void appraiser_turn_to(Appraiser *appraiser, const Tape *tape, int width) {
     size_t below = (size_t)tape->leaf_count + 1, slots = below + (size_t)tape->size, size = slots * (width + 1);
     if (size > appraiser->room_size) appraiser->room = g_renew(double, appraiser->room, appraiser->room_size = size);
     appraiser->tape = tape;
@@ -97,7 +97,7 @@ static void appraise_columns(const Appraiser *appraiser) {
 
 void appraise(Appraiser *appraiser, const Tape *tape, const Leaf *leaves, const double *values) {
     int columns = gains_columns(appraiser->gains);
-    make_room(appraiser, tape, columns);
+    appraiser_turn_to(appraiser, tape, columns);
     if (columns == 1) {
         fill_leaves(appraiser, leaves, values, 1, 0);
         appraise_one_column(appraiser, 1);
@@ -113,10 +113,14 @@ int appraise_starts(Appraiser *appraiser, const Steps *steps, const int *starts,
     int alike = 1;
     while (alike < MIN(count, LANES) && tape_of[starts[alike]] == tape_of[starts[0]]) alike++;
     if (alike <= 2 || gains_columns(appraiser->gains) > 1) {
+        steps_look_ahead(steps, starts, count);
+        const Leaf *later = count > STARTS_AHEAD ? steps_leaves(steps, starts[STARTS_AHEAD]) : NULL;
+        for (; later && later < steps_leaves(steps, starts[STARTS_AHEAD] + 1); later++)
+            __builtin_prefetch(&values[(size_t)MAX(later->to, 0) * gains_columns(appraiser->gains)]);
         appraise(appraiser, tape, steps_leaves(steps, starts[0]), values);
         return 1;
     }
-    make_room(appraiser, tape, LANES);
+    appraiser_turn_to(appraiser, tape, LANES);
     for (int lane = 0; lane < LANES; lane++)
         fill_leaves(appraiser, steps_leaves(steps, starts[MIN(lane, alike - 1)]), values, 1, lane);
     appraise_one_column(appraiser, LANES);

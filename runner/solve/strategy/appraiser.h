@@ -41,6 +41,9 @@ typedef struct {
 void appraiser_clear(Appraiser *appraiser);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Appraiser, appraiser_clear)
 
+// Makes room for the slots and the flows of a tape. Doing so again moves neither.
+void appraiser_turn_to(Appraiser *appraiser, const Tape *tape, int width);
+
 // `values` are by start and column. The result is in slot 0.
 void appraise(Appraiser *appraiser, const Tape *tape, const Leaf *leaves, const double *values);
 

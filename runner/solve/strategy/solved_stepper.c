@@ -31,9 +31,10 @@ static void enter(Stepper *base, const Position *position) {
 }
 
 static void add_rewards(SolvedStepper *stepper, int list) {
+    if (list == NO_REWARDS) return;
     size_t count;
     const Reward *rewards = chain_rewards(tapes_chain(stepper->appraiser.tapes), list, &count);
-    if (count) rewards_sum(g_array_append_vals(stepper->rewards, rewards, (guint)count));
+    rewards_sum(g_array_append_vals(stepper->rewards, rewards, (guint)count));
 }
 
 static bool next(Stepper *base, Transition *transition, Halt *halt G_GNUC_UNUSED) {
@@ -65,9 +66,11 @@ static void free_stepper(Stepper *base) {
     g_free(stepper);
 }
 
+static Stepper *copy(const Stepper *base) { return solved_stepper_new(((const SolvedStepper *)base)->solution); }
+
 Stepper *solved_stepper_new(const Solution *solution) {
     SolvedStepper *stepper = g_new(SolvedStepper, 1);
-    *stepper = (SolvedStepper){{enter, next, .free = free_stepper},
+    *stepper = (SolvedStepper){{enter, next, .free = free_stepper, .copy = copy},
                                solution,
                                {&solution->gains, solution->steps->tapes},
                                -1,

@@ -218,30 +218,42 @@ static bool iterate_policies(Solver *solver) {
 
 // --- Leaving
 
+// Whether the seat may take the edge. The member is appraised once that is first asked, which in most it never is.
+static bool is_nearly_best(const Solver *solver, int worker, int member, int place, const Edge *edge,
+                           bool *is_appraised) {
+    const Appraiser *appraiser =
+        *is_appraised ? solver->valuation->appraisers[worker] : appraise_member(solver, worker, member);
+    *is_appraised = true;
+    int column = gains_column_of(appraiser->gains, appraiser->tape->nodes[place]->seat);
+    double best = appraised_slot(appraiser, place, column);
+    return !(fabs(appraised_edge(appraiser, edge, column) - best) >
+             NEARLY_EQUAL * (fabs(best) + appraiser->gains->cancelling[column]) + solver->noise);
+}
+
 // The appraiser's flows are used for whether each slot is sure to have a way out.
-static bool member_can_leave(const Solver *solver, Appraiser *appraiser, int member) {
-    const Tape *tape = appraiser->tape;
+static bool member_can_leave(const Solver *solver, int worker, int member) {
+    Appraiser *appraiser = solver->valuation->appraisers[worker];
+    const Tape *tape = row_of(solver, member)->tape;
     const Leaf *leaves = leaves_of(solver, member);
+    const double *chances = chain_reals(tapes_chain(appraiser->tapes));
+    appraiser_turn_to(appraiser, tape, solver->columns);
     double *is_way_out = appraiser->flows;
     is_way_out[CHAIN_END] = true;
     for (int at = 0; at < tape->leaf_count; at++) {
         int to = member_of(solver, &leaves[at]);
         is_way_out[leaf_slot(at)] = to == solver->size || row_of(solver, to)->can_leave;
     }
+    bool is_appraised = false;
     for (int place = tape->size - 1; place >= 0; place--) {
         const TapeNode *node = tape->nodes[place];
-        int column = gains_column_of(appraiser->gains, node->seat);
-        double best = appraised_slot(appraiser, place, column),
-               slack = NEARLY_EQUAL * (fabs(best) + appraiser->gains->cancelling[column]) + solver->noise;
-        bool leaves_here = node->seat;
-        for (const Edge *edge = node->edges; edge < node->edges + node->count; edge++)
-            if (node->seat)
-                leaves_here &=
-                    is_way_out[edge->to] != 0 || fabs(appraised_edge(appraiser, edge, column) - best) > slack;
-            else
-                leaves_here |=
-                    is_way_out[edge->to] != 0 && chain_real(tapes_chain(appraiser->tapes), edge) > NEGLIGIBLE;
-        is_way_out[place] = leaves_here;
+        const Edge *edge = node->edges, *end = edge + node->count;
+        if (node->seat)
+            while (edge < end &&
+                   (is_way_out[edge->to] != 0 || !is_nearly_best(solver, worker, member, place, edge, &is_appraised)))
+                edge++;
+        else
+            while (edge < end && !(is_way_out[edge->to] != 0 && chances[edge->chance] > NEGLIGIBLE)) edge++;
+        is_way_out[place] = node->seat ? edge == end : edge < end;
     }
     return is_way_out[0] != 0;
 }
@@ -250,8 +262,7 @@ static bool member_can_leave(const Solver *solver, Appraiser *appraiser, int mem
 static void mark_leaving(void *context, int worker, int first, int end) {
     const Solver *solver = context;
     for (int member = first; member < end; member++)
-        if (!row_of(solver, member)->can_leave &&
-            member_can_leave(solver, appraise_member(solver, worker, member), member))
+        if (!row_of(solver, member)->can_leave && member_can_leave(solver, worker, member))
             atomic_store_explicit(&row_of(solver, member)->can_leave, true, memory_order_relaxed);
 }
 
@@ -275,27 +286,35 @@ static int place_of(const Solver *solver, const Leaf *leaf) {
                                  : MIN(solver->valuation->components.places[leaf->to] - solver->first, solver->size);
 }
 
-// As if each of a start's leaves were as likely as any other.
-static int *find_order(const Solver *solver) {
+static guint count_leaves(const Solver *solver, int member) {
     const Steps *steps = solver->valuation->steps;
+    return (guint)(steps_leaves(steps, solver->starts[member] + 1) - steps_leaves(steps, solver->starts[member]));
+}
+
+// As if each of a start's leaves were as likely as any other.
+static void guess_terms(void *context, int worker G_GNUC_UNUSED, int first, int end) {
+    const Solver *solver = context;
+    const Loop *loop = &solver->room->loop;
+    for (int member = first; member < end; member++) {
+        const Leaf *leaves = steps_leaves(solver->valuation->steps, solver->starts[member]);
+        for (guint at = 0, count = count_leaves(solver, member); at < count; at++)
+            loop->terms[loop->starts[member] + at] = (Term){place_of(solver, &leaves[at]), {1.0 / count}};
+    }
+}
+
+static int *find_order(Solver *solver) {
     Loop *loop = &solver->room->loop;
     size_t leaves = 0;
-    for (int member = 0; member < solver->size; member++)
-        leaves +=
-            (size_t)(steps_leaves(steps, solver->starts[member] + 1) - steps_leaves(steps, solver->starts[member]));
+    for (int member = 0; member < solver->size; member++) leaves += count_leaves(solver, member);
     loop_begin(loop, solver->size, leaves);
-    for (int member = 0; member < solver->size; member++) {
-        const Leaf *first = steps_leaves(steps, solver->starts[member]),
-                   *end = steps_leaves(steps, solver->starts[member] + 1);
-        loop_open_member(loop, member);
-        for (const Leaf *leaf = first; leaf < end; leaf++)
-            loop_add(loop, member, place_of(solver, leaf), (Number){1.0 / (double)(end - first)});
-    }
+    for (int member = 0; member < solver->size; member++)
+        loop->starts[member + 1] = loop->starts[member] + count_leaves(solver, member);
+    for_members(solver, guess_terms);
     return loop_order(loop);
 }
 
 // Those that lie nearer to the end come first. In a small loop, those that were found later will do.
-static void order_members(const Solver *solver) {
+static void order_members(Solver *solver) {
     g_autofree int *order = solver->relaxes ? find_order(solver) : NULL,
                    *starts = g_memdup2(solver->starts, solver->size * sizeof *starts);
     for (int member = 0; member < solver->size; member++) {
@@ -304,41 +323,42 @@ static void order_members(const Solver *solver) {
     }
 }
 
-static void copy_leaves(const Solver *solver, int member, int *beyond) {
-    LoopRoom *room = solver->room;
-    const Leaf *own = steps_leaves(solver->valuation->steps, solver->starts[member]);
-    Leaf *leaves = &g_array_index(room->leaves, Leaf, row_of(solver, member)->first_leaf);
-    for (int at = 0; at < row_of(solver, member)->tape->leaf_count; at++) {
-        leaves[at] = (Leaf){own[at].to == CHAIN_END ? CHAIN_END : place_of(solver, &own[at]), own[at].rewards};
-        if (leaves[at].to != solver->size) continue;
-        leaves[at].to = (*beyond)++;
-        for (int column = 0; column < solver->columns; column++)
-            value_of(solver, leaves[at].to)[column] =
-                solver->valuation->values[(size_t)own[at].to * solver->columns + column];
+// The copy of what lies beyond a leaf has that leaf's place among the values after the members'.
+static void copy_leaves(void *context, int worker G_GNUC_UNUSED, int first, int end) {
+    const Solver *solver = context;
+    const Steps *steps = solver->valuation->steps;
+    for (int member = first; member < end; member++) {
+        steps_look_ahead(steps, solver->starts + member, end - member);
+        Row *row = row_of(solver, member);
+        row->tape = steps_tape(steps, solver->starts[member]);
+        const Leaf *own = steps_leaves(steps, solver->starts[member]);
+        Leaf *leaves = &g_array_index(solver->room->leaves, Leaf, row->first_leaf);
+        for (int at = 0; at < row->tape->leaf_count; at++) {
+            leaves[at] = (Leaf){own[at].to == CHAIN_END ? CHAIN_END : place_of(solver, &own[at]), own[at].rewards};
+            if (leaves[at].to != solver->size) continue;
+            leaves[at].to += (int)row->first_leaf + at;
+            for (int column = 0; column < solver->columns; column++)
+                value_of(solver, leaves[at].to)[column] =
+                    solver->valuation->values[(size_t)own[at].to * solver->columns + column];
+        }
     }
 }
 
-// A row has room for a term for each leaf that stays in the loop, and one for leaving.
-static void copy_in(const Solver *solver) {
+// A row has room for a term for each leaf, and one for the end of the game.
+static void copy_in(Solver *solver) {
     LoopRoom *room = solver->room;
     guint leaves = 0;
     g_array_set_size(room->rows, (guint)solver->size);
-    for (int member = 0; member < solver->size; member++) {
-        row_of(solver, member)->tape = steps_tape(solver->valuation->steps, solver->starts[member]);
+    for (int member = 0; member < solver->size; leaves += count_leaves(solver, member++)) {
         row_of(solver, member)->first_leaf = leaves;
-        leaves += (guint)row_of(solver, member)->tape->leaf_count;
+        row_of(solver, member)->first_term = leaves + (guint)member;
     }
     g_array_set_size(room->leaves, leaves);
     g_array_set_size(room->gained, (guint)(solver->size * solver->columns));
     g_array_set_size(room->values, room->gained->len + leaves * (guint)solver->columns);
     memset(room->values->data, 0, room->gained->len * sizeof(double));
-    int beyond = solver->size;
-    for (int member = 0; member < solver->size; member++) {
-        row_of(solver, member)->first_term =
-            row_of(solver, member)->first_leaf + (guint)(member - (beyond - solver->size));
-        copy_leaves(solver, member, &beyond);
-    }
-    loop_begin(&room->loop, solver->size, leaves + (size_t)solver->size - (size_t)(beyond - solver->size));
+    loop_begin(&room->loop, solver->size, leaves + (size_t)solver->size);
+    for_members(solver, copy_leaves);
 }
 
 bool start_loop_solve(const Valuation *valuation, int worker, int component) {
