@@ -102,7 +102,7 @@ void store_put_results(Store *store, const Hash *key, const ResultSet *results) 
     for (guint at = 0; at < results->rows->len && !store->fault; at++) put_row(store, id, results, at);
     for (int series = 0; series < results->series_count; series++) {
         const SeriesNote *note = &results->notes[series];
-        if (note->reason || isfinite(note->most))
+        if (note->reason || isfinite(note->least) || isfinite(note->most))
             sql_run(store, "INSERT INTO _remarks VALUES (?, ?, ?, ?, ?)", "lisdd", id, series, note->reason,
                     note->least, note->most);
     }

@@ -1,6 +1,9 @@
 // The store as a file: sharing it, failing to write it, emptying it, and opening old ones.
+#include "runner/store/work.h"
+
 #include "tests/support/harness.h"
 
+#include <math.h>
 #include <sqlite3.h>
 #include <unistd.h>
 
@@ -287,8 +290,20 @@ TEST(a_path_means_what_it_does_to_the_shell) {
               "oddsmith run e.yaml --db $db && test -s $db || exit 1; done");
 }
 
-TESTS(CASE(another_file_is_refused_and_left_untouched), CASE(a_newer_store_is_refused_and_left_untouched),
-      CASE(names_that_the_store_has_given_away_are_refused), CASE(released_stores_open_whole_and_their_work_is_reused),
+// A loop that the solver cannot bound leaves such a range, and checks go by it.
+TEST(a_range_with_one_end_is_kept) {
+    const Game *game = registered_games[0];
+    g_autoptr(Store) store = store_scratch();
+    g_autoptr(ResultSet) fresh = results_new(game);
+    fresh->notes[0].least = 1;
+    store_put_results(store, &(Hash){"key"}, fresh);
+    g_autoptr(ResultSet) stored = store_load_results(store, &(Hash){"key"}, game);
+    assert_true(stored->notes[0].least == 1 && stored->notes[0].most == INFINITY);
+}
+
+TESTS(CASE(a_range_with_one_end_is_kept), CASE(another_file_is_refused_and_left_untouched),
+      CASE(a_newer_store_is_refused_and_left_untouched), CASE(names_that_the_store_has_given_away_are_refused),
+      CASE(released_stores_open_whole_and_their_work_is_reused),
       CASE(an_upgraded_store_is_like_a_new_one_and_keeps_all_that_it_held),
       CASE(an_older_store_is_only_read_by_commands_that_only_read), CASE(an_older_store_gains_the_new_views),
       CASE(shards_merge_across_formats_in_either_direction),
