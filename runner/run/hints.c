@@ -1,5 +1,6 @@
 // What a task learns of its point beside the trials, for their intervals: side trials, and the solver's ranges.
 #include "runner/base/order.h"
+#include "runner/lua/sandbox/counted_play.h"
 #include "runner/lua/sandbox/game.h"
 #include "runner/run/task.h"
 
@@ -23,24 +24,6 @@ static GArray *named_faces(const Plan *plan) {
             add_face(faces, g_ascii_strtoll(next, &next, 10));
     g_array_sort(faces, compare_ints);
     return faces;
-}
-
-static _Thread_local int64_t *instruction_count; // a hook of Lua's is given no data
-
-static void count_instruction(lua_State *lua, lua_Debug *event G_GNUC_UNUSED) {
-    ++*instruction_count;
-    sandbox_charge(lua, 1);
-}
-
-// An error takes the sandbox with it, so it may have to be made again.
-static bool play_counted(Table *table, uint64_t seed, uint64_t trial, int64_t *instructions) {
-    GameInstance *instance = table->instance;
-    if (!instance->sandbox) g_free(script_game_start(instance));
-    instruction_count = instructions;
-    if (instance->sandbox) instance->sandbox->at_each_instruction = count_instruction;
-    bool is_sound = table_play(table, seed, trial);
-    if (instance->sandbox) instance->sandbox->at_each_instruction = NULL;
-    return is_sound;
 }
 
 static void play_side_trials(void *owner) {
