@@ -163,7 +163,7 @@ static bool refuse_unanswered(Run *run, GError **error) {
     FOR_EACH (const Finding, finding, summary->findings)
         if (finding->kind == FINDING_FAILURE) return fail(error, ERROR_INPUT, "%s", finding->text);
     const char *reason = checks_first_decline(run->checks);
-    return node_fail(run->experiment->game_node, error, "there is no exact answer: %s; use `method: simulate`",
+    return node_fail(run->experiment->game_node, error, "there is no exact answer: %s; `method: simulate` still works",
                      reason ? reason : "none of these metrics applies, or is ever observed");
 }
 

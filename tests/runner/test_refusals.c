@@ -77,6 +77,72 @@ TEST(a_game_that_would_fit_if_it_were_open_says_so) {
     assert_lacks(refusal, "open = true");
 }
 
+// No number of rolls is the last, though the way to keep rolling is a rare one.
+TEST(a_counter_is_found_among_fields_with_more_values) {
+    write_file("g.lua", "return {players = 1, open = true, metrics = {x = {aim = 'max'}},\n"
+                        "start = function() return {total = 0, misses = 0, rolls = 0} end,\n"
+                        "step = function(state, t) state.rolls = state.rolls + 1\n"
+                        "  for _ = 1, 3 do local face = t:roll(4)\n"
+                        "    if face == 1 then state.misses = state.misses + 1 end\n"
+                        "    if face > 2 then state.total = state.total + face end end\n"
+                        "  if state.misses > 5 or state.total > 200 then return true end\n"
+                        "  if t:ask(1, {'stop', 'roll'}) == 'stop' then t:add('x', state.total) return true end end}");
+    const char *refusal = refusal_of("params: {seats: optimal}\nlimits: {states: 200000}");
+    assert_contains(refusal, "no end of its positions in sight");
+    assert_contains(refusal, "mostly through `state.rolls`; a counter belongs in t:add");
+    assert_contains(refusal, "or use the bot `learned` or `search`");
+}
+
+// Only a look ahead can see more than the limit.
+TEST(a_game_that_spreads_slowly_is_seen_to_be_far_past_the_limit) {
+    const char *refusal =
+        refusal_of_step("local sum = 0\nfor _ = 1, 3000 do sum = sum + t:roll(6) end t:add('x', sum)", 250000);
+    assert_contains(refusal, "mostly through the local `sum` (g.lua:4), in the loop of chance at g.lua:4");
+    assert_in_range(size_in(refusal), 2 * 250000, 3000 * 3000 * 5 / 2);
+    write_file("g.lua", read_file(project_file("bench/games/hog.lua")));
+    refusal = refusal_of("params: {seats: optimal, goal: 100000, most: 8}\nlimits: {states: 200000}");
+    assert_contains(refusal, "mostly through `state.score`; make the game smaller");
+    assert_true(size_in(refusal) >= 2 * 200000);
+}
+
+// Each has over 115,000 positions, which a look ahead must not take for more.
+TEST(a_game_that_just_fits_is_solved) {
+    const char *const games[] = {
+        "if state.dice then return true end state.dice = t:dice(5, 25) return false",
+        "if state.hand then return true end local deck = {} for card = 1, 44 do deck[card] = card end\n"
+        "state.hand = t:deal(deck, 4) return false",
+        "state.n = state.n + t:roll(3) return state.n >= 130000",
+        "state.n, state.m = state.n + t:roll(2) - 1, (state.m or 0) + 1 return state.m == 510",
+    };
+    write_file("e.yaml", "game: g.lua\nmethod: exact\nlimits: {states: 140000}");
+    for (size_t at = 0; at < EFFORT(G_N_ELEMENTS(games), 1); at++) {
+        write_step_game("x = 'X'", text("t:add('x', 1) %s", games[at]));
+        output_of("oddsmith run e.yaml");
+    }
+}
+
+TEST(a_cure_fits_its_cause) {
+    const char *refusal = refusal_of_step(
+        DECK "for top = 52, 2, -1 do local at = t:roll(top) deck[top], deck[at] = deck[at], deck[top] end\n"
+             "t:add('x', deck[1])",
+        250000);
+    assert_contains(refusal, "deal from it unshuffled");
+    assert_lacks(refusal, "counter");
+    assert_lacks(refusal, "neglect");
+}
+
+TEST(an_error_that_only_a_narration_meets_is_told_although_the_steps_are_shared) {
+    write_file("g.lua", "local NAMES = {} for n = 0, 40 do NAMES[n] = 'a round' end NAMES[35] = nil\n"
+                        "return {metrics = {x = 'X'}, start = function() return {round = 0, score = 0} end,\n"
+                        "step = function(state, t) t:say('It is ' .. NAMES[state.round])\n"
+                        "  local sum = 0 for _ = 1, 3 do sum = sum + t:roll(6) end\n"
+                        "  state.score, state.round = (state.score + sum) % 20, state.round + 1\n"
+                        "  if state.round == 40 then t:add('x', state.score) return true end end}");
+    assert_contains(refusal_of(""), "g.lua:3: attempt to concatenate a nil value");
+}
+
 TESTS(CASE(cards_that_are_taken_one_by_one_point_to_deal), CASE(a_deal_that_is_too_large_is_counted),
       CASE(a_counter_without_bound_is_told_from_a_large_game), CASE(steps_that_would_take_too_long_are_refused),
-      CASE(a_game_that_would_fit_if_it_were_open_says_so))
+      CASE(a_game_that_would_fit_if_it_were_open_says_so), CASE(a_counter_is_found_among_fields_with_more_values),
+      CASE(a_game_that_spreads_slowly_is_seen_to_be_far_past_the_limit), CASE(a_game_that_just_fits_is_solved),
+      CASE(a_cure_fits_its_cause), CASE(an_error_that_only_a_narration_meets_is_told_although_the_steps_are_shared))

@@ -43,11 +43,18 @@ char *position_describe(Codec *codec) {
     return g_string_free(g_string_append(description.json, "]}"), false);
 }
 
+typedef enum { PART_IS_NUMBER, PART_IS_LOCAL_TABLE, PART_IS_FIELD, PART_IS_MEMORY, PART_IS_OTHER } PartKind;
+
+typedef struct {
+    int values; // different ones
+    PartKind kind;
+} Part;
+
 // Counts the different values that each part of a position has.
 typedef struct {
     Codec *codec;
     Interner *parts, *values;
-    GArray *counts; // of int, by part
+    GArray *counts; // of Part
     GString *bytes;
     size_t takes, deals; // positions that are paused at such a call
     size_t looping;      // and at chance within a loop, such as:
@@ -56,15 +63,17 @@ typedef struct {
 } Census;
 
 // The value is in the census's bytes. This takes the name.
-static void count_part(Census *census, char *name) {
+static void count_part(Census *census, char *name, PartKind kind) {
     int part = interner_number(census->parts, name, strlen(name) + 1), known = interner_count(census->values);
     g_free(name);
-    if ((guint)part == census->counts->len) g_array_set_size(census->counts, (guint)part + 1);
+    if ((guint)part == census->counts->len) g_array_append_vals(census->counts, &(Part){0, kind}, 1);
     packed_put_integer(census->bytes, part);
-    g_array_index(census->counts, int, part) +=
+    g_array_index(census->counts, Part, part).values +=
         interner_number(census->values, census->bytes->str, census->bytes->len) == known;
     census->bytes->len = 0;
 }
+
+static bool is_number(RtValue value) { return value.tag == TAG_INTEGER || value.tag == TAG_FLOAT; }
 
 static bool is_in_state(const RtHost *host, RtValue value) {
     const RtTable *state = rt_as_table(host->state);
@@ -76,10 +85,17 @@ static bool is_in_state(const RtHost *host, RtValue value) {
 static void count_local(void *context, const Frame *frame, int reg, RtValue value) {
     Census *census = context;
     const char *name = frame_local_name(frame, reg);
-    if (is_in_state(host_of(census->codec->rt), value)) return;
+    bool is_shown = reg >= frame->at->a && frame->at->op == OP_CALL &&
+                    frame->registers[frame->at->a].bits == BUILTIN_handle_ask; // a view only repeats the other parts
+    if (is_shown || is_in_state(host_of(census->codec->rt), value)) return;
     position_write_value(census->codec, value, census->bytes);
-    count_part(census, name ? g_strdup_printf("the local `%s` (%s:%d)", name, frame->function->path, frame->at->line)
-                            : g_strdup_printf("the call at %s:%d", frame->function->path, frame->at->line));
+    count_part(census,
+               name ? g_strdup_printf("the local `%s` (%s:%d)", name, frame->function->path, frame->at->line)
+                    : g_strdup_printf("the call at %s:%d", frame->function->path, frame->at->line),
+               !name                    ? PART_IS_OTHER
+               : is_number(value)       ? PART_IS_NUMBER
+               : value.tag == TAG_TABLE ? PART_IS_LOCAL_TABLE
+                                        : PART_IS_OTHER);
 }
 
 // Of the innermost loop around the instruction; or 0.
@@ -108,19 +124,27 @@ static void count_position(Census *census) {
         RtValue key = rt_key_at(state, at);
         g_autofree char *field = key.tag == TAG_TEXT ? text_excerpt(rt_as_text(codec->rt, key)->bytes) : NULL;
         position_write_value(codec, field ? rt_load(rt_slot_at(state, at)) : host_of(codec->rt)->state, census->bytes);
-        count_part(census, field ? g_strdup_printf("`state.%s`", field) : g_strdup("the numbered entries of `state`"));
+        count_part(census, field ? g_strdup_printf("`state.%s`", field) : g_strdup("the numbered entries of `state`"),
+                   field && is_number(rt_load(rt_slot_at(state, at))) ? PART_IS_NUMBER : PART_IS_FIELD);
     }
     session_visit_locals(codec->session, count_local, census);
     if (host_of(codec->rt)->frame > host_of(codec->rt)->frames) count_call(census, host_of(codec->rt)->frame);
 }
 
 // A card may also be taken by hand, with table.remove.
-static const char *advise_on_cards(const Census *census, size_t count) {
-    if (census->takes > count / 2 ||
-        (census->looping > count / 2 && session_mentions(census->codec->session, "remove")))
-        return "; where cards are taken one by one and their order does not matter, take them together with t:deal, "
-               "and put equal entries next to each other";
-    return census->deals > count / 2 ? "; for t:deal, put equal entries next to each other" : "";
+static const char *find_cure(const Census *census, size_t count, PartKind kind) {
+    bool is_looping = census->looping > count / 2;
+    if (kind == PART_IS_MEMORY) return "let the bot remember less";
+    if (kind == PART_IS_NUMBER) return "a counter belongs in t:add, as does any total that is only reported";
+    if (census->deals > count / 2)
+        return "deal fewer cards, or leave out what does not matter, such as suits, and put equal cards side by side";
+    if (census->takes > count / 2 || (is_looping && session_mentions(census->codec->session, "remove")))
+        return "where cards are taken one by one and their order does not matter, take them together with t:deal, "
+               "and put equal cards side by side";
+    if (kind == PART_IS_LOCAL_TABLE && is_looping)
+        return "if that shuffles a deck, deal from it unshuffled with t:take or t:deal, and if it lists dice, throw "
+               "them with t:dice";
+    return kind == PART_IS_FIELD ? "make the game smaller, or keep in `state` only what the future depends on" : NULL;
 }
 
 static char *name_memories(const Session *session) {
@@ -133,9 +157,9 @@ static char *name_memories(const Session *session) {
     return g_strconcat("the memory of the bot ", joined, NULL);
 }
 
-char *position_blame(Codec *codec, const Position *sample, size_t count) {
+Blame position_blame(Codec *codec, const Position *sample, size_t count) {
     g_autoptr(Interner) parts = interner_new(), values = interner_new();
-    g_autoptr(GArray) counts = g_array_new(false, true, sizeof(int));
+    g_autoptr(GArray) counts = g_array_new(false, false, sizeof(Part));
     g_autoptr(GString) bytes = g_string_new(NULL);
     Census census = {codec, parts, values, counts, bytes};
     for (const Position *position = sample; position < sample + count; position++) {
@@ -144,14 +168,15 @@ char *position_blame(Codec *codec, const Position *sample, size_t count) {
         size_t game_size = position_read(codec, *position);
         count_position(&census);
         g_string_append_len(bytes, (const char *)position->bytes + game_size, (gssize)(position->size - game_size));
-        count_part(&census, name_memories(codec->session));
+        count_part(&census, name_memories(codec->session), PART_IS_MEMORY);
     }
     int most = 0;
     for (guint part = 1; part < counts->len; part++)
-        if (g_array_index(counts, int, part) > g_array_index(counts, int, most)) most = (int)part;
-    if (!counts->len || g_array_index(counts, int, most) < 2) return NULL;
+        if (g_array_index(counts, Part, part).values > g_array_index(counts, Part, most).values) most = (int)part;
+    if (!counts->len || g_array_index(counts, Part, most).values < 2) return (Blame){0};
     g_autofree char *loop = census.looping > count / 2 ? g_strdup_printf(", in the loop of chance at %s:%d",
                                                                          census.function->path, census.loop_line)
                                                        : g_strdup("");
-    return g_strconcat(interner_bytes(parts, most, NULL), loop, advise_on_cards(&census, count), NULL);
+    return (Blame){g_strconcat(interner_bytes(parts, most, NULL), loop, NULL),
+                   find_cure(&census, count, g_array_index(counts, Part, most).kind)};
 }

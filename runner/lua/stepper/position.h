@@ -64,7 +64,7 @@ static inline const DirectBot *codec_direct_bot(const Codec *codec, int at) {
 // --- describe.c
 
 char *position_describe(Codec *codec); // as for DESCRIBE_POSITION
-char *position_blame(Codec *codec, const Position *sample, size_t count);
+Blame position_blame(Codec *codec, const Position *sample, size_t count);
 
 // The arguments of the call at which the game is paused, `t` first. The place of one that is not given is NULL.
 static inline RtValue *paused_argument_place(Runtime *rt, int nth) {

@@ -262,7 +262,7 @@ static bool recut(Sharer *base) {
     return cells_recut(&sharer->cells) || has_new_viewers;
 }
 
-static char *blame(Stepper *base, const Position *sample, size_t count) {
+static Blame blame(Stepper *base, const Position *sample, size_t count) {
     g_autoptr(Interner) starts = interner_new();
     g_autofree Position *joined = g_new(Position, count);
     for (size_t at = 0; at < count; at++) {

@@ -78,8 +78,8 @@ static void consider_shortcut(MachineStepper *stepper) {
     enum { LEAST_SAVING = 100 }; // instructions
     Runtime *rt = stepper->codec.rt;
     if (stepper->has_shortcut || stepper->snapshot.frames > 0 || stepper->enumerator.paths.depth > 0 ||
-        rt->full_fuel - rt->fuel < LEAST_SAVING || stepper->sharer || stepper->sightings->len ||
-        stepper->codec.memories->len)
+        rt->full_fuel - rt->fuel < LEAST_SAVING || stepper->sharer || stepper->enumerator.guide ||
+        stepper->sightings->len || stepper->codec.memories->len)
         return;
     rt_take_snapshot(rt, &stepper->shortcut);
     copy_rewards(stepper->early_rewards, stepper->enumerator.rewards);
@@ -92,7 +92,7 @@ static bool pauses(Overseer *overseer, int builtin) {
     bool has_moved = stepper->has_moved, has_drawn_lazily = stepper->has_drawn_lazily;
     stepper->has_drawn_lazily |= builtin == BUILTIN_handle_random;
     stepper->has_moved = true;
-    if (!has_moved) return false;
+    if (!has_moved || guide_passes(stepper->enumerator.guide)) return false;
     int seat = builtin == BUILTIN_handle_ask ? paused_seat(stepper->codec.rt) : 0;
     if (seat && stops_for(stepper, seat)) return true;
     // Else a long list would be built again for each choice.
@@ -105,10 +105,16 @@ static bool pauses(Overseer *overseer, int builtin) {
            !(has_drawn_lazily && holds_lazy(stepper));
 }
 
-static int decides(Overseer *overseer, int seat, const RtTable *legal G_GNUC_UNUSED, RtValue fields G_GNUC_UNUSED) {
+static bool takes_whole_steps(const MachineStepper *stepper) {
+    return stepper->enumerator.guide && stepper->enumerator.guide->takes_whole_steps;
+}
+
+static int decides(Overseer *overseer, int seat, const RtTable *legal, RtValue fields G_GNUC_UNUSED) {
     MachineStepper *stepper = stepper_of(overseer);
-    if (stops_for(stepper, seat) && (stepper->at != AT_DECISION || stepper->action >= 0))
-        rt_give_up(stepper->codec.rt, ASKS_OUT_OF_REACH);
+    if (stops_for(stepper, seat) && (stepper->at != AT_DECISION || stepper->action >= 0)) {
+        if (!takes_whole_steps(stepper)) rt_give_up(stepper->codec.rt, ASKS_OUT_OF_REACH);
+        return guide_decide(stepper->enumerator.guide, seat, (int)legal->size);
+    }
     if (stepper->is_lightened && stepper->action < 0) return 0;
     return has_seat(stepper->options.caller_seats, seat) ? stepper->next_action - 1 : LEFT_TO_BOT;
 }
@@ -223,7 +229,7 @@ static void play_transition(void *context) {
     if (stepper->is_lightened) give_lone_action(stepper);
     RtValue result = stepper->at == AT_START ? rt_nil() : session_resume(stepper->session);
     bool ends_game = result.tag != TAG_PAUSED && rt_is_over(rt, result);
-    if (is_left_to_caller(stepper) && stepper->enumerator.paths.depth > 0)
+    if (is_left_to_caller(stepper) && stepper->enumerator.paths.depth > 0 && !takes_whole_steps(stepper))
         rt_give_up(
             rt,
             "chance follows a decision from inside pcall, table.sort, an iterator or a metamethod; draw outside it");
@@ -265,14 +271,8 @@ static Halt explain(MachineStepper *stepper) {
     return fault ? (Halt){HALT_FAULT, fault} : (Halt){HALT_DECLINED, g_steal_pointer(&refusal)};
 }
 
-static bool next(Stepper *base, Transition *transition, Halt *halt) {
-    MachineStepper *stepper = (MachineStepper *)base;
-    if (is_left_to_caller(stepper)) {
-        if (stepper->next_action == stepper->decision.action_count) return false;
-        stepper->next_action++;
-        enumerator_restart(&stepper->enumerator);
-    }
-    if (!enumerator_advance(&stepper->enumerator)) return false;
+// Where it has to play again, a guide is put back as it was at first.
+static inline bool play(MachineStepper *stepper, Transition *transition, const Guide *at_first) {
     stepper->transition = transition;
     while (stepper->at != AT_FAULT) {
         if (session_try(stepper->session, play_transition, stepper) == TRY_ENDED) {
@@ -284,9 +284,34 @@ static bool next(Stepper *base, Transition *transition, Halt *halt) {
         stepper->has_shortcut = false; // it may hold compiled closures, or a view that is no longer lent
         rt_unwind(stepper->codec.rt);
         enumerator_repeat(&stepper->enumerator);
+        if (at_first) *stepper->enumerator.guide = *at_first;
     }
+    return false;
+}
+
+static bool next(Stepper *base, Transition *transition, Halt *halt) {
+    MachineStepper *stepper = (MachineStepper *)base;
+    if (is_left_to_caller(stepper)) {
+        if (stepper->next_action == stepper->decision.action_count) return false;
+        stepper->next_action++;
+        enumerator_restart(&stepper->enumerator);
+    }
+    if (!enumerator_advance(&stepper->enumerator)) return false;
+    if (play(stepper, transition, NULL)) return true;
     *halt = explain(stepper);
     return false;
+}
+
+static bool wander(Stepper *base, Guide *guide, Transition *transition) {
+    MachineStepper *stepper = (MachineStepper *)base;
+    if (is_left_to_caller(stepper))
+        stepper->next_action = 1 + guide_decide(guide, stepper->decision.seat, stepper->decision.action_count);
+    enumerator_repeat(&stepper->enumerator);
+    stepper->enumerator.guide = guide;
+    Guide at_first = *guide;
+    bool has_played = play(stepper, transition, &at_first);
+    stepper->enumerator.guide = NULL;
+    return has_played;
 }
 
 static bool get_decision(Stepper *base, Decision *decision) {
@@ -312,9 +337,9 @@ static char *describe(Stepper *base, Subject subject, int nth) {
     return g_string_free(json, false);
 }
 
-static char *blame(Stepper *base, const Position *sample, size_t count) {
+static Blame blame(Stepper *base, const Position *sample, size_t count) {
     MachineStepper *stepper = (MachineStepper *)base;
-    if (stepper->session->obstacle || _setjmp(host_of(stepper->codec.rt)->escape)) return NULL;
+    if (stepper->session->obstacle || _setjmp(host_of(stepper->codec.rt)->escape)) return (Blame){0};
     return position_blame(&stepper->codec, sample, count);
 }
 
@@ -369,7 +394,7 @@ Stepper *script_stepper_new(const Plan *plan, const StepperOptions *options) {
     bool stops = options->caller_seats || options->stop_at_bots;
     MachineStepper *stepper = g_new(MachineStepper, 1);
     *stepper = (MachineStepper){{enter, next, stops ? get_decision : NULL, stops ? describe : NULL, blame, free_stepper,
-                                 skip, copy, script_sharer_new},
+                                 skip, copy, script_sharer_new, options->stop_at_bots ? NULL : wander},
                                 {pauses, decides, decided, stops ? shown : NULL},
                                 open_session(plan, options->caller_seats),
                                 .options = *options,

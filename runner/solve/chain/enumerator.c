@@ -10,7 +10,7 @@ enum { MOST_FORKS = 2000 };
 static void decline_outcomes(Table *table, double count) {
     table_decline(table,
                   "there are more than %s outcomes to try at once (`limits: states`)%s%s%s; decide less in one call, "
-                  "make cards that play alike equal and neighbours, or raise the limit",
+                  "leave out what does not matter, such as suits, and put equal cards side by side, or raise the limit",
                   digits_grouped(table->plan->limits.states).text, count > 0 ? ", namely " : "",
                   count > MOST_COUNTED ? "over " : "",
                   count > 0 ? digits_grouped((int64_t)(MIN(count, MOST_COUNTED) + 0.5)).text : "");
@@ -53,9 +53,42 @@ static bool skips(Enumerator *enumerator) {
     return paths_advance(&enumerator->paths);
 }
 
+// Among the outcomes whose weights are above 0. Either list may be NULL.
+static G_GNUC_NO_INLINE int follow_guide(Enumerator *enumerator, int count, const uint64_t *weights, mpz_srcptr large) {
+    enumerator->paths.depth++;
+    if (!weights && !large) return guide_choose(enumerator->guide, count);
+    int possible = 0, picked = -1;
+    for (int at = 0; at < count; at++) possible += weights ? weights[at] > 0 : mpz_sgn(&large[at]);
+    for (int left = 1 + guide_choose(enumerator->guide, possible); left > 0;) {
+        picked++;
+        left -= weights ? weights[picked] > 0 : mpz_sgn(&large[picked]);
+    }
+    return picked;
+}
+
+static int compare_faces(const void *one, const void *other) { return *(const int *)other - *(const int *)one; }
+
+// As a path has them, from the highest down.
+static void guide_dice(Enumerator *enumerator, int count, int sides, int *faces) {
+    for (int die = 0; die < count; die++) faces[die] = 1 + follow_guide(enumerator, sides, NULL, NULL);
+    if (count) qsort(faces, (size_t)count, sizeof *faces, compare_faces);
+}
+
+// As a path has it, with the first entries of each run.
+static void guide_hand(Enumerator *enumerator, const uint64_t *runs, int size, int count, int *places) {
+    enumerator->paths.depth++;
+    for (int place = 0, taken = 0, next = 0; taken < count; place++) {
+        if (runs[place]) next = place;
+        if ((int)stream_below(&enumerator->guide->stream, (uint64_t)(size - place)) < count - taken)
+            places[taken++] = next++;
+    }
+    enumerator->guide->choices += count;
+}
+
 static int pick(ChanceSource *source, int count, const uint64_t *weights) {
     Enumerator *enumerator = (Enumerator *)source;
     if (enumerator->is_following) return follow_route(enumerator, count, weights);
+    if (enumerator->guide) return follow_guide(enumerator, count, weights, NULL);
     admit_fork(enumerator, weights ? count_possible(enumerator, count, weights) : count);
     int picked;
     do picked = paths_pick(&enumerator->paths, count, weights);
@@ -65,7 +98,7 @@ static int pick(ChanceSource *source, int count, const uint64_t *weights) {
 
 static int pick_inexact(ChanceSource *source, int count, const uint64_t *rounded, const double *weights) {
     Enumerator *enumerator = (Enumerator *)source;
-    if (enumerator->is_following) return pick(source, count, rounded);
+    if (enumerator->is_following || enumerator->guide) return pick(source, count, rounded);
     admit_fork(enumerator, 1);
     return paths_pick_inexact(&enumerator->paths, count, rounded, weights);
 }
@@ -73,6 +106,7 @@ static int pick_inexact(ChanceSource *source, int count, const uint64_t *rounded
 static int pick_large(ChanceSource *source, int count, mpz_srcptr weights, mpz_srcptr total) {
     Enumerator *enumerator = (Enumerator *)source;
     if (enumerator->is_following) return follow_route(enumerator, count, NULL);
+    if (enumerator->guide) return follow_guide(enumerator, count, NULL, weights);
     admit_fork(enumerator, 1);
     return paths_pick_large(&enumerator->paths, count, weights, total);
 }
@@ -81,6 +115,10 @@ static void dice(ChanceSource *source, int count, int sides, int *faces) {
     Enumerator *enumerator = (Enumerator *)source;
     if (enumerator->is_following) {
         for (int die = 0; die < count; die++) faces[die] = 1 + pick(source, sides, NULL);
+        return;
+    }
+    if (enumerator->guide) {
+        guide_dice(enumerator, count, sides, faces);
         return;
     }
     double multisets = 1;
@@ -97,6 +135,10 @@ static bool hand(ChanceSource *source, const uint64_t *runs, int size, int count
         for (int nth = 0; nth < count; nth++) places[nth] = pick(source, size, NULL);
         for (int nth = 0; enumerator->table->stopped && nth < count; nth++) places[nth] = nth;
         return true;
+    }
+    if (enumerator->guide) {
+        if (runs) guide_hand(enumerator, runs, size, count, places);
+        return runs;
     }
     bool is_new = enumerator->paths.depth == enumerator->paths.length;
     if (is_new && !runs) return false;

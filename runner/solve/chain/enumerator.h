@@ -2,6 +2,7 @@
 // gathers a path's chance and rewards into a transition.
 #pragma once
 
+#include "runner/solve/chain/guide.h"
 #include "runner/solve/chain/paths.h"
 #include "runner/solve/chain/stepper.h"
 #include "runner/table/table.h"
@@ -19,6 +20,8 @@ typedef struct {
     GArray *route; // of int
     guint followed;
     bool is_following;
+
+    Guide *guide; // if it is set, it chooses the one path that is played, which has a depth but no forks
 } Enumerator;
 
 // Becomes the source of the table, which stays the caller's. `wanted` is as in a Table, and may be NULL.

@@ -38,8 +38,7 @@ Chain *chain_of_steps(Steps *steps) {
 }
 
 Chain *chain_explore(Stepper *stepper, int64_t most_states, Monitor *monitor, Halt *halt) {
-    const char *advice = "a counter belongs in t:add, and `neglect` can leave out the rarest play";
-    Walk walk = {stepper, most_states, monitor, halt, advice, true, .keeps_every_edge = true};
+    Walk walk = {stepper, most_states, monitor, halt, "", true, .keeps_every_edge = true, .could_neglect = true};
     g_autoptr(Steps) steps = steps_explore(&walk, SHARE_IF_IT_PAYS, false);
     return steps ? chain_of_steps(steps) : NULL;
 }

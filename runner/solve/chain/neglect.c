@@ -222,7 +222,7 @@ Chain *chain_explore_likeliest(Stepper *stepper, Answers *answers, Halt *halt) {
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(Found));
     g_autoptr(GSequence) frontier = g_sequence_new(NULL);
     g_autoptr(ChainBuilder) builder = builder_new(false);
-    Walk walk = {stepper, plan->limits.states, answers->monitor, halt, "keep counters in t:add, or raise `neglect`"};
+    Walk walk = {stepper, plan->limits.states, answers->monitor, halt, "raise `neglect`"};
     Explorer explorer = {walk, positions, found, frontier, 1, builder, keys};
     monitor_set_phase(answers->monitor, PHASE_EXPLORING);
     expand(&explorer, GAME_START, 1);

@@ -11,75 +11,95 @@ static Digits roughly(double count) {
     return digits_grouped((whole + unit / 2) / unit * unit);
 }
 
-static char *blame(const Walk *walk, const Interner *positions) {
+static Blame blame(const Walk *walk, const Interner *positions) {
     int count = MIN(interner_count(positions), SAMPLE_SIZE);
-    if (!walk->stepper->blame || count == 0) return NULL;
+    if (!walk->stepper->blame || count == 0) return (Blame){0};
     g_autofree Position *sample = g_new(Position, count);
     for (int at = 0; at < count; at++)
         sample[at] = position_at(positions, (int)((int64_t)at * interner_count(positions) / count));
     return walk->stepper->blame(walk->stepper, sample, (size_t)count);
 }
 
-// A fault that a census has met is told instead.
-static void refuse(Walk *walk, char *taken_size, const Interner *sample, const char *cure) {
-    g_autofree char *size = taken_size;
+typedef struct {
+    char *size; // which is taken
+    const Interner *sample;
+    const char *cure;    // in place of the stepper's; or NULL
+    bool may_be_endless; // so that the rarest play may be most of it
+} Refusal;
+
+// A fault that a look ahead has met is told instead.
+static void refuse(Walk *walk, Refusal refusal) {
+    g_autofree char *size = refusal.size;
     if (!walk_going(walk)) return;
-    g_autofree char *cause = blame(walk, sample);
-    *walk->halt = (Halt){HALT_DECLINED,
-                         g_strdup_printf("with %s, the game outgrows the limit of %s states (`limits: states`)%s%s; %s",
-                                         size, digits_grouped(walk->most_states).text, cause ? ", mostly through " : "",
-                                         cause ? cause : "", cure)};
+    Blame blamed = blame(walk, refusal.sample);
+    g_autofree char *cause = blamed.cause;
+    GString *message = g_string_new(NULL);
+    g_string_printf(message, "with %s, the game outgrows the limit of %s states (`limits: states`)%s%s", size,
+                    digits_grouped(walk->most_states).text, cause ? ", mostly through " : "", cause ? cause : "");
+    const char *cures[] = {refusal.cure ? refusal.cure : blamed.cure, walk->advice,
+                           refusal.may_be_endless && walk->could_neglect ? "let `neglect` leave out the rarest play"
+                                                                         : ""};
+    for (size_t at = 0, told = 0; at < G_N_ELEMENTS(cures); at++)
+        if (cures[at] && *cures[at]) g_string_append_printf(message, "; %s%s", told++ ? "or " : "", cures[at]);
+    *walk->halt = (Halt){HALT_DECLINED, g_string_free(message, false)};
 }
 
 void refuse_endless(Walk *walk, const Interner *trail) {
-    refuse(walk, g_strdup("no end of its positions in sight"), trail, walk->advice);
+    refuse(walk, (Refusal){g_strdup("no end of its positions in sight"), trail, .may_be_endless = true});
 }
 
-static void refuse_steps_with(Walk *walk, double starts, const StepSize *step, const char *cure) {
-    refuse(walk,
-           g_strdup_printf("roughly %s starts of a step or more, and %s %s moves to try from each",
+static char *describe_steps(double starts, const StepSize *step) {
+    return g_strdup_printf("roughly %s starts of a step or more, and %s %s moves to try from each",
                            roughly(starts).text, step->is_whole ? "some" : "over",
-                           roughly((double)step->transitions).text),
-           step->positions, cure);
+                           roughly((double)step->transitions).text);
 }
 
 void refuse_steps(Walk *walk, double starts, const StepSize *step) {
-    refuse_steps_with(walk, starts, step, walk->advice);
+    refuse(walk, (Refusal){describe_steps(starts, step), step->positions});
 }
 
 void refuse_outcomes(Walk *walk, Queue queue, double outcomes) {
-    refuse(walk,
-           g_strdup_printf("%s positions that have some %s outcomes each",
-                           digits_grouped(interner_count(queue.positions) - queue.current).text,
-                           roughly(outcomes).text),
-           queue.positions, walk->advice);
+    refuse(walk, (Refusal){g_strdup_printf("%s positions that have some %s outcomes each",
+                                           digits_grouped(interner_count(queue.positions) - queue.current).text,
+                                           roughly(outcomes).text),
+                           queue.positions});
 }
 
-// A walk that keeps every position may have too many only because each start has so many within its step.
-static bool blame_steps(Walk *walk) {
-    g_auto(Headcount) starts = census_take(walk, (Scope){COUNT_STARTS, walk->most_states});
-    if (starts.is_excess || starts.size > (double)walk->most_states || interner_count(starts.met) < 2) return false;
-    g_auto(StepSize) step = census_measure_steps(walk, starts.met);
-    if (interner_count(step.positions) < FEW_WITHIN_A_STEP) return false;
-    g_autofree char *cure = g_strconcat("if nothing is hidden from any seat, declare `open = true`, since then only "
-                                        "the starts count, and those should fit; or else ",
-                                        walk->advice, NULL);
-    refuse_steps_with(walk, starts.size, &step, walk->could_be_open && step.is_whole ? cure : walk->advice);
-    return true;
+static char *describe_positions(const Walk *walk, double size, bool is_one_step) {
+    return g_strdup_printf("roughly %s %spositions or more%s", roughly(size).text,
+                           size <= (double)walk->most_states ? "large or much-branching " : "",
+                           is_one_step ? " within one step" : "");
 }
 
 void refuse_positions(Walk *walk, const Interner *positions, double size, bool is_one_step) {
-    bool can_play = walk->entered > 0; // a sharer's walk only counts
-    if (can_play && !walk->by_steps && blame_steps(walk)) return;
-    if (can_play && !is_one_step && size == 0) {
-        g_auto(Headcount) count =
-            census_take(walk, (Scope){walk->by_steps ? COUNT_STARTS : COUNT_POSITIONS, walk->most_states});
-        size = count.size;
+    refuse(walk, (Refusal){describe_positions(walk, size, is_one_step), positions});
+}
+
+// The positions may be too many only because each start has so many within its step.
+static bool blame_steps(Walk *walk, const Headcount *starts) {
+    enum { MARGIN = 4 }; // the guess is mostly too low
+    if (starts->size > (double)walk->most_states || interner_count(starts->met) < 2) return false;
+    g_auto(StepSize) step = measure_steps(walk, starts->met);
+    if (interner_count(step.positions) < FEW_WITHIN_A_STEP) return false;
+    g_autofree char *cure =
+        g_strdup_printf("if nothing is hidden from any seat, declare `open = true`, since then only "
+                        "the starts count, and those %s fit",
+                        MARGIN * starts->size <= (double)walk->most_states ? "should" : "may");
+    refuse(walk, (Refusal){describe_steps(starts->size, &step), step.positions,
+                           walk->could_be_open && step.is_whole ? cure : NULL});
+    return true;
+}
+
+void refuse_whole_graph(Walk *walk, const Interner *positions, double size, const Headcount *starts) {
+    if (!blame_steps(walk, starts)) refuse_positions(walk, positions, size, false);
+}
+
+void refuse_holdings(Walk *walk, const Interner *positions, bool is_one_step) {
+    double size = interner_count(positions);
+    if (walk->entered > 0 && !is_one_step) { // a sharer's walk only counts
+        g_auto(Headcount) starts = census_take(walk, (Scope){COUNT_STARTS, walk->most_states});
+        if (!walk->by_steps && blame_steps(walk, &starts)) return;
+        size = MAX(size, starts.size);
     }
-    size = MAX(size, interner_count(positions));
-    refuse(walk,
-           g_strdup_printf("roughly %s %spositions or more%s", roughly(size).text,
-                           size <= (double)walk->most_states ? "large or much-branching " : "",
-                           is_one_step ? " within one step" : ""),
-           positions, walk->advice);
+    refuse(walk, (Refusal){describe_positions(walk, size, is_one_step), positions, .may_be_endless = true});
 }

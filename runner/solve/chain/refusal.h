@@ -2,9 +2,16 @@
 #pragma once
 
 #include "runner/solve/chain/census.h"
+#include "runner/solve/chain/step_size.h"
 
-// The walk holds these, which are too many or take too much room; or a census has met them, and guesses this size.
+// The walk holds these, which are too many or take too much room.
+void refuse_holdings(Walk *walk, const Interner *positions, bool is_one_step);
+
+// A census has met these, and guesses this size.
 void refuse_positions(Walk *walk, const Interner *positions, double size, bool is_one_step);
+
+// Likewise for a walk that keeps every position, where the starts alone may be few enough.
+void refuse_whole_graph(Walk *walk, const Interner *positions, double size, const Headcount *starts);
 
 // Each of these positions led to a new one.
 void refuse_endless(Walk *walk, const Interner *trail);

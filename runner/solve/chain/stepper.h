@@ -77,6 +77,12 @@ typedef enum {
     DESCRIBE_POSITION, // the state and the live locals, as a JSON object
 } Subject;
 
+typedef struct {
+    char *cause;      // such as "the local `points` (pig.lua:12)", to free; or NULL
+    const char *cure; // or NULL
+} Blame;
+
+typedef struct Guide Guide;
 typedef struct Sharer Sharer;
 typedef struct Spread Spread;
 
@@ -91,9 +97,8 @@ struct Stepper {
     bool (*decision)(Stepper *stepper, Decision *decision);
     // `nth` tells which action or sighting. NULL in a stepper that stops at no decisions.
     char *(*describe)(Stepper *stepper, Subject subject, int nth);
-    // Names what makes the positions many, such as "the local `points` (pig.lua:12)", from a sample of them. NULL in a
-    // stepper that cannot tell.
-    char *(*blame)(Stepper *stepper, const Position *sample, size_t count);
+    // Names what makes the positions many, from a sample of them. NULL in a stepper that cannot tell.
+    Blame (*blame)(Stepper *stepper, const Position *sample, size_t count);
     void (*free)(Stepper *stepper);
     // Optional. Passes over this many of the actions that are left to the caller, or of the outcomes of the position's
     // first chance event, without playing them. At least one must remain.
@@ -102,6 +107,9 @@ struct Stepper {
     Stepper *(*copy)(const Stepper *stepper);
     // Optional: one that does not keep the state in its positions; see sharer.h. NULL if it cannot be had.
     Sharer *(*share)(const Stepper *stepper);
+    // Optional. Plays just one way on from the position, as the guide chooses (guide.h), and gives only where that
+    // leads. It may be called again, but `next` may not. False if the game fails on the way, which `next` can tell of.
+    bool (*wander)(Stepper *stepper, Guide *guide, Transition *transition);
 
     bool may_omit_views; // set by a caller that reads no decision's view, and no sighting
     Spread *spread;      // a walk's, once it needs one; see spread.h

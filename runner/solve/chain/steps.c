@@ -84,7 +84,8 @@ Steps *steps_explore(Walk *walk, Sharing sharing, bool keeps_starts) {
         Steps *shared = steps_explore_shared(walk, sharing, keeps_starts);
         if (shared || !walk_going(walk)) return shared;
     }
-    if (count_waiting(steps) > 0) walk_scout_work(walk, (double)drafter.facts.transitions / steps_count(steps));
+    if (count_waiting(steps) > 0 && steps_count(steps) > 0)
+        walk_scout_work(walk, (double)drafter.facts.transitions / steps_count(steps));
     steps_finish_in_batches(steps, &drafter);
     step_facts_add(&steps->facts, &drafter.facts);
     if (!keeps_starts) g_clear_pointer(&steps->starts, interner_free);

@@ -6,6 +6,7 @@
 #include "runner/base/packed.h"
 #include "runner/solve/chain/haul.h"
 #include "runner/solve/chain/jobs.h"
+#include "runner/solve/chain/spot_check.h"
 
 enum { MOST_CUTS = 100 };
 
@@ -279,6 +280,7 @@ static void explore(Attempt *attempt, bool keeps_starts) {
     for (int number = 0; number < attempt->threads; number++)
         if (workers[number]) g_clear_pointer(&workers[number]->graph, shared_graph_free);
     if (attempt->outcome == TRY_IS_DONE) {
+        spot_check_starts(walk, attempt->sharer, steps->starts);
         g_autoptr(Interner) cut = steps->starts;
         steps->starts = keeps_starts ? join_starts(attempt) : NULL;
     }
@@ -288,12 +290,8 @@ static void explore(Attempt *attempt, bool keeps_starts) {
 
 // If the step that failed is at fault, this tells why in the plain stepper's words.
 static void retry_plainly(const Attempt *attempt) {
-    if (attempt->start == 0) return;
-    g_autoptr(Interner) alone = interner_new();
-    Position start = attempt->sharer->join(attempt->sharer, cells_of(attempt, attempt->start));
-    interner_number(alone, start.bytes, start.size);
-    g_auto(Drafter) drafter = drafter_new(attempt->walk, attempt->steps->tapes);
-    drafter_draft(&drafter, (Queue){alone, 0});
+    if (attempt->start > 0)
+        spot_check_step(attempt->walk, attempt->sharer->join(attempt->sharer, cells_of(attempt, attempt->start)));
 }
 
 Steps *steps_explore_shared(Walk *walk, Sharing sharing, bool keeps_starts) {

@@ -3,6 +3,7 @@
 #include "runner/base/text.h"
 #include "runner/solve/chain/jobs.h"
 #include "runner/solve/chain/refusal.h"
+#include "runner/solve/chain/run_ahead.h"
 #include "runner/solve/chain/spread.h"
 
 // What `limits: states` allows for each state, beside the state itself. A low limit counts only states.
@@ -13,9 +14,11 @@ enum { RUN_AHEAD_AFTER = 50000, CENSUS_AFTER = 100000, CROWD = 10000 }; // posit
 
 enum { MANY_OUTCOMES = 256, WORTH_SPREADING = 16384, WORTH_SHOWING = 100000 }; // of one position
 
-static int64_t allowance_of(const Walk *walk) { return MAX(walk->most_states, LEAST_ALLOWANCE); }
+int64_t walk_allowance(const Walk *walk) { return MAX(walk->most_states, LEAST_ALLOWANCE); }
 
-static double work_allowed(const Walk *walk) { return (double)allowance_of(walk) * TRANSITIONS_FOR_A_STATE; }
+int64_t walk_bytes_allowed(const Walk *walk) { return MAX(walk_allowance(walk) * BYTES_FOR_A_STATE, LEAST_MEMORY); }
+
+static double work_allowed(const Walk *walk) { return (double)walk_allowance(walk) * TRANSITIONS_FOR_A_STATE; }
 
 Walk walk_for_helper(const Walk *walk, Stepper *stepper, Monitor *monitor, Halt *halt) {
     return (Walk){stepper,
@@ -24,7 +27,7 @@ Walk walk_for_helper(const Walk *walk, Stepper *stepper, Monitor *monitor, Halt 
                   halt,
                   walk->advice,
                   walk->by_steps,
-                  RUN_AHEAD_AFTER + 1,
+                  .has_run_ahead = true,
                   .has_counted_states = true};
 }
 
@@ -63,7 +66,7 @@ bool walk_next(Walk *walk, Transition *transition) {
     if (!transition->outcomes && walk->way == OUTCOMES_SIMPLE) walk->way = OUTCOMES_MIXED;
     if (!monitor_going(walk->monitor))
         *walk->halt = (Halt){HALT_CANCELLED};
-    else if (++walk->outcomes > allowance_of(walk))
+    else if (++walk->outcomes > walk_allowance(walk))
         *walk->halt = (Halt){HALT_DECLINED, g_strdup_printf("one call has more than %s outcomes (`limits: states`)",
                                                             digits_grouped(walk->most_states).text)};
     else if (walk->outcomes % MANY_OUTCOMES == 0)
@@ -72,15 +75,14 @@ bool walk_next(Walk *walk, Transition *transition) {
 }
 
 static bool is_too_much(const Walk *walk, int64_t states, int64_t within_step, size_t edges, size_t bytes) {
-    int64_t allowance = allowance_of(walk);
+    int64_t allowance = walk_allowance(walk);
     return states > walk->most_states || within_step > allowance ||
-           edges > (size_t)MIN(EDGES_FOR_A_STATE * allowance, INT32_MAX) ||
-           bytes > (size_t)MAX(allowance * BYTES_FOR_A_STATE, LEAST_MEMORY);
+           edges > (size_t)MIN(EDGES_FOR_A_STATE * allowance, INT32_MAX) || bytes > (size_t)walk_bytes_allowed(walk);
 }
 
 // The first steps are often the largest, so it measures others before it refuses.
 static void review_work(Walk *walk, const Interner *starts) {
-    g_auto(StepSize) step = census_measure_steps(walk, starts);
+    g_auto(StepSize) step = measure_steps(walk, starts);
     double count = interner_count(starts), most = work_allowed(walk) / (double)(step.transitions + 1);
     if (count > most) refuse_steps(walk, count, &step);
     walk->most_starts = (int64_t)MAX(most, 1.1 * count);
@@ -92,37 +94,13 @@ bool walk_admit(Walk *walk, Holdings holdings) {
         within = holdings.within_step ? interner_count(holdings.within_step) : 0;
     size_t bytes = interner_memory(holdings.states) + (within ? interner_memory(holdings.within_step) : 0) +
                    builder_memory(holdings.builder) + holdings.other_bytes;
-    bool steps_fit = holdings.step_bytes <= (size_t)MAX(allowance_of(walk) * STEP_BYTES_FOR_A_STATE, LEAST_MEMORY);
+    bool steps_fit = holdings.step_bytes <= (size_t)MAX(walk_allowance(walk) * STEP_BYTES_FOR_A_STATE, LEAST_MEMORY);
     size_t edges = builder_edges(holdings.builder) + holdings.step_edges;
     if (!steps_fit || is_too_much(walk, states, within, edges, bytes))
-        refuse_positions(walk, within > states ? holdings.within_step : holdings.states, 0, within > states);
+        refuse_holdings(walk, within > states ? holdings.within_step : holdings.states, within > states);
     else if (walk->most_starts && states > walk->most_starts && !holdings.within_step)
         review_work(walk, holdings.states);
     return walk_going(walk);
-}
-
-// Goes from each new position to the first new one that it leads to. Where a counter grows without bound, this meets
-// the limit several times sooner than trying every outcome would. Positions that grow in size are left to the usual
-// order, which meets the short ones first.
-static void run_ahead(Walk *walk, Position start) {
-    g_autoptr(Interner) trail = interner_new();
-    interner_number(trail, start.bytes, start.size);
-    int64_t states = 0, within_step = 0;
-    for (int from = 0; position_at(trail, from).size <= 2 * start.size + 16; from++) {
-        walk_enter(walk, trail, from);
-        Transition transition = {0};
-        while (interner_count(trail) == from + 1 && walk_next(walk, &transition))
-            if (!transition.ends_game) interner_number(trail, transition.to.bytes, transition.to.size);
-        if (interner_count(trail) == from + 1) return;
-        bool is_within = transition.within_step && walk->by_steps;
-        states += !is_within;
-        within_step = is_within ? within_step + 1 : 0;
-        if (!is_too_much(walk, states, within_step, 0, interner_memory(trail))) continue;
-        // Positions within earlier steps take room here, but would not in the walk itself.
-        if (states + within_step == from + 1 || is_too_much(walk, states, within_step, 0, 0))
-            refuse_endless(walk, trail);
-        return;
-    }
 }
 
 // In a hopeless game, positions are mostly found much faster than they are entered.
@@ -130,18 +108,38 @@ static bool is_crowded(Queue queue) {
     return queue.current >= CENSUS_AFTER || interner_count(queue.positions) - queue.current >= CROWD;
 }
 
-static void take_census(Walk *walk, Scope scope) {
-    g_auto(Headcount) count = census_take(walk, scope);
-    if (count.is_excess) refuse_positions(walk, count.met, count.size, scope.kind == COUNT_ONE_STEP);
+// Random games keep to the likeliest positions of each step, so those of all steps may be far more than they show.
+static void count_positions(Walk *walk, const Headcount *starts) {
+    enum { MARGIN = 3 };
+    g_auto(Headcount) all = census_take(walk, (Scope){COUNT_POSITIONS, walk->most_states});
+    if (all.is_excess) refuse_whole_graph(walk, all.met, all.size, starts);
+    if (!walk_going(walk) || interner_count(starts->met) == 0) return;
+    g_auto(StepSize) step = measure_steps(walk, starts->met);
+    double size = starts->size * interner_count(step.positions);
+    if (size <= MARGIN * (double)walk->most_states) return;
+    g_auto(Headcount) apart = census_take(walk, (Scope){COUNT_SHARED, walk->most_states});
+    if (apart.is_excess) refuse_whole_graph(walk, all.met, size, starts);
 }
 
 static void count_states(Walk *walk) {
     if (walk->has_counted_states) return;
     walk->has_counted_states = true;
-    take_census(walk, (Scope){walk->by_steps ? COUNT_STARTS : COUNT_POSITIONS, walk->most_states});
+    g_auto(Headcount) starts = census_take(walk, (Scope){COUNT_STARTS, walk->most_states});
+    if (starts.is_excess) refuse_positions(walk, starts.met, starts.size, false);
+    if (walk_going(walk) && !walk->by_steps) count_positions(walk, &starts);
+}
+
+static void run_through_step(Walk *walk, const Interner *positions) {
+    Position last = position_at(positions, interner_count(positions) - 1);
+    run_ahead(walk, &last, true);
 }
 
 void walk_scout_states(Walk *walk, Queue states) {
+    if (!walk->has_run_ahead && interner_count(states.positions) >= CROWD) {
+        walk->has_run_ahead = true;
+        run_ahead(walk, NULL, false);
+        if (!walk->by_steps && walk_going(walk)) run_through_step(walk, states.positions);
+    }
     if (is_crowded(states)) count_states(walk);
 }
 
@@ -149,17 +147,17 @@ void walk_scout_states(Walk *walk, Queue states) {
 static void count_outcomes(Walk *walk, Queue queue) {
     int waiting = interner_count(queue.positions) - queue.current;
     if (queue.current < 0 || (queue.current & (queue.current - 1)) || waiting < TRANSITIONS_FOR_A_STATE) return;
-    double outcomes = census_measure_outcomes(walk, queue);
+    double outcomes = measure_outcomes(walk, queue);
     if (waiting * outcomes > work_allowed(walk)) refuse_outcomes(walk, queue, outcomes);
 }
 
 void walk_scout_work(Walk *walk, double transitions) {
-    if (!(transitions > 2 * TRANSITIONS_FOR_A_STATE)) return; // it is NaN before any step was taken
+    if (transitions <= 2 * TRANSITIONS_FOR_A_STATE) return;
     walk->most_starts = (int64_t)(work_allowed(walk) / transitions) + 1;
     g_auto(Headcount) starts = census_take(walk, (Scope){COUNT_STARTS, walk->most_starts});
     if (!starts.is_excess) return;
     if (starts.size > (double)walk->most_states) count_states(walk);
-    g_auto(StepSize) step = census_measure_steps(walk, starts.met);
+    g_auto(StepSize) step = measure_steps(walk, starts.met);
     if (step.transitions <= TRANSITIONS_FOR_A_STATE) return;
     g_auto(Headcount) again =
         census_take(walk, (Scope){COUNT_STARTS, (int64_t)(work_allowed(walk) / (double)step.transitions) + 1});
@@ -170,18 +168,18 @@ void walk_scout(Walk *walk, Queue states, Queue within_step) {
     // Later starts may be drafted by any thread, which would see more or fewer waiting.
     if (walk->outcomes >= MANY_OUTCOMES && (within_step.positions || states.current <= 1))
         count_outcomes(walk, within_step.positions ? within_step : states);
-    if (walk->entered == RUN_AHEAD_AFTER) {
-        const Interner *positions = within_step.positions ? within_step.positions : states.positions;
-        int64_t counted = walk->monitor->positions;
-        run_ahead(walk, position_at(positions, interner_count(positions) - 1));
-        walk->entered = RUN_AHEAD_AFTER;
-        walk->monitor->positions = counted;
+    if (within_step.current == RUN_AHEAD_AFTER && !walk->has_run_through_a_step) {
+        walk->has_run_through_a_step = true;
+        run_through_step(walk, within_step.positions);
     }
     bool is_long_step = within_step.positions && is_crowded(within_step);
     if (is_long_step && !walk->has_counted_a_step) {
         walk->has_counted_a_step = true;
         Position start = states.current == GAME_START ? (Position){0} : position_at(states.positions, states.current);
-        take_census(walk, (Scope){COUNT_ONE_STEP, allowance_of(walk), start.bytes ? &start : NULL});
+        g_auto(Headcount) count =
+            census_take(walk, (Scope){COUNT_ONE_STEP, walk_allowance(walk), start.bytes ? &start : NULL});
+        if (count.is_excess) refuse_positions(walk, count.met, count.size, true);
     }
-    if (is_long_step || is_crowded(states)) count_states(walk);
+    if (is_long_step) count_states(walk);
+    if (!walk->has_counted_states || !walk->has_run_ahead) walk_scout_states(walk, states);
 }

@@ -11,14 +11,16 @@ typedef struct {
     int64_t most_states; // `limits: states`
     Monitor *monitor;
     Halt *halt;
-    const char *advice; // what to do about a game that is too large
+    const char *advice; // what else to do about a game that is too large; may be empty
     bool by_steps;      // the positions within a step are forgotten after it, so they do not count as states
     int64_t entered;    // positions
     int64_t outcomes;   // of the last one
     bool has_counted_states, has_counted_a_step; // by a census
-    bool keeps_every_edge;                       // of each start's tape, and not only of those that differ
-    bool could_be_open;                          // it would go by steps if the game were declared so
-    int64_t most_starts;                         // if above 0: that there is time for, since each has a large step
+    bool has_run_ahead, has_run_through_a_step;
+    bool keeps_every_edge; // of each start's tape, and not only of those that differ
+    bool could_be_open;    // it would go by steps if the game were declared so
+    bool could_neglect;    // its rarest play, if it were allowed to
+    int64_t most_starts;   // if above 0: that there is time for, since each has a large step
 
     Position position; // the last that was entered; with no bytes for the start of the game
     enum { OUTCOMES_SIMPLE, OUTCOMES_MIXED, OUTCOMES_SPREAD } way; // in which its transitions have come so far
@@ -26,6 +28,10 @@ typedef struct {
 
 // For another thread, with these three of its own. It looks ahead only within a step.
 Walk walk_for_helper(const Walk *walk, Stepper *stepper, Monitor *monitor, Halt *halt);
+
+int64_t
+walk_allowance(const Walk *walk); // the limit on all but states: the positions within a step, or a call's outcomes
+int64_t walk_bytes_allowed(const Walk *walk);
 
 static inline bool walk_going(const Walk *walk) { return walk->halt->kind == HALT_NONE; }
 

@@ -30,7 +30,7 @@ typedef struct {
     uint64_t deciders;      // a bit for each seat that ever chooses
 } Graph;
 
-#define TOO_LARGE_ADVICE "the bot `search` plays games that are too large to solve"
+#define TOO_LARGE_ADVICE "use the bot `learned` or `search`, which need no solution"
 
 // NULL, with the walk halted, if the game fails or is too large.
 Graph *graph_explore(Walk *walk);

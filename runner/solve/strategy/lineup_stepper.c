@@ -105,9 +105,9 @@ static char *describe(Stepper *base, Subject subject, int nth) {
     return inner->describe(inner, subject, nth);
 }
 
-static char *blame(Stepper *base, const Position *sample, size_t count) {
+static Blame blame(Stepper *base, const Position *sample, size_t count) {
     const LineupStepper *stepper = (LineupStepper *)base;
-    if (!stepper->inner->blame) return NULL;
+    if (!stepper->inner->blame) return (Blame){0};
     g_autofree Position *inner_sample = g_new(Position, count);
     for (size_t at = 0; at < count; at++)
         inner_sample[at] = (Position){sample[at].bytes, sample[at].size - stepper->recall_size};
