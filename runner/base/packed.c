@@ -51,12 +51,22 @@ static void append_real(GString *out, double real) {
     if (isfinite(real) && !strpbrk(digits.text, ".e")) g_string_append(out, ".0");
 }
 
+static bool needs_no_escape(const Scalar *text) {
+    for (const char *at = text->text; at < text->text + text->length; at++)
+        if (!g_ascii_isprint(*at) || *at == '"' || *at == '\\') return false;
+    return true;
+}
+
 void scalar_append_json(GString *out, const Scalar *scalar) {
-    if (scalar->tag == PACKED_TEXT) {
+    if (scalar->tag == PACKED_TEXT && needs_no_escape(scalar)) {
+        char *quoted = memset(packed_extend(out, scalar->length + 2), '"', scalar->length + 2);
+        memcpy(quoted + 1, scalar->text, scalar->length);
+        g_string_truncate(out, out->len);
+    } else if (scalar->tag == PACKED_TEXT) {
         g_autofree char *text = g_utf8_make_valid(scalar->text, (gssize)scalar->length);
         text_append_json(out, text);
     } else if (scalar->tag == PACKED_INTEGER) {
-        g_string_append_printf(out, "%" G_GINT64_FORMAT, scalar->integer);
+        g_string_append(out, digits_whole(scalar->integer).text);
     } else if (scalar->tag == PACKED_REAL && !isnan(scalar->real)) {
         append_real(out, scalar->real);
     } else {
@@ -64,12 +74,25 @@ void scalar_append_json(GString *out, const Scalar *scalar) {
     }
 }
 
-static char *take_member(const uint8_t **at, Scalar key) {
-    GString *member = g_string_new(NULL);
-    scalar_append_json(member, &key);
-    if (key.tag != PACKED_TEXT) g_string_append_c(g_string_prepend_c(member, '"'), '"');
-    packed_append_json(g_string_append_c(member, ':'), at);
-    return g_string_free(member, false);
+// Each is first written with a 0 after it, which JSON cannot have. They are then sorted, and written over that.
+static void append_members(GString *out, const uint8_t **at, int64_t listed, int64_t count) {
+    size_t start = out->len;
+    for (int64_t nth = 1; nth <= count; nth++) {
+        Scalar key = nth <= listed ? (Scalar){PACKED_INTEGER, .integer = nth} : packed_take_scalar(at);
+        if (key.tag != PACKED_TEXT) g_string_append_c(out, '"');
+        scalar_append_json(out, &key);
+        if (key.tag != PACKED_TEXT) g_string_append_c(out, '"');
+        packed_append_json(g_string_append_c(out, ':'), at);
+        g_string_append_c(out, '\0');
+    }
+    g_autofree char **members = g_malloc(count * sizeof(char *) + out->len - start);
+    char *text = memcpy((void *)(members + count), out->str + start, out->len - start), *end = out->str + start;
+    for (int64_t nth = 0; nth < count; nth++, text += strlen(text) + 1) members[nth] = text;
+    qsort((void *)members, (size_t)count, sizeof *members, compare_texts);
+    for (int64_t nth = 0; nth < count; nth++) {
+        end = stpcpy(end, members[nth]);
+        *end++ = nth < count - 1 ? ',' : '}';
+    }
 }
 
 void packed_append_json(GString *out, const uint8_t **at) {
@@ -86,11 +109,5 @@ void packed_append_json(GString *out, const uint8_t **at) {
         g_string_append_c(out, ']');
         return;
     }
-    g_autoptr(GPtrArray) members = g_ptr_array_new_null_terminated(0, g_free, true);
-    for (int64_t nth = 1; nth <= listed + keyed; nth++)
-        g_ptr_array_add(members, take_member(at, nth <= listed ? (Scalar){PACKED_INTEGER, .integer = nth}
-                                                               : packed_take_scalar(at)));
-    g_ptr_array_sort(members, compare_texts);
-    g_autofree char *joined = g_strjoinv(",", (char **)members->pdata);
-    g_string_append_printf(out, "{%s}", joined);
+    append_members(g_string_append_c(out, '{'), at, listed, listed + keyed);
 }

@@ -58,6 +58,9 @@ GStrv sql_texts(Store *store, sqlite3_stmt *rows);
 // Like g_string_append_printf with SQLite's %Q for a quoted string and "%w" for a quoted name.
 void sql_append(GString *out, const char *format, ...);
 
+// strategy_rows.c: stores a list of StrategyRow.
+void sql_put_strategies(Store *store, int64_t sheet, const GArray *rows);
+
 // schema.c: makes a store match schema.sql, for this folder.
 // Brings an older store's tables and views up to date, and keeps its rows. It goes inside a transaction, with foreign
 // keys off.

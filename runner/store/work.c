@@ -69,21 +69,6 @@ ResultSet *store_load_series(Store *store, int64_t run, int point, int role, int
     return results;
 }
 
-// A view may be as long as its actions are many, if it labels them. A long one is stored once for its decision.
-static void put_strategies(Store *store, int64_t sheet, const GArray *rows) {
-    enum { LONG_TEXT = 400 };
-    bool is_long = false;
-    for (int at = 0, first = 0; at < (int)rows->len && !store->fault; at++) {
-        const StrategyRow *row = &g_array_index(rows, StrategyRow, at);
-        if (row->view != g_array_index(rows, StrategyRow, first).view) first = at;
-        if (at == first) is_long = strlen(row->view) + (row->history ? strlen(row->history) : 0) > LONG_TEXT;
-        bool refers = is_long && at != first;
-        sql_run(store, "INSERT INTO _strategy_rows VALUES (?, ?, ?, ?, ?, ? ->> '$', ?, ?, ?, nullif(?, -1))",
-                "liisssdddi", sheet, at, row->seat, refers ? "" : row->view, refers ? NULL : row->history, row->action,
-                row->chance, row->value, row->reached, refers ? first : -1);
-    }
-}
-
 static void put_row(Store *store, int64_t sheet, const ResultSet *results, guint at) {
     const Row *row = results_row(results, at);
     bool exact = row->kind == ROW_EXACT, is_run = row->kind == ROW_KEPT && row->fraction; // see kept_runs.h
@@ -111,7 +96,7 @@ void store_put_results(Store *store, const Hash *key, const ResultSet *results) 
         sql_run(store, "INSERT INTO _caveats VALUES (?, ?, ?, ?, ?, ?)", "liisds", id, at,
                 caveat->kind == CAVEAT_WARNING, caveat->topic, caveat->weight, caveat->text);
     }
-    put_strategies(store, id, results->strategies);
+    sql_put_strategies(store, id, results->strategies);
     for (int at = 0; at < (int)results->mistakes->len; at++) {
         const MistakeRow *row = &g_array_index(results->mistakes, MistakeRow, at);
         sql_run(store, "INSERT INTO _mistake_rows VALUES (?, ?, ?, ?, ? ->> '$', ? ->> '$', ?, ?)", "liisssdd", id, at,

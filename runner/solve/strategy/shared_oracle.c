@@ -2,8 +2,11 @@
 // mostly has all that its decisions lead to, and is seldom new.
 #include "runner/solve/strategy/shared_oracle.h"
 
-// What it remembers is dropped once it has this many bytes.
-enum { MOST_BYTES = 400 << 20, MOST_CUTS = 100 };
+// What it remembers is dropped once it has its share of these bytes, among all the oracles that there are.
+enum { BYTES_FOR_ALL = 1200 << 20, LEAST_SHARE = 100 << 20 };
+static atomic_int oracles;
+
+enum { MOST_CUTS = 100 };
 
 struct SharedOracle {
     const Solution *solution;
@@ -63,6 +66,7 @@ SharedOracle *shared_oracle_new(const Solution *solution, const Plan *plan, Walk
                              .actions = g_array_new(false, false, sizeof(Edge)),
                              .has_choice = g_array_new(false, false, sizeof(bool))};
     begin(oracle);
+    oracles++;
     return oracle;
 }
 
@@ -77,6 +81,7 @@ void shared_oracle_free(SharedOracle *oracle) {
     g_array_unref(oracle->actions);
     g_array_unref(oracle->has_choice);
     g_free(oracle);
+    oracles--;
 }
 
 static bool add_values(SharedOracle *oracle, Position start) {
@@ -147,7 +152,7 @@ static bool find_actions(SharedOracle *oracle, Position position) {
 int shared_oracle_find(SharedOracle *oracle, Position position) {
     size_t bytes = tapes_memory(oracle->tapes) + interner_memory(oracle->starts) + shared_graph_memory(oracle->graph);
     for (int cuts = 0; cuts <= MOST_CUTS; cuts++) {
-        if (cuts > 0 || bytes > MOST_BYTES) {
+        if (cuts > 0 || bytes > (size_t)MAX(BYTES_FOR_ALL / oracles, LEAST_SHARE)) {
             end(oracle);
             begin(oracle);
         }
