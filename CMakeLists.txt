@@ -60,7 +60,8 @@ endforeach()
 embed_headers(core runtime_prelude games/core/metric.h games/core/kernel.h games/core/stream.h runner/lua/program/values.h
               runner/lua/runtime/operations.h runner/lua/runtime/entries.h runner/lua/runtime/arithmetic.h
               runner/lua/calls/calls.h runner/lua/program/builtins.h runner/lua/runtime/recall.h
-              runner/lua/runtime/shortcuts.h)
+              runner/lua/runtime/library_shortcuts.h runner/lua/runtime/unbuilt.h runner/lua/runtime/handle_shortcuts.h
+              runner/lua/runtime/seat_shortcuts.h runner/lua/runtime/compiled.h)
 include(runner/platform/platform.cmake)
 
 add_executable(oddsmith ${program_sources})

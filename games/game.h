@@ -69,6 +69,9 @@ struct Plan {
     // The runner's own.
     void *preparation; // what its bots work out before they play, or NULL
     Onlooker *(*open_onlooker)(Table *table);
+    // Optional: a table that plays the same trials sooner but may stop in any, or NULL. It starts no compiler.
+    Table *(*open_quick_table)(const Plan *plan);
+    struct Rehearsals *rehearsals; // what they have found so far; see runner/table/endings.h
 };
 
 void *plan_memory(Plan *plan, size_t size); // zeroed, and freed with the plan

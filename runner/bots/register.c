@@ -3,6 +3,7 @@
 #include "runner/bots/learned/bot.h"
 #include "runner/bots/optimal/bots.h"
 #include "runner/bots/search/bot.h"
+#include "runner/lua/session/session.h"
 #include "runner/lua/stepper/script_stepper.h"
 
 const BotFamily *const bot_families[] = {&solved_family, &search_family, &learned_family, NULL};
@@ -31,6 +32,7 @@ const Game *load_game_with_bots(Arena *arena, const Script *script, Limits limit
 
 Plan *plan_new_with_bots(const Plan *given, const Player *players, int player_count, Refusal *refusal) {
     g_autoptr(Plan) plan = plan_new(given, players, player_count, refusal);
+    if (plan && plan->game->kind == GAME_SCRIPT) plan->open_quick_table = session_open_quick_table;
     for (const BotFamily *const *family = bot_families; plan && *family; family++)
         if ((*family)->check_plan && !(*family)->check_plan(plan, family_seats(*family, plan))) return NULL;
     return g_steal_pointer(&plan);

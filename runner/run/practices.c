@@ -8,17 +8,31 @@
 enum { POLL_TIME = 20000, POLLS_FOR_A_PICTURE = 5 };
 
 typedef struct {
-    const Run *run;
+    Run *run;
     PracticeCourse *course;
     Monitor monitor;
     Halt halt;
 } Taking;
 
+// The run's own thread is waiting meanwhile.
+static Compilation *lend_compilation(void *lender, const Game *game) {
+    Run *run = lender;
+    for (int version = 0; version < (int)run->experiment->versions->len; version++)
+        if (experiment_version(run->experiment, version)->game == game)
+            return run_scripts(run, experiment_version(run->experiment, version))->compilation;
+    return NULL;
+}
+
 static void take(void *owner) {
     Taking *taking = owner;
-    const Run *run = taking->run;
-    if (course_borrow(taking->course, run->experiment->shelf, &taking->monitor, &taking->halt))
-        course_give_back(taking->course);
+    PracticeCourse *course = taking->course;
+    course->borrow_compilation = lend_compilation;
+    course->lender = taking->run;
+    if (course_borrow(course, taking->run->experiment->shelf, &taking->monitor, &taking->halt))
+        course_give_back(course);
+    course->lender = NULL;
+    FOR_EACH (Scripts, scripts, taking->run->scripts)
+        if (scripts->compilation) compilation_forget_trials(scripts->compilation);
 }
 
 bool practices_take(Run *run, GError **error) {

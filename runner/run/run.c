@@ -218,7 +218,7 @@ static bool see_through(Schedule *schedule, GError **error) {
 static void tell_of_scripts(const Run *run) {
     RunResult *result = run->result;
     FOR_EACH (const Scripts, scripts, run->scripts) {
-        if (!scripts->samples) continue;
+        if (!scripts->has_played) continue;
         bool is_compiled = scripts->compilation && compilation_was_used(scripts->compilation);
         if (result->scripts != SCRIPTS_INTERPRETED)
             result->scripts = is_compiled ? SCRIPTS_COMPILED : SCRIPTS_INTERPRETED;

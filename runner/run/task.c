@@ -1,12 +1,30 @@
 #include "runner/run/task.h"
 
+#include "runner/bots/learned/course.h"
 #include "runner/bots/register.h"
+#include "runner/experiment/courses.h"
 #include "runner/simulate/kernel_trials.h"
 #include "runner/solve/chain/answers.h"
 
 bool task_owns_point(const Task *task) {
     Shard shard = task->run->options->shard;
     return shard.count == 0 || task->point->index % shard.count == shard.index - 1;
+}
+
+// Practice shares the code, and begins with games in which the teacher has every seat. NULL if no script teaches.
+static Point *taught_point(const Experiment *experiment, int index) {
+    const GPtrArray *courses = experiment_courses(experiment);
+    for (guint at = 0; at < courses->len; at++) {
+        const PracticeCourse *course = courses->pdata[at];
+        if (course->game != experiment->game || !course->teacher || course->teacher->bot->kind != BOT_SCRIPT) continue;
+        Point *point = point_new(experiment, index, false, NULL);
+        if (!point) return NULL;
+        Player *seats = plan_memory(point->plan, point->plan->players * sizeof *seats);
+        for (int seat = 0; seat < point->plan->players; seat++) seats[seat] = *course->teacher;
+        point->plan->seats = seats;
+        return point;
+    }
+    return NULL;
 }
 
 // Fills `bots`, and gives the plans that the code is tuned to: those of a few points from all over the sweep, unless a
@@ -26,10 +44,11 @@ static GPtrArray *choose_samples(const Experiment *experiment, const Bot **bots,
     for (guint nth = 0, count = MIN(own->len, MOST_SAMPLES); nth < count; nth++) {
         Point *point =
             point_new(experiment, g_array_index(own, int, nth *(own->len - 1) / MAX(count - 1, 1)), false, NULL);
-        if (!point) continue;
-        g_ptr_array_add(samples, point);
-        g_ptr_array_add(plans, point->plan);
+        if (point) g_ptr_array_add(samples, point);
     }
+    Point *taught = own->len ? taught_point(experiment, g_array_index(own, int, 0)) : NULL;
+    if (taught) g_ptr_array_add(samples, taught);
+    for (guint at = 0; at < samples->len; at++) g_ptr_array_add(plans, ((Point *)samples->pdata[at])->plan);
     return plans;
 }
 
@@ -54,9 +73,15 @@ char *scripts_as_c(const Experiment *experiment, bool is_tuned) {
     return compilation_listing(experiment->game, bots, (int)experiment->entrants->len, is_tuned ? plans : NULL);
 }
 
+Scripts *run_scripts(Run *run, const Experiment *version) {
+    Scripts *scripts = &g_array_index(run->scripts, Scripts, version->version);
+    if (!scripts->samples && has_scripts(version)) start_compiling(scripts, version);
+    return scripts;
+}
+
 static Accelerator *accelerator_for(Run *run, const Point *point) {
-    Scripts *scripts = &g_array_index(run->scripts, Scripts, point->experiment->version);
-    if (!scripts->samples && has_scripts(point->experiment)) start_compiling(scripts, point->experiment);
+    Scripts *scripts = run_scripts(run, point->experiment);
+    scripts->has_played = scripts->samples != NULL;
     return scripts->compilation ? &scripts->compilation->accelerator : NULL;
 }
 

@@ -14,6 +14,7 @@
 typedef struct {
     GPtrArray *samples;       // of Point, for the compilation; NULL until a script is to be played
     Compilation *compilation; // from then on; may stay NULL
+    bool has_played;          // in trials, and not only in practice
 } Scripts;
 
 // What the tasks of a run share.
@@ -32,6 +33,9 @@ typedef struct {
     bool used_kernel, used_rules, has_rows;
     double trials_spared; // by reaching a precision early
 } Run;
+
+// Those of one version. The first call starts the compiler, if there are any.
+Scripts *run_scripts(Run *run, const Experiment *version);
 
 typedef struct {
     Run *run;

@@ -33,6 +33,13 @@ typedef struct {
     int64_t most_steps;  // of a game; one that fails takes all that it may
 } WinRehearsal;
 
-// Plays the same games whatever the experiment's seed. `random` takes every seat, or with `keeps_scripts` those of the
-// bots that are no scripts.
+// Those of one plan, without and with its scripts. A copy of the plan may differ from it, so it has no use of them.
+typedef struct Rehearsals {
+    const Plan *plan;
+    bool is_known[2];
+    WinRehearsal found[2];
+} Rehearsals;
+
+// Plays the same games whatever the experiment's seed, and only once for a plan. `random` takes every seat, or with
+// `keeps_scripts` those of the bots that are no scripts. Any thread may ask.
 WinRehearsal rehearse_wins(const Plan *plan, bool keeps_scripts);

@@ -2,6 +2,7 @@
 
 #include "runner/base/arena.h"
 #include "runner/base/text.h"
+#include "runner/table/endings.h"
 
 #include <math.h>
 
@@ -50,6 +51,7 @@ Plan *plan_new(const Plan *given, const Player *players, int player_count, Refus
     Arena *arena = arena_new();
     OwnedPlan *owned = arena_copy(arena, OwnedPlan, *given, arena, players, player_count, refusal);
     g_autoptr(Plan) plan = &owned->plan;
+    plan->rehearsals = arena_copy(arena, Rehearsals, plan);
     const Metric *metrics = plan->game->metrics;
     plan->shapes = plan_memory(plan, metric_count(metrics) * sizeof *plan->shapes);
     for (int metric = 0; metrics[metric].name; metric++)

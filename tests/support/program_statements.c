@@ -200,6 +200,38 @@ const Rule statement_rules[] = {
      "for at = 1, 7 * $k do $[table.insert($1, at);$1[#$1 + 1] = at;$1[at] = {at}] end\n"
      "for key in pairs($1) do if key > $k then break end $1[#$1] = nil end\n"
      "$S($1)"},
+    {'X', 3,
+     "local $+x, $+x = {}, {}\n"
+     "for at = 1, 10 * $k do\n"
+     "  local key = $['n' .. at * $k % 23;at * $k % 9 - 2;at % 2 == 0]\n"
+     "  $1[key], $2[#$2 + 1] = ($1[key] or $[0;0.5]) + 1, $[key;$1[key] or 'none';$1.n3 or false]\n"
+     "end\n"
+     "$S({$1, $2})"},
+
+    // Loops that are long enough to be tuned, and that change their manner in a turn that may never be rehearsed.
+    {'X', 4,
+     "local $+x, $+x = {$k, $k, name = $k}, {3, 2, 1}\n"
+     "for at = 1, 60 do\n"
+     "  if at == 50 and $T:chance(1, 12) then\n"
+     "    $[setmetatable($1, {__index = $2, __len = function() return 7 end});$1[4] = 1;$1[1] = '3';$1[2] = 0.5;"
+     "$1.name, $1.other = nil, 2;setmetatable($1, {__newindex = $2})]\n"
+     "  end\n"
+     "  for _, entry in ipairs($1) do $S(entry + at) end\n"
+     "  $S($[$1[at % 4];$1[at % 2 == 0 and 'name' or 'other'];#$2 < 5 and $1[2] < at])\n"
+     "  $1[at % 3 == 0 and 'name' or 'n' .. at % 20] = at\n"
+     "end\n"
+     "$S({$1, $2})"},
+    {'X', 3,
+     "local $+x = {get = function(self) return self.value end}\n"
+     "local $+x = setmetatable({value = $k}, {__index = $1})\n"
+     "local function $+x(call, at) return call(at) end\n"
+     "for at = 1, 60 do\n"
+     "  local is_odd = at == 50 and $T:chance(1, 12)\n"
+     "  if is_odd then $[$2.get = type;$1.get = function() return at end;setmetatable($2, {__index = {get = type}})] "
+     "end\n"
+     "  $S($2:get())\n"
+     "  $S($3(is_odd and tostring or at % 2 == 0 and function(n) return n + 1 end or function(n) return -n end, at))\n"
+     "end"},
 
     // Strings.
     {'X', 3,
@@ -268,6 +300,13 @@ const Rule statement_rules[] = {
      "$S($P:ask($k % 2 + 1, $[{'left', 'right'};{'c', 'a' .. $k, 'b'};{3, 4}], {ask = $s, number = $i, text = $s, list "
      "= $l, inner = $[{number = $i, $M};setmetatable({number = $i}, {__index = {more = 1}});{number = $i, "
      "{{{{{{{{{$a}}}}}}}}}}]}))"},
+    {'X', 4,
+     "local $+x, $+x = {$k, name = $s}, $[{$k};{type};{{$k}};{setmetatable({$k}, {__index = {more = 1}})}]\n"
+     "if $b then\n"
+     "  $[$1[1] = $2[1];$1[2] = $2[1];$1.name = $2[1];$1['n' .. $k] = $2[1];$1[-1] = $2[1];table.insert($1, $2[1]);"
+     "table.insert($1, 1, $2[1]);table.move($2, 1, 1, 2, $1);rawset($1, 0.5, $2[1]);$1[$2] = 1]\n"
+     "end\n"
+     "$P:show({kind = 'news', number = $i, more = $[$1;{$1}]})"},
 
     // Bots.
     {'X', 12, "$S($V)"},

@@ -68,6 +68,7 @@ static void practise(PracticeCourse *course, Shelf *shelf, GBytes *shelved, Moni
     if (!points) return;
     g_autoptr(Practice) practice = practice_new(&g_array_index(points, PracticePoint, 0), (int)points->len,
                                                 course->options, MAX(monitor->threads, 1));
+    if (course->lender) practice_lend_compilation(practice, course->borrow_compilation(course->lender, course->game));
     g_autoptr(GBytes) state = body_of(shelved, MARK_GOING, 0);
     if (state) practice_restore(practice, state);
     go_through(course, shelf, practice, monitor, halt);

@@ -17,6 +17,10 @@ struct PracticeCourse {
     // Of PracticePoint, kept by the arena, and with their bots ready to play. NULL if it sets the halt.
     GArray *(*list_points)(const PracticeCourse *course, Arena *arena, Monitor *monitor, Halt *halt);
 
+    // A run's part, while it takes the course: the code that its trials will use too, or NULL.
+    Compilation *(*borrow_compilation)(void *lender, const Game *game);
+    void *lender;
+
     // These are known once it has been borrowed.
     PracticeReport report;
     bool was_shelved; // so nothing had to be learnt

@@ -64,13 +64,17 @@ static void start_compiling(Practice *practice) {
         add_scripts(bots, practice_point(practice, at)->plan);
         add_scripts(bots, practice_point(practice, at)->taught);
     }
+    const Game *game = practice_point(practice, 0)->plan->game;
+    const Bot *const *scripts = (const Bot *const *)bots->pdata;
+    practice->compilation = practice->lent_compilation;
+    if (practice->compilation && compilation_covers(practice->compilation, game, scripts, (int)bots->len)) return;
     for (guint nth = 0; nth < samples; nth++)
         g_ptr_array_add(practice->samples,
                         (gpointer)practice_point(practice, (guint)((uint64_t)nth * count / samples))->plan);
     if (practice_point(practice, 0)->taught)
         g_ptr_array_add(practice->samples, (gpointer)practice_point(practice, 0)->taught);
-    practice->compilation = compilation_new(practice_point(practice, 0)->plan->game, (const Bot *const *)bots->pdata,
-                                            (int)bots->len, practice->samples);
+    practice->compilation = practice->own_compilation =
+        compilation_new(game, scripts, (int)bots->len, practice->samples);
 }
 
 static void survey_settings(const Practice *practice, Surveyor *surveyor) {

@@ -56,7 +56,7 @@ void practice_free(Practice *practice) {
     for (int at = 0; practice->courts && at < practice->threads; at++)
         g_clear_pointer(&practice->courts[at], court_free);
     g_free(practice->courts);
-    g_clear_pointer(&practice->compilation, compilation_free);
+    g_clear_pointer(&practice->own_compilation, compilation_free);
     for (int at = 0; at < 3 * TASKS; at++) episodes_clear(&practice->records[at / TASKS][at % TASKS]);
     close_learner(practice);
     survey_clear(&practice->survey);
@@ -64,6 +64,10 @@ void practice_free(Practice *practice) {
     g_ptr_array_unref(practice->samples);
     g_array_unref(practice->points);
     g_free(practice);
+}
+
+void practice_lend_compilation(Practice *practice, Compilation *compilation) {
+    practice->lent_compilation = compilation;
 }
 
 bool practice_is_over(const Practice *practice) { return practice->progress.stage == STAGE_OVER; }

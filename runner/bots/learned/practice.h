@@ -59,6 +59,10 @@ Practice *practice_new(const PracticePoint *points, int count, PracticeOptions o
 void practice_free(Practice *practice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Practice, practice_free)
 
+// Before its first batch. It plays in this code if that has all its scripts, and then compiles nothing.
+typedef struct Compilation Compilation;
+void practice_lend_compilation(Practice *practice, Compilation *compilation);
+
 // Does a batch, which mostly takes some tens of milliseconds. False if there was nothing left to do, or with the halt
 // set: HALT_FAULT for a script's error, and HALT_DECLINED for a game with no aim or past a limit.
 bool practice_advance(Practice *practice, Halt *halt);

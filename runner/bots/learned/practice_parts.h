@@ -33,8 +33,9 @@ struct Practice {
     GArray *points;
     PracticeOptions options;
     int threads;
-    Compilation *compilation;
-    GPtrArray *samples; // that its code is tuned to
+    Compilation *compilation; // one of the next two, or NULL
+    Compilation *lent_compilation, *own_compilation;
+    GPtrArray *samples; // that its own code is tuned to
     Court **courts;     // by worker
 
     bool is_surveyed;

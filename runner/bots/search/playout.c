@@ -39,7 +39,7 @@ static int find_node(Playouts *playouts, int seat, const RtTable *legal, RtValue
     if (link && *link != NO_NODE && tree->nodes[*link].seat == seat && tree->nodes[*link].actions == (int)legal->size)
         return *link;
     uint64_t seen = playouts->deals ? rt_hash_view(rt, legal, fields) : rt_hash_position(rt, legal, fields);
-    int node = seen ? tree_find(tree, hash_join(*history_of(playouts, seat), seen), seat, (int)legal->size) : NO_NODE;
+    int node = seen ? tree_find(tree, rt_stir(*history_of(playouts, seat), seen), seat, (int)legal->size) : NO_NODE;
     if (link) *link = node;
     return node;
 }
@@ -66,7 +66,7 @@ static int follow_tree(Overseer *overseer, int seat, const RtTable *legal, RtVal
     playouts->link_draws = chance->counter;
     int action = tree_action(&playouts->tree, node, branch);
     uint64_t *history = history_of(playouts, seat);
-    *history = hash_join(playouts->deals ? node->key : *history, (uint64_t)action);
+    *history = rt_stir(playouts->deals ? node->key : *history, (uint64_t)action);
     return action;
 }
 
@@ -74,7 +74,7 @@ static void note_event(Overseer *overseer, int only, RtValue event) {
     Playouts *playouts = (Playouts *)overseer;
     uint64_t seen = rt_hash(playouts->world->session->rt, event);
     for (int seat = 1; seat <= playouts->world->session->plan.players; seat++)
-        if (only == EVERY_SEAT || only == seat) playouts->histories[seat] = hash_join(playouts->histories[seat], seen);
+        if (only == EVERY_SEAT || only == seat) playouts->histories[seat] = rt_stir(playouts->histories[seat], seen);
 }
 
 // The stream's count of draws goes on, since it tells whether there has been chance.

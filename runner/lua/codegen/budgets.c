@@ -12,9 +12,15 @@ bool writes_without_budgets(const Writer *writer) {
     return !writer->scalar && !writer->is_finisher && uses_callers_budgets(writer, writer->function);
 }
 
-static const Function *inlined_callee(const Writer *writer, const Function *caller, int place) {
-    const Function *callee = direct_callee(writer->program, caller, place);
-    return callee && uses_callers_budgets(writer, callee) ? callee : NULL;
+// The next function that is inlined into the caller, counting from `*nth`, which starts at 0; or NULL.
+static const Function *next_inlined(const Writer *writer, const Function *caller, int *nth) {
+    for (; *nth < caller->length * MOST_CALLEES; ++*nth) {
+        const Function *callee = callees_of(writer, caller, *nth / MOST_CALLEES).functions[*nth % MOST_CALLEES];
+        if (!callee || !uses_callers_budgets(writer, callee)) continue;
+        ++*nth;
+        return callee;
+    }
+    return NULL;
 }
 
 static int costliest_return(const Function *function) {
@@ -27,11 +33,9 @@ static int costliest_return(const Function *function) {
 // An inlined callee does not test the credit as it returns. This is the most that can be overdrawn before the next
 // test.
 static int overdraft(const Writer *writer, const Function *function) {
-    int total = 0;
-    for (int place = 0; place < function->length; place++) {
-        const Function *callee = inlined_callee(writer, function, place);
-        if (callee) total += costliest_return(callee) + overdraft(writer, callee);
-    }
+    int total = 0, nth = 0;
+    for (const Function *callee; (callee = next_inlined(writer, function, &nth));)
+        total += costliest_return(callee) + overdraft(writer, callee);
     return total;
 }
 
@@ -39,10 +43,9 @@ static int overdraft(const Writer *writer, const Function *function) {
 // unwinds, so an overdraft takes room too.
 static int stack_slots(const Writer *writer, const Function *function) {
     if (!function->unit->uses_metatables && function_is_leaf(function)) return 0;
-    int for_callees = 0;
-    for (int place = 0; place < function->length; place++) {
-        const Function *callee = inlined_callee(writer, function, place);
-        int slots = callee ? stack_slots(writer, callee) : 0;
+    int for_callees = 0, nth = 0;
+    for (const Function *callee; (callee = next_inlined(writer, function, &nth));) {
+        int slots = stack_slots(writer, callee);
         for_callees = MAX(for_callees, slots);
     }
     int frames = 1 + (overdraft(writer, function) + LOOP_CREDIT - 1) / LOOP_CREDIT;

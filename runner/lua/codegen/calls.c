@@ -53,7 +53,9 @@ bool selects_vararg(const Writer *writer, const Instruction *call) {
 }
 
 static const Shortcut *find_shortcut(const Writer *writer, const Instruction *call, int builtin, int count) {
-    if (builtin == NO_BUILTIN || (is_rare(writer, call) && rt_builtins[builtin].home == HOME_TABLE)) return NULL;
+    if (builtin == NO_BUILTIN ||
+        (is_rare(writer, call) && builtin != BUILTIN_handle_say && builtin != BUILTIN_handle_add))
+        return NULL;
     for (const Shortcut *found = shortcuts; found < shortcuts + G_N_ELEMENTS(shortcuts); found++)
         if (found->builtin == builtin && found->count == count) return found;
     return NULL;
@@ -162,20 +164,32 @@ static void write_results(Writer *writer, const Instruction *call, int first) {
 }
 
 static void write_unknown_call(Writer *writer, const Instruction *call, Fact fact) {
-    bool is_guess = fact.kind == FACT_GUESS && !call->takes_open;
-    if (is_guess && fact.builtin != NO_BUILTIN && call->b > 0) {
+    Callees callees = call->takes_open ? (Callees){0} : callees_of(writer, writer->function, place_of(writer, call));
+    if (fact.kind == FACT_GUESS && !call->takes_open && fact.builtin != NO_BUILTIN && call->b > 0 &&
+        !callees.are_assumed) {
         emit(writer, "if (r%d.tag == TAG_BUILTIN && r%d.bits == %d && r%d.tag == %d) { ", call->a, call->a,
              fact.builtin, call->a + 1, rt_builtins[fact.builtin].home == HOME_HANDLE ? TAG_HANDLE : TAG_TEXT);
         write_builtin(writer, call, fact.builtin);
         emit(writer, "} else ");
     }
-    if (is_guess && fact.index != NO_FUNCTION) {
-        emit(writer, "if (RT_LIKELY(rt_runs(r%d, %d))) ", call->a, fact.index);
-        write_direct_call(writer, call, fact.index, call->b);
+    for (int nth = 0; nth < callees.count; nth++) {
+        emit(writer, "if (RT_LIKELY(rt_runs(r%d, %d))) ", call->a, callees.functions[nth]->index);
+        write_direct_call(writer, call, callees.functions[nth]->index, call->b);
         emit(writer, "else ");
     }
     const char *caller = call->takes_open ? "rt_call_with_open" : "rt_invoke";
-    emit(writer, "result = %s; ", call_phrase(writer, call, caller, phrase(writer, "r%d, ", call->a)));
+    if (callees.are_assumed)
+        emit(writer, "rt_be_surprised(rt); ");
+    else
+        emit(writer, "result = %s; ", call_phrase(writer, call, caller, phrase(writer, "r%d, ", call->a)));
+}
+
+static void write_known_call(Writer *writer, const Instruction *call, int index) {
+    if (is_rare(writer, call))
+        emit(writer, "result = %s; ",
+             call_phrase(writer, call, phrase(writer, "e%d", index), phrase(writer, "rt_as_closure(r%d), ", call->a)));
+    else
+        write_direct_call(writer, call, index, call->b);
 }
 
 // In f(g(x)), the open values are mostly just one. This writes an `if` for that case, and its `else`.
@@ -204,10 +218,21 @@ void write_call(Writer *writer, const Instruction *call) {
     if (sure_builtin(note) != NO_BUILTIN)
         write_builtin(writer, call, sure_builtin(note));
     else if (note->fact.kind == FACT_FUNCTION && !call->takes_open)
-        write_direct_call(writer, call, note->fact.index, call->b);
+        write_known_call(writer, call, note->fact.index);
     else
         write_unknown_call(writer, call, note->fact);
     write_results(writer, call, a);
+}
+
+// Whether a loop over `ipairs` goes on, with the next entry in `result`.
+static const char *list_turn_phrase(const Writer *writer, const Instruction *iterate) {
+    int list = iterate->a + 1, done = iterate->a + 2;
+    if (is_plain(writer, iterate))
+        return phrase(writer, "rt_next_in_list(rt, r%d, r%d.bits, %d, &result)", list, done,
+                      result_tag(writer, iterate));
+    if (is_rare(writer, iterate))
+        return phrase(writer, "(result = rt_get_slowly(rt, r%d, rt_value(TAG_INTEGER, r%d.bits + 1))).tag", list, done);
+    return phrase(writer, "(result = rt_get_index(rt, r%d, r%d.bits + 1, %s)).tag", list, done, writer->mode);
 }
 
 // The two instructions after it keep the key and jump back unless it is nil. For `ipairs` they are done here as well,
@@ -226,16 +251,14 @@ void write_iteration(Writer *writer, const Instruction *iterate) {
         write_results(writer, iterate, a + 4);
         return;
     }
-    emit(writer, "if (RT_UNLIKELY(r%d.tag != TAG_INTEGER)) rt_fault(rt); r%d = rt_value(TAG_INTEGER, r%d.bits + 1); ",
-         a + 2, a + 2, a + 2);
-    emit(writer,
-         is_rare(writer, iterate) ? "result = rt_get_missed(rt, r%d, r%d, %s); "
-                                  : "result = rt_get_index(rt, r%d, r%d.bits, %s); ",
-         a + 1, a + 2, writer->mode);
-    emit(writer, "r%d = r%d; ", a + 4, a + 2);
+    emit(writer, "if (RT_UNLIKELY(r%d.tag != TAG_INTEGER)) rt_fault(rt); jumps = %s; ", a + 2,
+         list_turn_phrase(writer, iterate));
+    emit(writer, "r%d = r%d = rt_value(TAG_INTEGER, r%d.bits + 1); ", a + 4, a + 2, a + 2);
     for (int nth = 1; nth < iterate->c; nth++)
         emit(writer, "r%d = %s; ", a + 4 + nth, nth == 1 ? "result" : "rt_nil()");
-    emit(writer, "if (result.tag != TAG_NIL) ");
-    write_jump(writer, test);
+    write_branch(writer, test);
     emit(writer, "r%d = rt_nil();\n", a + 4);
+    for (int place = place_of(writer, iterate) + 1; place <= place_of(writer, test); place++)
+        writer->is_dead[place] |=
+            !writer->is_target[place_of(writer, test) - 1] && !writer->is_target[place_of(writer, test)];
 }

@@ -9,11 +9,13 @@ static const char *get_phrase(const Writer *writer, const Instruction *at) {
     const char *mode = writer->mode;
     RtTag key = operand_tag(writer, at, at->c), result = result_tag(writer, at);
     int node = is_text(writer->function, at->c) ? usual_node(writer, at) : NO_USUAL_NODE;
-    bool is_assumed = result != TAG_NIL && operand_tag(writer, at, at->b) == TAG_TABLE;
+    bool is_table = operand_tag(writer, at, at->b) == TAG_TABLE, is_assumed = is_table && result != TAG_NIL;
     if (is_text(writer->function, at->c) && text_of(writer->function, at->c) == TEXT_PARAMS &&
         writer->function->unit->side == SIDE_GAME)
         return phrase(writer, "rt_get_params(rt, %s, %s)", B, mode);
-    if (is_rare(writer, at)) return phrase(writer, "rt_get_missed(rt, %s, %s, %s)", B, C, mode);
+    if (is_rare(writer, at)) return phrase(writer, "rt_get_slowly(rt, %s, %s)", B, C);
+    if (is_table && is_text(writer->function, at->c) && class_node(writer, at) != NO_USUAL_NODE)
+        return phrase(writer, "rt_assume_method(rt, %s, %s.bits, %d)", B, C, class_node(writer, at));
     if (node != NO_USUAL_NODE && is_assumed)
         return phrase(writer, "rt_assume_node(rt, %s, %s.bits, %d, %d)", B, C, node, result);
     if (node != NO_USUAL_NODE) return phrase(writer, "rt_get_node(rt, %s, %s.bits, %d, %s)", B, C, node, mode);
@@ -21,6 +23,8 @@ static const char *get_phrase(const Writer *writer, const Instruction *at) {
     const char *kind = key == TAG_TEXT ? "field" : "index";
     if (is_assumed && is_at_once(writer, at))
         return phrase(writer, "rt_assume_%s(rt, %s, %s.bits, %d)", kind, B, C, result);
+    if (is_table && is_plain(writer, at) && !is_at_once(writer, at))
+        return phrase(writer, "rt_get_plain_%s(rt, %s, %s.bits)", kind, B, C);
     if (key == TAG_TEXT && at->is_method && writer->function->unit->uses_metatables) kind = "method";
     return phrase(writer, "rt_get_%s(rt, %s, %s.bits, %s)", kind, B, C, mode);
 }

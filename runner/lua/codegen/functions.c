@@ -35,11 +35,13 @@ static void write_upvalue(Writer *writer, const Instruction *at) {
 }
 
 const char *new_table_phrase(const Writer *writer, const Instruction *making) {
-    const RtLayout *layout = &writer->function->layouts[making->c];
-    const char *nodes = layout->node_count ? phrase(writer, "layout%d_%d", writer->function->index, making->c) : "NULL";
-    return phrase(writer, "rt_new_table(rt, %u, (RtLayout){%s, %u, %u, %" G_GUINT64_FORMAT "U}, %s)",
-                  rt_first_capacity((uint32_t)making->b, layout->node_count), nodes, layout->node_count,
-                  layout->key_count, layout->names, writer->mode);
+    TableBlank blank = profile_blank(writer->profile, writer->function, making);
+    RtLayout layout = blank.layout;
+    const char *nodes = layout.key_count ? phrase(writer, "layout%d_%d", writer->function->index, making->c) : "NULL";
+    const char *arguments = phrase(writer, "rt, %u, (RtLayout){%s, %u, %u, %" G_GUINT64_FORMAT "U}", blank.capacity,
+                                   nodes, layout.node_count, layout.key_count, layout.names);
+    return is_rare(writer, making) ? phrase(writer, "rt_construct_slowly(%s)", arguments)
+                                   : phrase(writer, "rt_construct(%s, %s)", arguments, writer->mode);
 }
 
 // A virtual table's locals are declared at the top of the function, and here just emptied.
@@ -53,8 +55,11 @@ static void write_making(Writer *writer, const Instruction *at) {
 }
 
 static void write_list(Writer *writer, const Instruction *at) {
-    emit(writer, "rt_fill_list(rt, r%d, %d, %s, %s);\n", at->a, at->c, registers_phrase(writer, at->a + 1, at->b),
-         writer->mode);
+    const char *values = registers_phrase(writer, at->a + 1, at->b);
+    if (is_rare(writer, at))
+        emit(writer, "rt_set_list(rt, rt_as_table(r%d), %d, %s);\n", at->a, at->c, values);
+    else
+        emit(writer, "rt_fill_list(rt, r%d, %d, %s, %s);\n", at->a, at->c, values, writer->mode);
     if (at->takes_open)
         emit(writer, "rt_set_list(rt, rt_as_table(r%d), %d, rt->results, rt->result_count);\n", at->a, at->c + at->b);
 }
@@ -107,12 +112,28 @@ static void write_arithmetic(Writer *writer, const Instruction *at) {
         [OP_ADD] = '+', [OP_SUBTRACT] = '-', [OP_MULTIPLY] = '*', [OP_AND] = '&', [OP_OR] = '|', [OP_XOR] = '^'};
     if (at->op < OP_NEGATE && signs[at->op] && has_integers(writer, at))
         emit(writer, "r%d = rt_value(TAG_INTEGER, %s.bits %c %s.bits);\n", at->a, B, signs[at->op], C);
+    else if (is_rare(writer, at))
+        emit(writer, "r%d = rt_compute_slowly(rt, %d, %s, %s);\n", at->a, operation_of(at->op), B,
+             at->op < OP_NEGATE ? C : B);
     else
         emit(writer, "r%d = rt_compute(rt, %d, %s, %s, %s);\n", at->a, operation_of(at->op), B,
              at->op < OP_NEGATE ? C : B, writer->mode);
 }
 
+// As in `counts[name] or 0`. The jump over the constant would give back fuel, so doing without it is on the safe side.
+static bool picks_default(const Writer *writer, const Instruction *test) {
+    const Instruction *move = test + 1;
+    return test->op == OP_IF_TRUE && test->expected && test->target == place_of(writer, test) + 2 && test->cost <= 0 &&
+           move->op == OP_MOVE && move->a == test->b && is_constant(move->b) &&
+           !writer->is_target[place_of(writer, move)] && is_toss_up(writer, test);
+}
+
 static void write_test(Writer *writer, const Instruction *at) {
+    if (picks_default(writer, at)) {
+        emit(writer, "%s = rt_either(%s, %s);\n", B, B, operand_phrase(writer, at[1].b));
+        writer->is_dead[place_of(writer, at) + 1] = true;
+        return;
+    }
     emit(writer, "jumps = %s", at->expected ? "" : "!");
     if (at->op == OP_IF_TRUE)
         emit(writer, "rt_is_true(%s); ", B);
@@ -124,6 +145,10 @@ static void write_test(Writer *writer, const Instruction *at) {
              : at->op == OP_IF_LESS ? "<"
                                     : "<=",
              C);
+    else if (is_rare(writer, at) && at->op == OP_IF_EQUAL)
+        emit(writer, "rt_equal_slowly(rt, %s, %s); ", B, C);
+    else if (is_rare(writer, at))
+        emit(writer, "rt_compare_slowly(rt, %d, %s, %s); ", at->op == OP_IF_LESS ? TEXT_LT : TEXT_LE, B, C);
     else if (at->op == OP_IF_EQUAL)
         emit(writer, "rt_equal(rt, %s, %s, %s); ", B, C, writer->mode);
     else
@@ -192,7 +217,12 @@ static void write_instruction(Writer *writer, const Instruction *at) {
     case OP_SET: write_set(writer, at); break;
     case OP_NEW_TABLE: write_making(writer, at); break;
     case OP_SET_LIST: write_list(writer, at); break;
-    case OP_LENGTH: emit(writer, "r%d = rt_length(rt, %s, %s);\n", at->a, B, mode); break;
+    case OP_LENGTH:
+        if (is_rare(writer, at))
+            emit(writer, "r%d = rt_length_slowly(rt, %s);\n", at->a, B);
+        else
+            emit(writer, "r%d = rt_length(rt, %s, %s);\n", at->a, B, mode);
+        break;
     case OP_NOT: emit(writer, "r%d = rt_boolean(!rt_is_true(%s));\n", at->a, B); break;
     case OP_SUBTRACT_ZERO: emit(writer, "r%d = rt_subtract_zero(rt, %s, %s);\n", at->a, B, mode); break;
     case OP_CONCAT: write_concat(writer, at); break;
@@ -272,6 +302,7 @@ static void name_line(Writer *writer, int line) {
 static void write_place(Writer *writer, int place, char copy) {
     const Instruction *at = &writer->function->code[place];
     if (writer->is_target[place]) emit(writer, "%c%d:;\n", copy, place);
+    if (writer->is_target[place] || place == 0) forget_tags(writer);
     if (!note_of(writer, at)->is_reached || writer->is_dead[place]) return;
     name_line(writer, at->line);
     write_assumptions(writer, at);

@@ -16,6 +16,8 @@ enum { MOST_INSTRUCTIONS = 20000 };
 
 extern const char runtime_prelude[];
 
+static GString *new_source(void) { return g_string_append(g_string_new("#define RT_IS_GENERATED\n"), runtime_prelude); }
+
 static void write_metric_names(Writer *writer, const Game *game) {
     const Program *program = writer->program;
     emit(writer, "RT_INLINE int metric_named(RtValue name) {\nif (name.tag == TAG_TEXT) switch (name.bits) {\n");
@@ -113,8 +115,8 @@ static void write_exports(Writer *writer) {
         emit(writer, program_function(program, index)->outer && index != step ? "e%d, " : "NULL, ", index);
     emit(writer,
          "};\n__attribute__((visibility(\"default\"))) const RtCompiled " COMPILED_SYMBOL
-         " = {entries, %s, %d, hooks};\n",
-         step == NO_FUNCTION ? "NULL" : "play", step);
+         " = {entries, %s, %d, hooks, %d};\n",
+         step == NO_FUNCTION ? "NULL" : "play", step, writer->profile != NULL);
 }
 
 static bool is_too_long(const Program *program) {
@@ -127,14 +129,8 @@ static bool is_too_long(const Program *program) {
 char *generate_c(const Program *program, const Game *game, const Profile *profile, bool names_lines) {
     if (is_too_long(program)) return NULL;
     g_autoptr(Arena) arena = arena_new();
-    Writer writer = {g_string_new(runtime_prelude),
-                     arena,
-                     program,
-                     find_scalar_hooks(arena, program),
-                     profile,
-                     find_step(program),
-                     names_lines,
-                     game->aim.choices};
+    Writer writer = {new_source(),       arena,       program,          find_scalar_hooks(arena, program), profile,
+                     find_step(program), names_lines, game->aim.choices};
     write_metric_names(&writer, game);
     write_each_form(&writer, write_declaration);
     write_each_form(&writer, write_definition);
@@ -147,8 +143,12 @@ char *generate_c(const Program *program, const Game *game, const Profile *profil
 char *generate_finishers(const Program *program, const Profile *profile) {
     if (is_too_long(program)) return NULL;
     g_autoptr(Arena) arena = arena_new();
-    Writer writer = {g_string_new(runtime_prelude),           arena,   program,
-                     arena_array(arena, sizeof(ScalarHook)),  profile, NO_FUNCTION,
+    Writer writer = {new_source(),
+                     arena,
+                     program,
+                     arena_array(arena, sizeof(ScalarHook)),
+                     profile,
+                     NO_FUNCTION,
                      .calm = find_calm_places(arena, program)};
     emit(&writer, "#define metric_named(name) -1\nstatic const bool is_calm[] = {");
     for (int index = 0; index < (int)program->functions->len; index++)

@@ -25,16 +25,18 @@ typedef struct {
     int step;               // the game's, if it is plain to see which function that is; else NO_FUNCTION
     bool names_lines;       // in comments; never for the compiler
     bool counts_choices;
+    int counted_asks;  // so far
     int line;          // the last that was named
     bool *const *calm; // for finishers: by function and place; else NULL
 
     const Function *function;
-    const ScalarHook *scalar; // if its scalarized form is being written
-    bool is_finisher;         // its finisher is being written
-    const char *mode;         // the RtMode of the instruction being written
-    int stack_slots;          // what it takes of Lua's stack, unless it uses its caller's budgets
-    bool *is_target;          // by place
-    bool *is_dead;            // by place: a load that nothing uses
+    const ScalarHook *scalar;           // if its scalarized form is being written
+    bool is_finisher;                   // its finisher is being written
+    const char *mode;                   // the RtMode of the instruction being written
+    int stack_slots;                    // what it takes of Lua's stack, unless it uses its caller's budgets
+    uint8_t known_tags[MOST_REGISTERS]; // that the code so far has made sure of; else TAG_NIL
+    bool *is_target;                    // by place
+    bool *is_dead;                      // by place: a load that nothing uses
     bool *is_virtual;  // by place: a table whose fields are kept in locals, `v12_3` for the place 12 and the node 3
     int *loop_ends;    // by place: the last of a loop that starts there and has its first turn written out; or 0
     int peeling_until; // that place, while such a turn is being written; else 0
@@ -80,16 +82,21 @@ void write_set(Writer *writer, const Instruction *at);
 
 // --- assumptions.c
 
+bool is_rare_in(const Writer *writer, const Function *function, const Instruction *at);
 bool is_rare(const Writer *writer, const Instruction *at);    // the code is tuned, and this has hardly run, if at all
 bool is_at_once(const Writer *writer, const Instruction *at); // it gets MODE_AT_ONCE
+bool is_plain(const Writer *writer, const Instruction *at);   // it gets MODE_PLAIN
+bool is_toss_up(const Writer *writer, const Instruction *branch); // it has often gone either way
 // The tag that is known or assumed of an operand, or of what an OP_GET gives; else TAG_NIL.
 RtTag operand_tag(const Writer *writer, const Instruction *at, int32_t operand);
 RtTag result_tag(const Writer *writer, const Instruction *at);
 bool is_usual(const Writer *writer, const Instruction *at);    // the code is tuned, and this has often run
 void write_assumptions(Writer *writer, const Instruction *at); // of its operands; this sets `mode` too
 void write_assumed_result(Writer *writer, const Instruction *at);
+void forget_tags(Writer *writer);                             // where ways meet
 void write_branch(Writer *writer, const Instruction *branch); // which is taken if `jumps` is set
 int usual_node(const Writer *writer, const Instruction *at);  // or NO_USUAL_NODE
+int class_node(const Writer *writer, const Instruction *at);  // likewise, for rt_assume_method
 
 // A tuned form takes only the bits of a parameter whose tag is assumed. This gives that tag, or else TAG_NIL.
 RtTag parameter_tag(const Writer *writer, const Function *function, int parameter);
@@ -99,6 +106,15 @@ void write_argument(Writer *writer, const Function *callee, int parameter, const
 
 // The function that the instruction at this place may call directly, or NULL.
 const Function *direct_callee(const Program *program, const Function *caller, int place);
+
+// Those that it does call directly, which in tuned code may be the ones that it has met.
+typedef struct {
+    int count;
+    const Function *functions[MOST_CALLEES];
+    bool are_assumed; // any other is a surprise
+} Callees;
+Callees callees_of(const Writer *writer, const Function *caller, int place);
+
 bool is_worth_inlining(const Writer *writer, const Function *function);
 bool writes_inlined(const Writer *writer); // `function`, in the form that `scalar` says
 

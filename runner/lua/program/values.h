@@ -70,6 +70,7 @@ enum {
     FLAG_PLAIN = 4,     // frozen, and known to be plain data
     FLAG_ACTIONS = 8,   // frozen, and known to be a good `view.legal` as it stands
     FLAG_MOVED = 16,    // by the collector, which leaves the new address in the object's first word
+    FLAG_FLAT = 32,     // it has never held a key or a value that is no scalar, so a view's check need not look into it
 };
 
 typedef struct {
@@ -198,7 +199,14 @@ typedef struct {
     } results[MOST_RECALLED_RESULTS];
 } RtRecollection;
 
-enum { MOST_RESULTS = 4096, QUICK_METRICS = 64, MOST_SEATS = 64 };
+// Where `choices` is counting the choices from a constant list in this trial; see handle_choices.c.
+typedef struct {
+    const RtTable *legal; // NULL for none
+    RtValue ask;
+    uint64_t *taken; // by place
+} RtMenu;
+
+enum { MOST_RESULTS = 4096, QUICK_METRICS = 64, QUICK_MENUS = 4, MOST_SEATS = 64 };
 
 // The part of a runtime that generated code uses. runner/lua/runtime/runtime.h has the rest.
 struct Runtime {
@@ -217,9 +225,12 @@ struct Runtime {
     RtValue params, string_methods; // the game's
     RtText *texts;
     uint32_t lasting_texts; // those of the program and the image come first, and keep their numbers
+    uint32_t small_message; // a flat table of fewer slots is sure to be small enough for a bot
     RtSlot no_nodes;        // stands for the nodes of a table that has none
 
     RtSeat seats[MOST_SEATS];
+
+    RtMenu menus[QUICK_MENUS];
 
     uint64_t summed;             // a bit for each metric that has a sum in this trial
     int64_t sums[QUICK_METRICS]; // of whole amounts with no item
@@ -267,6 +278,12 @@ RT_INLINE void rt_store(RtSlot *slot, RtValue value) {
     RT_ASSERT(value.tag < TAG_BOX && (value.tag > TAG_TRUE || value.bits == 0));
     slot->bits = value.bits;
     slot->tag = (uint32_t)value.tag;
+}
+
+// Every store to a table that may have FLAG_FLAT goes through this.
+RT_INLINE void rt_put(RtTable *table, RtSlot *slot, RtValue value) {
+    if (!rt_is_scalar(value)) table->access.flags &= (uint8_t)~FLAG_FLAT;
+    rt_store(slot, value);
 }
 
 RT_INLINE uint32_t rt_text_key(uint64_t text) { return (uint32_t)text << KEY_SHIFT | KEY_TEXT; }

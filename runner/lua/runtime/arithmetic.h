@@ -9,6 +9,7 @@ RT_COLD RT_PURE RtValue rt_compute_purely(const Runtime *rt, int operation, RtVa
 RT_COLD RtValue rt_compute_slowly(Runtime *rt, int operation, RtValue a, RtValue b);
 RT_COLD RT_PURE RtValue rt_compare_purely(const Runtime *rt, int operation, RtValue a, RtValue b);
 RT_COLD bool rt_compare_slowly(Runtime *rt, int operation, RtValue a, RtValue b);
+bool rt_equal_slowly(Runtime *rt, RtValue a, RtValue b);
 RT_PURE double rt_float_modulo(double a, double b);
 RT_PURE double rt_float_power(double a, double b);
 
@@ -24,6 +25,7 @@ RT_INLINE bool rt_both_integers(RtValue a, RtValue b) {
 RT_INLINE bool rt_both_numbers(RtValue a, RtValue b) { return rt_is_number(a) && rt_is_number(b); }
 
 RT_INLINE RtValue rt_compute_missed(Runtime *rt, int operation, RtValue a, RtValue b, RtMode mode) {
+    if (mode & MODE_PLAIN) rt_be_surprised(rt);
     if (mode & MODE_METATABLES) return rt_compute_slowly(rt, operation, a, b);
     RtValue result = rt_compute_purely(rt, operation, a, b);
     if (result.tag == TAG_INTEGER && operation != TEXT_DIV && operation != TEXT_POW)
@@ -112,6 +114,7 @@ RT_INLINE bool rt_is_exact_real(RtValue value) {
 }
 
 RT_INLINE bool rt_compare_missed(Runtime *rt, int operation, RtValue a, RtValue b, RtMode mode) {
+    if (mode & MODE_PLAIN) rt_be_surprised(rt);
     // Comparing text spends fuel.
     if (mode & MODE_METATABLES || rt_both(TAG_TEXT, a, b)) return rt_compare_slowly(rt, operation, a, b);
     return rt_is_true(rt_succeeded(rt, rt_compare_purely(rt, operation, a, b)));
@@ -143,8 +146,14 @@ RT_INLINE bool rt_raw_equal(Runtime *rt, RtValue a, RtValue b, RtMode mode) {
 
 RT_INLINE bool rt_equal(Runtime *rt, RtValue a, RtValue b, RtMode mode) {
     if (RT_UNLIKELY(rt_both(TAG_TABLE, a, b) && a.bits != b.bits && (rt_as_table(a)->meta || rt_as_table(b)->meta)))
-        return rt_compare_slowly(rt, TEXT_EQ, a, b);
+        return rt_compare_missed(rt, TEXT_EQ, a, b, mode | MODE_METATABLES);
     return rt_raw_equal(rt, a, b, mode);
+}
+
+// `value or other`, with no branch. What is not true has no bits.
+RT_INLINE RtValue rt_either(RtValue value, RtValue other) {
+    uint64_t is_false = 0 - (uint64_t)!rt_is_true(value);
+    return (RtValue){value.bits | (other.bits & is_false), value.tag ^ ((value.tag ^ other.tag) & is_false)};
 }
 
 // --- Loops over numbers. For integers the limit is replaced by the turns that are left, so that nothing overflows.

@@ -73,6 +73,7 @@ void rt_collect(Runtime *rt) {
     RtHost *host = host_of(rt);
     Memory *memory = &host->memory;
     RT_ASSERT(host->frame == host->frames && rt->stack_left == host->full_stack); // no register is a root
+    if (host->profile) profile_count_tables(host->profile);
     if (!memory->spaces[1]) memory->spaces[1] = arena_keep(host->owned, g_try_malloc(memory->room), g_free);
     if (!memory->spaces[1] || rt->objects > INT32_MAX) rt_run_out(rt);
     g_array_set_size(memory->waiting, 0);

@@ -6,6 +6,7 @@
 // The pure forms give TAG_FAILED where they would have to call a function or give up.
 RT_PURE RtValue rt_get_purely(const Runtime *rt, RtValue object, RtValue key);
 RT_PURE RtValue rt_find_name(const RtTable *table, uint64_t text);       // likewise, and quicker for what it does
+RT_PURE RtValue rt_find_own_name(const RtTable *table, uint64_t text);   // raw
 RT_PURE RtValue rt_find_integer(const RtTable *table, uint64_t integer); // among the nodes
 RT_PURE RtValue rt_raw_get(const RtTable *table, RtValue key);
 RtValue rt_get_slowly(Runtime *rt, RtValue object, RtValue key);
@@ -16,6 +17,10 @@ void rt_set_list(Runtime *rt, RtTable *table, uint32_t offset, const RtValue *va
 
 RT_INLINE RtValue rt_get_missed(Runtime *rt, RtValue object, RtValue key, RtMode mode) {
     if (mode & MODE_AT_ONCE) rt_be_surprised(rt);
+    if (mode & MODE_PLAIN) {
+        if (RT_UNLIKELY(object.tag != TAG_TABLE || rt_as_table(object)->meta)) rt_be_surprised(rt);
+        return rt_raw_get(rt_as_table(object), key);
+    }
     if (mode & MODE_METATABLES) return rt_get_slowly(rt, object, key);
     RtValue value = rt_get_purely(rt, object, key);
     // Fails for sure, but knows why.
@@ -60,6 +65,51 @@ RT_INLINE RtValue rt_get_field(Runtime *rt, RtValue object, uint64_t text, RtMod
         if (RT_LIKELY(found.tag != TAG_FAILED)) return found;
     }
     return rt_get_missed(rt, object, rt_text((uint32_t)text), mode);
+}
+
+// Whether a node has this key or none, with no branch between the two.
+RT_INLINE bool rt_settles(const RtSlot *node, uint32_t key) { return (uint64_t)(node->key ^ key) * node->key == 0; }
+
+// With MODE_PLAIN, of a table. A free node holds nil, so whether a name is there need not be foreseen.
+RT_INLINE RtValue rt_get_plain_field(Runtime *rt, RtValue object, uint64_t text) {
+    const RtTable *table = rt_as_table(object);
+    const RtSlot *node = &table->nodes[text & table->mask];
+    RtValue value = RT_LIKELY(rt_settles(node, rt_text_key(text))) ? rt_load(node) : rt_find_own_name(table, text);
+    if (RT_UNLIKELY(table->meta) && value.tag == TAG_NIL) rt_be_surprised(rt);
+    return value;
+}
+
+// Likewise.
+RT_INLINE RtValue rt_get_plain_index(Runtime *rt, RtValue object, uint64_t index) {
+    const RtTable *table = rt_as_table(object);
+    if (RT_LIKELY(index - 1 < table->size)) {
+        RtValue value = rt_load(&table->array[index - 1]);
+        if (RT_UNLIKELY(value.tag == TAG_NIL) && table->meta) rt_be_surprised(rt);
+        return value;
+    }
+    if (RT_UNLIKELY(table->meta)) rt_be_surprised(rt);
+    return RT_LIKELY(!table->mask) || index - 1 < table->capacity ? rt_nil() : rt_find_integer(table, index);
+}
+
+// Likewise: a turn of `ipairs`, whose entries all have this tag, or for TAG_NIL any. False at its end.
+RT_INLINE bool rt_next_in_list(Runtime *rt, RtValue list, uint64_t done, RtTag tag, RtValue *value) {
+    const RtTable *table = rt_as_table(list);
+    if (done >= table->size) {
+        if (RT_UNLIKELY(table->gaps) || RT_UNLIKELY(table->meta)) rt_be_surprised(rt);
+        return false;
+    }
+    *value = rt_load(&table->array[done]);
+    if (tag != TAG_NIL) *value = rt_assume(rt, *value, tag);
+    if (RT_UNLIKELY(value->tag == TAG_NIL)) rt_be_surprised(rt);
+    return true;
+}
+
+// In tuned code, of a table: where the field has always been a function at this node of its class.
+RT_INLINE RtValue rt_assume_method(Runtime *rt, RtValue object, uint64_t text, uint32_t node) {
+    const RtTable *table = rt_as_table(object);
+    if (RT_UNLIKELY(table->names & rt_name_bit(text)) || RT_UNLIKELY(!table->meta)) rt_be_surprised(rt);
+    RtValue class = rt_assume_field(rt, rt_object(TAG_TABLE, table->meta), TEXT_INDEX, TAG_TABLE);
+    return rt_assume_node(rt, class, text, node, TAG_CLOSURE);
 }
 
 // In tuned code, where the field has always been at this node. Reading it then waits for no sum.
@@ -117,7 +167,7 @@ RT_INLINE bool rt_store_field(RtTable *table, uint64_t text, RtValue value, RtMo
     RtSlot *node = &table->nodes[text & table->mask];
     if (RT_UNLIKELY(node->key != rt_text_key(text) || (mode & MODE_METATABLES && table->meta && node->tag == TAG_NIL)))
         return false;
-    rt_store(node, value);
+    rt_put(table, node, value);
     return true;
 }
 
@@ -137,7 +187,7 @@ RT_INLINE bool rt_store_index(RtTable *table, uint64_t index, RtValue value) {
             return false;
         table->size = size + 1;
     }
-    rt_store(&table->array[index - 1], value);
+    rt_put(table, &table->array[index - 1], value);
     return true;
 }
 
@@ -159,21 +209,24 @@ RT_INLINE void rt_set_field(Runtime *rt, RtValue object, uint64_t text, RtValue 
         rt_set_slowly(rt, object, rt_text((uint32_t)text), value);
 }
 
-// In tuned code, for a key that is computed, and that has at times been new to its table.
+// In tuned code, for a key that is computed, and that has at times been new to its table. Which it is takes no branch.
 RT_INLINE void rt_set_any_name(Runtime *rt, RtValue object, uint64_t text, RtValue value, RtMode mode) {
     RtTable *table = rt_as_table(object);
-    if (RT_UNLIKELY(!rt_can_store(object, value, mode) || table->meta)) {
+    if (mode & MODE_PLAIN) {
+        if (RT_UNLIKELY(rt_assume_writable(rt, object, value, mode)->meta) &&
+            !rt_has_at_node(table, text, (uint32_t)text & table->mask, MODE_METATABLES))
+            rt_be_surprised(rt);
+    } else if (RT_UNLIKELY(!rt_can_store(object, value, mode) || table->meta)) {
         rt_set_slowly(rt, object, rt_value(TAG_TEXT, text), value);
         return;
     }
     RtSlot *node = &table->nodes[text & table->mask];
-    if (node->key == rt_text_key(text)) {
-        rt_store(node, value);
-    } else if (RT_LIKELY(!node->key && table->room && value.tag != TAG_NIL)) {
-        node->key = rt_text_key(text);
+    uint32_t key = rt_text_key(text), is_new = node->key == KEY_NONE;
+    if (RT_LIKELY(rt_settles(node, key)) && RT_LIKELY(table->room >= is_new) && value.tag != TAG_NIL) {
+        node->key = key;
         table->names |= rt_name_bit(text);
-        table->room--;
-        rt_store(node, value);
+        table->room -= is_new;
+        rt_put(table, node, value);
     } else {
         rt_set_name(rt, table, text, value);
     }
@@ -188,7 +241,7 @@ RT_INLINE void rt_set_node(Runtime *rt, RtValue object, uint64_t text, uint32_t 
     if (mode & MODE_AT_ONCE) rt_assume_writable(rt, object, value, mode);
     if ((mode & MODE_AT_ONCE || RT_LIKELY(rt_can_store(object, value, mode))) &&
         rt_has_at_node(rt_as_table(object), text, node, mode))
-        rt_store(&rt_as_table(object)->nodes[node], value);
+        rt_put(rt_as_table(object), &rt_as_table(object)->nodes[node], value);
     else if (mode & MODE_AT_ONCE)
         rt_be_surprised(rt);
     else
@@ -200,11 +253,11 @@ RT_INLINE void rt_overwrite(Runtime *rt, RtValue object, RtValue key, RtValue va
         rt_set_field(rt, object, key.bits, value, mode);
         return;
     }
-    const RtTable *table = rt_assume_writable(rt, object, value, mode);
+    RtTable *table = rt_assume_writable(rt, object, value, mode);
     if (key.tag != TAG_INTEGER || key.bits - 1 >= table->size || value.tag == TAG_NIL ||
         table->array[key.bits - 1].tag == TAG_NIL)
         rt_be_surprised(rt);
-    rt_store(&table->array[key.bits - 1], value);
+    rt_put(table, &table->array[key.bits - 1], value);
 }
 
 RT_INLINE void rt_set(Runtime *rt, RtValue object, RtValue key, RtValue value, RtMode mode) {
@@ -220,7 +273,7 @@ RT_INLINE void rt_set(Runtime *rt, RtValue object, RtValue key, RtValue value, R
 RT_INLINE void rt_fill_node(Runtime *rt, RtValue table, uint32_t node, RtValue value, RtMode mode) {
     if (RT_UNLIKELY(!rt_is_storable(value, mode))) rt_check_kept(rt, value);
     RT_ASSERT(rt_as_table(table)->nodes == (RtSlot *)(rt_as_table(table) + 1) && node <= rt_as_table(table)->mask);
-    rt_store((RtSlot *)(rt_as_table(table) + 1) + node, value);
+    rt_put(rt_as_table(table), (RtSlot *)(rt_as_table(table) + 1) + node, value);
 }
 
 // OP_SET_LIST, where the count is a constant.
@@ -234,7 +287,7 @@ RT_INLINE void rt_fill_list(Runtime *rt, RtValue list, uint32_t offset, const Rt
         return;
     }
 #pragma GCC unroll 8
-    for (int at = 0; at < count; at++) rt_store(&table->array[offset + (uint32_t)at], values[at]);
+    for (int at = 0; at < count; at++) rt_put(table, &table->array[offset + (uint32_t)at], values[at]);
     table->size = offset + (uint32_t)count;
 }
 
@@ -246,6 +299,7 @@ RT_INLINE bool rt_is_sequence(RtValue value) {
 RT_INLINE RtValue rt_length(Runtime *rt, RtValue value, RtMode mode) {
     if (RT_LIKELY(rt_is_sequence(value))) return rt_integer(rt_as_table(value)->size);
     if (value.tag == TAG_TEXT) return rt_integer(rt->texts[value.bits].length);
+    if (mode & MODE_PLAIN) rt_be_surprised(rt);
     RtValue length = rt_length_slowly(rt, value);
     if (mode & MODE_METATABLES) return length;
     if (length.tag != TAG_INTEGER) rt_fault(rt);

@@ -49,6 +49,7 @@ void rt_start_bots(Runtime *rt) {
     const RtHost *host = host_of(rt);
     bool is_watched = table_notes_choices(host->table);
     rt->is_overseen = host->table->onlooker;
+    if (host->table->offers) rt_forget_menus(rt);
     for (int at = 0; at < rt->players; at++) {
         RtSeat *seat = &rt->seats[at];
         seat->stream = seat->kind == SEAT_RANDOM && host->game_asks ? seat_stream(rt_table_seat(rt, seat)) : NULL;
@@ -64,7 +65,10 @@ void rt_start_bots(Runtime *rt) {
 
 RtValue rt_lend_view(Runtime *rt, RtSeat *seat, RtValue view) {
     RtPause pause = rt_enter_bot(rt, seat);
-    RtValue answer = rt_invoke(rt, rt_get_field(rt, seat->bot, TEXT_CHOOSE, rt_mode(rt)), &view, 1);
+    RtValue choose = seat->is_direct && seat->ready_hooks[0] > 0
+                         ? seat->hooks[0]
+                         : rt_get_field(rt, seat->bot, TEXT_CHOOSE, rt_mode(rt));
+    RtValue answer = rt_invoke(rt, choose, &view, 1);
     rt_leave_bot(rt, pause);
     return answer;
 }

@@ -3,11 +3,6 @@
 
 #include "runner/lua/runtime/runtime.h"
 
-static inline uint64_t hash_join(uint64_t one, uint64_t other) {
-    WideUnsigned product = (WideUnsigned)(one ^ 0xa0761d6478bd642f) * (other ^ 0xe7037ed1a0b428db);
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
 // A constant and a copy of it have the same hash, as they look the same to a seat.
 uint64_t rt_hash(const Runtime *rt, RtValue value);
 uint64_t rt_hash_view(const Runtime *rt, const RtTable *legal, RtValue fields);

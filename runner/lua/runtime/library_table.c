@@ -84,6 +84,7 @@ static void move_in_lists(Runtime *rt, const RtTable *from, int64_t first, int64
             rt_check_kept(rt, rt_load(&from->array[first + at]));
     if (to + count > into->capacity) rt_reserve(rt, into, (uint32_t)MAX(to + count, 2 * (int64_t)into->size));
     memmove(into->array + to, from->array + first, (size_t)count * sizeof(RtSlot));
+    if (!(from->access.flags & FLAG_FLAT)) into->access.flags &= (uint8_t)~FLAG_FLAT;
     into->size = MAX(into->size, (uint32_t)(to + count));
 }
 
@@ -115,10 +116,10 @@ typedef struct {
     int64_t first, last;
 } Joining;
 
-static Joining read_joining(Runtime *rt, const RtValue *arguments, int count) {
+RT_INLINE Joining read_joining(Runtime *rt, const RtValue *arguments, int count) {
     int64_t length = length_of(rt, ARGUMENT(0));
     // The interpreter would ask for the length twice.
-    if (rt_metamethod(rt_as_table(arguments[0])->meta, TEXT_LEN).tag != TAG_NIL)
+    if (rt_as_table(arguments[0])->meta && rt_metamethod(rt_as_table(arguments[0])->meta, TEXT_LEN).tag != TAG_NIL)
         rt_give_up(rt, "it joins a table that has __len");
     Joining joining = {arguments[0], ARGUMENT(1).tag == TAG_NIL ? rt_text(TEXT_EMPTY) : rt_check_text(rt, arguments[1]),
                        rt_optional_integer(rt, ARGUMENT(2), 1), rt_optional_integer(rt, ARGUMENT(3), length)};
@@ -139,11 +140,13 @@ RtValue rt_table_concat(Runtime *rt, const RtValue *arguments, int count) {
 
 RtValue rt_skip_table_concat(Runtime *rt, const RtValue *arguments, int count) {
     Joining joining = read_joining(rt, arguments, count);
-    uint64_t length = 0;
+    const RtTable *list = rt_as_table(joining.list);
+    uint64_t length = 0, separator = rt_length_bound(rt, joining.separator);
     for (int64_t at = joining.first; at <= joining.last; at++) {
-        RtValue part = entry(rt, joining.list, at);
+        RtValue part = RT_LIKELY((uint64_t)at - 1 < list->size && !list->gaps) ? rt_load(&list->array[at - 1])
+                                                                               : entry(rt, joining.list, at);
         if (!rt_is_joinable(part)) rt_fault(rt);
-        length += rt_length_bound(rt, part) + rt_length_bound(rt, joining.separator);
+        length += rt_length_bound(rt, part) + separator;
     }
     return rt_one(rt, rt_unbuilt(rt, length));
 }

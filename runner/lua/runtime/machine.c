@@ -66,11 +66,6 @@ RT_INLINE bool turn_ipairs(Runtime *rt, RtValue *loop, RtMode mode) {
     return loop[5].tag != TAG_NIL;
 }
 
-static G_GNUC_NO_INLINE bool are_equal(Runtime *rt, RtValue a, RtValue b) {
-    if (RT_UNLIKELY(rt_both(TAG_LAZY_RANDOM, a, b))) rt_admit_equality(rt, a, b);
-    return rt_equal(rt, a, b, rt_mode(rt));
-}
-
 // Whether two values are equal only if they are the very same.
 static inline bool are_plainly_equated(RtValue a, RtValue b) {
     return b.tag <= TAG_TRUE || b.tag == TAG_TEXT || rt_both(TAG_INTEGER, a, b);
@@ -137,9 +132,11 @@ static void make_closure(Runtime *rt, const Frame *frame, const Instruction *ins
     }
 }
 
-static RtValue make_table(Runtime *rt, const Frame *frame, const Instruction *instruction) {
-    const RtLayout *layout = &frame->function->layouts[instruction->c];
-    return rt_new_table(rt, rt_first_capacity((uint32_t)instruction->b, layout->node_count), *layout, rt->side);
+static RtValue make_table(Runtime *rt, const Frame *frame, const Instruction *instruction, Profile *profile) {
+    TableBlank blank = profile_blank(profile, frame->function, instruction);
+    RtValue table = rt_construct(rt, blank.capacity, blank.layout, rt->side);
+    if (profile) profile_note_table(profile, frame->function, instruction, rt_as_table(table));
+    return table;
 }
 
 static void set_list(Runtime *rt, const Instruction *instruction, RtValue *registers) {
@@ -196,7 +193,7 @@ RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile
                             : rt_get(rt, B.tag == TAG_HANDLE ? host_of(rt)->methods : B, C, mode);
             break;
         case OP_SET: rt_set(rt, A, B, C, mode); break;
-        case OP_NEW_TABLE: A = make_table(rt, frame, at); break;
+        case OP_NEW_TABLE: A = make_table(rt, frame, at, profile); break;
         case OP_SET_LIST: set_list(rt, at, registers); break;
         case OP_ADD: A = rt_compute(rt, TEXT_ADD, B, C, mode); break;
         case OP_SUBTRACT: A = rt_compute(rt, TEXT_SUB, B, C, mode); break;
@@ -215,7 +212,7 @@ RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile
         case OP_JUMP: jumps = true; goto branch;
         case OP_IF_TRUE: jumps = rt_is_true(B) == at->expected; goto branch;
         case OP_IF_EQUAL:
-            jumps = (are_plainly_equated(B, C) ? rt_is_same(B, C) : are_equal(rt, B, C)) == at->expected;
+            jumps = (are_plainly_equated(B, C) ? rt_is_same(B, C) : rt_equal_slowly(rt, B, C)) == at->expected;
             goto branch;
         case OP_IF_LESS: jumps = rt_compare(rt, TEXT_LT, B, C, mode) == at->expected; goto branch;
         case OP_IF_LESS_EQUAL: jumps = rt_compare(rt, TEXT_LE, B, C, mode) == at->expected; goto branch;

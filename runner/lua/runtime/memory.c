@@ -11,6 +11,7 @@
 // limit leaves, and a trial that fits here is sure to fit there.
 #include "runner/lua/runtime/memory.h"
 
+#include "runner/lua/runtime/messages.h"
 #include "runner/lua/runtime/tables.h"
 #include "runner/lua/runtime/texts.h"
 
@@ -23,7 +24,9 @@ enum {
     KEPT_TEXT_BYTES = 256 << 10,
 };
 
+// Tuned code makes tables with room to spare, so other code may still fit.
 void rt_run_out(Runtime *rt) {
+    if (host_of(rt)->code && host_of(rt)->code->is_tuned) rt_be_surprised(rt);
     rt_give_up(rt,
                "the tables and text that it has made fill an eighth of the limit on memory; raise `limits: memory`");
 }
@@ -59,6 +62,7 @@ bool rt_seal_image(Runtime *rt, size_t held) {
     memory->importing = false;
     memory->image_objects = rt->objects;
     host->base.lasting_texts = host->texts.count;
+    rt_bound_messages(rt);
     return memory->spaces[0];
 }
 
@@ -147,6 +151,7 @@ void rt_restore(Runtime *rt) {
     RtHost *host = host_of(rt);
     Memory *memory = &host->memory;
     RT_ASSERT(!memory->importing && !host->protection);
+    if (RT_UNLIKELY(host->profile)) profile_count_tables(host->profile);
     const Touched *touched = (const Touched *)(void *)memory->touched->data;
     const Patch *patches = (const Patch *)(void *)memory->patches->data;
     for (guint at = 0; at < memory->patches->len; at++)

@@ -5,7 +5,6 @@
 
 enum { CROWDED_AFTER = 128 << 10 };
 
-RT_LEAVES void rt_run_out(Runtime *rt);
 void rt_open_arena(Runtime *rt, char *space);
 
 // `held` is the most memory that one of the scripts held in Lua. False if that leaves too little of the limit.

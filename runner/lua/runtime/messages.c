@@ -65,6 +65,7 @@ static DataKind inspect_table(Inspection *inspection, RtTable *table, int depth)
 
 // Most messages are small, and a *glance* at their tags shows that they are plain.
 enum {
+    HEADER_SLOTS = sizeof(RtTable) / sizeof(RtSlot),
     GLANCED_TABLES = 256,
     GLANCED_DEPTH = 8,
     GLANCED_SLOTS = 4096,
@@ -72,12 +73,34 @@ enum {
     GLANCE_FAILED = GLANCED_SLOTS + 1,
 };
 
-// Adds the tables among some slots to a queue, and gives its end; or NULL for what is not plain, or too much.
-RT_INLINE const RtTable **queue_tables(const RtSlot *slot, uint32_t count, const RtTable **end, const RtTable **limit) {
+void rt_bound_messages(Runtime *rt) {
+    enum { SMALL_BYTES = 32 << 10 };
+    const RtHost *host = host_of(rt);
+    size_t slots = MIN(host->memory.room / 8, SMALL_BYTES) / (sizeof(RtSlot) + host->texts.longest);
+    rt->small_message = (uint32_t)(MAX(slots, HEADER_SLOTS) - HEADER_SLOTS);
+}
+
+static bool holds_only_scalars(const RtTable *table) {
+    FOR_EACH_ENTRY (at, table)
+        if (!rt_is_scalar(rt_load(rt_slot_at(table, at)))) return false;
+    return !(table->access.flags & FLAG_WIDE_KEYS);
+}
+
+RT_INLINE uint32_t slots_of(const RtTable *table) { return HEADER_SLOTS + table->size + table->mask + 1; }
+
+// Adds the tables among some slots to a queue, and gives its end; or NULL for what is not plain, or too much. Those
+// that are small and flat are only counted.
+RT_INLINE const RtTable **queue_tables(const Runtime *rt, const RtSlot *slot, uint32_t count, const RtTable **end,
+                                       const RtTable **limit, uint32_t *slots) {
     for (const RtSlot *last = slot + count; slot < last; slot++) {
         if (RT_LIKELY(slot->tag < TAG_TABLE)) continue;
         if (RT_UNLIKELY(slot->tag > TAG_TABLE || end == limit)) return NULL;
-        *end++ = rt_as_table(rt_load(slot));
+        const RtTable *table = rt_as_table(rt_load(slot));
+        RT_ASSERT(!(table->access.flags & FLAG_FLAT) || holds_only_scalars(table));
+        if (rt_is_small_and_flat(rt, table))
+            *slots += slots_of(table);
+        else
+            *end++ = table;
     }
     return end;
 }
@@ -95,16 +118,18 @@ RT_INLINE bool has_simple_nodes(const RtTable *table) {
 }
 
 // Gives the message's size in slots, or GLANCE_FAILED.
-RT_INLINE uint32_t glance(const RtTable *table, DataKind *kind) {
+RT_INLINE uint32_t glance(const Runtime *rt, const RtTable *table, DataKind *kind) {
     const RtTable *queue[GLANCED_TABLES], **next = queue, **end = queue, **deeper = queue;
     uint32_t slots = 0;
     for (int depth = 0;; table = *next++) {
-        slots += (uint32_t)(sizeof *table / sizeof(RtSlot)) + table->size + table->mask + 1;
+        slots += slots_of(table);
         if (RT_UNLIKELY(slots > GLANCED_SLOTS || table->access.flags & FLAG_WIDE_KEYS)) return GLANCE_FAILED;
         if (table->meta) *kind = DATA_HAS_CLASSES;
-        end = queue_tables(table->array, table->size, end, queue + GLANCED_TABLES);
-        if (end && table->mask && !has_simple_nodes(table))
-            end = queue_tables(table->nodes, table->mask + 1, end, queue + GLANCED_TABLES);
+        bool is_flat = table->access.flags & FLAG_FLAT;
+        RT_ASSERT(!is_flat || holds_only_scalars(table));
+        if (!is_flat) end = queue_tables(rt, table->array, table->size, end, queue + GLANCED_TABLES, &slots);
+        if (!is_flat && end && table->mask && !has_simple_nodes(table))
+            end = queue_tables(rt, table->nodes, table->mask + 1, end, queue + GLANCED_TABLES, &slots);
         if (next == end) return slots;
         if (RT_UNLIKELY(!end || (next == deeper && ++depth > GLANCED_DEPTH))) return GLANCE_FAILED;
         if (next == deeper) deeper = end;
@@ -122,7 +147,7 @@ static G_GNUC_NO_INLINE DataKind inspect_closely(Runtime *rt, RtValue message, i
 RT_INLINE DataKind inspect_message(Runtime *rt, RtValue message, int depth) {
     size_t room = host_of(rt)->memory.room / 8;
     DataKind kind = DATA_PLAIN;
-    size_t slots = message.tag == TAG_TABLE ? glance(rt_as_table(message), &kind) : GLANCE_FAILED,
+    size_t slots = message.tag == TAG_TABLE ? glance(rt, rt_as_table(message), &kind) : GLANCE_FAILED,
            most_bytes = slots * (sizeof(RtSlot) + host_of(rt)->texts.longest);
     if (RT_UNLIKELY(slots > GLANCED_SLOTS || most_bytes > MIN(room, GLANCED_BYTES)))
         return inspect_closely(rt, message, depth, room);
@@ -148,8 +173,10 @@ void rt_check_state(Runtime *rt, RtValue state) {
         rt_give_up(rt, "its state is huge, or is not plain data");
 }
 
-void rt_inspect_frozen(Runtime *rt, RtTable *table) {
+void rt_inspect_loaded(Runtime *rt, RtTable *table) {
     enum { SMALL = 4096, SHALLOW = 4 };
+    if (holds_only_scalars(table)) table->access.flags |= FLAG_FLAT;
+    if (table->access.writer != SIDE_NONE) return;
     if (inspect_table(&(Inspection){rt, SMALL, 0}, table, MAX_DEPTH - SHALLOW) == DATA_PLAIN)
         table->access.flags |= FLAG_PLAIN;
     if (table->size > SMALL || !rt_is_ready_actions(rt, table)) return;

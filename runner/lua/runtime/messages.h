@@ -6,8 +6,11 @@
 // Gives up unless the state is what the interpreter could pack.
 void rt_check_state(Runtime *rt, RtValue state);
 
-// Notes what need not be checked again of a frozen table.
-void rt_inspect_frozen(Runtime *rt, RtTable *table);
+// Notes what need not be checked again of one of the game's tables in the image.
+void rt_inspect_loaded(Runtime *rt, RtTable *table);
+
+// Sets `small_message`, from the limit on memory and the longest text.
+void rt_bound_messages(Runtime *rt);
 
 // `view.legal`: the given list of actions, or a sorted one.
 RtValue rt_check_actions(Runtime *rt, RtValue given);

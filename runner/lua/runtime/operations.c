@@ -22,6 +22,8 @@ static inline const RtSlot *node_of_name(const RtTable *table, uint64_t text) {
     return node;
 }
 
+RtValue rt_find_own_name(const RtTable *table, uint64_t text) { return rt_load(node_of_name(table, text)); }
+
 RtValue rt_metamethod(const RtTable *meta, uint32_t name) {
     return meta ? rt_load(node_of_name(meta, name)) : rt_nil();
 }
@@ -188,7 +190,13 @@ bool rt_compare_slowly(Runtime *rt, int operation, RtValue a, RtValue b) {
     return (has_method || operation != TEXT_EQ) && rt_is_true(call_either(rt, operation, a, b));
 }
 
+bool rt_equal_slowly(Runtime *rt, RtValue a, RtValue b) {
+    if (RT_UNLIKELY(rt_both(TAG_LAZY_RANDOM, a, b))) rt_admit_equality(rt, a, b);
+    return rt_equal(rt, a, b, rt_mode(rt));
+}
+
 RtValue rt_length_slowly(Runtime *rt, RtValue value) {
+    if (value.tag == TAG_TEXT) return rt_integer(rt_as_text(rt, value)->length);
     const RtTable *table = rt_check_table(rt, value);
     RtValue method = rt_metamethod(table->meta, TEXT_LEN);
     if (method.tag != TAG_NIL) return rt_call(rt, method, (RtValue[]){value, value}, 2);

@@ -17,6 +17,10 @@ enum { MODE_SIDE = 3, MODE_METATABLES = 4 };
 // overwrite it.
 enum { MODE_AT_ONCE = 8 };
 
+// In tuned code: no metatable, no coercion and no gap in a list is assumed to come into it. It then calls nothing that
+// could change what the C compiler knows.
+enum { MODE_PLAIN = 16 };
+
 #define RT_PURE __attribute__((pure))
 #define RT_COLD __attribute__((cold))
 #define RT_LEAVES __attribute__((noreturn, cold))
@@ -29,6 +33,8 @@ RT_LEAVES void rt_too_deep(Runtime *rt);
 RT_LEAVES void rt_too_many_results(Runtime *rt);
 RT_LEAVES void rt_stop_borrowing(Runtime *rt); // the bot gets copies from the next trial on
 RT_LEAVES void rt_be_surprised(Runtime *rt);   // an assumption of tuned code fails, so other code must play the trial
+
+RT_LEAVES void rt_run_out(Runtime *rt); // of memory
 
 RT_COLD void *rt_allocate_slowly(Runtime *rt, size_t size);
 void rt_count_memory(Runtime *rt, size_t size);     // that Lua would need, and the runtime does not
@@ -82,7 +88,11 @@ RT_INLINE void rt_descend_tuned(Runtime *rt, int slots) {
 RT_INLINE void *rt_allocate(Runtime *rt, size_t size) {
     RT_ASSERT(size % 8 == 0 && rt->top <= rt->end);
     char *memory = rt->top;
+#ifdef RT_IS_GENERATED // so the image is sealed, and no more memory will come
+    if (RT_UNLIKELY((size_t)(rt->end - memory) < size)) rt_run_out(rt);
+#else
     if (RT_UNLIKELY((size_t)(rt->end - memory) < size)) return rt_allocate_slowly(rt, size);
+#endif
     rt->top = memory + size;
     return memory;
 }
@@ -111,6 +121,10 @@ RT_INLINE RtValue rt_later_result(const Runtime *rt, int nth) {
 
 RT_INLINE RtValue rt_argument(const RtValue *arguments, int count, int nth) {
     return nth < count ? arguments[nth] : rt_nil();
+}
+
+RT_INLINE bool rt_runs(RtValue value, int function) {
+    return RT_LIKELY(value.tag == TAG_CLOSURE) && RT_LIKELY(rt_as_closure(value)->function == function);
 }
 
 RT_INLINE RtValue rt_invoke(Runtime *rt, RtValue function, const RtValue *arguments, int count) {
@@ -160,6 +174,17 @@ RT_INLINE size_t rt_table_bytes(uint32_t capacity, uint32_t node_count) {
     return sizeof(RtTable) + ((size_t)capacity + node_count) * sizeof(RtSlot);
 }
 
+// For more than a few bytes, C compilers take an instruction that is slow to start.
+RT_INLINE void rt_clear_nodes(RtSlot *nodes, uint32_t count) {
+    enum { FEW = 4 };
+    if (!__builtin_constant_p(count) || count < FEW) {
+        __builtin_memset(nodes, 0, count * sizeof *nodes);
+        return;
+    }
+#pragma GCC unroll 8
+    for (uint32_t at = 0; at < count; at += FEW) __builtin_memset(nodes + at, 0, FEW * sizeof *nodes);
+}
+
 // Its memory holds the table, then its nodes, then its array.
 RT_INLINE RtValue rt_new_table(Runtime *rt, uint32_t capacity, RtLayout layout, RtMode mode) {
     uint32_t node_count = layout.node_count;
@@ -174,12 +199,17 @@ RT_INLINE RtValue rt_new_table(Runtime *rt, uint32_t capacity, RtLayout layout, 
                        .number = ++rt->objects,
                        .access = rt_own_access(mode)};
     if (node_count && layout.nodes) __builtin_memcpy(slots, layout.nodes, node_count * sizeof *slots);
-    if (node_count && !layout.nodes) __builtin_memset(slots, 0, node_count * sizeof *slots);
+    if (node_count && !layout.nodes) rt_clear_nodes(slots, node_count);
     return rt_object(TAG_TABLE, table);
 }
 
-// A table that starts with no entries at all is most likely a list.
-RT_INLINE uint32_t rt_first_capacity(uint32_t listed, uint32_t node_count) { return listed || node_count ? listed : 4; }
+// OP_NEW_TABLE. The second is for code that hardly runs.
+RT_INLINE RtValue rt_construct(Runtime *rt, uint32_t capacity, RtLayout layout, RtMode mode) {
+    RtValue table = rt_new_table(rt, capacity, layout, mode);
+    if ((mode & MODE_SIDE) == SIDE_GAME) rt_as_table(table)->access.flags = FLAG_FLAT;
+    return table;
+}
+RtValue rt_construct_slowly(Runtime *rt, uint32_t capacity, RtLayout layout);
 
 RT_INLINE size_t rt_closure_bytes(uint32_t upvalues) { return sizeof(RtClosure) + upvalues * sizeof(RtValue); }
 

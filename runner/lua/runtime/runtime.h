@@ -13,8 +13,8 @@
 #include "runner/lua/calls/messages.h"
 #include "runner/lua/calls/state.h"
 #include "runner/lua/program/program.h"
+#include "runner/lua/runtime/compiled.h"
 #include "runner/lua/runtime/profile.h"
-#include "runner/lua/runtime/shortcuts.h"
 #include "runner/table/table.h"
 
 #include <setjmp.h>

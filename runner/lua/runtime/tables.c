@@ -9,11 +9,12 @@
 
 enum { SMALL_KEY_BITS = 30 };
 
-// What a table gets as soon as it outgrows what it was made with. Most then never grow again, and names seldom meet.
-enum { GROWN_CAPACITY = 16, GROWN_NODES = 16 };
-
 RtTable *rt_table_with_room(Runtime *rt, uint32_t capacity, uint32_t keys) {
     return rt_as_table(rt_new_table(rt, capacity, (RtLayout){NULL, rt_nodes_for(keys)}, rt->side));
+}
+
+RtValue rt_construct_slowly(Runtime *rt, uint32_t capacity, RtLayout layout) {
+    return rt_construct(rt, capacity, layout, rt->side);
 }
 
 // A float that is whole is the same key as the integer.
@@ -80,7 +81,7 @@ static inline void set_in_array(RtTable *table, uint32_t index, RtValue value) {
         for (uint32_t at = table->size; at < index; at++) rt_store(&table->array[at], rt_nil());
         table->size = index + 1;
     }
-    rt_store(&table->array[index], value);
+    rt_put(table, &table->array[index], value);
     for (; table->size && table->array[table->size - 1].tag == TAG_NIL; table->size--) table->gaps--;
 }
 
@@ -99,7 +100,7 @@ RT_INLINE void grow_array(Runtime *rt, RtTable *table, uint32_t capacity) {
 void rt_push_entry(Runtime *rt, RtTable *table, RtValue value) {
     RT_ASSERT(!table->gaps && value.tag != TAG_NIL);
     if (table->size == table->capacity) grow_array(rt, table, MAX(2 * table->capacity, GROWN_CAPACITY));
-    rt_store(&table->array[table->size++], value);
+    rt_put(table, &table->array[table->size++], value);
 }
 
 void rt_reserve(Runtime *rt, RtTable *table, uint32_t capacity) {
@@ -127,7 +128,7 @@ static inline RtSlot *take_node(RtTable *table, RtSlot *node, RtValue key, uint3
 // Drops the keys whose values are nil.
 static void move_to_nodes(Runtime *rt, RtTable *table, uint32_t count, bool wide) {
     RtTable old = *table;
-    if (wide) table->access.flags |= FLAG_WIDE_KEYS;
+    if (wide) table->access.flags = (table->access.flags | FLAG_WIDE_KEYS) & (uint8_t)~FLAG_FLAT;
     size_t bytes = count * sizeof(RtSlot) * (table->access.flags & FLAG_WIDE_KEYS ? 2 : 1);
     RtSlot *nodes = memset(rt_allocate(rt, bytes), 0, bytes);
     uint32_t room = rt_room_among(count);
@@ -159,9 +160,7 @@ static G_GNUC_NO_INLINE RtSlot *add_node(Runtime *rt, RtTable *table, RtValue ke
 
 static inline void make_first_nodes(Runtime *rt, RtTable *table) {
     table->nodes = rt_allocate(rt, GROWN_NODES * sizeof(RtSlot));
-    RtSlot *nodes = table->nodes;
-#pragma GCC unroll 16
-    for (int at = 0; at < GROWN_NODES; at++) memset(&nodes[at], 0, sizeof *nodes);
+    rt_clear_nodes(table->nodes, GROWN_NODES);
     table->mask = GROWN_NODES - 1;
     table->room = rt_room_among(GROWN_NODES);
 }
@@ -173,7 +172,7 @@ void rt_set_name(Runtime *rt, RtTable *table, uint64_t text, RtValue value) {
     RtSlot *node = find_node(table, key, code);
     if (!node->key && value.tag == TAG_NIL) return;
     if (!node->key) node = RT_LIKELY(table->room) ? take_node(table, node, key, code) : add_node(rt, table, key, code);
-    rt_store(node, value);
+    rt_put(table, node, value);
 }
 
 uint32_t rt_node_of_name(const RtTable *table, uint64_t text) {
@@ -235,7 +234,7 @@ static G_GNUC_NO_INLINE void set_elsewhere(Runtime *rt, RtTable *table, RtValue 
     if (!node->key && value.tag == TAG_NIL) return;
     if (!node->key) node = add_node(rt, table, key, code);
     if (is_position(key)) table->gaps += (uint32_t)((value.tag != TAG_NIL) - (node->tag != TAG_NIL));
-    rt_store(node, value);
+    rt_put(table, node, value);
 }
 
 void rt_raw_set(Runtime *rt, RtTable *table, RtValue key, RtValue value) {
@@ -253,7 +252,7 @@ void rt_set_list(Runtime *rt, RtTable *table, uint32_t offset, const RtValue *va
     if (table->size == offset) {
         RtSlot *slots = table->array + offset;
         for (RtMode mode = rt->side; at < count && values[at].tag != TAG_NIL && rt_is_storable(values[at], mode); at++)
-            rt_store(&slots[at], values[at]);
+            rt_put(table, &slots[at], values[at]);
         table->size += (uint32_t)at;
     }
     for (; at < count; at++) {

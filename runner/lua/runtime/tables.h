@@ -6,6 +6,9 @@
 // An array that is not short has an entry in at least one of so many slots.
 enum { SHORT_ARRAY = 64, SPARSEST_ARRAY = 8 };
 
+// What a table gets as soon as it outgrows what it was made with. Most then never grow again, and names seldom meet.
+enum { GROWN_CAPACITY = 16, GROWN_NODES = 16 };
+
 RtTable *rt_table_with_room(Runtime *rt, uint32_t capacity, uint32_t keys);
 void rt_raw_set(Runtime *rt, RtTable *table, RtValue key, RtValue value); // the table must be writable
 void rt_push_entry(Runtime *rt, RtTable *table, RtValue value); // likewise: not nil, after the last, and with no gaps

@@ -1,6 +1,7 @@
 // Every text is kept once and has a number, so that comparing texts and looking them up compares numbers.
 #include "runner/lua/runtime/texts.h"
 #include "runner/lua/runtime/arguments.h"
+#include "runner/lua/runtime/messages.h"
 #include "runner/lua/runtime/tables.h"
 
 #include <errno.h>
@@ -94,7 +95,10 @@ static G_GNUC_NO_INLINE RtValue add_text(Runtime *rt, RtText text, uint32_t *pla
     text.bytes = g_string_chunk_insert_len(host->memory.importing ? texts->lasting_bytes : texts->passing_bytes,
                                            text.bytes, text.length);
     rt->texts[texts->count] = text;
-    texts->longest = MAX(texts->longest, text.length);
+    if (text.length > texts->longest) {
+        texts->longest = text.length;
+        rt_bound_messages(rt);
+    }
     *place = ++texts->count;
     if (texts->count == texts->capacity) {
         texts->capacity *= 2;

@@ -131,8 +131,7 @@ static int import_game(lua_State *lua) {
     prepare_state(rt, loading->import.unit);
     for (const RtValue *object = &g_array_index(host->image, RtValue, 0), *end = object + host->image->len;
          object < end; object++)
-        if (object->tag == TAG_TABLE && rt_as_table(*object)->access.writer == SIDE_NONE)
-            rt_inspect_frozen(rt, rt_as_table(*object));
+        if (object->tag == TAG_TABLE) rt_inspect_loaded(rt, rt_as_table(*object));
     return 0;
 }
 

@@ -178,7 +178,7 @@ void modules_inspect_script(lua_State *lua, const char *example) {
     freeze_undo(lua);
 }
 
-void modules_run_guest(lua_State *lua, int file, int given) {
+void modules_run_tests(lua_State *lua, int file, int given) {
     if (registry_get(lua, &LOADED) == LUA_TNIL) {
         lua_newtable(lua);
         registry_set(lua, &LOADED);

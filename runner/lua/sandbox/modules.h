@@ -10,9 +10,9 @@ void modules_run_script(lua_State *lua, const char *example);
 // tables unfrozen, so that the declarations can be read raw wherever they were written.
 void modules_inspect_script(lua_State *lua, const char *example);
 
-// Runs a file that is listed after the script's modules but is none, as a file of tests is. It may require more. Its
+// Runs a file of tests, which is listed after the script's modules but is none. It may require more. Its
 // globals have the entries of the table at `given`.
-void modules_run_guest(lua_State *lua, int file, int given);
+void modules_run_tests(lua_State *lua, int file, int given);
 
 // Raises an error if a module's local has been assigned to since the module was loaded.
 void modules_check_locals(lua_State *lua);

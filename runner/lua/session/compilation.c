@@ -3,6 +3,7 @@
 #include "runner/base/text.h"
 #include "runner/lua/cc/cache.h"
 #include "runner/lua/codegen/generate.h"
+#include "runner/lua/sandbox/bot.h"
 #include "runner/lua/sandbox/image.h"
 #include "runner/lua/sandbox/script.h"
 #include "runner/lua/session/parts.h"
@@ -58,6 +59,14 @@ void compilation_free(Compilation *compilation) {
     g_free(compilation);
 }
 
+bool compilation_covers(const Compilation *compilation, const Game *game, const Bot *const *bots, int bot_count) {
+    if (compilation->game != game || !compilation->program) return false;
+    for (int at = 0; at < bot_count; at++)
+        if (bots[at]->kind == BOT_SCRIPT && !program_find_unit(compilation->program, bot_script(bots[at])))
+            return false;
+    return true;
+}
+
 char *compilation_listing(const Game *game, const Bot *const *bots, int bot_count, const GPtrArray *samples) {
     g_autoptr(Program) program = image_program(game, bots, bot_count);
     atomic_bool abandoned = false;
@@ -90,6 +99,10 @@ void compilation_explain(Compilation *compilation, char *reason) {
     g_free(compilation->reason);
     compilation->reason = reason;
     pthread_mutex_unlock(&compilation->lock);
+}
+
+void compilation_forget_trials(Compilation *compilation) {
+    compilation->trials = compilation->compiled_trials = compilation->handed_back = 0;
 }
 
 bool compilation_was_used(const Compilation *compilation) {

@@ -3,7 +3,7 @@
 
 #include "runner/lua/cc/build.h"
 #include "runner/lua/program/program.h"
-#include "runner/lua/runtime/shortcuts.h"
+#include "runner/lua/runtime/compiled.h"
 #include "runner/simulate/simulation.h"
 
 #include <pthread.h>
@@ -30,6 +30,9 @@ Compilation *compilation_new(const Game *game, const Bot *const *bots, int bot_c
 void compilation_free(Compilation *compilation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compilation, compilation_free)
 
+// Whether its program has this game and all the scripts among these bots.
+bool compilation_covers(const Compilation *compilation, const Game *game, const Bot *const *bots, int bot_count);
+
 // The C that such a compilation would make, for a person to read; to free, or NULL. The samples may be NULL.
 char *compilation_listing(const Game *game, const Bot *const *bots, int bot_count, const GPtrArray *samples);
 
@@ -43,6 +46,9 @@ const char *compilation_failure(Compilation *compilation);
 
 // Takes the text.
 void compilation_explain(Compilation *compilation, char *reason);
+
+// While no table is open: leaves the trials so far, which were practice, out of the next two.
+void compilation_forget_trials(Compilation *compilation);
 
 // Once the run's tables are closed: whether most trials ran compiled; and a note for a run that was slower than it
 // could have been, to free, or NULL.

@@ -20,7 +20,7 @@ static char *generate_tuned(const Session *session) {
     g_autoptr(Profile) profile = rehearse_session(session);
     for (int index = 0; index < (int)program->functions->len; index++)
         for (int place = 0; profile->habits[index] && place < program_function(program, index)->length; place++) {
-            profile->habits[index][place].has_searched = true;
+            profile->habits[index][place].manners = MANNER_OTHER;
             profile->habits[index][place].node = NO_USUAL_NODE;
         }
     return generate_finishers(program, profile);

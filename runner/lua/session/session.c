@@ -80,6 +80,10 @@ Session *session_new(const Plan *plan, SessionOptions options) {
     return session;
 }
 
+Table *session_open_quick_table(const Plan *plan) {
+    return build_is_disabled() ? NULL : session_new(plan, (SessionOptions){UINT64_MAX})->table;
+}
+
 void session_restart(Session *session) {
     Runtime *rt = session->rt;
     rt_unwind(rt);

@@ -60,6 +60,9 @@ Session *session_new(const Plan *plan, SessionOptions options);
 static inline void session_free(Session *session) { table_free(session->table); }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
+// The table of a session in which the machine plays whole trials; NULL with ODDSMITH_CC=none.
+Table *session_open_quick_table(const Plan *plan);
+
 // The session whose table has this plan, as a bot is given it; or NULL.
 const Session *session_of(const Plan *plan);
 

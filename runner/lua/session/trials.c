@@ -10,7 +10,7 @@
 // The trials after which a session that mostly gives up stops trying.
 enum { PATIENCE = 64 };
 
-static void play_steps(Session *session, const Table *table) {
+static void play_steps(Session *session, Table *table) {
     Runtime *rt = session->rt;
     rt->steps_left = session->plan.limits.steps;
     bool is_over = false;
@@ -19,6 +19,7 @@ static void play_steps(Session *session, const Table *table) {
         rt_check_state(rt, host_of(rt)->state);
     }
     if (!is_over) rt_play(rt, false);
+    if (!table->stopped) table->steps_left = rt->steps_left;
 }
 
 static void play_trial(Session *session, Table *table) {

@@ -304,7 +304,7 @@ static int name_game(lua_State *lua) {
 
 // Takes its globals.
 static int run_file(lua_State *lua) {
-    modules_run_guest(lua, host_of(lua)->file, 1);
+    modules_run_tests(lua, host_of(lua)->file, 1);
     return 0;
 }
 
