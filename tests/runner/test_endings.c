@@ -197,10 +197,13 @@ TEST(seats_that_win_together_go_on_trying) {
 
 // Once the first seat has won, the second has nothing to hope for from a draw.
 TEST(only_the_first_of_several_wins_takes_the_place_of_the_draw) {
-    write_game("players = 3", "local won = t:chance(1, 2) t:show{won = won} if won then t:win(1) end\n"
-                              "if t:ask(2, {'stop', 'try'}) == 'try' then t:win(t:chance(1, 4) and 2 or 3) end");
-    solve("");
-    assert_string_equal(exact("win"), "1/2\n1/8\n3/8");
+    for (int is_open = 0; is_open < 2; is_open++) {
+        write_game(is_open ? "players = 3, open = true" : "players = 3",
+                   "local won = t:chance(1, 2) t:show{won = won} if won then t:win(1) end\n"
+                   "if t:ask(2, {'stop', 'try'}) == 'try' then t:win(t:chance(1, 4) and 2 or 3) end");
+        solve("");
+        assert_string_equal(exact("win"), "1/2\n1/8\n3/8");
+    }
 }
 
 TEST(hidden_moves_with_unmarked_draws_are_opposed) {

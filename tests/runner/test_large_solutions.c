@@ -86,7 +86,23 @@ TEST(a_response_to_optimal_counts_only_the_starts_of_steps) {
                         "2|1");
 }
 
-TESTS(CASE(trials_are_the_same_by_an_oracle_and_by_a_playbook),
+TEST(a_game_that_ends_a_step_after_its_win_counts_only_the_starts_of_steps) {
+    const char *yaml =
+                   "game: g.lua\nparams: {goal: 20, seats: optimal}\nmethod: both\ntrials: 50\nlimits: {states: 1500}",
+               *pig = project_file("scripts/games/pig.lua"),
+               *win = "SELECT value FROM e WHERE metric = 'win' AND method = 'exact' LIMIT 1";
+    output_of("cp %s g.lua", pig);
+    run_yaml(yaml, "");
+    double expected = sql_value("%s", win);
+    output_of("sed 's/return true/state.over = true/; s/^function game.step.*/& if state.over then return true end/; "
+              "s/state.over = true/& state.banked = {0, 0}/' %s >g.lua",
+              pig);
+    run_yaml(yaml, "");
+    assert_near(sql_value("%s", win), expected, 1e-12);
+}
+
+TESTS(CASE(a_game_that_ends_a_step_after_its_win_counts_only_the_starts_of_steps),
+      CASE(trials_are_the_same_by_an_oracle_and_by_a_playbook),
       CASE(a_view_that_says_too_little_is_not_taken_for_the_position),
       CASE(a_strategy_that_is_far_too_large_is_listed_by_view_from_its_commonest_steps),
       CASE(a_game_with_heavy_steps_has_a_strategy_and_mistakes_by_view),

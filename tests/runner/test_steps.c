@@ -105,9 +105,7 @@ TEST(every_action_of_random_games_is_worth_what_it_is_in_the_whole_graph) {
     assert_in_range(shared, GAMES / 2, GAMES);
 }
 
-static Stepper *open_for_listing(const Lineup *whole, int seat G_GNUC_UNUSED, const bool *wanted G_GNUC_UNUSED) {
-    return open_stepper(whole->plan);
-}
+static Stepper *open_for_listing(const Lineup *whole, int seat G_GNUC_UNUSED) { return open_stepper(whole->plan); }
 
 static gint compare_rows(gconstpointer a, gconstpointer b) {
     const StrategyRow *one = a, *other = b;

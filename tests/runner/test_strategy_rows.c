@@ -62,7 +62,16 @@ TEST(a_view_that_labels_many_actions_is_stored_once) {
     assert_true(sql_value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") < 1e6);
 }
 
-TESTS(CASE(a_view_that_labels_many_actions_is_stored_once), CASE(each_round_has_its_own_rows),
+TEST(actions_are_stored_as_the_numbers_and_the_names_that_they_are) {
+    list_game("open = true,",
+              "t:add('pts', #t:ask(1, {'7', 'say \"b\\\\\\n', 'é'}, {['a b'] = 'x\"', a = {[0] = 1}}))\n"
+              "t:add('pts', t:ask(1, {-3, 0}))");
+    assert_string_equal(sql("SELECT quote(action) FROM strategies"), "'7'\n'say \"b\\\n'\n'é'\n-3\n0");
+    assert_string_equal(sql("SELECT view FROM strategies LIMIT 1"), "{\"a b\":\"x\\\"\",\"a\":{\"0\":1}}");
+}
+
+TESTS(CASE(actions_are_stored_as_the_numbers_and_the_names_that_they_are),
+      CASE(a_view_that_labels_many_actions_is_stored_once), CASE(each_round_has_its_own_rows),
       CASE(positions_tell_rounds_apart_in_a_game_that_is_open_or_long_or_loops),
       CASE(positions_that_differ_only_in_their_line_are_told_apart),
       CASE(a_value_is_a_mean_over_what_is_hidden_and_needs_no_history_for_that))

@@ -53,7 +53,7 @@ static int find_whole_seat(const Lineup *lineup) {
 static bool answer_by_whole_strategy(const Lineup *lineup, int seat, Answers *answers) {
     const Strategy *whole = lineup->plays[seat];
     if (whole->solution) {
-        g_autoptr(Stepper) stepper = lineup->open_stepper(lineup, seat, answers->wanted);
+        g_autoptr(Stepper) stepper = lineup->open_stepper(lineup, seat);
         return answers_from_solution(answers, whole->solution, stepper);
     }
     // An inexact chance may lie off its way, and would then cost the fractions.

@@ -50,8 +50,9 @@ static bool check_plan(Plan *plan, uint64_t seats) {
 static void *open_cache(Arena *arena) { return arena_keep(arena, solutions_new(), (GDestroyNotify)solutions_free); }
 
 // For a response, the other seats that play a strategy must have theirs.
-static Stepper *open_stepper(const Lineup *whole, int seat, const bool *wanted) {
+static Stepper *open_stepper(const Lineup *whole, int seat) {
     const Plan *plan = whole->plan;
+    const bool *wanted = ((const Solving *)whole)->brief->wanted;
     if (seat == JUDGES_SEAT || plan->seats[seat - 1].bot != &best_response_bot)
         return script_stepper_new(plan, &(StepperOptions){wanted, plan_every_seat(plan)});
     Lineup others = lineup_part_of(whole);
@@ -84,7 +85,7 @@ static void close_solving(void *work) {
 static const Strategy *borrow(Solving *solving, int seat, const char *key, double gap, const char *purpose) {
     const Plan *plan = solving->lineup.plan;
     const Brief *brief = solving->brief;
-    g_autoptr(Stepper) stepper = open_stepper(&solving->lineup, seat, brief->wanted);
+    g_autoptr(Stepper) stepper = open_stepper(&solving->lineup, seat);
     bool appraises =
         brief->lists_strategies || brief->prices_mistakes || brief->gives_hints || brief->measures_suspense;
     Request request = {plan, stepper, gap, appraises, solving->monitor, brief->gives_hints};

@@ -110,7 +110,7 @@ Catalogue *catalogue_new(const Lineup *lineup, const Strategy *strategy, Monitor
     const Limits *limits = &lineup->plan->limits;
     int own_seat = 1;
     while (lineup->plays[own_seat] != strategy) own_seat++;
-    g_autoptr(Stepper) stepper = lineup->open_stepper(lineup, own_seat, NULL);
+    g_autoptr(Stepper) stepper = lineup->open_stepper(lineup, own_seat);
     g_autofree double *visits = solution_visits(solution, stepper, lineup->plan, monitor);
     if (!visits) return NULL;
 

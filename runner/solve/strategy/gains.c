@@ -160,11 +160,11 @@ static Lists find_lists(const Steps *steps, bool *can_end_bare) {
     return lists;
 }
 
-// False if a win need not end the game.
-static bool find_draw(Gains *gains, const Lists *lists, bool can_lack_winner, const Plan *plan) {
+// False if a game can go on after a win, and another can end with none.
+static bool find_draw(Gains *gains, const Steps *steps, const Lists *lists, bool can_lack_winner, const Plan *plan) {
     bool are_rivals = false;
     for (int list = 1; list < interner_count(lists->going_on->rewards); list++)
-        if (winners_of_list(lists->going_on, list, plan)) return false;
+        if (winners_of_list(lists->going_on, list, plan)) return !winners_can_be_lacking(steps, plan);
     for (int list = 1; list < interner_count(lists->ending->rewards); list++) {
         can_lack_winner |= !winners_of_list(lists->ending, list, plan);
         are_rivals |= winners_leave_out(plan, winners_of_list(lists->ending, list, plan));
@@ -191,7 +191,7 @@ bool gains_find_for_steps(Gains *gains, const Steps *steps, const Plan *plan, Ha
     bool can_end_bare;
     g_auto(Lists) lists = find_lists(steps, &can_end_bare);
     if (!check_aim(lists.all, plan, halt)) return false;
-    if (no_winner_worth(plan, true) > 0 && !find_draw(gains, &lists, can_end_bare, plan)) return false;
+    if (no_winner_worth(plan, true) > 0 && !find_draw(gains, steps, &lists, can_end_bare, plan)) return false;
     find_sides(gains, lists.all, steps->facts.deciders, plan);
     if (gains->sides == 2 && common_sum(*gains, lists.going_on, 0, plan) == 0) {
         double total = common_sum(*gains, lists.ending, !can_end_bare, plan);

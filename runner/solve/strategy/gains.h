@@ -31,7 +31,7 @@ typedef struct {
 bool gains_find(Gains *gains, const Graph *graph, const Plan *plan, Halt *halt);
 void gains_clear(Gains *gains);
 
-// Likewise, and false with no halt if a game can go on after a win where that bears on a draw.
+// Likewise, and false with no halt where it takes more than a position to tell whether a draw is still to be had.
 bool gains_find_for_steps(Gains *gains, const Steps *steps, const Plan *plan, Halt *halt);
 
 // Adds the amounts of those of the chain's lists that have none yet.

@@ -45,7 +45,7 @@ static Oracle *oracle_for(const Lineup *lineup, Oracles *oracles, const Strategy
     Oracle **oracle = &oracles->of_seat[seat];
     if (!*oracle && lineup->spare_oracles) *oracle = g_async_queue_try_pop(lineup->spare_oracles[seat]);
     if (!*oracle)
-        *oracle = oracle_new(strategy->solution, lineup->plan, lineup->whole->open_stepper(lineup->whole, seat, NULL));
+        *oracle = oracle_new(strategy->solution, lineup->plan, lineup->whole->open_stepper(lineup->whole, seat));
     return *oracle;
 }
 

@@ -18,8 +18,7 @@ struct Lineup {
     const Strategy *judge;                  // against which every decision is priced; or NULL
 
     // Only the whole one has these. The first gives a stepper like the one that the seat's strategy was found with.
-    // `wanted` is as in a Table, and may be NULL.
-    Stepper *(*open_stepper)(const Lineup *whole, int seat, const bool *wanted);
+    Stepper *(*open_stepper)(const Lineup *whole, int seat);
     Examples *examples; // see mistakes.h
 };
 

@@ -215,7 +215,7 @@ bool list_strategies(const Lineup *lineup, Monitor *monitor, ResultSet *results)
     if (halt.kind) return monitor_going(monitor);
     keep_most_reached(decisions, lineup->plan->limits.strategy_rows, left_out, results);
     // It leaves every seat to its caller, and so can describe the decisions of any of the plan's strategies.
-    g_autoptr(Stepper) stepper = lineup->open_stepper(lineup, JUDGES_SEAT, NULL);
+    g_autoptr(Stepper) stepper = lineup->open_stepper(lineup, JUDGES_SEAT);
     g_autoptr(GHashTable) pasts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev);
     for (guint at = 0; at < decisions->len && monitor_going(monitor); at++) {
         const Listed *listed = &g_array_index(decisions, Listed, at);

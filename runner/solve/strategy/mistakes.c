@@ -196,7 +196,7 @@ void list_mistakes(const Lineup *lineup, Monitor *monitor, ResultSet *results) {
             "the game has so many decisions that `mistakes` lists those of the first %s trials; the loss "
             "counts them all",
             digits_grouped(COUNTED_TRIALS).text);
-    g_autoptr(Stepper) stepper = lineup->open_stepper(lineup, JUDGES_SEAT, NULL);
+    g_autoptr(Stepper) stepper = lineup->open_stepper(lineup, JUDGES_SEAT);
     complete_examples(lineup, mistakes, stepper, monitor);
     FOR_EACH (const Mistake, mistake, mistakes) {
         Position position = find_example(lineup->examples, mistake->look);

@@ -15,7 +15,7 @@ typedef struct {
 } Solution;
 
 // NULL if the walk halts, and also if the game needs the care of best_play.h: where play could go on for ever, a step
-// has a loop, a win need not end the game, or a bot remembers what a seat cannot see.
+// has a loop, a game can both go on after a win and be drawn, or a bot remembers what a seat cannot see.
 Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing);
 void solution_free(Solution *solution);
 size_t solution_memory(const Solution *solution); // roughly, in bytes

@@ -72,6 +72,39 @@ Winners winners_find(const Graph *graph, const Plan *plan) {
     return winners;
 }
 
+// Marks the slots of a tape that play can come to with no win, from the lowest leaf on. Gives the mark of slot 0.
+static bool *mark_undecided(const Tape *tape, const uint64_t *winners_of_lists, GArray *marks) {
+    g_array_set_size(g_array_set_size(marks, 0), (guint)(tape->leaf_count + 1 + tape->size));
+    bool *is_undecided = &g_array_index(marks, bool, tape->leaf_count + 1);
+    is_undecided[0] = true;
+    for (int place = 0; place < tape->size; place++) {
+        const TapeNode *node = tape->nodes[place];
+        for (const Edge *edge = node->edges; is_undecided[place] && edge < node->edges + node->count; edge++)
+            is_undecided[edge->to] |= !winners_of_lists[edge->rewards];
+    }
+    return is_undecided;
+}
+
+bool winners_can_be_lacking(const Steps *steps, const Plan *plan) {
+    g_autofree uint64_t *of_list = find_winners_of_lists(tapes_chain(steps->tapes), plan);
+    g_autofree bool *is_met = g_new0(bool, steps_count(steps));
+    g_autoptr(GArray) waiting = g_array_set_size(g_array_new(false, true, sizeof(int)), 1),
+                      marks = g_array_new(false, true, sizeof(bool));
+    while (waiting->len) {
+        int start = g_array_index(waiting, int, --waiting->len);
+        const bool *is_undecided = mark_undecided(steps_tape(steps, start), of_list, marks);
+        if (is_undecided[CHAIN_END]) return true;
+        for (int at = 0; at < steps_tape(steps, start)->leaf_count; at++) {
+            Leaf leaf = steps_leaves(steps, start)[at];
+            if (!is_undecided[leaf_slot(at)] || of_list[leaf.rewards]) continue;
+            if (leaf.to == CHAIN_END) return true;
+            if (!is_met[leaf.to]) g_array_append_val(waiting, leaf.to);
+            is_met[leaf.to] = true;
+        }
+    }
+    return false;
+}
+
 void winners_clear(Winners *winners) {
     g_free(winners->of_list);
     g_free(winners->is_undecided);

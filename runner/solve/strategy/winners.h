@@ -1,6 +1,7 @@
 // Who can win in a graph whose seats play to win, and so what its endings with no winner are worth.
 #pragma once
 
+#include "runner/solve/chain/steps.h"
 #include "runner/solve/strategy/graph.h"
 
 typedef struct {
@@ -12,6 +13,9 @@ typedef struct {
 } Winners;
 
 uint64_t winners_of_list(const Chain *chain, int list, const Plan *plan); // as in `of_list`
+
+// Whether some way through the steps ends with no winner.
+bool winners_can_be_lacking(const Steps *steps, const Plan *plan);
 
 Winners winners_find(const Graph *graph, const Plan *plan);
 void winners_clear(Winners *winners);
