@@ -355,6 +355,7 @@ static double solved_wins(void) {
 TEST(an_open_game_with_a_shuffled_deck_is_refused_for_every_use) {
     write_higher_or_lower("", "t:shuffle(s.deck)", "table.remove(s.deck)");
     assert_hidden_order(run_with("me", ""), "state.deck");
+    assert_hidden_order(run_with("learned, learned.practice: 1000", ""), "state.deck");
     for (const char *const *method = (const char *const[]){"exact", "simulate", NULL}; *method; method++) {
         assert_hidden_order(run_with("optimal", text("method: %s", *method)), "state.deck");
         assert_hidden_order(run_with("best_response", text("method: %s", *method)), "state.deck");
@@ -362,6 +363,14 @@ TEST(an_open_game_with_a_shuffled_deck_is_refused_for_every_use) {
     }
     assert_contains(output_of("printf 'hint\\nhigher\\n' | oddsmith play g.lua 2>&1"), "the order of `state.deck`");
     assert_sound("random");
+}
+
+// Both turn to `learned` where the solver declines.
+TEST(suspense_and_a_review_do_not_learn_a_shuffled_order) {
+    write_game("players = 2, open = true", DECK, NULL,
+               "t:shuffle(s.deck) t:win(t:ask(1, {1, 2, 3, 4, 5}) == s.deck[1] and 1 or 2)");
+    assert_hidden_order(run_with("random", "trials: 3\nsuspense: true"), "state.deck");
+    assert_hidden_order(shell("oddsmith review g.lua --threads 1"), "state.deck");
 }
 
 TEST(each_cure_of_a_shuffled_deck_gives_its_own_value) {
@@ -448,6 +457,6 @@ TESTS(CASE(a_hand_that_is_not_dealt_anew_is_refused), CASE(a_sealed_move_of_an_e
       CASE(a_card_that_is_never_shown_must_not_always_be_the_lowest),
       CASE(a_known_card_may_move_within_its_hand_and_a_fixed_secret_may_be_dealt_anew),
       CASE(an_open_game_with_a_shuffled_deck_is_refused_for_every_use),
-      CASE(each_cure_of_a_shuffled_deck_gives_its_own_value), CASE(a_shuffled_order_is_found_wherever_it_is_kept),
-      CASE(a_shuffled_turn_order_that_is_shown_is_no_secret), CASE(an_open_game_need_not_show_what_it_has_drawn),
-      CASE(a_wrong_public_says_what_is_wrong))
+      CASE(suspense_and_a_review_do_not_learn_a_shuffled_order), CASE(each_cure_of_a_shuffled_deck_gives_its_own_value),
+      CASE(a_shuffled_order_is_found_wherever_it_is_kept), CASE(a_shuffled_turn_order_that_is_shown_is_no_secret),
+      CASE(an_open_game_need_not_show_what_it_has_drawn), CASE(a_wrong_public_says_what_is_wrong))

@@ -2,7 +2,7 @@
 #include "runner/bots/learned/practice_parts.h"
 
 #include "runner/bots/learned/surroundings.h"
-#include "runner/table/endings.h"
+#include "runner/lua/secrets/secrets.h"
 
 enum { MOST_THREADS = TASKS, MOST_SAMPLES = 4 };
 
@@ -95,6 +95,15 @@ static uint32_t allowed_habits(const Practice *practice) {
            (exploits ? READS_EVENTS | READS_TABLE : 0);
 }
 
+// A bot that reads the state of an open game would learn to go by a shuffled order that lies face down.
+static void refuse_hidden_order(const Practice *practice, Halt *halt) {
+    if (!(practice->survey.habits & (READS_STATE | READS_LOCALS))) return;
+    for (guint at = 0; at < practice->points->len && !halt->kind; at++) {
+        char *hidden = secrets_check(practice_point(practice, at)->plan, 0);
+        if (hidden) *halt = (Halt){HALT_DECLINED, hidden};
+    }
+}
+
 bool practice_survey(Practice *practice, Halt *halt) {
     enum { DECISIONS = 100 };
     Surveyor *surveyor = surveyor_new(practice->names);
@@ -112,6 +121,7 @@ bool practice_survey(Practice *practice, Halt *halt) {
     survey_settings(practice, surveyor);
     surveyor_conclude(surveyor, &practice->survey);
     surveyor_free(surveyor);
+    refuse_hidden_order(practice, halt);
     if (halt->kind) return false;
     if (!(practice->survey.habits & READS_LOCALS)) start_compiling(practice);
     practice->threads = CLAMP(practice->threads, 1, MOST_THREADS);

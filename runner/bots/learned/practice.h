@@ -54,7 +54,7 @@ typedef struct {
 
 typedef struct Practice Practice;
 
-// Quick. The points are copied, and their plans must outlive it. It has threads of its own, and starts the compiler.
+// Quick. The points are copied, and their plans must outlive it.
 Practice *practice_new(const PracticePoint *points, int count, PracticeOptions options, int threads);
 void practice_free(Practice *practice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Practice, practice_free)
@@ -64,7 +64,7 @@ typedef struct Compilation Compilation;
 void practice_lend_compilation(Practice *practice, Compilation *compilation);
 
 // Does a batch, which mostly takes some tens of milliseconds. False if there was nothing left to do, or with the halt
-// set: HALT_FAULT for a script's error, and HALT_DECLINED for a game with no aim or past a limit.
+// set: HALT_FAULT for a script's error, and HALT_DECLINED for a game with no aim, past a limit, or open with a secret.
 bool practice_advance(Practice *practice, Halt *halt);
 bool practice_is_over(const Practice *practice);
 double practice_share(const Practice *practice); // that is done, from 0 to 1
