@@ -1,2 +1,2 @@
-game: five_of_a_kind.lua
+game: ../../scripts/games/five_of_a_kind.lua
 trials: 1000

@@ -165,14 +165,11 @@ static double span_in_units(const DiceNode *node, int64_t step) {
     return (double)(node->range.most - node->range.least) / (double)unit_of(step);
 }
 
-static double words_of(double bits, bool rounds) {
-    enum { MOST_ROUNDED_BITS = 1130 };
-    return 1 + (rounds ? MIN(bits, MOST_ROUNDED_BITS) : bits) / GMP_NUMB_BITS;
-}
+static double words_of(double bits) { return 1 + bits / GMP_NUMB_BITS; }
 
 // Of ways_add_scaled or ways_add_mapped, for each total.
 static double entry_work(double bits, bool rounds) {
-    double words = words_of(bits, false);
+    double words = words_of(bits);
     return rounds ? 1 : CALL_WORK + words * MIN(words / 4, PACKED_WORK);
 }
 
@@ -192,7 +189,7 @@ static DiceSize sum_size(const Dice *dice, const DiceNode *node, int64_t step, b
         size.totals += (part.totals - 1) * stretch;
         if (operand != dice_first(dice, node))
             size.work += rounds ? MIN(size.rows * bulk, rows * size.bulk) / 2 + size.totals * ROUNDED_WORK
-                                : size.totals * words_of(size.bits, false) * PACKED_WORK;
+                                : size.totals * words_of(size.bits) * PACKED_WORK;
         size.bulk += bulk - 1;
         size.rows = operand == dice_first(dice, node) ? rows : size.bulk;
     }

@@ -25,10 +25,6 @@ struct Preparation {
     const Part *forecast;
 };
 
-static const Part *part_at(const Preparation *preparation, guint at) {
-    return at < preparation->parts->len ? &g_array_index(preparation->parts, Part, at) : NULL;
-}
-
 void **preparation_caches_new(Arena *arena) {
     GArray *caches = arena_array(arena, sizeof(void *));
     for (const BotFamily *const *family = bot_families; *family; family++)
@@ -36,38 +32,40 @@ void **preparation_caches_new(Arena *arena) {
     return &g_array_index(caches, void *, 0);
 }
 
-Preparation *preparation_new(void *const *caches, const Brief *brief) {
-    g_autoptr(Preparation) preparation = g_new(Preparation, 1);
-    *preparation = (Preparation){*brief, g_array_new(false, false, sizeof(Part)), &preparation->unwatched};
-    preparation->brief.game_key = g_strdup(brief->game_key);
-    preparation->brief.table_key = g_strdup(brief->table_key);
-    preparation->brief.forecasting = NULL;
-    pthread_mutex_init(&preparation->lock, NULL);
+// A forecast is work for no seats.
+static GArray *open_parts(void *const *caches, const Brief *brief, bool is_forecast) {
+    GArray *parts = g_array_new(false, false, sizeof(Part));
     for (int at = 0; bot_families[at]; at++) {
         Part part = {bot_families[at]};
-        if (part.family->open)
-            part.work = part.family->open(caches[at], &preparation->brief, family_seats(part.family, brief->plan));
-        if (part.work) g_array_append_val(preparation->parts, part);
+        if (part.family->open && (!is_forecast || (brief->forecasts && part.family->open_forecaster)))
+            part.work = part.family->open(caches[at], brief, is_forecast ? 0 : family_seats(part.family, brief->plan));
+        if (part.work) g_array_append_val(parts, part);
     }
-    preparation->forecasts = g_array_new(false, false, sizeof(Part));
+    return parts;
+}
+
+static void close_parts(GArray *parts) {
+    FOR_EACH (const Part, part, parts) part->family->close(part->work);
+    g_array_unref(parts);
+}
+
+Preparation *preparation_new(void *const *caches, const Brief *brief) {
+    g_autoptr(Preparation) preparation = g_new(Preparation, 1);
+    *preparation = (Preparation){*brief, .monitor = &preparation->unwatched};
+    preparation->brief.game_key = g_strdup(brief->game_key);
+    preparation->brief.table_key = g_strdup(brief->table_key);
     preparation->forecast_brief = preparation->brief;
     preparation->forecast_brief.judges = true;
-    preparation->forecast_brief.forecasting = brief->forecasting;
-    for (int at = 0; brief->forecasts && bot_families[at]; at++) {
-        Part part = {bot_families[at]};
-        if (part.family->open && part.family->open_forecaster)
-            part.work = part.family->open(caches[at], &preparation->forecast_brief, 0);
-        if (part.work) g_array_append_val(preparation->forecasts, part);
-    }
+    preparation->brief.forecasting = NULL;
+    pthread_mutex_init(&preparation->lock, NULL);
+    preparation->parts = open_parts(caches, &preparation->brief, false);
+    preparation->forecasts = open_parts(caches, &preparation->forecast_brief, true);
     return preparation->parts->len || brief->forecasts ? g_steal_pointer(&preparation) : NULL;
 }
 
 void preparation_free(Preparation *preparation) {
-    const Part *part;
-    for (guint at = 0; (part = part_at(preparation, at)); at++) part->family->close(part->work);
-    g_array_unref(preparation->parts);
-    FOR_EACH (Part, forecast, preparation->forecasts) forecast->family->close(forecast->work);
-    g_array_unref(preparation->forecasts);
+    close_parts(preparation->parts);
+    close_parts(preparation->forecasts);
     g_free((char *)preparation->brief.game_key);
     g_free((char *)preparation->brief.table_key);
     halt_clear(&preparation->halt);
@@ -77,7 +75,9 @@ void preparation_free(Preparation *preparation) {
 
 // The first part speaks for the table, so a family that can judge or solve it comes first in the register. It is
 // prepared last, since it may need the other bots to play.
-static const Part *leader(const Preparation *preparation) { return part_at(preparation, 0); }
+static const Part *leader(const Preparation *preparation) {
+    return preparation->parts->len ? &g_array_index(preparation->parts, Part, 0) : NULL;
+}
 
 static Onlooker *open_onlooker(Table *table) {
     const Preparation *preparation = table->plan->preparation;
@@ -92,9 +92,13 @@ void preparation_attach(Preparation *preparation, Plan *plan) {
 
 void preparation_set_monitor(Preparation *preparation, Monitor *monitor) { preparation->monitor = monitor; }
 
-static void prepare_forecast(Preparation *preparation) {
+static void prepare(Preparation *preparation) {
     Halt *halt = &preparation->halt;
-    if (!suspense_has_meaning(preparation->brief.plan)) return;
+    for (guint at = preparation->parts->len; !halt->kind && at-- > 0;) {
+        const Part *part = &g_array_index(preparation->parts, Part, at);
+        part->family->prepare(part->work, preparation->monitor, halt);
+    }
+    if (halt->kind || !preparation->brief.forecasts || !suspense_has_meaning(preparation->brief.plan)) return;
     FOR_EACH (Part, part, preparation->forecasts) {
         halt_clear(halt);
         *halt = (Halt){0};
@@ -106,11 +110,7 @@ static void prepare_forecast(Preparation *preparation) {
 
 bool preparation_complete(Preparation *preparation, Halt *halt) {
     pthread_mutex_lock(&preparation->lock);
-    for (guint at = preparation->parts->len; !preparation->has_tried && !preparation->halt.kind && at-- > 0;)
-        part_at(preparation, at)
-            ->family->prepare(part_at(preparation, at)->work, preparation->monitor, &preparation->halt);
-    if (!preparation->has_tried && !preparation->halt.kind && preparation->brief.forecasts)
-        prepare_forecast(preparation);
+    if (!preparation->has_tried) prepare(preparation);
     preparation->has_tried = true;
     pthread_mutex_unlock(&preparation->lock);
     if (preparation->halt.kind) *halt = (Halt){preparation->halt.kind, g_strdup(preparation->halt.message)};
@@ -118,8 +118,7 @@ bool preparation_complete(Preparation *preparation, Halt *halt) {
 }
 
 void *preparation_work(const Preparation *preparation, const BotFamily *family) {
-    const Part *part;
-    for (guint at = 0; (part = part_at(preparation, at)); at++)
+    FOR_EACH (const Part, part, preparation->parts)
         if (part->family == family) return part->work;
     return NULL;
 }

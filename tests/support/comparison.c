@@ -12,8 +12,7 @@ static const char *find_difference(Table *own, Table *quick) {
     for (int at = 0; at < own->plan->players; at++)
         if (!same_stream(seat_stream(&own->chairs[at].seat), seat_stream(&quick->chairs[at].seat)))
             return "a bot's draws differ";
-    for (const Total *total = own->totals.entries; own->totals.count && total < own->totals.entries + own->totals.count;
-         total++) {
+    FOR_EACH_TOTAL (total, &own->totals) {
         Total other = totals_get(&quick->totals, totals_key(&own->totals, total));
         if (other.amount != total->amount || other.observations != total->observations) return "a total differs";
     }

@@ -5,8 +5,7 @@
 const NetworkKernel *network_kernel(void) {
     static const NetworkKernel *(*const variants[ISA_COUNT])(void) = KERNEL_VARIANTS(network_kernel);
     Isa isa;
-    g_autoptr(GError) error = NULL;
-    return variants[isa_choose(&isa, &error) ? isa : ISA_PORTABLE]();
+    return variants[isa_choose(&isa, NULL) ? isa : ISA_PORTABLE]();
 }
 
 Weights *weights_grow(Weights *rows, size_t count, size_t new_count) {

@@ -116,7 +116,7 @@ static inline void read_text(Scene *scene, uint32_t place, uint64_t id, const ch
         set_item(&scene->items[place], ITEM_NAME, id, 0);
 }
 
-void scene_read_text(Scene *scene, uint32_t place, const char *bytes, size_t length) {
+static void read_any_text(Scene *scene, uint32_t place, const char *bytes, size_t length) {
     read_text(scene, place, id_of_text(bytes, length), bytes, length);
 }
 
@@ -258,7 +258,7 @@ static void read_packed(Scene *scene, uint32_t place, const uint8_t **at) {
     if (**at != PACKED_TABLE) {
         Scalar scalar = packed_take_scalar(at);
         if (scalar.tag == PACKED_TEXT)
-            scene_read_text(scene, place, scalar.text, scalar.length);
+            read_any_text(scene, place, scalar.text, scalar.length);
         else
             read_scalar(&scene->items[place], scalar);
         return;
@@ -285,7 +285,7 @@ void scene_read_legal(Scene *scene, uint32_t place, const ScriptView *view) {
     for (uint32_t at = 0; at < count; at++) {
         scene->items[first + at].key = key_of_whole(at + 1);
         if (view->kind == ACTIONS_ARE_TEXT)
-            scene_read_text(scene, first + at, view->names[at], strlen(view->names[at]));
+            read_any_text(scene, first + at, view->names[at], strlen(view->names[at]));
         else
             set_whole(&scene->items[first + at], view->legal.at[at]);
     }
@@ -343,7 +343,7 @@ void scene_anchor_words(Scene *scene, const Item *table) {
     }
 }
 
-const Item *scene_find(const Scene *scene, const Item *table, uint64_t key) {
+static const Item *find_field(const Scene *scene, const Item *table, uint64_t key) {
     const Item *entries = scene_entries(scene, table);
     for (uint32_t at = table->listed; at < table->count; at++)
         if (entries[at].key == key) return &entries[at];
@@ -351,7 +351,7 @@ const Item *scene_find(const Scene *scene, const Item *table, uint64_t key) {
 }
 
 uint64_t scene_title(const Scene *scene, const Item *table, uint64_t key) {
-    const Item *named = scene_find(scene, table, key);
+    const Item *named = find_field(scene, table, key);
     if (!named || named->kind != ITEM_PHRASE) return named ? named->id : 0;
     uint64_t title = 0;
     for (const Item *word = scene_entries(scene, named); word < scene_entries(scene, named) + named->count; word++)

@@ -46,7 +46,6 @@ uint32_t scene_add(Scene *scene, uint32_t count);
 bool scene_read_value(Scene *scene, uint32_t place, const Runtime *rt, RtValue value);
 bool scene_read_packed(Scene *scene, uint32_t place, const void *bytes);
 void scene_read_legal(Scene *scene, uint32_t place, const ScriptView *view);
-void scene_read_text(Scene *scene, uint32_t place, const char *bytes, size_t length);
 void item_set_number(Item *item, double number);
 
 // The key of a table's entry, or of a local.
@@ -58,9 +57,6 @@ static inline const Item *scene_entries(const Scene *scene, const Item *item) { 
 // Where a word of any phrase is also the value of one of the table's fields, it is given that field's key as its id. So
 // with trump = "H", the card "QH" reads as the queen of trumps.
 void scene_anchor_words(Scene *scene, const Item *table);
-
-// NULL if it has no such entry.
-const Item *scene_find(const Scene *scene, const Item *table, uint64_t key);
 
 // What a table calls itself under a key such as `ask`, apart from any numbers in that text; or 0.
 uint64_t scene_title(const Scene *scene, const Item *table, uint64_t key);

@@ -27,15 +27,15 @@ static void list_value(GArray *settings, uint64_t key, const Value *value) {
     add_setting(settings, key, item);
     for (int at = 0; !cards && value->is_list && at < value->count; at++)
         list_value(settings, key_join(key, (uint64_t)at), &value->items[at]);
-    for (const CardChange *change = cards ? cards->changes : NULL;
-         change && change < cards->changes + cards->change_count; change++)
+    for (int at = 0; cards && at < cards->change_count; at++) {
+        const CardChange *change = &cards->changes[at];
         list_value(settings, key_join(key, (uint64_t)change->card << 32 | (uint64_t)change->column), change->value);
+    }
 }
 
 static void list_values(GArray *settings, uint64_t key, const Param *params, const Value *values) {
     for (int at = 0; at < param_count(params); at++)
-        if (strcmp(params[at].name, "seats") != 0)
-            list_value(settings, key_join(key, key_of_name(params[at].name)), &values[at]);
+        list_value(settings, key_join(key, key_of_name(params[at].name)), &values[at]);
 }
 
 void scene_read_settings(Scene *scene, uint32_t place, const Plan *plan, uint64_t own_seats) {

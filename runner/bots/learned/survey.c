@@ -1,5 +1,7 @@
 #include "runner/bots/learned/survey.h"
 
+#include "runner/base/arena.h"
+
 enum { MOST_NOTES = 200000, FEW_VALUES = 4, SHORT_LIST = 4, MOST_IDS = 8, LARGEST_START = 2000 };
 
 typedef enum { NOTE_SHAPE, NOTE_SETTING, NOTE_SITUATION, NOTE_OPEN_FIELD } NoteKind;
@@ -175,11 +177,10 @@ static void add_traits(Survey *survey, uint64_t key, uint32_t traits) {
 }
 
 void surveyor_conclude(const Surveyor *surveyor, Survey *survey) {
-    const Finding *notes = (const Finding *)(void *)surveyor->notes->data, *end = notes + surveyor->notes->len;
     uint32_t allowed = survey->habits, useful = READS_EVENTS | RECALLS_ACTIONS | READS_TABLE;
     KeyMap telling;
     key_map_init(&telling);
-    for (const Finding *note = notes; note < end; note++) {
+    FOR_EACH (const Finding, note, surveyor->notes) {
         if (note->kind == NOTE_SHAPE) add_traits(survey, note->key, traits_of_shape(note, surveyor->decisions));
         if (note->is_view_field && note->kinds == 1U << ITEM_TABLE && note->id_count == 1 &&
             note->times == surveyor->decisions)
@@ -191,7 +192,7 @@ void surveyor_conclude(const Surveyor *surveyor, Survey *survey) {
         key_map_set(&telling, note->shape, 1);
         useful |= note->is_local ? READS_LOCALS : READS_STATE;
     }
-    for (const Finding *note = notes; note < end; note++)
+    FOR_EACH (const Finding, note, surveyor->notes)
         if (note->kind == NOTE_OPEN_FIELD && !key_map_get(&telling, note->shape))
             add_traits(survey, note->shape, TRAIT_NEEDLESS);
     key_map_clear(&telling);

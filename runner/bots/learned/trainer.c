@@ -6,8 +6,7 @@
 
 #include <math.h>
 
-enum { SHARDS = 4 };
-enum { ROW_BLOCK = 64 };
+enum { SHARDS = 4, ROW_BLOCK = 64 };
 
 typedef struct {
     Answer answer;
@@ -226,8 +225,7 @@ static void step_rows(void *context, int worker G_GNUC_UNUSED, int nth) {
 static void ready_step(Trainer *trainer) {
     Step *step = &trainer->step;
     float rate = trainer->lesson->rate, share = 1 / (float)(trainer->end - trainer->first);
-    *step = (Step){
-        trainer->policy->rows, trainer->states, trainer->gradients, SHARDS, {rate * 1, rate * 1, rate * 1}, 0.5F};
+    *step = (Step){trainer->policy->rows, trainer->states, trainer->gradients, SHARDS, {rate, rate, rate}, 0.5F};
     Weights first;
     float first_size = 0, top_size = 0;
     trainer->kernel->take_gradient(step, ROW_FIRST_BIAS, &step->bias_slopes[LAYER_FIRST]);

@@ -53,7 +53,7 @@ static void close_seat(Seat *seat) {
 // Judges by the playout that has just ended.
 static void check_aim(World *world) {
     char *fault = aim_fault(world->session->table, search_bot.name);
-    if (fault) world_fail(world, "%s", (char *)arena_keep(world->session->arena, fault, g_free));
+    if (fault) world_fail(world, "%s", (char *)arena_own(world->session->arena, fault));
 }
 
 // Gives the place of an action, or -1 if the world has failed.

@@ -1,5 +1,6 @@
 #include "runner/bots/search/world.h"
 
+#include "runner/base/text.h"
 #include "runner/lua/runtime/texts.h"
 #include "runner/lua/session/compilation.h"
 
@@ -26,10 +27,7 @@ void world_try(World *world, void (*play)(void *context), void *context) {
 }
 
 void world_fail(World *world, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    char *message = format_arguments(format);
     table_fail(world->follower.followed, "%s", message);
     g_free(message);
     _longjmp(world->failed, 1);
@@ -112,7 +110,7 @@ void world_rewind(World *world, Overseer *successor) {
 
 RT_LEAVES static void refuse_call(World *world) {
     world_fail(world, "%s: imagine may only change the state and use chance; it must not ask, show, add or win",
-               (char *)arena_keep(world->session->arena, session_imagine_place(world->session), g_free));
+               (char *)arena_own(world->session->arena, session_imagine_place(world->session)));
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "runner/lua/calls/bans.h"
 
-bool ban_names(const Value *name, const Scalar *value) {
+// Whether the action or the `ask` of a ban stands for this value of a script.
+static bool ban_names(const Value *name, const Scalar *value) {
     if (value->tag == PACKED_INTEGER) return name->number.den && name->number.num == value->integer;
     return value->tag == PACKED_TEXT && strlen(name->text) == value->length &&
            memcmp(name->text, value->text, value->length) == 0;

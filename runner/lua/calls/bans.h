@@ -12,8 +12,5 @@ static inline const Value *plan_bans(const Plan *plan, int seat) { return plan->
 // The `ask` that an entry of such a list is limited to; or NULL.
 static inline const Value *ban_ask(const Value *ban) { return ban->count ? ban->items : NULL; }
 
-// Whether the action or the `ask` of a ban stands for this value of a script.
-bool ban_names(const Value *name, const Scalar *value);
-
 // `ask` is that field of the view.
 bool bans_cover(const Value *bans, const Scalar *ask, const Scalar *action);

@@ -92,7 +92,9 @@ static bool find_parameter(const Value *values, int count, double real, Ratio *f
     return false;
 }
 
-bool numbers_read(NumberReader *reader, const Plan *plan, double real, Ratio *fraction) {
+// Like simple_fraction, but the value of a parameter is the fraction that it was given as, and a decimal keeps its
+// power of ten.
+static bool read_at_point(NumberReader *reader, const Plan *plan, double real, Ratio *fraction) {
     uint64_t bits;
     memcpy(&bits, &real, sizeof bits);
     __typeof__(&reader->readings[0]) known =
@@ -113,10 +115,10 @@ bool numbers_is_weight(double real) {
 }
 
 static bool read_weight(NumberReader *reader, const Plan *plan, double real, Ratio *fraction) {
-    return numbers_read(reader, plan, real, fraction) && (fraction->num > 0 || real <= 0);
+    return read_at_point(reader, plan, real, fraction) && (fraction->num > 0 || real <= 0);
 }
 
-// Puts them over their least common denominator.
+// Puts them over their least common denominator. False unless they then add up to less than 2^63.
 static bool scale_weights(NumberReader *reader, const Plan *plan, const double *weights, int count, uint64_t *whole) {
     int64_t common = 1, total = 0;
     Ratio weight;
@@ -137,19 +139,13 @@ static bool scale_weights(NumberReader *reader, const Plan *plan, const double *
 static const int64_t ROUNDED_PARTS = INT64_C(1) << 62;
 static int64_t rounded_share(double share) { return MAX((int64_t)ceil(share * (double)ROUNDED_PARTS), 1); }
 
-bool numbers_whole_weights(NumberReader *reader, const Plan *plan, const double *weights, int count, uint64_t *whole) {
-    if (scale_weights(reader, plan, weights, count, whole)) return true;
+int numbers_pick(NumberReader *reader, Table *table, const double *weights, int count, uint64_t *whole) {
+    if (scale_weights(reader, table->plan, weights, count, whole)) return table_pick(table, whole, count);
     double largest = 0, total = 0; // the total is in units of the largest, so that it cannot overflow
     for (int at = 0; at < count; at++) largest = MAX(largest, weights[at]);
     for (int at = 0; at < count; at++) total += MAX(weights[at], 0) / largest;
     for (int at = 0; at < count; at++) whole[at] = weights[at] > 0 ? rounded_share(weights[at] / largest / total) : 0;
-    return false;
-}
-
-int numbers_pick(NumberReader *reader, Table *table, const double *weights, int count, uint64_t *whole) {
-    return numbers_whole_weights(reader, table->plan, weights, count, whole)
-               ? table_pick(table, whole, count)
-               : table_pick_inexact(table, whole, weights, count);
+    return table_pick_inexact(table, whole, weights, count);
 }
 
 bool numbers_chance(NumberReader *reader, Table *table, double chance, bool *happened) {
@@ -169,7 +165,7 @@ bool numbers_chance(NumberReader *reader, Table *table, double chance, bool *hap
 static bool read_amount(NumberReader *reader, const Table *table, double amount, Ratio *fraction) {
     *fraction = (Ratio){(int64_t)amount, 1};
     return (double)fraction->num == amount || is_rounding_error(fabs(amount)) ||
-           (table_enumerating(table) && numbers_read(reader, table->plan, amount, fraction));
+           (table_enumerating(table) && read_at_point(reader, table->plan, amount, fraction));
 }
 
 void numbers_add(NumberReader *reader, Table *table, Key key, double amount) {

@@ -25,18 +25,11 @@ typedef struct {
     } readings[1 << REMEMBERED_NUMBER_BITS];
 } NumberReader;
 
-// Like simple_fraction, but the value of a parameter is the fraction that it was given as, and a decimal keeps its
-// power of ten.
-bool numbers_read(NumberReader *reader, const Plan *plan, double real, Ratio *fraction);
-
 // Whether a number is finite and, as it is read, not negative.
 bool numbers_is_weight(double real);
 
-// Turns weights into whole ones in the same proportions, which add up to less than 2^63. False if they had to be
-// rounded for that. They must all pass numbers_is_weight, and at least one must be above 0.
-bool numbers_whole_weights(NumberReader *reader, const Plan *plan, const double *weights, int count, uint64_t *whole);
-
-// t:pick, for weights as above: an index from 0. `whole` is room for as many numbers.
+// t:pick: an index from 0. The weights must all pass numbers_is_weight, and at least one must be above 0. `whole` is
+// room for as many numbers.
 int numbers_pick(NumberReader *reader, Table *table, const double *weights, int count, uint64_t *whole);
 
 // t:chance. False, with nothing drawn, if the number is no chance from 0 to 1.

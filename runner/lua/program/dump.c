@@ -62,7 +62,7 @@ static Bytes take_bytes(Reader *reader) {
 
 static const char *take_name(Reader *reader) {
     Bytes name = take_bytes(reader);
-    return name.bytes ? arena_keep(reader->arena, g_strndup(name.bytes, name.length), g_free) : NULL;
+    return name.bytes ? arena_own(reader->arena, g_strndup(name.bytes, name.length)) : NULL;
 }
 
 static RtValue take_constant(Reader *reader) {

@@ -12,8 +12,8 @@
 enum { REMAINDERS = 32, LARGEST_GROUP = 24, LONGEST_LOOK = 400, UNNUMBERED = -1 };
 
 static void add_once(GArray *texts, uint32_t text) {
-    for (guint at = 0; at < texts->len; at++)
-        if (g_array_index(texts, uint32_t, at) == text) return;
+    FOR_EACH (const uint32_t, known, texts)
+        if (*known == text) return;
     if (texts->len < LARGEST_GROUP) g_array_append_val(texts, text);
 }
 
@@ -31,7 +31,8 @@ static bool makes_view(const Function *function, const Instruction *making) {
     return false;
 }
 
-void gather_table_keys(const Function *function, const Instruction *making, GArray *texts) {
+// Appends the texts that the code goes on to store under, in the table that this OP_NEW_TABLE makes.
+static void gather_table_keys(const Function *function, const Instruction *making, GArray *texts) {
     if (makes_view(function, making)) add_once(texts, TEXT_LEGAL);
     for (const Instruction *at = making + 1; at < function->code + function->length && at - making < LONGEST_LOOK;
          at++) {

@@ -15,6 +15,3 @@ void number_texts(Program *program, Interner *texts, const GPtrArray *groups);
 
 // Gives each OP_NEW_TABLE its layout.
 void lay_out_tables(Arena *arena, Function *function);
-
-// Appends the texts that the code goes on to store under, in the table that this OP_NEW_TABLE makes.
-void gather_table_keys(const Function *function, const Instruction *making, GArray *texts);

@@ -63,12 +63,9 @@ static Function *add_function(Program *program, Unit *unit, const Function *oute
 
 const Unit *program_add_unit(Program *program, const void *script, RtSide side, const Chunk *chunks, int count) {
     Arena *arena = program->arena;
-    Unit *unit = arena_zeros(arena, Unit, 1);
-    *unit = (Unit){
-        script, side, (int)program->functions->len,
-        .by_dump = arena_keep(arena, g_hash_table_new(g_bytes_hash, g_bytes_equal), (GDestroyNotify)g_hash_table_unref),
-        .function_names =
-            arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref)};
+    Unit *unit = arena_copy(arena, Unit, script, side, (int)program->functions->len,
+                            .by_dump = arena_table(arena, g_bytes_hash, g_bytes_equal),
+                            .function_names = arena_table(arena, g_str_hash, g_str_equal));
     for (const Chunk *chunk = chunks; chunk < chunks + count; chunk++) {
         const Prototype *prototype = dump_read(arena, chunk->dump, program->read_texts);
         if (!prototype || !add_function(program, unit, NULL, prototype, arena_text(arena, chunk->path))) return NULL;

@@ -48,8 +48,7 @@ static const ResultSet *list_trial(Condition *condition, int64_t metric) {
 }
 
 static void remember(Condition *condition, Key key, bool seen) {
-    for (guint at = 0; at < condition->asked->len; at++) {
-        Asked *asked = &g_array_index(condition->asked, Asked, at);
+    FOR_EACH (Asked, asked, condition->asked) {
         if (memcmp(&asked->key, &key, sizeof key) != 0) continue;
         asked->seen = asked->seen || seen;
         return;
@@ -222,9 +221,7 @@ bool condition_holds(Condition *condition, GError **error) {
 }
 
 char *condition_never_seen(const Condition *condition) {
-    for (guint at = 0; at < condition->asked->len; at++) {
-        const Asked *asked = &g_array_index(condition->asked, Asked, at);
+    FOR_EACH (const Asked, asked, condition->asked)
         if (!asked->seen) return key_name(condition->table->plan->game, asked->key);
-    }
     return NULL;
 }

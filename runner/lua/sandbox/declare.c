@@ -42,10 +42,8 @@ static void sort_as_written(GArray *names, const Script *script, const char *tab
     }
     const char *keys = source_narrow_to_table(code->str, table);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    for (guint at = 0; at < names->len; at++) {
-        char *name = g_array_index(names, char *, at);
-        g_hash_table_insert(places, name, (gpointer)source_find_assignment(keys, name));
-    }
+    FOR_EACH (const gpointer, name, names)
+        g_hash_table_insert(places, *name, (gpointer)source_find_assignment(keys, *name));
     g_array_sort_with_data(names, compare_places, places);
 }
 
@@ -84,7 +82,7 @@ void declared_check_keys(lua_State *lua, Arena *arena, const char *name, const c
     for (char **key = (char **)(void *)read_names(lua, arena, name)->data; *key; key++)
         if (!g_strv_contains(keys, *key))
             declared_fail(lua, name, "%s has the unknown field '%s'; %s", name, *key,
-                          (char *)arena_keep(arena, text_suggest(*key, keys), g_free));
+                          (char *)arena_own(arena, text_suggest(*key, keys)));
 }
 
 // Whether the script reads a field of this name, or looks up fields of its table by a computed one.
@@ -123,7 +121,7 @@ bool declared_field(lua_State *lua, const char *name, const char *field, int typ
 
 const char *declared_text(lua_State *lua, Arena *arena, const char *name, const char *field, const char *otherwise) {
     if (declared_field(lua, name, field, LUA_TSTRING))
-        otherwise = arena_keep(arena, g_utf8_make_valid(lua_tostring(lua, -1), -1), g_free);
+        otherwise = arena_own(arena, g_utf8_make_valid(lua_tostring(lua, -1), -1));
     lua_pop(lua, 1);
     return otherwise;
 }
@@ -174,5 +172,5 @@ const char *script_digest(Arena *arena, const Script *script) {
         text_append_json(identity, module->name);
         text_append_json(identity, module->file->text);
     }
-    return arena_keep(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity->str, -1), g_free);
+    return arena_own(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity->str, -1));
 }

@@ -334,13 +334,9 @@ void freeze_push_locals(lua_State *lua) { push_registry_table(lua, &LOCALS); }
 
 // Lua keeps no record of which line assigned a local, so this takes the first that looks as if it does.
 static int line_that_assigns(const Script *script, const char *name) {
-    g_autofree char *pattern = g_strdup_printf("^(?!\\s*local\\b)(.*[^\\w.])?%s(\\s*,\\s*[\\w.]+)*\\s*=[^=]", name);
-    g_autoptr(GRegex) assignment = g_regex_new(pattern, 0, 0, NULL);
-    g_autofree char *code = source_code(script->text);
-    g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
-    for (int at = 0; assignment && lines[at]; at++)
-        if (g_regex_match(assignment, lines[at], 0, NULL)) return at + 1;
-    return 0;
+    g_autofree char *pattern =
+        g_strdup_printf("(?m)^(?!\\h*local\\b)(.*[^\\w.\\n])?%s(\\h*,\\h*[\\w.]+)*\\h*=[^=]", name);
+    return source_find_line(script->text, name, pattern);
 }
 
 // Of the two values at the top. Unlike ==, it tells 1 from 1.0 and 0.0 from -0.0, and takes NaN for itself.

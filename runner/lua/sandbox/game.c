@@ -53,7 +53,7 @@ static void read_metric(lua_State *lua, Arena *arena, const char *name, Metric *
     *metric = (Metric){name, name, METRIC_REAL, "item", "item2", .open = true};
     *range = (Shape){.least = -INFINITY, .most = INFINITY};
     if (lua_type(lua, -1) == LUA_TSTRING) {
-        metric->help = arena_keep(arena, g_utf8_make_valid(lua_tostring(lua, -1), -1), g_free);
+        metric->help = arena_own(arena, g_utf8_make_valid(lua_tostring(lua, -1), -1));
     } else if (lua_istable(lua, -1)) {
         declared_check_keys(lua, arena, name,
                             (const char *const[]){"help", "min", "max", "chance", "item", "item2", "aim", NULL});

@@ -27,9 +27,9 @@ typedef struct {
     GBytes *first_state; // NULL until the script has been started
     int step_line;
     Packer packer;
-    GString *picture;
     GPtrArray *action_names; // scratch for t:ask
-    GPtrArray *labels;
+    GPtrArray *labels;       // of a person's pending decision
+    char *display;           // likewise
     bool narrates_state;
     // Optional. Gives a seat to have `imagine` called for it, and then be asked again; or 0 to go on with the step.
     int (*before_step)(Table *table);
@@ -59,8 +59,8 @@ bool script_game_end_step(lua_State *lua, int state);
 // game_constants.c. Objects up to the given number were made before `start` ran.
 void freeze_constants_of_state(lua_State *lua, int state, int params, uint64_t last_before_start);
 
-// While the parameters at this index are guarded, reading a near miss of a name is an error. Tables with a metatable
-// cannot be part of a state, so the guard is lifted while the first one is packed.
+// game_params.c. While the parameters at this index are guarded, reading a near miss of a name is an error. The guard
+// is lifted while the first state is packed, which would take it for a class.
 void params_guard(lua_State *lua, int params);
 void params_unguard(lua_State *lua, int params);
 bool params_are_guarded(lua_State *lua, int table);

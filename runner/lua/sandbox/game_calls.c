@@ -23,9 +23,9 @@ enum { FIRST = 2 }; // argument, on the stack
 G_GNUC_PRINTF(2, 3) G_GNUC_NORETURN static void refuse(lua_State *lua, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    g_string_vprintf(instance_of(lua)->picture, format, values);
+    g_string_vprintf(sandbox_of(lua)->scratch, format, values);
     va_end(values);
-    luaL_error(lua, "%s", instance_of(lua)->picture->str);
+    luaL_error(lua, "%s", sandbox_of(lua)->scratch->str);
     g_assert_not_reached();
 }
 
@@ -206,10 +206,10 @@ CALL_INLINE int expect_metric(Call *call) {
         if (script_has_metric(&instance_of(lua)->game->game, metric)) names[count++] = metrics[metric].name;
     names[count] = NULL;
     char *shown = text_excerpt(lua_tostring(lua, FIRST)), *help = text_suggest(shown, names);
-    g_string_printf(instance_of(lua)->picture, "the metric '%s' is not declared in `metrics`; %s", shown, help);
+    g_string_printf(sandbox_of(lua)->scratch, "the metric '%s' is not declared in `metrics`; %s", shown, help);
     g_free(shown);
     g_free(help);
-    return luaL_error(lua, "%s", instance_of(lua)->picture->str);
+    return luaL_error(lua, "%s", sandbox_of(lua)->scratch->str);
 }
 
 CALL_INLINE int64_t *cached_item(Call *call, int nth G_GNUC_UNUSED) {

@@ -15,7 +15,6 @@ void *script_game_open(Table *table) {
     *instance = (GameInstance){game,
                                table,
                                .calls = {game->win},
-                               .picture = g_string_new(NULL),
                                .action_names = g_ptr_array_new(),
                                .labels = g_ptr_array_new_with_free_func(g_free),
                                .add_lines = g_new0(int, metric_count(game->game.metrics))};
@@ -32,7 +31,7 @@ void script_game_close(void *opened) {
     GameInstance *instance = opened;
     stop_sandbox(instance);
     packer_clear(&instance->packer);
-    g_string_free(instance->picture, true);
+    g_free(instance->display);
     g_ptr_array_unref(instance->action_names);
     g_ptr_array_unref(instance->labels);
     g_free(instance->add_lines);

@@ -12,7 +12,7 @@
 static const char *const *words_of(const Script *script, Arena *arena) {
     GArray *words = arena_array(arena, sizeof(char *));
     for (int file = 0; file < script_file_count(script); file++) {
-        char *code = arena_keep(arena, source_code(script_file(script, file)->text), g_free), *rest;
+        char *code = arena_own(arena, source_code(script_file(script, file)->text)), *rest;
         g_strcanon(code, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", ' ');
         for (char *word = strtok_r(code, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
             g_array_append_val(words, word);
@@ -34,7 +34,7 @@ static bool is_quoted_again(const Script *script, const char *name) {
 // A field may not exist until late in a game, so a name is held against the script's text and not against a state.
 static void check_name(lua_State *lua, Arena *arena, const char *const *words, const char *name) {
     if (g_strv_contains(words, name) || is_quoted_again(sandbox_of(lua)->script, name)) return;
-    const char *shown = arena_keep(arena, text_excerpt(name), g_free);
+    const char *shown = arena_own(arena, text_excerpt(name));
     if (strpbrk(name, ".["))
         declared_fail(lua, "public",
                       "public has the path '%s'; give only the field's own name, which counts at any depth", shown);

@@ -3,8 +3,8 @@
 
 #include "runner/base/text.h"
 
-static bool read_action(const Seat *seat, const View *base, const char *line, int *action, GString *reply) {
-    (void)seat;
+static bool read_action(const Seat *seat G_GNUC_UNUSED, const View *base, const char *line, int *action,
+                        GString *reply) {
     const ScriptView *view = (const ScriptView *)base;
     bool are_text = view->kind == ACTIONS_ARE_TEXT;
     if (are_text && (*action = 1 + text_find(line, view->names))) return true;
@@ -78,9 +78,8 @@ static const char *call_display(lua_State *lua, const ScriptView *view, int seat
     if (lua_type(lua, -1) != LUA_TSTRING)
         sandbox_fail_at(lua, line, "display must return text, or nothing for the usual layout; it returned %s",
                         sandbox_describe(lua, -1));
-    GString *picture = g_string_assign(instance_of(lua)->picture, lua_tostring(lua, -1));
-    g_autofree char *valid = g_utf8_make_valid(picture->str, -1);
-    return g_string_assign(picture, valid)->str;
+    g_free(instance_of(lua)->display);
+    return instance_of(lua)->display = g_utf8_make_valid(lua_tostring(lua, -1), -1);
 }
 
 void screen_prepare_view(lua_State *lua, ScriptView *view, int seat) {

@@ -2,6 +2,7 @@
 
 #include "runner/base/card_list.h"
 #include "runner/base/exact.h"
+#include "runner/base/file.h"
 #include "runner/base/text.h"
 #include "runner/lua/calls/numbers.h"
 #include "runner/lua/sandbox/declare.h"
@@ -74,7 +75,7 @@ static void read_choices(lua_State *lua, Arena *arena, Param *param) {
         for (lua_Integer at = 0; at < count; at++, lua_pop(lua, 1)) {
             if (lua_rawgeti(lua, -1, at + 1) != LUA_TSTRING || strchr(lua_tostring(lua, -1), '|'))
                 declared_fail(lua, param->name, "the choices of %s must be words", param->name);
-            words[at] = arena_keep(arena, g_utf8_make_valid(lua_tostring(lua, -1), -1), g_free);
+            words[at] = arena_own(arena, g_utf8_make_valid(lua_tostring(lua, -1), -1));
         }
         param->kind = PARAM_CHOICE;
         param->words = words;
@@ -150,11 +151,6 @@ static void append_cards(lua_State *lua, GString *yaml, const char *name) {
     g_string_append_c(yaml, ']');
 }
 
-static const char *beside(Arena *arena, const char *script, const char *file) {
-    g_autofree char *folder = g_path_get_dirname(script);
-    return arena_keep(arena, strcmp(folder, ".") == 0 ? g_strdup(file) : g_build_filename(folder, file, NULL), g_free);
-}
-
 // Reads the file's name at the top. Its preset is the path that an experiment would give for the same file.
 static void read_default_file(lua_State *lua, Arena *arena, GString *yaml, Param *param) {
     const Script *script = sandbox_of(lua)->script;
@@ -162,9 +158,9 @@ static void read_default_file(lua_State *lua, Arena *arena, GString *yaml, Param
     if (!*file || g_path_is_absolute(file) || strstr(arena_format(arena, "/%s/", file), "/../"))
         declared_fail(lua, param->name, "the default of %s must be a file in the script's folder or below it",
                       param->name);
-    text_append_json(yaml, beside(arena, script->name, file));
-    param->preset_path = beside(arena, script->path, file);
-    param->folder = arena_keep(arena, g_path_get_dirname(script->path), g_free);
+    text_append_json(yaml, arena_own(arena, file_beside(script->name, file)));
+    param->preset_path = arena_own(arena, file_beside(script->path, file));
+    param->folder = arena_own(arena, g_path_get_dirname(script->path));
 }
 
 // Reads the declaration at the top.

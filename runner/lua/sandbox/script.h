@@ -1,4 +1,4 @@
-// Lua bots and Lua games. This folder is the only user of Lua.
+// Lua bots and Lua games.
 #pragma once
 
 #include "games/game.h"

@@ -34,6 +34,11 @@ bool belief_reach(Belief *belief, Course course, Decision decision) {
     return has_come;
 }
 
+bool belief_scout(Belief *belief, uint64_t seed, GArray *moves) {
+    Decision decision;
+    return probe_scout(belief->probe, seed, 1, moves, &decision) && belief_reach(belief, course_of(seed), decision);
+}
+
 // The seat has its real seed, so in a deal that fits it chooses as it did.
 static bool imagine(Belief *belief) {
     probe_return(belief->probe, &belief->bookmark, (Course){belief->deal, belief->course.own_seed});

@@ -21,6 +21,9 @@ Belief belief_new(Probe *probe); // it ends with the probe
 // Plays a real game up to a decision, which is not in the first step. False if that game has no such decision.
 bool belief_reach(Belief *belief, Course course, Decision decision);
 
+// Likewise, in the game of this seed and up to a decision that probe_scout picks. It lists that game's moves.
+bool belief_scout(Belief *belief, uint64_t seed, GArray *moves);
+
 // Finds a deal that fits, by this seed. False if they are rare.
 bool belief_deal(Belief *belief, uint64_t seed);
 

@@ -107,14 +107,11 @@ char *secrets_find_false_future(Probe *probe, uint64_t seats) {
     while (!census.fault && ++census.game <= GAMES && probe_may_go_on(probe, WORK)) {
         probe_renew(probe, secrets_next_seat(seats, probe->seat));
         uint64_t seed = rt_stir(3, (uint64_t)census.game);
-        Decision decision;
-        if (!probe_scout(probe, seed, 1, moves, &decision) || !belief_reach(&belief, (Course){seed, ~seed}, decision) ||
-            !belief_deal(&belief, seed))
-            continue;
+        if (!belief_scout(&belief, seed, moves) || !belief_deal(&belief, seed)) continue;
         seen->len = 0;
         census.stage = IN_PAST;
         probe_return(probe, &probe->start, belief.course);
-        probe_play(probe, &(Watch){.decision = decision.number, .sees = note_sighting, .context = &census});
+        probe_play(probe, &(Watch){.decision = belief.decision.number, .sees = note_sighting, .context = &census});
         play_on(&census, &belief, false);
         play_on(&census, &belief, true);
     }

@@ -176,8 +176,8 @@ static char *accuse(const Inquiry *inquiry, const GArray *suspects, int weight) 
 // Counts a trial of each. False if all have been acquitted so often that the work is better spent elsewhere.
 static bool deserve_trial(Inquiry *inquiry, const GArray *suspects) {
     bool deserves = suspects->len == 0;
-    for (guint at = 0; at < suspects->len; at++) {
-        gpointer field = GSIZE_TO_POINTER(g_array_index(suspects, Suspect, at).field);
+    FOR_EACH (const Suspect, suspect, suspects) {
+        gpointer field = GSIZE_TO_POINTER(suspect->field);
         int count = GPOINTER_TO_INT(g_hash_table_lookup(inquiry->acquittals, field));
         g_hash_table_insert(inquiry->acquittals, field, GINT_TO_POINTER(count + 1));
         deserves |= count < ACQUITTALS;
@@ -204,7 +204,7 @@ static int weigh_suspects(Inquiry *inquiry, const Evidence *evidence, GArray *su
     list_suspects(&inquiry->other.imagined, evidence, suspects);
     try_suspects(inquiry, suspects);
     int weight = 0;
-    for (guint at = 0; at < suspects->len; at++) weight = MAX(weight, weight_of(&g_array_index(suspects, Suspect, at)));
+    FOR_EACH (const Suspect, suspect, suspects) weight = MAX(weight, weight_of(suspect));
     return weight;
 }
 
@@ -242,9 +242,8 @@ static char *try_change(Inquiry *inquiry, const Move *change, uint64_t seed) {
 static char *try_game(Inquiry *inquiry, uint64_t seed) {
     Probe *probe = inquiry->probe;
     g_autoptr(GArray) moves = g_array_new(false, false, sizeof(Move));
-    Decision decision;
-    if (!probe_scout(probe, seed, 1, moves, &decision) || !belief_reach(&inquiry->one, (Course){seed, ~seed}, decision))
-        return NULL;
+    if (!belief_scout(&inquiry->one, seed, moves)) return NULL;
+    Decision decision = inquiry->one.decision;
     g_autoptr(GHashTable) changes = g_hash_table_new(NULL, NULL);
     Move *first = (Move *)(void *)moves->data;
     for (guint left = decision.moves; left > 0 && probe_may_go_on(probe, WORK); left--) {

@@ -25,9 +25,7 @@ typedef struct {
 
 Outline outline_new(Session *session); // it ends with the session
 
-#define FOR_EACH_PART(part, outline)                                                                                   \
-    for (const Part *(part) = (const Part *)(void *)(outline)->parts->data;                                            \
-         (part) < (const Part *)(void *)(outline)->parts->data + (outline)->parts->len; (part)++)
+#define FOR_EACH_PART(part, outline) FOR_EACH (const Part, part, (outline)->parts)
 
 // Each of these replaces what the outline holds.
 void outline_state(Outline *outline);

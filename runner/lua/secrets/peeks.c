@@ -122,10 +122,7 @@ static void outline_other(Probe *probe) {
 
 static void play_kin(Inquiry *inquiry) {
     g_autoptr(GHashTable) clues = g_hash_table_new(NULL, NULL);
-    for (guint at = 0; at < inquiry->clues->len; at++) {
-        Clue *clue = &g_array_index(inquiry->clues, Clue, at);
-        g_hash_table_insert(clues, GSIZE_TO_POINTER(key_of(clue)), clue);
-    }
+    FOR_EACH (Clue, clue, inquiry->clues) g_hash_table_insert(clues, GSIZE_TO_POINTER(key_of(clue)), clue);
     inquiry->all_kin = 0;
     for (int game = 0; game < KIN && probe_may_go_on(inquiry->probe, WORK); game++) {
         Course course = inquiry->belief.course;
@@ -133,22 +130,20 @@ static void play_kin(Inquiry *inquiry) {
         if (!inquiry->repeats_choices && game % 2) course.own_seed = ~course.other_seed;
         if (!play_other(inquiry, course)) continue;
         inquiry->all_kin |= UINT64_C(1) << game;
-        for (guint at = 0; at < inquiry->seen->len; at++) {
-            Clue *clue = g_hash_table_lookup(clues, GSIZE_TO_POINTER(key_of(&g_array_index(inquiry->seen, Clue, at))));
+        FOR_EACH (const Clue, seen, inquiry->seen) {
+            Clue *clue = g_hash_table_lookup(clues, GSIZE_TO_POINTER(key_of(seen)));
             if (clue) clue->kin |= UINT64_C(1) << game;
         }
         outline_other(inquiry->probe);
         g_autoptr(GHashTable) parts = outline_index(&inquiry->probe->scratch);
-        for (guint at = 0; at < inquiry->unknowns->len; at++) {
-            Unknown *unknown = &g_array_index(inquiry->unknowns, Unknown, at);
+        FOR_EACH (Unknown, unknown, inquiry->unknowns)
             unknown->kin[game] = hash_of(part_at(parts, unknown->part->place));
-        }
     }
 }
 
 static const Clue *find_clue(const GArray *clues, uint64_t place) {
-    for (guint at = 0; at < clues->len; at++)
-        if (g_array_index(clues, Clue, at).place == place) return &g_array_index(clues, Clue, at);
+    FOR_EACH (const Clue, clue, clues)
+        if (clue->place == place) return clue;
     return NULL;
 }
 
@@ -183,10 +178,7 @@ static bool list_unknowns(Inquiry *inquiry) {
     for (int deal = 0; deal < DEALS; deal++) {
         if (!belief_deal(belief, rt_stir(inquiry->seed, (uint64_t)deal))) return false;
         g_autoptr(GHashTable) parts = outline_index(&belief->imagined);
-        for (guint at = 0; at < unknowns->len; at++) {
-            Unknown *unknown = &g_array_index(unknowns, Unknown, at);
-            unknown->imagined[deal] = hash_of(part_at(parts, unknown->part->place));
-        }
+        FOR_EACH (Unknown, unknown, unknowns) unknown->imagined[deal] = hash_of(part_at(parts, unknown->part->place));
     }
     for (guint at = unknowns->len; at-- > 0;) {
         const Unknown *unknown = &g_array_index(unknowns, Unknown, at);
@@ -299,11 +291,8 @@ static char *try_suspect(Inquiry *inquiry, const Clue *clue, Contrast *contrast)
 
 static char *try_game(Inquiry *inquiry, Contrast *contrast) {
     g_autoptr(GArray) moves = g_array_new(false, false, sizeof(Move));
-    Course course = {inquiry->seed, ~inquiry->seed};
-    Decision decision;
-    if (!probe_scout(inquiry->probe, inquiry->seed, 1, moves, &decision) ||
-        !belief_reach(&inquiry->belief, course, decision) || !play_other(inquiry, course) || inquiry->seen->len == 0 ||
-        !list_unknowns(inquiry))
+    if (!belief_scout(&inquiry->belief, inquiry->seed, moves) || !play_other(inquiry, inquiry->belief.course) ||
+        inquiry->seen->len == 0 || !list_unknowns(inquiry))
         return NULL;
     guint kept = MIN(inquiry->seen->len, MOST_CLUES);
     g_array_append_vals(g_array_set_size(inquiry->clues, 0),
@@ -313,7 +302,7 @@ static char *try_game(Inquiry *inquiry, Contrast *contrast) {
         const Unknown *unknown = &g_array_index(inquiry->unknowns, Unknown, at);
         const Clue *best = NULL;
         int most = 0;
-        for (const Clue *clue = (const Clue *)(void *)inquiry->clues->data, *end = clue + kept; clue < end; clue++) {
+        FOR_EACH (const Clue, clue, inquiry->clues) {
             Values values;
             int weight = pinning(inquiry, unknown, clue, &values);
             if (weight <= most) continue;

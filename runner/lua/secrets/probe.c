@@ -276,7 +276,7 @@ bool probe_scout(Probe *probe, uint64_t seed, int first_step, GArray *moves, Dec
     g_autoptr(GArray) decisions = g_array_new(false, false, sizeof(Decision));
     moves->len = 0;
     choose_depth(probe);
-    probe_return(probe, &probe->start, (Course){seed, ~seed});
+    probe_return(probe, &probe->start, course_of(seed));
     probe_play(probe, &(Watch){.decision = 1 + (2 << probe->depth),
                                .span = LONGEST_SCOUTING,
                                .moves = moves,

@@ -15,6 +15,8 @@ typedef struct {
     uint64_t other_seed; // for that move; or, if there is none and this is not 0, for half of the moves
 } Course;
 
+static inline Course course_of(uint64_t seed) { return (Course){seed, ~seed}; }
+
 typedef struct {
     uint64_t id;
     int step, outcomes;

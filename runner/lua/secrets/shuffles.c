@@ -111,14 +111,15 @@ static char *try_game(Outcome *one, Outcome *other, uint64_t seed, bool *shuffle
     if (!probe_scout(one->probe, seed, 0, moves, &decision)) return NULL;
     g_autoptr(GHashTable) sites = find_shuffles(moves);
     g_autoptr(GPtrArray) draws = g_ptr_array_new();
-    for (Move *move = (Move *)(void *)moves->data, *end = move + decision.moves; move < end; move++)
+    g_array_set_size(moves, decision.moves);
+    FOR_EACH (Move, move, moves)
         if (g_hash_table_contains(sites, move->site)) g_ptr_array_add(draws, move);
     *shuffles |= g_hash_table_size(sites) > 0;
-    if (draws->len > 0) play(one, (Course){seed, ~seed}, decision.number);
+    if (draws->len > 0) play(one, course_of(seed), decision.number);
     char *fault = NULL;
     for (int tried = 0; !fault && tried < CHANGES_IN_A_GAME && draws->len > 0 && one->probe->work < WORK; tried++) {
         const Move *change = g_ptr_array_steal_index_fast(draws, (guint)(rt_stir(seed, draws->len) % draws->len));
-        fault = try_change(one, other, (Course){seed, ~seed}, change, decision.number);
+        fault = try_change(one, other, course_of(seed), change, decision.number);
     }
     return fault;
 }

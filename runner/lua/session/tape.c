@@ -10,19 +10,17 @@ void tape_note(Tape *tape, int number) {
     g_array_append_val(tape->streams, table->chance);
 }
 
-static void ignore_event(Onlooker *onlooker G_GNUC_UNUSED, int seat G_GNUC_UNUSED, const Event *event G_GNUC_UNUSED) {}
-
 static void note_choice(Onlooker *onlooker, Seat *seat G_GNUC_UNUSED, const View *view G_GNUC_UNUSED, int place) {
     tape_note((Tape *)onlooker, place);
 }
 
 Tape *tape_new(Session *session) {
     Tape *tape = session->tape = g_new(Tape, 1);
-    *tape = (Tape){{.see = ignore_event, note_choice},
+    *tape = (Tape){{.notice = note_choice},
                    session,
                    .numbers = g_array_new(false, false, sizeof(int)),
                    g_array_new(false, false, sizeof(Stream))};
-    if (!table_enumerating(session->table)) session->table->onlooker = &tape->onlooker;
+    if (!table_enumerating(session->table)) session->table->onlooker = onlooker_of_choices(&tape->onlooker);
     return tape;
 }
 

@@ -10,7 +10,7 @@ extern const char testing_expect[], testing_chance[], testing_game[], testing_fi
 static const Script *read_module(Host *host, const char *neighbour, const char *name, GError **error) {
     const char *path = arena_own(host->arena, file_beside(neighbour, name));
     const char *text = arena_own(host->arena, file_read_module(path, neighbour, error));
-    return text ? arena_own(host->arena, g_memdup2(&(Script){name, path, text}, sizeof(Script))) : NULL;
+    return text ? arena_copy(host->arena, Script, name, path, text) : NULL;
 }
 
 // The game's folder comes first, since the modules that it has loaded do.
@@ -28,8 +28,7 @@ static void host_init(Host *host, Arena *arena, const Suite *suite, const Script
     *host = (Host){.arena = arena, suite, .script = *script, script_file_count(script)};
     host->result.narration =
         arena_keep(arena, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref);
-    host->script.modules = arena_zeros(arena, Modules, 1);
-    *host->script.modules = (Modules){arena_array(arena, sizeof(Module)), find_module, host};
+    host->script.modules = arena_copy(arena, Modules, arena_array(arena, sizeof(Module)), find_module, host);
     GArray *list = host->script.modules->list;
     if (script->modules) g_array_append_vals(list, script->modules->list->data, script->modules->list->len);
     g_array_append_vals(list, &(Module){"", FOLDER_OF_SCRIPT, &suite->file}, 1);
@@ -82,9 +81,8 @@ static int list_tests(lua_State *lua) {
 Suite *suite_read(Arena *arena, const char *path, GError **error) {
     const char *text = arena_own(arena, file_read_text(path, MAX_FILE_BYTES, error));
     if (!text) return NULL;
-    Suite *suite = arena_zeros(arena, Suite, 1);
     path = arena_text(arena, path);
-    *suite = (Suite){{path, path, text}, arena_array(arena, sizeof(RuleTest))};
+    Suite *suite = arena_copy(arena, Suite, {path, path, text}, arena_array(arena, sizeof(RuleTest)));
     Job job;
     host_init(&job.host, arena, suite, &suite->file);
     packer_init(&job.packer);
