@@ -3,69 +3,67 @@
 #include "runner/solve/chain/jobs.h"
 #include "runner/solve/chain/relaxation.h"
 
-enum { SWEEP_GRAIN = 512, BLOCK = 8192 }; // rows
+enum { BLOCK = 8192 }; // rows
 
-typedef enum { COUNT_ENTRIES, PLACE_LOWER, PLACE_UPPER } Pass;
+// The sweeps do most where they follow the way of play.
+static int *place_rows(const Loop *loop) {
+    g_autofree int *order = loop_order(loop);
+    int *rows = g_new(int, loop->size);
+    for (int row = 0; row < loop->size; row++) rows[order[row]] = row;
+    return rows;
+}
 
-static void pass_over_terms(System *system, const Loop *loop, bool transposed, Pass pass, guint *next) {
+// Goes through the terms to count the entries of each row, and again to put them there in any order.
+static void gather_entries(System *system, const Loop *loop, bool transposed, bool counts) {
     for (int member = 0; member < loop->size; member++)
         for (const Term *term = loop->terms + loop->starts[member]; term < loop->terms + loop->starts[member + 1];
              term++) {
             if (term->member == member) continue;
-            if (pass == COUNT_ENTRIES) system->leaving[system->rows[member]] += term->weight.real;
+            if (counts) system->leaving[system->rows[member]] += term->weight.real;
             if (term->member == loop->size) continue;
-            int row = system->rows[transposed ? term->member : member],
-                column = system->rows[transposed ? member : term->member];
-            if (pass == COUNT_ENTRIES) system->starts[row + 1]++;
-            if (pass != (column < row ? PLACE_LOWER : PLACE_UPPER)) continue;
-            system->columns[next[row]] = column;
-            system->entries[next[row]++] = term->weight.real / system->leaving[row];
+            guint *start = &system->starts[system->rows[transposed ? term->member : member]];
+            if (counts) {
+                ++*start;
+                continue;
+            }
+            system->columns[--*start] = system->rows[transposed ? member : term->member];
+            system->entries[*start] = term->weight.real;
         }
 }
 
-// Gives each member a wave after those of its neighbours that come earlier in the order.
-static int *find_waves(const Loop *loop, const int *order, int *wave_count) {
-    int *waves = g_new0(int, loop->size + 1);
-    g_autofree bool *is_placed = g_new0(bool, loop->size + 1);
-    for (const int *member = order; member < order + loop->size; member++) {
-        const Term *first = loop->terms + loop->starts[*member], *end = loop->terms + loop->starts[*member + 1];
-        int wave = waves[*member];
-        for (const Term *term = first; term < end; term++)
-            if (is_placed[term->member]) wave = MAX(wave, waves[term->member] + 1);
-        for (const Term *term = first; term < end; term++)
-            if (!is_placed[term->member]) waves[term->member] = MAX(waves[term->member], wave + 1);
-        waves[*member] = wave;
-        is_placed[*member] = true;
-        *wave_count = MAX(*wave_count, wave + 1);
+// Divides the entries of each row, and brings those left of the diagonal to its front.
+static RowTotals arrange_rows(void *context, int first, int end) {
+    const System *system = context;
+    for (int row = first; row < end; row++) {
+        guint upper = system->starts[row];
+        for (guint at = upper; at < system->starts[row + 1]; at++) {
+            int column = system->columns[at];
+            double entry = system->entries[at] / system->leaving[row];
+            guint place = column < row ? upper++ : at;
+            system->columns[at] = system->columns[place];
+            system->entries[at] = system->entries[place];
+            system->columns[place] = column;
+            system->entries[place] = entry;
+        }
+        system->uppers[row] = upper;
     }
-    return waves;
-}
-
-// The sweeps do most where they follow the way of play.
-static void place_rows(System *system, const Loop *loop) {
-    g_autofree int *order = loop_order(loop);
-    int *rows = system->rows = find_waves(loop, order, &system->wave_count);
-    int *firsts = system->waves = g_new0(int, system->wave_count + 1);
-    for (int member = 0; member < loop->size; member++) firsts[rows[member]]++;
-    for (int wave = 0; wave < system->wave_count; wave++) firsts[wave + 1] += firsts[wave];
-    for (int member = loop->size - 1; member >= 0; member--) rows[member] = --firsts[rows[member]];
+    return (RowTotals){0};
 }
 
 System system_of(const Loop *loop, bool transposed, const Monitor *monitor) {
     int size = loop->size;
     System system = {size,
-                     .starts = g_new0(guint, size + 1),
-                     .columns = g_new0(int, loop->starts[size]),
+                     place_rows(loop),
+                     g_new0(guint, size + 1),
+                     g_new0(guint, size),
+                     g_new0(int, loop->starts[size]),
                      g_new0(double, loop->starts[size]),
                      g_new0(double, size),
-                     .monitor = monitor};
-    place_rows(&system, loop);
-    pass_over_terms(&system, loop, transposed, COUNT_ENTRIES, NULL);
+                     monitor};
+    gather_entries(&system, loop, transposed, true);
     for (int row = 0; row < size; row++) system.starts[row + 1] += system.starts[row];
-    g_autofree guint *next = g_memdup2(system.starts, size * sizeof *next);
-    pass_over_terms(&system, loop, transposed, PLACE_LOWER, next);
-    system.uppers = g_memdup2(next, size * sizeof *next);
-    pass_over_terms(&system, loop, transposed, PLACE_UPPER, next);
+    gather_entries(&system, loop, transposed, false);
+    system_pass(&system, arrange_rows, &system);
     return system;
 }
 
@@ -76,49 +74,17 @@ void system_clear(System *system) {
     g_free(system->columns);
     g_free(system->entries);
     g_free(system->leaving);
-    g_free(system->waves);
-}
-
-typedef struct {
-    System system;
-    const double *x, *less;
-    double *out;
-} Sweep;
-
-static void sweep_down(void *context, int worker G_GNUC_UNUSED, int first, int end) {
-    const Sweep *sweep = context;
-    const System *system = &sweep->system;
-    for (int row = first; row < end; row++)
-        sweep->out[row] = (sweep->less ? sweep->x[row] - sweep->less[row] : sweep->x[row]) +
-                          system_times(system, system->starts[row], system->uppers[row], sweep->out);
-}
-
-static void sweep_up(void *context, int worker G_GNUC_UNUSED, int first, int end) {
-    const Sweep *sweep = context;
-    const System *system = &sweep->system;
-    for (int row = end - 1; row >= first; row--)
-        sweep->out[row] =
-            sweep->x[row] + system_times(system, system->uppers[row], system->starts[row + 1], sweep->out);
-}
-
-static void sweep_wave(Sweep *sweep, int wave, WorkerSpan *span) {
-    const System *system = &sweep->system;
-    int first = system->waves[wave], end = system->waves[wave + 1];
-    if (end - first < 2 * SWEEP_GRAIN || count_workers(system->monitor) == 1)
-        span(sweep, 0, first, end);
-    else
-        jobs_share(system->monitor, first, end, MAX(SWEEP_GRAIN, (end - first) / 4 / count_workers(system->monitor)),
-                   span, sweep);
 }
 
 void system_sweep_down(const System *system, const double *x, const double *less, double *out) {
-    Sweep sweep = {*system, x, less, out};
-    for (int wave = 0; wave < system->wave_count; wave++) sweep_wave(&sweep, wave, sweep_down);
+    for (int row = 0; row < system->size; row++)
+        out[row] =
+            (less ? x[row] - less[row] : x[row]) + system_times(system, system->starts[row], system->uppers[row], out);
 }
 
 void system_sweep_up(const System *system, const double *x, double *out) {
-    Sweep sweep = {*system, x, NULL, out};
-    for (int wave = system->wave_count - 1; wave >= 0; wave--) sweep_wave(&sweep, wave, sweep_up);
+    for (int row = system->size - 1; row >= 0; row--)
+        out[row] = x[row] + system_times(system, system->uppers[row], system->starts[row + 1], out);
 }
 
 typedef struct {

@@ -1,6 +1,8 @@
 // A loop's equations as x = b + (L + U) x, where L lies left of the diagonal, U right of it, and neither has a negative
-// entry. The rows come in *waves*, within which none depends on another. So a sweep can go on every thread, and still
-// does just what one would.
+// entry.
+//
+// A sweep keeps to one thread, since nearly every row needs the one just before. Sweeping parts of a loop side by side
+// takes about twice the iterations.
 #pragma once
 
 #include "runner/solve/chain/loops.h"
@@ -12,8 +14,6 @@ typedef struct {
     int *columns;
     double *entries;
     double *leaving; // by row: the chance that its member does not come straight back, by which it was divided
-    int wave_count;
-    int *waves; // by wave and one more: its first row
     const Monitor *monitor;
 } System;
 
