@@ -186,12 +186,29 @@ static bool asked_before(Runtime *rt, RtValue a, RtValue b, RtValue function) {
     return rt_is_true(rt_invoke(rt, function, (RtValue[]){a, b}, 2));
 }
 
+// Where they lie, since nothing can fail or look at them on the way. False for any other list.
+static inline bool sort_few_integers(Runtime *rt, RtValue list) {
+    enum { FEW = 12 };
+    if (!rt_is_sequence(list) || rt_as_table(list)->size > FEW || !is_writable_sequence(rt, list)) return false;
+    RtSlot *first = rt_as_table(list)->array, *end = first + rt_as_table(list)->size;
+    for (const RtSlot *slot = first; slot < end; slot++)
+        if (slot->tag != TAG_INTEGER) return false;
+    for (RtSlot *next = first + 1; next < end; next++) {
+        uint64_t bits = next->bits;
+        RtSlot *place = next;
+        for (; place > first && (int64_t)place[-1].bits > (int64_t)bits; place--) place->bits = place[-1].bits;
+        place->bits = bits;
+    }
+    return true;
+}
+
 RtValue rt_table_sort(Runtime *rt, const RtValue *arguments, int count) {
     RtValue list = ARGUMENT(0), function = ARGUMENT(1);
     if (function.tag != TAG_NIL && function.tag != TAG_CLOSURE && function.tag != TAG_BUILTIN) rt_fault(rt);
     int64_t length = length_of(rt, list);
     if (length < 2) return rt_none(rt);
     rt_spend(rt, length * g_bit_storage((gulong)length) / 2 + 1);
+    if (function.tag == TAG_NIL && sort_few_integers(rt, list)) return rt_none(rt);
     RtSlot *values = rt_allocate(rt, (size_t)length * sizeof *values);
     if (rt_is_sequence(list))
         rt_copy_slots(values, rt_as_table(list)->array, (uint32_t)length);

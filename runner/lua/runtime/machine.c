@@ -146,6 +146,11 @@ static void set_list(Runtime *rt, const Instruction *instruction, RtValue *regis
         rt_set_list(rt, table, (uint32_t)(instruction->c + instruction->b), rt->results, rt->result_count);
 }
 
+// Where the frame's finisher may begin, by place; NULL if it has none.
+static inline const bool *finisher_begins(const RtFinisher *finishers, const Frame *frame) {
+    return finishers ? finishers[frame->function->index].begins : NULL;
+}
+
 // Runs from the newest frame's instruction, until the frame above `outside` returns.
 RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile, Overseer *watcher,
                              const RtFinisher *finishers) {
@@ -154,6 +159,8 @@ RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile
     const Instruction *at = frame->at;
     RtValue *registers = frame->registers;
     const RtValue *constants = frame->function->constants;
+    const Instruction *code = frame->function->code;
+    const bool *begins = finisher_begins(finishers, frame);
 #define A (registers[at->a])
 #define B ((is_constant(at->b) ? constants : registers)[at->b])
 #define C ((is_constant(at->c) ? constants : registers)[at->c])
@@ -170,10 +177,9 @@ RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile
         if (watcher && may_look_into_table(at) &&
             watcher->watches(watcher, frame, outside == host_of(rt)->frames && rt->side == SIDE_GAME))
             return rt_value(TAG_PAUSED, 0);
-        const RtFinisher *finisher = finishers ? &finishers[frame->function->index] : NULL;
-        if (finisher && finisher->begins && finisher->begins[at - frame->function->code]) {
-            first =
-                finisher->run(rt, frame->closure, registers, frame->vararg_count, (int)(at - frame->function->code));
+        if (begins && begins[at - code]) {
+            first = finishers[frame->function->index].run(rt, frame->closure, registers, frame->vararg_count,
+                                                          (int)(at - code));
             goto returned;
         }
         switch ((Opcode)at->op) {
@@ -250,6 +256,8 @@ RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile
             at = frame->at;
             registers = frame->registers;
             constants = frame->function->constants;
+            code = frame->function->code;
+            begins = finisher_begins(finishers, frame);
             continue;
         case OP_RETURN:
             rt_spend(rt, at->cost);
@@ -262,6 +270,8 @@ RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile
             at = frame->at;
             registers = frame->registers;
             constants = frame->function->constants;
+            code = frame->function->code;
+            begins = finisher_begins(finishers, frame);
             take_results(rt, at, registers, first);
             break;
         }
@@ -270,7 +280,7 @@ RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile
     branch:
         if (jumps && profile) profile_note_jump(profile, frame->function, at);
         if (jumps && at->cost) rt_spend(rt, at->cost);
-        at = jumps ? frame->function->code + at->target : at + 1;
+        at = jumps ? code + at->target : at + 1;
     }
 #undef A
 #undef B

@@ -44,10 +44,12 @@ static void index_image(Codec *codec) {
     const GArray *image = host_of(codec->rt)->image;
     for (guint place = 0; place < image->len; place++) {
         RtValue object = g_array_index(image, RtValue, place);
-        if (object.tag == TAG_BOX)
+        if (object.tag == TAG_BOX) {
             g_hash_table_insert(codec->box_places, rt_as_box(object), GUINT_TO_POINTER(place + 1));
-        else
-            g_hash_table_insert(codec->by_number, GUINT_TO_POINTER(rt_number_of(object)), GUINT_TO_POINTER(place + 1));
+            continue;
+        }
+        g_array_set_size(codec->by_number, MAX(codec->by_number->len, rt_number_of(object) + 1));
+        g_array_index(codec->by_number, RtValue, rt_number_of(object)) = object;
     }
 }
 
@@ -55,13 +57,17 @@ void codec_init(Codec *codec, Session *session) {
     *codec = (Codec){session,
                      session->rt,
                      .texts = g_array_new(false, false, sizeof(uint32_t)),
-                     .by_number = g_hash_table_new(NULL, NULL),
+                     .by_number = g_array_new(false, true, sizeof(RtValue)),
                      .box_places = g_hash_table_new(NULL, NULL),
                      .objects = g_array_new(false, false, sizeof(RtValue)),
                      .memories = g_string_new(NULL)};
     if (session->obstacle) return;
     rank_texts(codec);
     index_image(codec);
+    for (int at = 0; at < codec->rt->players; at++) {
+        codec->has_direct_bot |= codec_direct_bot(codec, at) != NULL;
+        codec->loads_bot |= host_of(codec->rt)->bots[at].stage == BOT_MUST_LOAD;
+    }
 }
 
 void codec_clear(Codec *codec) {
@@ -69,6 +75,6 @@ void codec_clear(Codec *codec) {
     g_string_free(codec->memories, true);
     g_array_unref(codec->texts);
     g_array_unref(codec->objects);
-    g_hash_table_unref(codec->by_number);
+    g_array_unref(codec->by_number);
     g_hash_table_unref(codec->box_places);
 }

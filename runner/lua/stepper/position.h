@@ -13,12 +13,13 @@ typedef struct {
     Runtime *rt;            // the session's
     GArray *texts;          // of uint32_t: the numbers of those that the game starts with, in the order of their bytes
     int32_t *ranks;         // by the number of a lasting text: its place in that list, or -1
-    GHashTable *by_number;  // of the image's tables and closures: the place in the image, from 1
-    GHashTable *box_places; // likewise by the address of a box
+    GArray *by_number;      // of RtValue: the image's tables and closures
+    GHashTable *box_places; // by the address of a box: its place in the image, from 1
     GArray *objects;        // of RtValue: those met in the position that is being written or read
     guint object_room;
     GString *memories; // of the bots in C, in the position that was read last; empty for the start of a game
     guint known;       // how many of those count as met before a position begins; mostly 0
+    bool has_direct_bot, loads_bot; // some seat has one in C; or one whose script is loaded for every game
     // While it seeks, an undecided random number is noted and left out, where it would be refused.
     bool is_seeking_lazy, has_met_lazy;
 } Codec;
@@ -30,10 +31,9 @@ void codec_clear(Codec *codec);
 // Adds an object to those that have been met, and returns it.
 static inline RtValue codec_meet(Codec *codec, RtValue object) {
     GArray *objects = codec->objects;
-    if (objects->len < codec->object_room)
-        g_array_index(objects, RtValue, objects->len++) = object;
-    else
-        codec->object_room = g_array_append_val(objects, object)->len;
+    if (G_UNLIKELY(objects->len >= codec->object_room))
+        codec->object_room = g_array_set_size(objects, objects->len + 1)->len--;
+    g_array_index(objects, RtValue, objects->len++) = object;
     return object;
 }
 

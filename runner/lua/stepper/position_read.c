@@ -86,9 +86,7 @@ static RtValue read_other(Reader *reader) {
     if (*reader->at < PACKED_TABLE) return read_scalar(reader);
     if (*reader->at == PACKED_TABLE || *reader->at == BYTES_CLASSED_TABLE) return read_table(reader, NULL);
     switch (*reader->at++) {
-    case BYTES_IMAGE_OBJECT:
-        return image_object(reader, GPOINTER_TO_INT(g_hash_table_lookup(reader->codec->by_number,
-                                                                        GINT_TO_POINTER(read_integer(reader)))));
+    case BYTES_IMAGE_OBJECT: return g_array_index(reader->codec->by_number, RtValue, read_integer(reader));
     case BYTES_IMAGE_BOX: return image_object(reader, read_integer(reader));
     case BYTES_MET: return g_array_index(reader->codec->objects, RtValue, read_integer(reader));
     case BYTES_CLOSURE: return read_closure(reader, false);
@@ -125,7 +123,7 @@ static void read_game(Reader *reader) {
 
 static void restore_memories(Codec *codec, const uint8_t **from) {
     Runtime *rt = codec->rt;
-    for (int at = 0; at < rt->players; at++)
+    for (int at = 0; codec->has_direct_bot && at < rt->players; at++)
         if (codec_direct_bot(codec, at)) codec_direct_bot(codec, at)->restore(rt_table_seat(rt, &rt->seats[at]), from);
 }
 

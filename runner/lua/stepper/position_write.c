@@ -209,6 +209,23 @@ static G_GNUC_NO_INLINE char *write_contents(Writer *writer, char *out, RtValue 
     return out;
 }
 
+// Most tables are short lists of small numbers. Gives NULL for any other, and has then written nothing that counts.
+RT_INLINE char *write_small_list(const Writer *writer, char *out, const RtTable *table) {
+    uint32_t size = table->size;
+    if (table->gaps || table->meta || size >= PACKED_SMALL_END || writer->limit - out < size ||
+        writer->depth + 1 >= MAX_DEPTH || rt_node_count(table))
+        return NULL;
+    const RtSlot *slots = table->array;
+    *out++ = (char)PACKED_TABLE;
+    *out++ = (char)size;
+    *out++ = 0;
+    for (uint32_t at = 0; at < size; at++) {
+        if (slots[at].tag != TAG_INTEGER || slots[at].bits >= PACKED_SMALL_END) return NULL;
+        out[at] = (char)slots[at].bits;
+    }
+    return out + size;
+}
+
 static G_GNUC_NO_INLINE char *write_object(Writer *writer, char *out, RtValue object) {
     const RtAccess *access = rt_access_of(object);
     if (access->writer == SIDE_NONE || (access->owner == SIDE_BOT && !rt_is_in_arena(writer->rt, object)))
@@ -216,8 +233,10 @@ static G_GNUC_NO_INLINE char *write_object(Writer *writer, char *out, RtValue ob
     guint place = find_met(writer->codec->objects, object);
     if (place < writer->codec->objects->len) return write_tagged(writer, out, BYTES_MET, place);
     codec_meet(writer->codec, object);
-    if (object.tag == TAG_TABLE) rt_as_table(object)->mark = place;
-    return write_contents(writer, out, object);
+    if (object.tag != TAG_TABLE) return write_contents(writer, out, object);
+    rt_as_table(object)->mark = place;
+    char *end = write_small_list(writer, out, rt_as_table(object));
+    return end ? end : write_contents(writer, out, object);
 }
 
 static G_GNUC_NO_INLINE char *write_other(Writer *writer, char *out, RtValue value) {
@@ -297,8 +316,9 @@ static char *write_changed_objects(Writer *writer, char *out) {
 
 void position_write_bots(Codec *codec, GString *bytes) {
     Runtime *rt = codec->rt;
-    for (int at = 0; at < rt->players; at++)
+    for (int at = 0; codec->has_direct_bot && at < rt->players; at++)
         if (codec_direct_bot(codec, at)) codec_direct_bot(codec, at)->save(rt_table_seat(rt, &rt->seats[at]), bytes);
+    if (!codec->loads_bot && host_of(rt)->memory.touched->len == 0) return;
     Writer writer = new_writer(codec, bytes, false);
     char *out = open_bytes(&writer);
     for (int at = 0; at < rt->players; at++)

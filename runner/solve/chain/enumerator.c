@@ -204,9 +204,16 @@ void enumerator_record(const Enumerator *enumerator, int from, int to, GArray *r
 
 void enumerator_describe(Enumerator *enumerator, Transition *transition) {
     rewards_sum(enumerator->rewards);
-    *transition = (Transition){.large_chance = enumerator->large_chance.q,
-                               .rewards = (const Reward *)(void *)enumerator->rewards->data,
-                               .reward_count = enumerator->rewards->len};
+    // One by one, since compilers clear a whole struct of this size in a way that is slow to begin.
+    transition->ends_game = transition->within_step = transition->inexact = false;
+    transition->to = (Position){0};
+    transition->chance_size = CHANCE_SMALL;
+    transition->large_chance = enumerator->large_chance.q;
+    transition->rewards = (const Reward *)(void *)enumerator->rewards->data;
+    transition->reward_count = enumerator->rewards->len;
+    transition->action = 0;
+    transition->sightings = NULL;
+    transition->sighting_count = 0;
     transition->outcomes = enumerator->paths.length == 1 ? enumerator->outcomes : 0;
     if (paths_quick_chance(&enumerator->paths, &transition->small_chance)) return;
     transition->chance_size = CHANCE_LARGE;
