@@ -56,6 +56,8 @@ struct SharedGraph {
     Halt halt;
     CellMemo *memo;
     Interner *positions, *changes;
+    Interner *actions;      // some of the positions that decisions lead to
+    GArray *action_numbers; // of int, by those: among all positions
     GArray *spots, *endings;
     GArray *bodies; // of int; a body is known by where it begins
     GArray *sketches, *sketched_leaves;
@@ -80,6 +82,8 @@ SharedGraph *shared_graph_new(Sharer *sharer, Tapes *tapes, const Walk *walk, bo
                            .memo = cell_memo_new(sharer->width),
                            interner_new(),
                            interner_new(),
+                           interner_new(),
+                           array_of(sizeof(int)),
                            array_of(sizeof(Spot)),
                            array_of(sizeof(Ending)),
                            array_of(sizeof(int)),
@@ -96,8 +100,9 @@ void shared_graph_free(SharedGraph *graph) {
     cell_memo_free(graph->memo);
     interner_free(graph->positions);
     interner_free(graph->changes);
-    GArray *arrays[] = {graph->spots,           graph->endings, graph->bodies, graph->sketches,
-                        graph->sketched_leaves, graph->queue,   graph->edges};
+    interner_free(graph->actions);
+    GArray *arrays[] = {graph->action_numbers, graph->spots,           graph->endings, graph->bodies,
+                        graph->sketches,       graph->sketched_leaves, graph->queue,   graph->edges};
     for (size_t at = 0; at < G_N_ELEMENTS(arrays); at++) g_array_unref(arrays[at]);
     g_clear_pointer(&graph->sketched_nodes, g_array_unref);
     g_free(graph);
@@ -132,9 +137,22 @@ static int number_position(SharedGraph *graph, Position position) {
     return number;
 }
 
-static int number_target(SharedGraph *graph, const Transition *transition) {
+// Many decisions lead to the same few positions, which are found sooner where they are not strewn among all others.
+static int number_action(SharedGraph *graph, Position position) {
+    enum { MOST_ACTIONS = 1 << 15 };
+    if (graph->action_numbers->len == MOST_ACTIONS) {
+        interner_empty(graph->actions);
+        graph->action_numbers->len = 0;
+    }
+    guint action = (guint)interner_number(graph->actions, position.bytes, position.size);
+    if (action == graph->action_numbers->len)
+        g_array_append_vals(graph->action_numbers, &(int){number_position(graph, position)}, 1);
+    return g_array_index(graph->action_numbers, int, action);
+}
+
+static int number_target(SharedGraph *graph, const Transition *transition, bool is_action) {
     if (transition->ends_game) return CHAIN_END;
-    if (transition->within_step) return number_position(graph, transition->to);
+    if (transition->within_step) return (is_action ? number_action : number_position)(graph, transition->to);
     int number = interner_number(graph->changes, transition->to.bytes, transition->to.size);
     if (number == (int)graph->endings->len) g_array_set_size(graph->endings, (guint)number + 1);
     return leaf_slot(number);
@@ -146,7 +164,8 @@ static G_GNUC_NO_INLINE int play(SharedGraph *graph, int position) {
     walk_enter(walk, graph->positions, position);
     Body head = {step_facts_note_position(&graph->played, walk->stepper, position_at(graph->positions, position).size)};
     for (Transition transition; walk_next(walk, &transition); graph->played.transitions++)
-        builder_add(builder, number_target(graph, &transition), head.seat ? transition.action : 0, &transition);
+        builder_add(builder, number_target(graph, &transition, head.seat), head.seat ? transition.action : 0,
+                    &transition);
     builder_end_state(builder);
     const GArray *edges = builder_chain(builder)->edges;
     int body = (int)graph->bodies->len;

@@ -76,6 +76,13 @@ static const TapeNode *keep_node(Tapes *tapes) {
     return interner_bytes(tapes->nodes, interner_number(tapes->nodes, tapes->node->str, tapes->node->len), NULL);
 }
 
+// Large tapes that follow each other mostly differ in a few nodes.
+static const TapeNode *keep_node_at(Tapes *tapes, int place) {
+    const TapeNode *node = (const TapeNode *)(void *)tapes->node->str,
+                   *last = tapes->last && place < tapes->last->size ? tapes->last->nodes[place] : NULL;
+    return last && last->count == node->count && memcmp(last, node, tapes->node->len) == 0 ? last : keep_node(tapes);
+}
+
 static void add_node(Tapes *tapes, const void *kept) {
     memcpy(packed_extend(tapes->tape, sizeof kept), (const void *)&kept, sizeof kept);
 }
@@ -96,10 +103,12 @@ int tapes_finish_draft(Tapes *tapes, int leaf_count) {
                                     (int)(chain_edges(draft, state + 1) - chain_edges(draft, state)));
         for (Edge *edge = node->edges; is_sorted && edge < node->edges + node->count; edge++)
             if (edge->to >= 0) edge->to = g_array_index(tapes->places, int, edge->to);
-        add_node(tapes, keep_node(tapes));
+        add_node(tapes, keep_node_at(tapes, place));
     }
     tapes_drop_draft(tapes);
-    return end_tape(tapes);
+    int tape = end_tape(tapes);
+    tapes->last = tape_at(tapes, tape);
+    return tape;
 }
 
 void tapes_drop_draft(Tapes *tapes) {

@@ -29,6 +29,7 @@ typedef struct {
     GArray *origins; // of int, by node of the last tape that was drafted
     GArray *order, *places;
     GString *node, *tape;
+    const Tape *last; // that was drafted, or NULL
 } Tapes;
 
 Tapes *tapes_new(void);

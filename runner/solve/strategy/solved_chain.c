@@ -6,6 +6,7 @@
 
 #include "runner/solve/chain/jobs.h"
 #include "runner/solve/chain/visits.h"
+#include "runner/solve/strategy/lane_flows.h"
 
 #include <float.h>
 
@@ -38,6 +39,7 @@ typedef struct {
     GArray *flows, *more, *ways;
     int64_t nodes;
     Joined joined; // last
+    LaneFlows lanes;
 } Worker;
 
 typedef struct {
@@ -82,6 +84,7 @@ static void worker_free(Worker *worker) {
     g_array_unref(worker->flows);
     g_array_unref(worker->more);
     g_array_unref(worker->ways);
+    lane_flows_clear(&worker->lanes);
     g_free(worker);
 }
 
@@ -107,6 +110,15 @@ static void add_flow(Worker *worker, Flow *first, int rewards, double chance) {
     first->next = (int)worker->more->len;
 }
 
+static inline void flow_into(Worker *worker, Flow *to, int rewards, double chance) {
+    if (to->rewards != rewards && to->chance > 0) {
+        add_flow(worker, to, rewards, chance);
+        return;
+    }
+    to->chance += chance;
+    to->rewards = rewards;
+}
+
 // A chance too small for a double still counts as a way.
 static void pass_on(Worker *worker, Flow *flows, int place) {
     const TapeNode *node = worker->appraiser->tape->nodes[place];
@@ -116,29 +128,31 @@ static void pass_on(Worker *worker, Flow *flows, int place) {
     worker->nodes++;
     for (Flow flow = flows[place];; flow = *next_flow(worker, &flow)) {
         for (const Edge *edge = first; edge < end; edge++) {
-            Flow *to = &flows[edge->to];
             int rewards = edge->rewards == NO_REWARDS ? flow.rewards : join(worker, flow.rewards, edge->rewards);
-            double chance = MAX(flow.chance * chances[edge->chance], DBL_MIN);
-            if (to->rewards != rewards && to->chance > 0) {
-                add_flow(worker, to, rewards, chance);
-                continue;
-            }
-            to->chance += chance;
-            to->rewards = rewards;
+            flow_into(worker, &flows[edge->to], rewards, MAX(flow.chance * chances[edge->chance], DBL_MIN));
         }
         if (!flow.next) return;
     }
 }
 
-// In the lane that the worker's appraiser is at.
-static void follow(Worker *worker, const Leaf *leaves) {
+static void take_lane(Worker *worker, Flow *flows, int lane) {
+    const LaneFlows *lanes = &worker->lanes;
+    worker->nodes += lanes->node_counts[lane];
+    for (const Exit *out = lanes->exits[lane]; out < lanes->exits[lane] + lanes->exit_counts[lane]; out++)
+        flow_into(worker, &flows[out->edge->to], out->edge->rewards, out->chance);
+}
+
+// In the lane that the worker's appraiser is at, whose flows may have been found with those of the others.
+static void follow(Worker *worker, const Leaf *leaves, bool has_lane_flows) {
     const Tape *tape = worker->appraiser->tape;
+    int nodes = has_lane_flows ? 0 : tape->size;
     worker->flows->len = worker->more->len = 0;
-    g_array_set_size(worker->flows, (guint)(tape->leaf_count + 1 + tape->size));
+    g_array_set_size(worker->flows, (guint)(tape->leaf_count + 2 + nodes));
     Flow *flows = &g_array_index(worker->flows, Flow, tape->leaf_count + 1);
     flows[0] = (Flow){1, NO_REWARDS};
-    for (int place = 0; place < tape->size; place++)
+    for (int place = 0; place < nodes; place++)
         if (flows[place].chance > 0) pass_on(worker, flows, place);
+    if (has_lane_flows) take_lane(worker, flows, worker->appraiser->lane);
     for (int slot = CHAIN_END; slot > leaf_slot(tape->leaf_count); slot--) {
         Leaf leaf = slot == CHAIN_END ? (Leaf){CHAIN_END, NO_REWARDS} : leaves[leaf_slot(slot)];
         for (const Flow *flow = &flows[slot]; flow && flow->chance > 0; flow = next_flow(worker, flow))
@@ -154,12 +168,14 @@ static void follow_starts(void *context, int number, int first, int end) {
     const int *starts = &g_array_index(maker->batch, int, 0);
     while (first < end && monitor_going(maker->monitor)) {
         int count = appraise_starts(worker->appraiser, steps, starts + first, end - first, maker->solution->values);
+        bool has_lane_flows = count > 1 && worker->appraiser->tape->edge_count >= HEAVY_TAPE &&
+                              lane_flows_find(&worker->lanes, worker->appraiser);
         for (int lane = 0; lane < count; lane++, first++) {
             Followed *followed =
                 &g_array_index(maker->followed, Followed, maker->states[starts[first]] - 1 - maker->first_state);
             *followed = (Followed){worker, worker->ways->len};
             worker->appraiser->lane = lane;
-            follow(worker, steps_leaves(steps, starts[first]));
+            follow(worker, steps_leaves(steps, starts[first]), has_lane_flows);
             followed->end_way = worker->ways->len;
         }
     }
