@@ -2,6 +2,7 @@
 
 #include "runner/experiment/courses.h"
 #include "runner/present/report/report.h"
+#include "runner/run/scripts.h"
 
 static int print_c(Invocation *call, const Experiment *experiment, bool is_tuned) {
     if (experiment->versions->len > 1)

@@ -6,6 +6,7 @@
 #include "runner/experiment/point.h"
 #include "runner/experiment/value.h"
 #include "runner/lua/sandbox/condition.h"
+#include "runner/run/scripts.h"
 #include "runner/simulate/kernel_trials.h"
 #include "runner/simulate/simulation.h"
 
@@ -81,15 +82,20 @@ static void narrate(Invocation *call, const Point *point, int64_t trial, bool wi
 // process as it stands, since there is nothing to save.
 static int64_t find_trial(Invocation *call, const Point *point, const char *where, int64_t first) {
     const Experiment *experiment = point->experiment;
-    g_autoptr(Table) table = table_new(point->plan);
-    g_autoptr(Condition) condition = condition_new(where, "oddsmith replay: --where", table, &call->error);
+    g_autoptr(Condition) condition = condition_new(where, "oddsmith replay: --where", point->plan->game, &call->error);
+    if (!condition) return 0;
+    g_auto(Scripts) scripts = {0};
+    Simulation simulation = {point->plan, .seed = (uint64_t)experiment->seed,
+                             .accelerator = scripts_accelerator(scripts_start(&scripts, experiment))};
+    g_auto(Simulator) simulator = {&simulation};
     int64_t last = MAX(first, experiment->trials);
     for (int64_t trial = first; trial <= last && !call->error; trial++) {
-        if (!table_play(table, (uint64_t)experiment->seed, (uint64_t)trial - 1)) {
+        const Table *table = simulator_play_one(&simulator, (uint64_t)trial - 1);
+        if (table->stopped) {
             say("note: this trial fails, and none before it meets the condition");
             return trial;
         }
-        if (condition_holds(condition, &call->error)) return trial;
+        if (condition_holds(condition, table, &call->error)) return trial;
     }
     if (call->error) return 0;
     g_autofree char *never_seen = condition_never_seen(condition);

@@ -256,10 +256,7 @@ bool run_experiment(const Experiment *experiment, Store *store, const RunOptions
 
     pool_free(run->pool);
     g_hash_table_unref(run->side_trials);
-    FOR_EACH (Scripts, scripts, run->scripts) {
-        g_clear_pointer(&scripts->compilation, compilation_free);
-        g_clear_pointer(&scripts->samples, g_ptr_array_unref);
-    }
+    FOR_EACH (Scripts, scripts, run->scripts) scripts_clear(scripts);
     g_ptr_array_unref(schedule->tasks);
     g_free(schedule);
     return done;

@@ -48,9 +48,6 @@ typedef struct {
 bool run_experiment(const Experiment *experiment, Store *store, const RunOptions *options, RunResult *result,
                     GError **error);
 
-// The C that a run would compile, with the scripts' lines in comments, to free. NULL if it would compile nothing.
-char *scripts_as_c(const Experiment *experiment, bool is_tuned);
-
 static inline void run_result_clear(RunResult *result) { g_clear_pointer(&result->arena, arena_free); }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunResult, run_result_clear)
 

@@ -2,20 +2,13 @@
 #pragma once
 
 #include "runner/experiment/point.h"
-#include "runner/lua/session/compilation.h"
 #include "runner/run/checks.h"
 #include "runner/run/journal.h"
 #include "runner/run/race.h"
 #include "runner/run/run.h"
+#include "runner/run/scripts.h"
 #include "runner/simulate/pool.h"
 #include "runner/solve/chain/monitor.h"
-
-// The scripts of one version of the game.
-typedef struct {
-    GPtrArray *samples;       // of Point, for the compilation; NULL until a script is to be played
-    Compilation *compilation; // from then on; may stay NULL
-    bool has_played;          // in trials, and not only in practice
-} Scripts;
 
 // What the tasks of a run share.
 typedef struct {

@@ -1,5 +1,7 @@
 #include "runner/simulate/kept_runs.h"
 
+#include "runner/base/text.h"
+
 #include <math.h>
 
 enum { FIELD = 4096, LONGEST_RUN = 4096 };
@@ -9,15 +11,10 @@ static bool fits_a_run(const Row *row) {
            (row->key.item == NO_ITEM || (uint64_t)row->key.item < FIELD - 1);
 }
 
-// printf would take most of the time of a kept trial.
 static void extend_run(KeptRun *run, const Row *row) {
     int64_t item = row->key.item == NO_ITEM ? FIELD - 1 : row->key.item,
             entry = ((int64_t)row->value * FIELD + row->trial - run->first_trial) * FIELD + item;
-    char text[24], *end = text + sizeof text, *start = end;
-    for (uint64_t rest = (uint64_t)ABS(entry); rest || start == end; rest /= 10) *--start = (char)('0' + rest % 10);
-    if (entry < 0) *--start = '-';
-    *--start = run->count++ ? ',' : '[';
-    g_string_append_len(run->entries, start, end - start);
+    g_string_append(g_string_append_c(run->entries, run->count++ ? ',' : '['), digits_whole(entry).text);
 }
 
 static void end_run(KeptRun *run, ResultSet *results) {

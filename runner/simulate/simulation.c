@@ -15,7 +15,6 @@ static void close_tables(Tables *tables) {
     g_clear_pointer(&tables->quick, table_free);
     g_clear_pointer(&tables->own, table_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tables, close_tables)
 
 // Either table may have been the first to use a metric.
 static Table *play_at_own_table(Tables *tables, const Plan *plan, const bool *wanted, uint64_t seed, uint64_t trial) {
@@ -159,6 +158,12 @@ Failure simulator_play(Simulator *simulator, uint64_t first, uint64_t last) {
     return failure;
 }
 
+Table *simulator_play_one(Simulator *simulator, uint64_t trial) {
+    const Simulation *simulation = simulator->simulation;
+    open_quick_table(&simulator->tables, simulation->accelerator, simulation->plan, NULL);
+    return play_trial(&simulator->tables, simulation->plan, NULL, simulation->seed, trial);
+}
+
 static double value_of(const Totals *totals, const Total *entry) {
     Wide parts = (Wide)totals->ranges[entry->metric].parts * MAX(entry->observations, 1);
     double remainder = totals_remainder(totals, entry);
@@ -238,15 +243,14 @@ void simulation_list_trial(const Table *table, const bool *wanted, ResultSet *re
 }
 
 ResultSet *simulation_keep(const Simulation *simulation, uint64_t trials, Failure *failure) {
-    g_auto(Tables) tables = {0};
-    open_quick_table(&tables, simulation->accelerator, simulation->plan, NULL);
+    g_auto(Simulator) simulator = {simulation};
     const Game *game = simulation->plan->game;
     g_autoptr(ResultSet) results = results_new(game), listed = results_new(game);
     g_autofree guint *unused_until = g_new0(guint, metric_count(game->metrics));
     KeptRun *runs = g_new0(KeptRun, metric_count(game->metrics));
     Table *table = NULL;
     for (uint64_t trial = 0, rows = 0; trial < trials && !(table && table->stopped); trial++) {
-        table = play_trial(&tables, simulation->plan, NULL, simulation->seed, trial);
+        table = simulator_play_one(&simulator, trial);
         g_array_set_size(listed->rows, 0);
         if (!table->stopped) list_trial(table, simulation->wanted, listed);
         kept_runs_add(runs, table->uses, listed, results);
@@ -258,7 +262,8 @@ ResultSet *simulation_keep(const Simulation *simulation, uint64_t trials, Failur
         *failure = failure_of(table, false);
         return NULL;
     }
-    if (trials) drop_unobserved(results, tables.quick ? tables.quick : tables.own, unused_until);
+    if (trials)
+        drop_unobserved(results, simulator.tables.quick ? simulator.tables.quick : simulator.tables.own, unused_until);
     return g_steal_pointer(&results);
 }
 

@@ -48,12 +48,16 @@ typedef struct {
 
 void simulator_init(Simulator *simulator, const Simulation *simulation);
 void simulator_clear(Simulator *simulator);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Simulator, simulator_clear)
 
 // Moves the tables of one to another of the same simulation, unless that has its own. Making them loads every script.
 void simulator_pass_tables(Simulator *from, Simulator *to);
 
 // Plays the trials from `first` up to but not including `last`, and stops at the first that fails.
 Failure simulator_play(Simulator *simulator, uint64_t first, uint64_t last);
+
+// Plays a trial by the rules, and needs no tally. The table has its totals, or its failure, until the next.
+Table *simulator_play_one(Simulator *simulator, uint64_t trial);
 
 // A fault that shows only once the tallies of several threads are merged; or NULL.
 char *simulation_fault(const Simulation *simulation, const Tally *tally);

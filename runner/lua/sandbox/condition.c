@@ -23,12 +23,14 @@ typedef struct {
 struct Condition {
     Arena *arena;
     Script script;
-    const Table *table;
+    const Game *game;
+    const Table *table; // of the trial
     Sandbox *sandbox;
     const char **names; // of the metrics; ends with NULL
     bool *is_called;    // by metric
     bool *wanted;       // by series: the metrics that have been asked for
-    ResultSet *trial;   // their rows, or NULL until they are needed
+    ResultSet *trial;   // their rows
+    bool is_listed;     // those are of this trial
     GArray *asked;
     bool holds;
 };
@@ -38,12 +40,10 @@ static const char EXPRESSION; // in the registry
 static Condition *condition_of(lua_State *lua) { return sandbox_of(lua)->owner; }
 
 static const ResultSet *list_trial(Condition *condition, int64_t metric) {
-    if (!condition->wanted[metric]) g_clear_pointer(&condition->trial, results_free);
-    condition->wanted[metric] = true;
-    if (!condition->trial) {
-        condition->trial = results_new(condition->table->plan->game);
-        simulation_list_trial(condition->table, condition->wanted, condition->trial);
-    }
+    if (condition->is_listed && condition->wanted[metric]) return condition->trial;
+    condition->is_listed = condition->wanted[metric] = true;
+    g_array_set_size(condition->trial->rows, 0);
+    simulation_list_trial(condition->table, condition->wanted, condition->trial);
     return condition->trial;
 }
 
@@ -72,7 +72,7 @@ static char *spell_key(const Game *game, Key key) {
 
 // An item that did not come up is 0, unless the trial's rows show that the metric can have no such item.
 static void check_missing(lua_State *lua, const ResultSet *trial, Key key, bool is_bare) {
-    const Game *game = condition_of(lua)->table->plan->game;
+    const Game *game = condition_of(lua)->game;
     guint first = results_seek(trial, (Key){key.series, NO_ITEM, NO_ITEM});
     if (first == trial->rows->len || results_row(trial, first)->key.series != key.series) return;
     if (game->metrics[key.series].open && !is_bare) return;
@@ -185,15 +185,15 @@ static bool run(Condition *condition, lua_CFunction body, const char *advice, GE
     return fail(error, ERROR_INPUT, "%s%s%s", origin, strstr(fault + strlen(origin), ": "), advice);
 }
 
-Condition *condition_new(const char *expression, const char *origin, const Table *table, GError **error) {
-    const Game *game = table->plan->game;
+Condition *condition_new(const char *expression, const char *origin, const Game *game, GError **error) {
     int metrics = metric_count(game->metrics);
     g_autofree char *valid = g_utf8_make_valid(expression, -1), *code = source_code(valid);
     Arena *arena = arena_new();
     g_autoptr(Condition) condition = arena_zeros(arena, Condition, 1);
     *condition = (Condition){arena,
                              {origin, origin},
-                             table,
+                             game,
+                             .trial = results_new(game),
                              .names = arena_zeros(arena, const char *, metrics + 1),
                              .is_called = arena_zeros(arena, bool, metrics),
                              .wanted = arena_zeros(arena, bool, series_reported(game)),
@@ -211,17 +211,18 @@ Condition *condition_new(const char *expression, const char *origin, const Table
 
 void condition_free(Condition *condition) {
     sandbox_free(condition->sandbox);
-    g_clear_pointer(&condition->trial, results_free);
+    results_free(condition->trial);
     arena_free(condition->arena);
 }
 
-bool condition_holds(Condition *condition, GError **error) {
-    g_clear_pointer(&condition->trial, results_free);
+bool condition_holds(Condition *condition, const Table *table, GError **error) {
+    condition->table = table;
+    condition->is_listed = false;
     return run(condition, evaluate, "", error) && condition->holds;
 }
 
 char *condition_never_seen(const Condition *condition) {
     FOR_EACH (const Asked, asked, condition->asked)
-        if (!asked->seen) return key_name(condition->table->plan->game, asked->key);
+        if (!asked->seen) return key_name(condition->game, asked->key);
     return NULL;
 }

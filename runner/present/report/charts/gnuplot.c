@@ -30,7 +30,7 @@ static void replace_all(char **text, const char *pattern, const char *replacemen
 
 // Leaves what is inside the <svg> element and draws something, and has ink take the canvas's colour.
 static void tidy(char **svg) {
-    replace_all(svg, "\\s+", " ");
+    replace_all(svg, "\\s{2,}|[^\\S ]", " ");
     replace_all(svg, "^.*?<svg[^>]*>|</svg>.*", "");
     replace_all(svg,
                 "<(title|desc|filter)\\b.*?</\\1>|<g [^>]*> </g>| color=\"black\"| "
