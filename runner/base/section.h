@@ -24,6 +24,7 @@ typedef struct {
     const char *columns[ROLE_COUNT];
     double y_from, y_to, baseline; // NAN where not given; a baseline is either this number or a column
     const char *facts;             // a query whose first row fills {column} in the title and the text
+    const char *folded;            // of a default table: it is closed until this label is opened
 } Section;
 
 extern const char *const chart_names[], *const role_names[]; // both end with NULL
@@ -31,3 +32,7 @@ extern const char *const chart_names[], *const role_names[]; // both end with NU
 // What each kind of chart has room for.
 enum { MOST_BARS = 600, MOST_LINE_POINTS = 10000, MOST_CELLS = 40000, LONGEST_SIDE = 1000, MOST_PANELS = 36 };
 enum { DISTINCT_COLOURS = 8 };
+
+// Cells of a heatmap that give no advice, and are grey.
+#define EITHER "either"
+#define DEPENDS "depends"

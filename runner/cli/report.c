@@ -1,8 +1,27 @@
 #include "runner/cli/cli.h"
 
 #include "runner/present/report/report.h"
+#include "runner/review/review.h"
 #include "runner/store/history.h"
 #include "runner/store/read_runs.h"
+
+// A review has its own page, so the experiments behind it get theirs only by name. NULL if the store has no others.
+static const char *const *names_unasked(Store *store, Arena *arena, GError **error) {
+    const GArray *finished = store_list_finished(store, arena);
+    GArray *names = arena_array(arena, sizeof(char *));
+    FOR_EACH (const Listed, listed, finished) {
+        g_autoptr(Arena) scratch = arena_new();
+        const StoredRun *run = store_read_run(store, scratch, listed->run);
+        if (!run || !review_wrote(run->source)) g_array_append_val(names, listed->name);
+    }
+    if (names->len || finished->len == 0) return (const char *const *)(void *)names->data;
+    g_autofree char *name = text_excerpt(g_array_index(finished, Listed, 0).name);
+    fail(error, ERROR_INPUT,
+         "report: the store has only the experiments behind a review, which wrote its own page; for theirs, name them, "
+         "as '%s'",
+         name);
+    return NULL;
+}
 
 static int report(Invocation *call) {
     g_autofree char *folder = NULL;
@@ -25,8 +44,9 @@ static int report(Invocation *call) {
         *given = g_strdup(name);
     }
     ReportOptions asked = {folder ? folder : "reports", call->db, without_sources};
-    g_autoptr(GPtrArray) pages =
-        store ? report_write(store, (const char *const *)call->operands, &asked, &call->error) : NULL;
+    const char *const *names =
+        store && !*call->operands ? names_unasked(store, arena, &call->error) : (const char *const *)call->operands;
+    g_autoptr(GPtrArray) pages = store && names ? report_write(store, names, &asked, &call->error) : NULL;
     g_autofree char *named = *call->operands ? g_strjoinv(" ", call->operands) : NULL;
     if (pages) note_unfinished(store, named);
     for (guint at = 0; pages && at < pages->len; at++) {

@@ -49,5 +49,8 @@ struct ReviewRequest {
 // The arena owns it. NULL on error.
 const Review *review_make(Arena *arena, const ReviewRequest *request, GError **error);
 
+// study.c: whether this is the text of an experiment that a review wrote, and that nobody has edited.
+bool review_wrote(const char *source);
+
 // page.c: writes NAME.review.html and its Markdown, and gives the path of the first. `db` is as for report_write.
 const char *review_write_page(const Review *review, Store *store, const char *db, const char *folder, GError **error);

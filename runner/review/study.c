@@ -114,9 +114,19 @@ static const char *body_of(const Inquiry *inquiry, const Study *study) {
     return out->str;
 }
 
-static const char *stamped(const Inquiry *inquiry, const char *body) {
+static char *with_stamp(const char *body) {
     g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, body, -1);
-    return phrase(inquiry, STAMP "%.*s\n%s", STAMP_DIGITS, checksum, body);
+    return g_strdup_printf(STAMP "%.*s\n%s", STAMP_DIGITS, checksum, body);
+}
+
+static const char *stamped(const Inquiry *inquiry, const char *body) {
+    return arena_own(inquiry->arena, with_stamp(body));
+}
+
+bool review_wrote(const char *source) {
+    const char *first_end = strchr(source, '\n');
+    g_autofree char *written = first_end ? with_stamp(first_end + 1) : NULL;
+    return g_strcmp0(source, written) == 0;
 }
 
 static const char *path_of(const Inquiry *inquiry, const char *name) {
@@ -128,8 +138,7 @@ static bool set_aside_if_edited(const Inquiry *inquiry, const char *name, GError
     const char *path = path_of(inquiry, name);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) return true;
     g_autofree char *text = file_read_text(path, MAX_FILE_BYTES, NULL);
-    const char *first_end = text ? strchr(text, '\n') : NULL;
-    if (first_end && strcmp(text, stamped(inquiry, first_end + 1)) == 0) return true;
+    if (text && review_wrote(text)) return true;
     const char *aside = path_of(inquiry, phrase(inquiry, "%s_edited", name));
     for (int number = 2; g_file_test(aside, G_FILE_TEST_EXISTS); number++)
         aside = path_of(inquiry, phrase(inquiry, "%s_edited_%d", name, number));

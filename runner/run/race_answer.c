@@ -59,12 +59,13 @@ static Row miss_of(const Standing *standing) {
     return miss;
 }
 
+static bool misses(const Standing *standing) { return miss_of(standing).low > 1 + 1e-9; }
+
 static void tell_goals(const Answer *answer) {
     int missed = 0, doubtful = 0, count = (int)answer->outcome->goals->len;
     GString *list = arena_string(answer->arena);
     FOR_EACH (const Standing, each, answer->outcome->goals) {
-        Row miss = miss_of(each);
-        bool is_met = miss.high <= 1 + 1e-9, is_missed = miss.low > 1 + 1e-9;
+        bool is_met = miss_of(each).high <= 1 + 1e-9, is_missed = misses(each);
         missed += is_missed;
         doubtful += !is_met && !is_missed;
         const char *where = describe(answer, each, true);
@@ -163,6 +164,18 @@ static const char *across_json(const Answer *answer) {
     return g_string_append_c(json, ']')->str;
 }
 
+// Where the best is not good enough, that comes first.
+static const char *title_of(const Answer *answer) {
+    const GArray *goals = answer->outcome->goals;
+    const char *found = experiment_searches(answer->experiment) ? "found " : "",
+               *best = describe(answer, answer->standings, false),
+               *failure = falls_short(answer) ? "reaches the aim" : NULL;
+    FOR_EACH (const Standing, each, goals)
+        if (each->goal.within > 0 && misses(each)) failure = goals->len > 1 ? "meets every goal" : "meets the goal";
+    return failure ? arena_format(answer->arena, "No %s %s%s; the nearest is %s", answer->noun, found, failure, best)
+                   : arena_format(answer->arena, "The best %s %sis %s", answer->noun, found, best);
+}
+
 Ranking *race_answer(Arena *arena, const Experiment *experiment, const Outcome *outcome) {
     Answer answer = {arena,
                      experiment,
@@ -186,9 +199,7 @@ Ranking *race_answer(Arena *arena, const Experiment *experiment, const Outcome *
     double target = by_miss ? 1 : goal->aim == GOAL_NEAR ? goal->target : NAN;
     FOR_EACH (const Standing, each, outcome->standings)
         if (!by_miss && each->goal.target != goal->target) target = NAN;
-    const char *title =
-        arena_format(arena, "The best %s %sis %s", answer.noun, experiment_searches(experiment) ? "found " : "",
-                     describe(&answer, answer.standings, false));
     return arena_copy(arena, Ranking, places, by_miss ? "worst miss" : name_of(&answer, answer.standings, false),
-                      target, title, answer.text->str, across_json(&answer), experiment_searches(experiment));
+                      target, title_of(&answer), answer.text->str, across_json(&answer),
+                      experiment_searches(experiment));
 }

@@ -33,7 +33,7 @@ static void read_parts(Store *store, Arena *arena, StoredRun *run) {
                    "SELECT x, y, series, low, high, cell, panel, baseline_column, place, title, text, sql, chart,"
                    " y_from, y_to, baseline, facts FROM _sections WHERE run = ? ORDER BY position",
                    "l", run->id);
-    Section section;
+    Section section = {0};
     const char **columns = section.columns;
     while (sql_read(store, row, arena, "sssssssssssssddds", &columns[ROLE_X], &columns[ROLE_Y], &columns[ROLE_SERIES],
                     &columns[ROLE_LOW], &columns[ROLE_HIGH], &columns[ROLE_CELL], &columns[ROLE_PANEL],

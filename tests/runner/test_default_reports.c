@@ -89,7 +89,7 @@ static const char *page_of_solved(const char *game, const char *rest) {
 }
 
 TEST(a_strategy_is_a_map_of_its_actions) {
-    assert_contains(page_of_solved("blackjack", "params: {seats: optimal}\nstrategy: true"), "## How seat 1 plays\n");
+    assert_contains(page_of_solved("blackjack", "params: {seats: optimal}\nstrategy: true"), "## How to play\n");
     assert_contains(picture(1), ">hard<");
     assert_contains(picture(1), ">S: stand<");
     assert_contains(picture(1), ">H<");
@@ -126,8 +126,25 @@ TEST(a_strategy_is_drawn_once_and_its_ties_are_counted) {
     g_auto(GStrv) sections = g_strsplit(page, "## How seat 1 plays", -1);
     assert_int_equal(g_strv_length(sections), 3);
     assert_contains(sections[1], "In 1 of the 6 decisions that come up, another choice is just as good.");
+    assert_contains(sections[1], "| 2 | 1 | keep |\n| 3 | 1 | either |\n| 4 | 1 | swap |");
+    assert_lacks(sections[2], "| either |");
     assert_contains(sections[1], "It plays the same with (bar = 3, ");
     assert_contains(sections[2], ")\n\nIt plays the same with (bar = 4.5, ");
+}
+
+TEST(a_tie_among_several_actions_names_them_and_takes_no_letter) {
+    write_file("g.lua", "return {players = 1, step = function(_, t) local a, b = t:roll(3), t:roll(50)\n"
+                        "  local gait = t:ask(1, {'walk', 'run', 'leap'}, {at = {a, b}})\n"
+                        "  if a == 1 or gait == (b < 50 and 'walk' or 'leap') or a == 2 and gait == 'run' then "
+                        "t:win(1) end return true end}\n");
+    const char *page = page_of("game: g.lua\nmethod: exact\nparams: {seats: optimal}\nstrategy: true\n");
+    assert_contains(page, "\nPlayer: optimal\n\nShare of the games won: 100%.\n");
+    assert_contains(page, "| 1 | 7 | either |");
+    assert_contains(picture(1), ">at[2]<");
+    assert_contains(page, "| 2 | 7 | walk or run |");
+    assert_contains(page, "| 3 | 7 | walk |");
+    assert_contains(picture(1), ">W: walk<");
+    assert_contains(picture(1), ">+: walk or run<");
 }
 
 TEST(a_strategy_over_100_by_100_is_whole) {
@@ -140,7 +157,7 @@ TEST(a_mixed_strategy_has_its_chances_and_a_large_one_is_listed) {
     const char *page = page_of_solved("kuhn_poker", "params: {seats: optimal}\nstrategy: true");
     assert_contains(strstr(page, "How seat 2 plays"), "| bet | after check, card jack | 0.33");
     assert_contains(page_of_solved("shut_the_box", "params: {seats: optimal}\nstrategy: true"),
-                    "| open 1 2 3 4 5 6 7 8 9, throw 7 | 7 | 1 |");
+                    "| open 1 2 3 4 5 6 7 8 9, throw 7 | 7 | ");
 }
 
 // A list of labels is in the script's order, and the store has the actions in another.
@@ -150,15 +167,15 @@ TEST(the_costliest_mistakes_are_listed_and_no_action_gets_the_wrong_label) {
                "  if t:ask(1, {7, 2}, {labels = {'seven', 'two'}, ['<b> \"x\"'] = t:roll(2)}) == 7 then t:win(1) end\n"
                "  return true end}\n");
     const char *page = page_of("game: g.lua\nmethod: exact\nmistakes: true\n");
-    assert_contains(page, "| 1 | &lt;b&gt; \"x\" 1 | action 2 | action 7 | 1 | 0.25 |");
+    assert_contains(page, "\n| &lt;b&gt; \"x\" 1 | action 2 | action 7 | 1 | 0.25 |");
     assert_contains(page, "labels for its actions are: seven, two.");
 }
 
 TEST(a_page_opens_with_its_setup_and_its_answer) {
     const char *page = page_of_solved("pig", "params: {goal: 10, seats: [optimal, random]}\nstrategy: true");
-    assert_contains(page, "\nSeats: optimal in seat 1, random in seat 2<br>Settings: goal = 10; head_start = 0;");
-    assert_contains(strstr(page, "\nShare of the games won. Seat 1 is ahead."), "## How seat 1 plays");
-    assert_contains(read_file("reports/index.md"), "Seat 1 is ahead.");
+    assert_contains(page, "\nSeats: optimal in seat 1, random in seat 2<br>Settings: goal = 10; head_start = 0\n");
+    assert_contains(strstr(page, "\nSeat 1 wins "), "## How seat 1 plays");
+    assert_contains(read_file("reports/index.md"), "%, where 50% would be fair.");
     page = page_of(GAME "metrics: [win]\nparams: {seats: [random, perfect]}\nsweep: {ranks: 2..9}\n");
     assert_contains(page, "Varied: ranks = 2, 3, …, 9 (8 in all)<br>");
     assert_contains(page, "<br>Trials: 200 at each point\n");
@@ -184,12 +201,56 @@ TEST(a_long_mixed_strategy_has_its_opening_first_and_the_rest_in_folds) {
     assert_string_equal(output_of("grep -l class=.cells reports/*.svg"), "reports/e-1.svg\nreports/e-2.svg\n");
 }
 
-TEST(the_card_that_is_swept_stands_out_against_the_fair_share) {
-    const char *page = page_of(text("game: %s\ntrials: 30\nmetrics: [win_with]\nsweep: {cards.Dragon.cost: 5..7}\n",
-                                    project_file("scripts/games/warbands.lua")));
-    assert_contains(strstr(page, "For Dragon, it runs from"), "The dashed line is at the fair share, 0.5.");
-    assert_contains(picture(1), ">Dragon<");
-    assert_lacks(picture(1), ">Knight<");
+static const char *page_of_cards(int count, const char *rest) {
+    GString *cards = g_string_new("name,cost\nOgre,1\n");
+    for (int card = 1; card < count; card++) g_string_append_printf(cards, "Imp %d,%d\n", card, card == 2 ? 3 : 6);
+    write_file("cards.csv", keep_until_end(g_string_free(cards, false), g_free));
+    write_file(
+        "g.lua",
+        "return {players = 2, params = {bonus = 0, cards = {default = 'cards.csv', columns = {name = '', cost = 0}}},\n"
+        "metrics = {price = {help = 'Price', item = 'card'}, win_with = {help = 'Wins', item = 'card'}},\n"
+        "step = function(_, t) local card = t.params.cards[t:roll(#t.params.cards)]\n"
+        "  t:observe('win_with', t:chance(11 + t.params.bonus - card.cost, 10) and 1 or 0, card.name)\n"
+        "  t:observe('price', card.cost, card.name) t:win(t:roll(2)) return true end}");
+    return page_of(text("game: g.lua\nmethod: exact\n%s\n", rest));
+}
+
+TEST(the_card_that_is_swept_leads_and_stands_out_against_the_fair_share) {
+    const char *page = page_of_cards(5, "sweep: {cards.Ogre.cost: 3..8}"),
+               *answer =
+                   "Ogre comes nearest the fair share of 50% at cards.Ogre.cost = 6, with 50%. The highest of the "
+                   "others there is Imp 2, with 80%.";
+    assert_contains(strstr(page, answer), "The dashed line is at the fair share, 0.5.");
+    assert_contains(strstr(strstr(page, answer), "## Price"), "## Share of the games won");
+    assert_contains(read_file("reports/index.md"), answer);
+    assert_contains(picture(1), ">Imp 2<");
+    const char *terminal = output_of("set -o pipefail; oddsmith run e.yaml | tr -s ' \\n' ' '");
+    assert_contains(strstr(strstr(terminal, answer), " 8 Ogre 0.3"), "win: Share");
+
+    assert_contains(page_of_cards(20, "metrics: [win, win_with]\nsweep: {cards.Ogre.cost: 3..5}"),
+                    "Ogre stays above the fair share of 50%, and comes nearest at cards.Ogre.cost = 5, with 60%.");
+    assert_contains(picture(1), ">Imp 2<");
+    assert_lacks(picture(1), "class=\"cells\"");
+    assert_contains(picture(2), "class=\"cells\"");
+    page = page_of_cards(5, "metrics: [win, win_with]\nsweep: {cards.Ogre.cost: 3..8, bonus: [0, 1]}");
+    assert_contains(page, "at bonus = 0, cards.Ogre.cost = 6, with 50%.");
+    assert_contains(page, "at bonus = 1, cards.Ogre.cost = 7, with 50%.");
+}
+
+TEST(a_strategy_of_many_fields_is_a_map_of_the_two_that_say_most) {
+    write_file("g.lua", "return {players = 1, step = function(_, t)\n"
+                        "  local gold, cup, wind = t:roll(5), {red = t:roll(3), blue = t:roll(4)}, t:roll(4)\n"
+                        "  local stops = gold + cup.red > 5 or gold + cup.red == 5 and wind == 1\n"
+                        "  local view = {gold = gold, cup = cup, wind = wind, hand = {'a', 'b'}, day = t:roll(2)}\n"
+                        "  if (t:ask(1, {'go', 'stop'}, view) == 'stop') == stops then t:win(1) end\n"
+                        "  return true end}\n");
+    const char *page = page_of("game: g.lua\nmethod: exact\nsweep: {seats: [random, optimal]}\nstrategy: true\n");
+    assert_contains(page,
+                    "\nBots compared: random and optimal\n\n`optimal` wins 100% of the games, and `random` 50%.\n");
+    assert_contains(page, "“gold” and “cup.red” say most about the choice, and alone settle 80% of the decisions");
+    assert_contains(page, "| 1 | 3 | go | go |\n| 1 | 4 | depends | 75% go |\n| 1 | 5 | stop | stop |\n");
+    assert_contains(strstr(page, "<summary>The decisions that come up"),
+                    ", wind 1, cup (blue 1, red 1), hand (a, b) | go |");
 }
 
 TEST(every_game_gets_one) {
@@ -203,10 +264,12 @@ TESTS(CASE(the_form_follows_the_shape_of_the_results), CASE(a_few_settings_are_l
       CASE(a_tournament_is_ranked_and_centred_on_the_fair_share),
       CASE(a_distribution_has_its_median_spread_and_chances_of_at_least), CASE(differences_name_what_compare_chose),
       CASE(a_strategy_is_a_map_of_its_actions), CASE(a_choice_between_two_by_three_numbers_is_a_boundary),
-      CASE(a_strategy_is_drawn_once_and_its_ties_are_counted), CASE(a_strategy_over_100_by_100_is_whole),
+      CASE(a_strategy_is_drawn_once_and_its_ties_are_counted),
+      CASE(a_tie_among_several_actions_names_them_and_takes_no_letter), CASE(a_strategy_over_100_by_100_is_whole),
       CASE(a_mixed_strategy_has_its_chances_and_a_large_one_is_listed),
       CASE(the_costliest_mistakes_are_listed_and_no_action_gets_the_wrong_label),
       CASE(a_page_opens_with_its_setup_and_its_answer), CASE(a_choice_that_changes_back_is_listed_in_all_its_stretches),
       CASE(a_long_mixed_strategy_has_its_opening_first_and_the_rest_in_folds),
-      CASE(the_card_that_is_swept_stands_out_against_the_fair_share),
+      CASE(the_card_that_is_swept_leads_and_stands_out_against_the_fair_share),
+      CASE(a_strategy_of_many_fields_is_a_map_of_the_two_that_say_most),
       CASE(a_page_is_utf8_though_its_store_has_another_kind_of_name), CASE(every_game_gets_one))

@@ -137,6 +137,10 @@ TEST(the_default_report_leads_with_the_answer) {
     output_of("oddsmith report");
     assert_contains(read_file("reports/e.md"), " each point\n\n## The best point is x=3\n\nIt has the highest hit, ");
     assert_contains(read_file("reports/index.md"), "The best point is x=3");
+    run_yaml(HILL "find: {metric: hit, aim: 1}\nmethod: exact\n", "");
+    output_of("oddsmith report");
+    assert_contains(read_file("reports/e.md"), "## No point reaches the aim; the nearest is x=3\n");
+    assert_contains(strstr(read_file("reports/e.md"), "\n| 1 | 3 | "), " | best |\n| 2 | ");
 }
 
 TEST(an_item_is_named_in_words) {

@@ -58,7 +58,7 @@ TEST(a_run_says_how_good_the_bot_became) {
     write_file("e.yaml",
                "game: echo.lua\nparams: {learned.practice: 120000}\ntournament: [learned, random]\ntrials: 500\n");
     Result result = shell("oddsmith run e.yaml");
-    assert_contains(result.out, "learning: How good the bot became. The last three tenths");
+    assert_contains(result.out, "learning: How good the bot became. It had stopped improving, as far as can be told.");
     assert_contains(result.out, "win against random");
     assert_lacks(result.err, "warning");
     assert_true(sql_value("SELECT score FROM standings WHERE bot = 'learned'") > 0.95);

@@ -21,7 +21,7 @@ static Forms forms_of(const char *body, const char *yaml) {
 
 TEST(win_comes_first_with_its_verdict) {
     Forms forms = forms_of("t:win(t:chance(3, 4) and 1 or 2)", "method: exact");
-    const char *verdict = "It runs from 0.25 (seat = 2) to 0.75 (seat = 1). A fair share is 0.5.";
+    const char *verdict = "Seat 1 wins 75%, where 50% would be fair.";
     assert_in_both(forms, verdict);
     assert_true(strstr(forms.terminal, verdict) < strstr(forms.terminal, "The first metric"));
     assert_true(strstr(forms.page, verdict) < strstr(forms.page, "The first metric"));
@@ -32,7 +32,7 @@ TEST(win_comes_first_with_its_verdict) {
 TEST(a_team_has_its_share_beside_those_of_its_seats) {
     const char *body = "if t:chance(t.params.n, 10) then t:win(1, 2) end";
     Forms forms = forms_of(body, "method: exact");
-    assert_in_both(forms, "As a team they win 0.6 of the games.");
+    assert_in_both(forms, "As a team they win 60% of the games.");
     assert_in_both(forms, "3/5");
     assert_in_both(forms, "2/5");
     assert_string_equal(forms_of(body, "method: exact").page, forms.page);
@@ -58,6 +58,31 @@ TEST(win_is_shown_only_where_the_game_can_be_won) {
     assert_in_both(forms, "Share of the games won");
 }
 
+TEST(a_share_has_the_digits_that_tell_it_from_the_fair_one_and_from_all) {
+    Forms forms = forms_of("t:win(t:chance(5003, 10000) and 1 or 2)", "method: exact");
+    assert_in_both(forms, "Seat 1 wins 50.03%, where 50% would be fair.");
+    forms = forms_of("t:win(t:chance(1, 100000) and 1 or 2)", "method: exact");
+    assert_in_both(forms, "Seat 2 wins 99.999%, where");
+    forms = forms_of("local face = t:roll(10) if face < 4 then t:win(face == 1 and 1 or 2) end", "method: exact");
+    assert_in_both(forms, "Seat 2 wins 20% of the games, and seat 1 wins 10%.");
+}
+
+TEST(the_terminal_has_three_mistakes_of_a_seat_and_no_table_of_zeros) {
+    Forms forms =
+        forms_of("local face = t:roll(5) local keeps = t:ask(1, {'keep', 'pass'}, {dice = {red = face}})\n"
+                 "t:win(keeps == 'keep' and t:chance(face, 5) and 1 or 2)",
+                 "method: exact\nmistakes: true\nmetrics: [win]\nsweep: {seats: [optimal, [random, optimal]]}");
+    assert_contains(forms.terminal, "random, optimal 1 dice (red 5) pass keep 1 0.1 ");
+    assert_in_both(forms, "dice (red 3)");
+    assert_lacks(forms.terminal, "dice (red 2)");
+    assert_contains(forms.page, "dice (red 2)");
+    assert_contains(forms.terminal, "otherwise. It is 0 throughout. win.loss:");
+    assert_contains(
+        forms.page,
+        "Seats, from seat 1 on: (1) optimal in every seat; (2) random against optimal<br>Settings: n = 6\n");
+    assert_contains(forms.page, " to 0.3 (random in seat 1, against optimal).");
+}
+
 // A failed run is in no view.
 TEST(the_terminal_shows_a_run_that_the_views_do_not) {
     write_file("g.lua", "return {params = {n = 1}, metrics = {x = ''}, step = function(_, t)\n"
@@ -71,4 +96,6 @@ TEST(the_terminal_shows_a_run_that_the_views_do_not) {
 
 TESTS(CASE(win_comes_first_with_its_verdict), CASE(a_team_has_its_share_beside_those_of_its_seats),
       CASE(rivals_with_equal_shares_are_no_team), CASE(win_is_shown_only_where_the_game_can_be_won),
+      CASE(a_share_has_the_digits_that_tell_it_from_the_fair_one_and_from_all),
+      CASE(the_terminal_has_three_mistakes_of_a_seat_and_no_table_of_zeros),
       CASE(the_terminal_shows_a_run_that_the_views_do_not))

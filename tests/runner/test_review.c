@@ -34,6 +34,11 @@ TEST(a_sound_game_has_no_findings) {
     assert_string_equal(output_of(BAZAAR), review);
     assert_string_equal(sql("SELECT count(*), sum(last - first) FROM _spans"), work);
     assert_ends(shell("oddsmith run reviews/bazaar_review_bans.yaml"), 0, "note: reused");
+
+    assert_ends(shell("oddsmith report"), 2, "only the experiments behind a review");
+    run_yaml("game: dice\ntrials: 10\n", "");
+    assert_string_equal(output_of("oddsmith report"), "reports/e.html\nreports/index.html\n");
+    assert_contains(output_of("oddsmith report bazaar_review_skill"), "reports/bazaar_review_skill.html");
 }
 
 static void assert_finds(const char *planted, const char *flaw, const char *words) {

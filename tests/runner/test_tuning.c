@@ -47,7 +47,8 @@ TEST(goals_are_weighed_by_their_worst_miss) {
                *tail = "}]}\n";
     run_yaml(text("%s1%s", head, tail), "--method exact");
     assert_string_equal(sql("SELECT params ->> 'x', round(value, 9) FROM found WHERE rank < 3"), "6|2.0\n5|3.0");
-    assert_contains(output_of("oddsmith run e.yaml"), "found: The best point is x=6. It misses both goals: hit is 0.");
+    assert_contains(output_of("oddsmith run e.yaml"),
+                    "found: No point meets every goal; the nearest is x=6. It misses both goals: hit is 0.");
     assert_near(sql_value("SELECT value FROM found WHERE rank = 1"), 2, 0.15);
     assert_true(sql_value("SELECT ci_low < value AND value < ci_high FROM found WHERE rank = 1"));
     write_file("e.yaml", text("%s10%s", head, tail));

@@ -102,7 +102,7 @@ bool add_suspense(Composer *composer, const SeriesInfo *series) {
     const Datum *opening = ask(composer, "%s %s", figure, rows_of(composer, "suspense.opening"));
     if (opening->type == DATUM_NULL) return false;
     const Datum *halfway = ask(composer, "%s %s AND item = 5", figure, rows_of(composer, "suspense"));
-    Topic *topic = add_metric(composer, series);
+    Topic *topic = add_metric(composer, series, NULL);
     topic->add_sections = add_suspense_chart;
     if (composer->run->points == 1)
         topic->verdict = compose(composer, "It is %s at the opening, and %s just before halfway.",

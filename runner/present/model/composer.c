@@ -1,6 +1,5 @@
 #include "runner/present/model/composer.h"
 
-#include "runner/base/estimate.h"
 #include "runner/store/views.h"
 
 const char *sql_name(const Composer *composer, const char *name) {
@@ -100,12 +99,6 @@ GArray *ask_all(Composer *composer, const char *format, ...) {
     return ask_up_to(composer, G_MAXUINT, arena_own(composer->arena, format_arguments(format)));
 }
 
-const char *estimate_of(const Composer *composer, const Datum *value) {
-    if (!(datum_real(value + 2) > datum_real(value + 1)))
-        return arena_text(composer->arena, real_text(value->real, 6).text);
-    return arena_own(composer->arena, estimate_text(value->real, value[1].real, value[2].real));
-}
-
 Topic *add_topic(Composer *composer, Topic topic) {
     g_array_append_val(composer->topics, topic);
     return &g_array_index(composer->topics, Topic, composer->topics->len - 1);
@@ -159,16 +152,6 @@ const char *dimension_keys(const Composer *composer, const GArray *dimensions) {
     for (guint at = 0; at < dimensions->len; at++)
         g_string_append_printf(sql, "%s, ", dimension_at(dimensions, at)->sql);
     return sql->str;
-}
-
-const char *dimension_values(const Composer *composer, const GArray *dimensions, const Datum *row) {
-    GString *text = arena_string(composer->arena);
-    for (guint at = 0; at < dimensions->len; at++) {
-        g_autofree char *value = datum_display(&row[at], 12);
-        if (*value)
-            g_string_append_printf(text, "%s%s = %s", text->len ? ", " : "", dimension_at(dimensions, at)->name, value);
-    }
-    return text->str;
 }
 
 const char *dimension_conditions(const Composer *composer, const GArray *dimensions, const Datum *row) {

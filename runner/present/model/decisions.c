@@ -8,13 +8,22 @@ const char *action_name(const Composer *composer, const char *column) {
                    column, column, column, column);
 }
 
+const char *table_in_words(const Composer *composer, const char *json) {
+    return compose(composer,
+                   "iif(length(%s) = 2, 'none', '(' || replace(replace(replace(substr(%s, 2, length(%s) - 2), "
+                   "'\":', ' '), ',', ', '), '\"', '') || ')')",
+                   json, json, json);
+}
+
+// Single values come before the tables, which may be cut short.
 const char *view_in_words(Composer *composer, const char *rows) {
     bool one_question = ask(composer, "SELECT count(DISTINCT view ->> 'ask') < 2 %s", rows)->whole;
-    return compose(
-        composer,
-        "(SELECT ifnull(group_concat(key || ' ' || iif(type IN ('true', 'false'), type, value), ', '), 'any')\n"
-        "        FROM json_each(view) WHERE key NOT IN ('labels'%s) AND value <> '')",
-        one_question ? ", 'ask'" : "");
+    return compose(composer,
+                   "(SELECT ifnull(group_concat(key || ' ' || CASE WHEN type IN ('true', 'false') THEN type WHEN atom "
+                   "NOT NULL THEN atom\n          ELSE %s END, ', '), 'any')\n"
+                   "        FROM (SELECT * FROM json_each(view) WHERE key NOT IN ('labels'%s) AND value <> '' ORDER BY "
+                   "atom IS NULL, id))",
+                   table_in_words(composer, "value"), one_question ? ", 'ask'" : "");
 }
 
 const char *labels_remark(Composer *composer, const char *rows) {

@@ -32,7 +32,7 @@ static void add_found_sections(Composer *composer, const Topic *topic) {
     Section *ranks = add_section(composer, "The first points by rank",
                                  compose(composer, "%s LIMIT %u", topic->table, topic->most_rows));
     if (run_simulates(composer->run))
-        ranks->text = "A tied point cannot be told from the first. The first was measured again, so its value may be "
+        ranks->text = "A tied point cannot be told from the best. The best was measured again, so its value may be "
                       "worse than the next one's.";
 }
 
@@ -42,10 +42,11 @@ void add_found(Composer *composer) {
     composer->has_ranking = true;
     composer->most_rows = FEWEST_ROWS;
     const GArray *dimensions = point_dimensions(composer, true, NULL);
-    const char *table = compose(
-        composer, "SELECT rank, %svalue AS %s, ci_low, ci_high, iif(tied, 'yes', 'no') AS tied%s\n%s\nORDER BY 1",
-        dimension_columns(composer, dimensions), sql_name(composer, goal[GOAL_MEASURE].text),
-        run_simulates(composer->run) ? ", trials" : "", rows_of_view(composer, "found"));
+    const char *table = compose(composer,
+                                "SELECT rank, %svalue AS %s, ci_low, ci_high, CASE WHEN rank = 1 THEN 'best' WHEN tied "
+                                "THEN 'yes' ELSE 'no' END AS tied%s\n%s\nORDER BY 1",
+                                dimension_columns(composer, dimensions), sql_name(composer, goal[GOAL_MEASURE].text),
+                                run_simulates(composer->run) ? ", trials" : "", rows_of_view(composer, "found"));
     add_topic(composer,
               (Topic){"found", goal[GOAL_TITLE].text, goal[GOAL_TEXT].text, table, 1 + dimensions->len, FEWEST_ROWS,
                       query_for_all(composer, "found", NULL), .add_sections = add_found_sections});

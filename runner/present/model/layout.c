@@ -6,7 +6,7 @@
 //   4. A few series are lines or bars. Many are the rows of a heatmap, and so are panels where they are too many.
 #include "runner/present/model/composer.h"
 
-enum { MOST_CURVES = 12, MOST_GROUPED_BARS = 36, MOST_NAMED_GROUPED_BARS = 72 };
+enum { MOST_GROUPED_BARS = 36, MOST_NAMED_GROUPED_BARS = 72 };
 
 typedef struct {
     Dimension x;

@@ -1,7 +1,7 @@
 // How good each `learned` bot became, and how it got there.
 #include "runner/present/model/composer.h"
 
-enum { MOST_CURVES = 8 };
+enum { MOST_PRACTICES = 8 };
 
 static const char *practices_of(const Composer *composer) {
     return compose(composer, "FROM _practices WHERE run = %" G_GINT64_FORMAT, composer->run->id);
@@ -13,7 +13,7 @@ static void add_learning_sections(Composer *composer, const Topic *topic) {
         composer,
         "SELECT aim, opponent, group_concat(quote(bot), ', '), count(*) FROM (SELECT * %s ORDER BY practice LIMIT %d)"
         " GROUP BY aim, opponent ORDER BY min(practice)",
-        practices_of(composer), MOST_CURVES);
+        practices_of(composer), MOST_PRACTICES);
     for (guint at = 0; at < kinds->len; at++) {
         const Datum *kind = g_array_index(kinds, Datum *, at);
         const char *value = compose(composer, "%s %s", kind[0].text, kind[1].text);
@@ -39,11 +39,12 @@ static const char *verdict_on_one(Composer *composer) {
     const Datum *row =
         ask(composer, "SELECT gain, gain_low, gain_high, is_improving, mixes %s", practices_of(composer));
     if (row[IMPROVING].type == DATUM_NULL) return "Its practice was too short to rely on.";
-    return compose(composer,
-                   "The last three tenths of its practice gained a seat %s, %s.%s The other numbers tell how it plays, "
-                   "which need not be the best play.",
-                   estimate_of(composer, &row[GAIN]),
-                   row[IMPROVING].whole ? "so it was still improving" : "too little to say that it was still improving",
+    const char *progress =
+        row[IMPROVING].whole
+            ? compose(composer, "It was still improving, by %s over the last three tenths of its practice.",
+                      estimate_of(composer, &row[GAIN]))
+            : "It had stopped improving, as far as can be told.";
+    return compose(composer, "%s%s The other numbers tell how it plays, which need not be the best play.", progress,
                    row[MIXES].whole ? " It mixes its play." : "");
 }
 

@@ -1,6 +1,8 @@
 // The topics of metrics, and of their differences from a baseline.
 #include "runner/present/model/composer.h"
 
+#define ALL_ZERO "It is 0 throughout."
+
 // So is a metric of the seats in a game for one.
 bool is_single_number(Composer *composer, const SeriesInfo *series) {
     if (composer->run->points > 1 || series->item2) return false;
@@ -30,17 +32,19 @@ const char *methods_side_by_side(const Composer *composer, bool simulated, bool 
 void add_single_numbers(Composer *composer, const GArray *all) {
     GString *list = arena_string(composer->arena);
     const char *verdict = NULL;
+    bool is_telling = false;
     for (guint at = 0; at < all->len; at++) {
         const SeriesInfo *series = series_in(all, at);
         if (!is_single_number(composer, series)) continue;
         const char *metric = sql_text(composer, series->metric);
         g_string_append_printf(list, "%s(%u, %s, %s)", list->len ? ",\n      " : "", at, metric,
                                sql_text(composer, series->description));
-        if (verdict) continue;
+        if (is_telling || g_str_has_suffix(series->metric, ".gap")) continue;
         const Datum *value = ask(composer, "SELECT value, ci_low, ci_high FROM %s WHERE metric = %s ORDER BY method",
                                  composer->view, metric);
-        if (!is_win(series) || value->real < 1 - 1e-9)
-            verdict = compose(composer, "%s: %s.", description_of(series), estimate_of(composer, value));
+        is_telling = !is_win(series) || value->real < 1 - 1e-9;
+        verdict = compose(composer, "%s: %s.", description_of(series),
+                          is_win(series) ? percent_of(composer, value, NAN) : estimate_of(composer, value));
     }
     if (list->len == 0) return;
     const char *table = compose(composer,
@@ -60,74 +64,45 @@ Question question_of(const Composer *composer, const SeriesInfo *series, bool di
     const char *title = description_of(series),
                *rows = compose(composer, "%s metric = %s", from, sql_text(composer, series->metric));
     Arrangement arrangement = series->item && series->item2 ? ARRANGE_SQUARE : ARRANGE_FREE;
-    return (Question){title, dimensions, arrangement, "value", title, rows, .has_intervals = true, .has_methods = true};
-}
-
-const char *range_text(Composer *composer, const Question *question) {
-    bool all_solved =
-        ask(composer, "SELECT sum(method = 'exact') >= sum(method = 'simulate') %s", question->rows)->whole;
-    const char *ends[2];
-    double values[2];
-    for (int end = 0; end < 2; end++) {
-        const Datum *row =
-            ask(composer, "SELECT value, ci_low, ci_high, %s0 %s AND method = '%s' ORDER BY value %s LIMIT 1",
-                dimension_keys(composer, question->dimensions), question->rows, all_solved ? "exact" : "simulate",
-                end ? "DESC" : "ASC");
-        values[end] = row->real;
-        ends[end] = compose(composer, "%s (%s)", estimate_of(composer, row),
-                            dimension_values(composer, question->dimensions, row + 3));
-    }
-    return values[0] < values[1] ? compose(composer, "It runs from %s to %s.", ends[0], ends[1]) : NULL;
-}
-
-// Where a sweep changes one of the items, as `cards.Dragon.cost` does, that setting goes across and the text is about
-// that item. Gives the text, or NULL.
-static const char *feature_swept_item(Composer *composer, const SeriesInfo *series, Question *question) {
-    for (guint at = 0; series->item && !series->item2 && at < question->dimensions->len; at++) {
-        Dimension setting = *dimension_at(question->dimensions, at);
-        if (!setting.is_scale || setting.is_searched) continue;
-        const Datum *item = ask(composer, "SELECT item %s AND typeof(item) = 'text' AND instr(%s, '.' || item || '.')",
-                                question->rows, sql_text(composer, setting.name));
-        if (!item->text) continue;
-        g_array_append_val(g_array_remove_index(question->dimensions, at), setting);
-        question->arrangement = ARRANGE_LAST_ACROSS;
-        Question own = *question;
-        own.dimensions = point_dimensions(composer, false, NULL);
-        own.rows = compose(composer, "%s AND item = %s", question->rows, sql_value(composer, item));
-        const char *range = range_text(composer, &own);
-        return range ? compose(composer, "For %s, i%s", item->text, range + 1) : NULL;
-    }
-    return NULL;
+    return (Question){title,
+                      dimensions,
+                      arrangement,
+                      "value",
+                      title,
+                      rows,
+                      .has_intervals = true,
+                      .has_methods = true,
+                      .is_share = is_win(series) && !differences};
 }
 
 static void add_metric_chart(Composer *composer, const Topic *topic) {
     Question question = question_of(composer, topic->series, false);
     if (question.dimensions->len == 0) return;
     if (store_metric_is_zero(composer->store, composer->run->id, topic->series->metric)) {
-        add_section(composer, topic->title, NULL)->text = "It is 0 throughout.";
+        add_section(composer, topic->title, NULL)->text = ALL_ZERO;
         return;
     }
     if (is_win(topic->series) && topic->series->item)
         question.fair_share = fair_share_in_chart(composer, question.dimensions);
     else
         question.fair_share = fair_share_given(composer, topic->series, &question);
-    const char *text = topic->verdict ? topic->verdict : feature_swept_item(composer, topic->series, &question);
-    if (!text) text = range_text(composer, &question);
+    question.is_share |= question.fair_share != NULL;
+    const char *text = topic->verdict ? topic->verdict : range_text(composer, &question, "It");
     add_chart(composer, &question)->text = text;
 }
 
 // The table reads only the first rows of each method, since a run may have millions.
-static Topic topic_of_series(Composer *composer, const SeriesInfo *series, bool differences) {
-    guint most_rows = is_win(series) && !composer->has_ranking ? MOST_ROWS : composer->most_rows;
+static Topic topic_of_series(Composer *composer, const SeriesInfo *series, bool differences, const Datum *item) {
+    guint most_rows = (is_win(series) || item) && !composer->has_ranking ? MOST_ROWS : composer->most_rows;
     const GArray *dimensions = question_of(composer, series, true).dimensions;
     const char *first_rows[2];
     for (int exact = 0; exact < 2; exact++)
-        first_rows[exact] =
-            compose(composer,
-                    "SELECT * FROM (SELECT * FROM _values WHERE run = %" G_GINT64_FORMAT
-                    " AND series = %d AND role = %d LIMIT %u)",
-                    composer->run->id, series->series,
-                    (differences ? RESULTS_SIMULATED_DIFFERENCE : RESULTS_SIMULATED) + exact, most_rows + 1);
+        first_rows[exact] = compose(
+            composer,
+            "SELECT * FROM (SELECT * FROM _values WHERE run = %" G_GINT64_FORMAT
+            " AND series = %d AND role = %d%s LIMIT %u)",
+            composer->run->id, series->series, (differences ? RESULTS_SIMULATED_DIFFERENCE : RESULTS_SIMULATED) + exact,
+            item ? compose(composer, " AND item = %s", sql_value(composer, item)) : "", most_rows + 1);
     const char *table =
         compose(composer, "SELECT %s%s FROM (%s UNION ALL %s) AS v GROUP BY v.point, v.item, v.item2",
                 dimension_columns(composer, dimensions),
@@ -137,8 +112,14 @@ static Topic topic_of_series(Composer *composer, const SeriesInfo *series, bool 
                    series,         .add_sections = add_metric_chart};
 }
 
-Topic *add_metric(Composer *composer, const SeriesInfo *series) {
-    return add_topic(composer, topic_of_series(composer, series, false));
+// Exact zeros need no table. Simulated ones have intervals, which say how rare the thing must be.
+Topic *add_metric(Composer *composer, const SeriesInfo *series, const Datum *item) {
+    Topic topic = topic_of_series(composer, series, false, item);
+    if (!series->simulated && store_metric_is_zero(composer->store, composer->run->id, series->metric)) {
+        topic.verdict = ALL_ZERO;
+        topic.table = NULL;
+    }
+    return add_topic(composer, topic);
 }
 
 static void add_difference_chart(Composer *composer, const Topic *topic) {
@@ -153,7 +134,7 @@ void add_differences(Composer *composer, const GArray *all) {
     composer->baseline = arena_own(composer->arena, store_baseline(composer->store, composer->run->id));
     add_topic(composer, (Topic){"baseline", composer->baseline});
     for (guint at = 0; at < all->len; at++) {
-        Topic *topic = add_topic(composer, topic_of_series(composer, series_in(all, at), true));
+        Topic *topic = add_topic(composer, topic_of_series(composer, series_in(all, at), true, NULL));
         topic->name = compose(composer, "%s, less the baseline's", topic->name);
         topic->add_sections = add_difference_chart;
     }

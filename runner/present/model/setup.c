@@ -11,17 +11,17 @@ static const char *shown(const Composer *composer, const Datum *value) {
     return *text ? arena_own(composer->arena, text_excerpt(text)) : "none";
 }
 
-// By name, the values that each setting takes, in the file's order; the column after each has its type in JSON.
+// By name, the values that each setting takes, in the file's order.
 static GHashTable *values_of_settings(Composer *composer) {
     GHashTable *settings = arena_table(composer->arena, g_str_hash, g_str_equal);
     const GArray *rows = ask_all(composer,
-                                 "SELECT DISTINCT iif(type IN ('true', 'false'), type, value), type, key"
+                                 "SELECT DISTINCT iif(type IN ('true', 'false'), type, value), key"
                                  " FROM (SELECT params FROM _points WHERE run = %" G_GINT64_FORMAT
                                  " ORDER BY point) CROSS JOIN json_each(params)",
                                  composer->run->id);
     for (guint at = 0; at < rows->len; at++) {
         const Datum *row = g_array_index(rows, Datum *, at);
-        const char *name = row[2].text;
+        const char *name = row[1].text;
         if (!g_hash_table_contains(settings, name))
             g_hash_table_insert(settings, (gpointer)name, arena_array(composer->arena, sizeof(Datum *)));
         g_array_append_val(g_hash_table_lookup(settings, name), row);
@@ -29,29 +29,59 @@ static GHashTable *values_of_settings(Composer *composer) {
     return settings;
 }
 
-static const char *listed(const Composer *composer, const GArray *values, const char *between) {
+static const char *listed(const Composer *composer, const GArray *values) {
     GString *text = arena_string(composer->arena);
     for (guint at = 0; at < values->len; at++) {
         if (values->len > MOST_VALUES && at == 2) {
-            g_string_append_printf(text, "%s…", between);
+            g_string_append(text, ", …");
             at = values->len - 1;
         }
-        g_string_append_printf(text, "%s%s", at ? between : "", shown(composer, g_array_index(values, Datum *, at)));
+        g_string_append_printf(text, "%s%s", at ? ", " : "", shown(composer, g_array_index(values, Datum *, at)));
     }
     if (values->len > MOST_VALUES) g_string_append_printf(text, " (%s in all)", digits_grouped(values->len).text);
     return text->str;
 }
 
 static const char *seats_in_words(Composer *composer, const GArray *lineups) {
-    if (composer->run->tournament) return "each pair of bots in turn, either way round";
-    if (lineups->len > 1) return listed(composer, lineups, "; or ");
-    const Datum *lineup = g_array_index(lineups, Datum *, 0);
-    if (!text_same(lineup[1].text, "array")) return compose(composer, "%s in every seat", shown(composer, lineup));
-    return ask(composer,
-               "SELECT iif(count(DISTINCT value) = 1, value || ' in every seat', "
-               "group_concat(value || ' in seat ' || (key + 1), ', ')) FROM json_each(%s)",
-               sql_text(composer, lineup->text))
-        ->text;
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    if (composer->run->tournament) return "Seats: each pair of bots in turn, either way round";
+    const char *first = g_array_index(lineups, Datum *, 0)->text;
+    const GPtrArray *bots = bots_of(composer, first);
+    if (lineups->len == 1 && bots->len > 1) {
+        for (guint at = 0; at < bots->len; at++)
+            g_ptr_array_add(words, (gpointer)compose(composer, "%s in seat %u", (char *)bots->pdata[at], at + 1));
+        return compose(composer, "Seats: %s", joined_with(composer, words, ", "));
+    }
+    guint count = MIN(lineups->len, MOST_VALUES);
+    bool are_mixed = false;
+    for (guint at = 0; at < count; at++) {
+        bots = bots_of(composer, g_array_index(lineups, Datum *, at)->text);
+        are_mixed |= bots->len != 1;
+        if (bots->len == 1) g_ptr_array_add(words, bots->pdata[0]);
+    }
+    const char *more =
+        lineups->len > count ? compose(composer, "; and %s more", digits_grouped(lineups->len - count).text) : "";
+    if (!are_mixed) {
+        const char *names = joined_with(composer, words, *more ? ", " : " and ");
+        bool is_alone = is_solitaire(composer);
+        if (count == 1) return compose(composer, is_alone ? "Player: %s" : "Seats: %s in every seat", names);
+        return compose(composer, "Bots compared%s: %s%s", is_alone ? "" : ", each in every seat", names, more);
+    }
+    GString *text = g_string_append(arena_string(composer->arena), "Seats, from seat 1 on: ");
+    for (guint at = 0; at < count; at++)
+        g_string_append_printf(text, "%s(%u) %s", at ? "; " : "", at + 1,
+                               lineup_in_words(composer, g_array_index(lineups, Datum *, at)->text, 0));
+    return g_string_append(text, more)->str;
+}
+
+// The finer options of `optimal` and `learned` mean something only to those who set them.
+static bool is_of_interest(const StoredRun *run, const char *name) {
+    if (!g_regex_match_simple("^(optimal|learned)\\.(?!practice$)", name, 0, 0)) return true;
+    const char *option = strchr(name, '.') + 1;
+    bool is_set = strstr(run->source, option);
+    for (const char *const *argument = run->arguments; *argument; argument++)
+        is_set |= strstr(*argument, option) != NULL;
+    return is_set;
 }
 
 static const char *trials_in_words(Composer *composer) {
@@ -81,12 +111,11 @@ const char *outline_setup(Arena *arena, Store *store, const StoredRun *run, bool
         const GArray *values = g_hash_table_lookup(settings, *name);
         if (!values) continue;
         if (strcmp(*name, "seats") == 0) {
-            add_line(lines, "Seats", seats_in_words(&composer, values));
+            g_string_append(lines, seats_in_words(&composer, values));
         } else if (values->len > 1) {
-            g_string_append_printf(varied, "%s%s = %s", varied->len ? "; " : "", *name,
-                                   listed(&composer, values, ", "));
-        } else if (++count <= MOST_SETTINGS) {
-            g_string_append_printf(fixed, "%s%s = %s", fixed->len ? "; " : "", *name, listed(&composer, values, ""));
+            g_string_append_printf(varied, "%s%s = %s", varied->len ? "; " : "", *name, listed(&composer, values));
+        } else if (is_of_interest(run, *name) && ++count <= MOST_SETTINGS) {
+            g_string_append_printf(fixed, "%s%s = %s", fixed->len ? "; " : "", *name, listed(&composer, values));
         }
     }
     if (count > MOST_SETTINGS) g_string_append_printf(fixed, "; and %d more", count - MOST_SETTINGS);

@@ -7,29 +7,67 @@ static gint compare_counts(gconstpointer a, gconstpointer b) {
     return ((const Dimension *)a)->count - ((const Dimension *)b)->count;
 }
 
-static void find_fields(Strategy *strategy) {
+enum { KEY, VALUES, NUMERIC, FLAG, VIEWS, TABLES }; // the columns of a field's shape
+
+// The shape of each field of the table at this JSON path.
+static GArray *shapes_in(const Strategy *strategy, const char *path) {
+    return ask_all(
+        strategy->composer,
+        "SELECT key, count(*), min(type IN ('integer', 'real')), max(type IN ('true', 'false')), sum(views), "
+        "avg(type IN ('array', 'object')) FROM (SELECT key, type, count(*) AS views FROM (SELECT DISTINCT "
+        "view %s), json_each(view, %s) WHERE key <> 'labels' GROUP BY key, type, value) GROUP BY key",
+        strategy->rows, sql_text(strategy->composer, path));
+}
+
+// NULL for a name that a path cannot hold.
+static const char *path_to(const Composer *composer, const char *table, const Datum *key) {
+    if (!key->text) return compose(composer, "%s[%" G_GINT64_FORMAT "]", table, key->whole);
+    return strchr(key->text, '"') ? NULL : compose(composer, "%s.\"%s\"", table, key->text);
+}
+
+static void add_field(Strategy *strategy, const char *name, const char *path, const Datum *shape) {
     Composer *composer = strategy->composer;
-    GArray *found =
-        ask_all(composer,
-                "SELECT key, count(*), min(type IN ('integer', 'real')), max(type IN ('true', 'false')), sum(views) "
-                "FROM (SELECT key, type, count(*) AS views FROM (SELECT DISTINCT view %s), json_each(view) "
-                "WHERE key <> 'labels' GROUP BY key, type, value) GROUP BY key",
-                strategy->rows);
-    strategy->fields = arena_array(composer->arena, sizeof(Dimension));
-    for (guint at = 0; at < found->len; at++) {
-        const Datum *row = g_array_index(found, Datum *, at);
-        bool always = row[4].whole == strategy->views;
-        if (!row->text || (row[1].whole == 1 && always)) continue;
-        const char *sql =
-            strchr(row->text, '"')
-                ? compose(composer, "(SELECT value FROM json_each(view) WHERE key = %s)", sql_text(composer, row->text))
-                : compose(composer, "view %s %s", row[3].whole ? "->" : "->>",
-                          sql_text(composer, compose(composer, "$.\"%s\"", row->text)));
-        add_dimension(composer, strategy->fields, row->text,
-                      always ? sql : compose(composer, "ifnull(%s, 'none')", sql));
-        Dimension *field = dimension_at(strategy->fields, strategy->fields->len - 1);
-        field->count = (int)row[1].whole + !always;
-        field->numeric = row[2].whole && always;
+    bool always = shape[VIEWS].whole == strategy->views;
+    if (shape[VALUES].whole == 1 && always) return;
+    const char *sql =
+        path ? compose(composer, "view %s %s", shape[FLAG].whole ? "->" : "->>", sql_text(composer, path))
+             : compose(composer, "(SELECT value FROM json_each(view) WHERE key = %s)", sql_text(composer, name));
+    if (shape[TABLES].real == 1) sql = table_in_words(composer, sql);
+    add_dimension(composer, strategy->fields, name, always ? sql : compose(composer, "ifnull(%s, 'none')", sql));
+    Dimension *field = dimension_at(strategy->fields, strategy->fields->len - 1);
+    field->count = (int)shape[VALUES].whole + !always;
+    field->numeric = shape[NUMERIC].whole && always;
+}
+
+// A table that always has the same few numbers, as the seats' scores, counts as a field for each. False for any other.
+static bool add_parts(Strategy *strategy, const char *name, const char *path) {
+    enum { MOST_PARTS = 6 };
+    Composer *composer = strategy->composer;
+    const GArray *parts = shapes_in(strategy, path);
+    bool are_few_numbers = parts->len > 0 && parts->len <= MOST_PARTS;
+    for (guint at = 0; at < parts->len; at++) {
+        const Datum *part = g_array_index(parts, Datum *, at);
+        are_few_numbers &= part[NUMERIC].whole && part[VIEWS].whole == strategy->views && path_to(composer, path, part);
+    }
+    for (guint at = 0; are_few_numbers && at < parts->len; at++) {
+        const Datum *part = g_array_index(parts, Datum *, at);
+        add_field(strategy,
+                  part->text ? compose(composer, "%s.%s", name, part->text)
+                             : compose(composer, "%s[%" G_GINT64_FORMAT "]", name, part->whole + 1),
+                  path_to(composer, path, part), part);
+    }
+    return are_few_numbers;
+}
+
+static void find_fields(Strategy *strategy) {
+    const GArray *shapes = shapes_in(strategy, "$");
+    strategy->fields = arena_array(strategy->composer->arena, sizeof(Dimension));
+    for (guint at = 0; at < shapes->len; at++) {
+        const Datum *shape = g_array_index(shapes, Datum *, at);
+        if (!shape[KEY].text) continue;
+        const char *path = path_to(strategy->composer, "$", shape);
+        if (!path || shape[TABLES].real < 1 || !add_parts(strategy, shape[KEY].text, path))
+            add_field(strategy, shape[KEY].text, path, shape);
     }
     g_array_sort(strategy->fields, compare_counts);
 }
@@ -40,14 +78,25 @@ static bool was_cut_short(const StoredRun *run) {
     return false;
 }
 
-// A chart has one choice for each decision, which would pass for the only right one.
+// Ends a query that has a group of rows for each decision: the action that is taken, and those of the same value.
+#define BY_DECISION                                                                                                    \
+    "GROUP BY view, history, iif(value IS NULL, action, format('%%.11e', value)) HAVING max(chance) > 0.5"
+
+const char *best_choices(const Strategy *strategy) {
+    Composer *composer = strategy->composer;
+    int64_t all = ask(composer, "SELECT count(DISTINCT action) %s", strategy->rows)->whole;
+    return compose(composer,
+                   "FROM (SELECT seat, view, history, reached, CASE count(DISTINCT action) WHEN 1 THEN min(%s)\n"
+                   "        WHEN %" G_GINT64_FORMAT " THEN '" EITHER "' ELSE group_concat(%s, ' or ') END AS best\n"
+                   "      %s\n      " BY_DECISION ")",
+                   strategy->action, all, strategy->action, strategy->rows);
+}
+
 static void remark_on_ties(const Strategy *strategy, GString *text) {
-    const Datum *counts =
-        ask(strategy->composer,
-            "SELECT sum(min(abs(chosen - least), abs(chosen - most)) <= 1e-12 * abs(chosen)), count(*) FROM "
-            "(SELECT max(value) FILTER (WHERE chance > 0) AS chosen, min(value) FILTER (WHERE chance = 0) AS least, "
-            "max(value) FILTER (WHERE chance = 0) AS most %s AND reached > 0 GROUP BY view, history)",
-            strategy->rows);
+    const Datum *counts = ask(strategy->composer,
+                              "SELECT sum(tie), count(*) FROM (SELECT count(DISTINCT action) > 1 AS tie %s AND reached "
+                              "> 0 " BY_DECISION ")",
+                              strategy->rows);
     if (counts[0].whole > 0)
         g_string_append_printf(text, " In %s of the %s decisions that come up, another choice is just as good.",
                                digits_grouped(counts[0].whole).text, digits_grouped(counts[1].whole).text);
@@ -136,8 +185,8 @@ static void add_strategy_sections(Composer *composer, const Topic *topic G_GNUC_
             continue;
         }
         if (drawn->len == MOST_DRAWN) break;
-        add_strategy(composer,
-                     compose(composer, *point ? "How seat %s plays (%s)" : "How seat %s plays%s", seat, point), rows);
+        const char *title = is_solitaire(composer) ? "How to play" : compose(composer, "How seat %s plays", seat);
+        add_strategy(composer, *point ? compose(composer, "%s (%s)", title, point) : title, rows);
         g_array_append_val(drawn, next);
     }
     if (done < seats->len)

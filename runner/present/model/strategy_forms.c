@@ -3,6 +3,7 @@
 //   a boundary   two actions and three numbers, as in Pig: over two of them, the third's value at which play changes,
 //                and then every stretch of it, to look up
 //   a map        a few actions, as in blackjack: the action over the two largest fields, with a panel for the rest
+//   a rule       a few actions and more fields: a map over two of them (rule_of_thumb.c), and a folded table
 //   chances      a mixed strategy with few views, as in poker: the chance of each action at the commonest views, and
 //                then the rest, to look up
 //   a table      anything else, and any strategy that the store has only in part
@@ -16,8 +17,7 @@ enum { MOST_NAMES_ON_A_SIDE = 60, MOST_MAPS = 12, MOST_MIXED_VIEWS = 200, FEWEST
 // A decision that best play never reaches still counts, if none like it is reached.
 #define WEIGHT "(ifnull(reached, 0) + 1e-30)"
 
-static Section *add_heatmap(const Strategy *strategy, const char *sql, const char *x, const char *series,
-                            const char *y) {
+Section *add_strategy_map(const Strategy *strategy, const char *sql, const char *x, const char *series, const char *y) {
     Section *section = add_section(strategy->composer, strategy->title, sql);
     section->chart = CHART_HEATMAP;
     section->columns[ROLE_X] = x;
@@ -95,7 +95,7 @@ static Section *add_boundary(const Strategy *strategy) {
     const Dimension *field = dimension_at(strategy->fields, along);
     const GArray *sides = fields_but(strategy, along);
     const char *value = unused_name(composer, sides, compose(composer, "Least “%s” for %s", field->name, action));
-    Section *section = add_heatmap(
+    Section *section = add_strategy_map(
         strategy,
         compose(composer, "SELECT %s\n       min(%s) FILTER (WHERE %s) AS %s\n%s GROUP BY 1, 2 HAVING max(%s)",
                 dimension_columns(composer, sides), field->sql, chosen, sql_name(composer, value), strategy->rows,
@@ -120,6 +120,14 @@ static bool fits_a_map(const Strategy *strategy) {
     }
     return strategy->fields->len > 0 && MIN(cells * maps, strategy->views) <= MOST_CELLS &&
            strategy->actions <= DISTINCT_COLOURS;
+}
+
+// SQL. Among many actions, the kinds of tie may be more than a key can tell apart.
+static const char *choice_in_map(const Strategy *strategy) {
+    enum { MOST_IN_A_KEY = 12 };
+    Composer *composer = strategy->composer;
+    if (ask(composer, "SELECT count(DISTINCT best) %s", best_choices(strategy))->whole <= MOST_IN_A_KEY) return "best";
+    return "iif(instr(best, ' or '), 'several', best)";
 }
 
 // A mixed strategy gets a map only where it has two actions, and too many views to list.
@@ -152,12 +160,12 @@ static Section *add_map(const Strategy *strategy) {
         sql = compose(composer,
                       "SELECT %s%s, max(\"how often\") AS \"how often\"\nFROM (SELECT %s\n      %s AS %s, "
                       "sum(reached) AS \"how often\"\n"
-                      "      %s AND chance > 0.5 GROUP BY %s, action)\nGROUP BY %s",
-                      names->str, sql_name(composer, value), selected, strategy->action, sql_name(composer, value),
-                      strategy->rows, keys, keys);
+                      "%s\nGROUP BY %s, %u)\nGROUP BY %s",
+                      names->str, sql_name(composer, value), selected, choice_in_map(strategy),
+                      sql_name(composer, value), best_choices(strategy), keys, columns->len + 1, keys);
     }
-    Section *section = add_heatmap(strategy, sql, dimension_at(columns, columns->len - 2)->name,
-                                   dimension_at(columns, columns->len - 1)->name, value);
+    Section *section = add_strategy_map(strategy, sql, dimension_at(columns, columns->len - 2)->name,
+                                        dimension_at(columns, columns->len - 1)->name, value);
     if (count > 2) section->columns[ROLE_PANEL] = dimension_at(columns, 0)->name;
     if (strategy->ambiguous && !strategy->mixed)
         section->text = "Where decisions that look alike have different histories or legal actions, a cell has the "
@@ -206,7 +214,7 @@ static Section *add_chances(const Strategy *strategy) {
                               "JOIN (SELECT * %s) ON view = seen\nGROUP BY view, action ORDER BY often DESC, view",
                               view_in_words(composer, strategy->rows), strategy->action, strategy->rows,
                               whole ? MOST_DRAWN : DRAWN_OF_MORE, strategy->rows);
-    Section *section = add_heatmap(strategy, sql, "Choice", "What it sees", "Chance");
+    Section *section = add_strategy_map(strategy, sql, "Choice", "What it sees", "Chance");
     section->y_from = 0;
     section->y_to = 1;
     section->text = compose(composer, "The chance of each choice%s%s.",
@@ -217,28 +225,41 @@ static Section *add_chances(const Strategy *strategy) {
     return &g_array_index(composer->sections, Section, drawn);
 }
 
-static Section *add_list(const Strategy *strategy) {
+static const char *list_of_decisions(const Strategy *strategy) {
     Composer *composer = strategy->composer;
-    Section *section = add_section(
-        composer, strategy->title,
-        compose(
-            composer,
-            "SELECT %s AS \"what it sees\",%s\n       %s AS choice,\n       chance, reached AS \"times in a game\"\n"
-            "%s AND chance > 0 AND reached > 0 ORDER BY reached DESC",
-            view_in_words(composer, strategy->rows),
-            strategy->ambiguous && !composer->without_sources ? " history," : "", strategy->action, strategy->rows));
-    section->text =
-        strategy->is_partial
-            ? "These are the commonest decisions of the best play."
-            : "These are the decisions that come up in the best play, the commonest first. The view `strategies` "
-              "has the others too.";
-    return section;
+    const char *seen =
+        compose(composer, "SELECT %s AS \"what it sees\",%s\n       ", view_in_words(composer, strategy->rows),
+                strategy->ambiguous && !composer->without_sources ? " history," : "");
+    if (!strategy->mixed)
+        return compose(composer,
+                       "%sbest AS choice, reached AS \"times in a game\"\n%s\nWHERE reached > 0 ORDER BY reached DESC",
+                       seen, best_choices(strategy));
+    return compose(composer,
+                   "%s%s AS choice,\n       chance, reached AS \"times in a game\"\n"
+                   "%s AND chance > 0 AND reached > 0 ORDER BY reached DESC",
+                   seen, strategy->action, strategy->rows);
+}
+
+// Gives the section before it.
+static Section *add_folded_list(const Strategy *strategy) {
+    Section *list = add_section(strategy->composer, NULL, list_of_decisions(strategy));
+    list->folded = "The decisions that come up, the commonest first";
+    return list - 1;
+}
+
+static Section *add_list(const Strategy *strategy) {
+    enum { IN_SIGHT = 12 };
+    Composer *composer = strategy->composer;
+    add_section(composer, strategy->title, compose(composer, "%s LIMIT %d", list_of_decisions(strategy), IN_SIGHT))
+        ->text = "These are the commonest decisions of the best play.";
+    return add_folded_list(strategy);
 }
 
 Section *add_strategy_form(const Strategy *strategy) {
     if (strategy->is_partial) return add_list(strategy);
     Section *section = add_boundary(strategy);
     if (!section) section = add_map(strategy);
+    if (!section && add_rule_of_thumb(strategy)) section = add_folded_list(strategy);
     if (!section) section = add_chances(strategy);
     return section ? section : add_list(strategy);
 }

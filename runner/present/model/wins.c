@@ -57,7 +57,9 @@ const char *fair_share_given(Composer *composer, const SeriesInfo *series, const
     int seats = mark_seat_changes(composer, question->dimensions, NULL);
     g_auto(GStrv) settings = store_settings(composer->store, composer->run->id, false);
     if (!seats && !g_strv_contains((const char *const *)settings, "players")) return NULL;
-    const char *share = seats ? fair_share_of_wins(composer, seats) : "1.0 / players";
+    const char *share = seats                 ? fair_share_of_wins(composer, seats)
+                        : composer->by_number ? "1.0 / (params ->> 'players')"
+                                              : "1.0 / players";
     bool is_share =
         ask(composer, "SELECT max(value) <= 1 AND min(value) >= 0 AND avg(value / (%s)) BETWEEN 0.75 AND 1.25 %s",
             share, question->rows)
@@ -66,9 +68,9 @@ const char *fair_share_given(Composer *composer, const SeriesInfo *series, const
 }
 
 // Names the seat that is furthest above its fair share, if that is beyond chance among so many seats and points. The
-// share is that of the games that someone won.
+// share is that of the games that someone won. NULL where the trials are too few to tell.
 static const char *verdict_on_fairness(Composer *composer) {
-    enum { SEAT, VALUE, FAIR = VALUE + 3, POINT };
+    enum { SEAT, VALUE, FAIR = VALUE + ESTIMATE_COLUMNS, POINT };
     const GArray *dimensions = point_dimensions(composer, false, NULL);
     const char *wins = compose(composer, "FROM %s WHERE metric = 'win'", composer->view),
                *keys = dimension_keys(composer, dimensions);
@@ -85,37 +87,52 @@ static const char *verdict_on_fairness(Composer *composer) {
     if (top[SEAT].type == DATUM_NULL)
         return exact             ? "The seats are even, to four places."
                : counts[2].whole ? "No seat is ahead by more than chance."
-                                 : "";
-    if (composer->run->points == 1) return compose(composer, "Seat %s is ahead.", datum_digits(&top[SEAT]).text);
-    return compose(composer, "Seat %s is furthest ahead (%s): it wins %s, where an even share is %s.",
-                   datum_digits(&top[SEAT]).text, dimension_values(composer, dimensions, &top[POINT]),
-                   estimate_of(composer, &top[VALUE]), real_text(top[FAIR].real, 4).text);
+                                 : NULL;
+    const char *wins_so_much =
+        compose(composer, "wins %s, where %s would be fair.", percent_of(composer, &top[VALUE], top[FAIR].real),
+                share_in_percent(composer, top[FAIR].real, top[VALUE].real));
+    if (composer->run->points == 1) return compose(composer, "Seat %s %s", datum_digits(&top[SEAT]).text, wins_so_much);
+    return compose(composer, "Seat %s is furthest ahead (%s): it %s", datum_digits(&top[SEAT]).text,
+                   dimension_values(composer, dimensions, &top[POINT]), wins_so_much);
 }
 
-// For a run of several points. NULL where the seats are not rivals.
-static const char *verdict_on_sweep(Composer *composer, const SeriesInfo *win) {
+// Where no share is fair, as in a game for one: who wins the most, and who the least.
+static const char *verdict_on_ends(Composer *composer, const SeriesInfo *win) {
+    Question question = question_of(composer, win, false);
+    const GArray *dimensions = question.dimensions;
+    bool by_bot = dimensions->len == 2 && is_lineup(dimension_at(dimensions, 0)) && is_solitaire(composer),
+         by_seat = dimensions->len == 1 && is_seat(dimension_at(dimensions, 0));
+    const Datum *ends[2];
+    if (!find_ends(composer, &question, ends)) return NULL;
+    if (!by_bot && !by_seat) return range_text(composer, &question, "The share of wins");
+    const char *who[2], *shares[2];
+    for (int end = 0; end < 2; end++) {
+        const char *name = dimension_values(composer, dimensions, ends[end] + ESTIMATE_COLUMNS);
+        who[end] = by_bot ? compose(composer, "`%s`", name) : compose(composer, "%c%s", end ? 'S' : 's', name + 1);
+        shares[end] = percent_of(composer, ends[end], ends[!end]->real);
+    }
+    if (ask(composer, "SELECT count(*) %s AND method = '%s'", question.rows, best_method(composer, question.rows))
+            ->whole > 2)
+        return compose(composer, "%s wins the most games, %s, and %s the fewest, %s.", who[1], shares[1], who[0],
+                       shares[0]);
+    return compose(composer, "%s wins %s of the games, and %s %s%s.", who[1], shares[1], who[0], by_seat ? "wins " : "",
+                   shares[0]);
+}
+
+// NULL where the standings or `find` have the answer, or there are too many points to weigh.
+static const char *verdict_on_wins(Composer *composer, const SeriesInfo *win) {
     enum { MOST_POINTS = 2000 };
     const StoredRun *run = composer->run;
     if (!win->item || run->tournament || run->points > MOST_POINTS || composer->has_ranking) return NULL;
-    if (!fair_share_in_chart(composer, point_dimensions(composer, false, NULL))) return NULL;
-    const char *verdict = verdict_on_fairness(composer);
-    return *verdict ? verdict : NULL;
-}
-
-// For a run of one point.
-static const char *verdict_on_seats(Composer *composer, const SeriesInfo *win) {
     const Datum *team =
         ask(composer, "SELECT value, ci_low, ci_high %s ORDER BY method", rows_of_share(composer, "team"));
     if (team->type != DATUM_NULL)
-        return compose(composer, "The seats split each win. As a team they win %s of the games.",
-                       estimate_of(composer, team));
-    Question question = question_of(composer, win, false);
-    const char *range = range_text(composer, &question);
-    int seats = mark_seat_changes(composer, question.dimensions, NULL);
-    if (!win->item || !has_fair_share(composer, seats)) return range;
-    const char *fairness = verdict_on_fairness(composer);
-    return compose(composer, "%s%s%s%sA fair share is %s.", fairness, *fairness ? " " : "", range ? range : "",
-                   range ? " " : "", real_text(1.0 / seats, 4).text);
+        return run->points > 1 ? NULL
+                               : compose(composer, "The seats split each win. As a team they win %s of the games.",
+                                         percent_of(composer, team, NAN));
+    bool are_rivals = fair_share_in_chart(composer, point_dimensions(composer, false, NULL));
+    const char *verdict = are_rivals ? verdict_on_fairness(composer) : NULL;
+    return verdict ? verdict : verdict_on_ends(composer, win);
 }
 
 static void add_share(Composer *composer, const SeriesInfo *win, const char *name, const char *title) {
@@ -130,8 +147,8 @@ static void add_share(Composer *composer, const SeriesInfo *win, const char *nam
 }
 
 void add_wins(Composer *composer, const SeriesInfo *win) {
-    Topic *topic = add_metric(composer, win);
-    topic->verdict = (composer->run->points == 1 ? verdict_on_seats : verdict_on_sweep)(composer, win);
+    Topic *topic = add_metric(composer, win, NULL);
+    if (!topic->verdict) topic->verdict = verdict_on_wins(composer, win);
     if (composer->run->tournament) topic->add_sections = add_pairings;
     add_share(composer, win, "team", "Share of the games that the seats won together");
     add_share(composer, win, "no winner", "Share of the games that nobody won");

@@ -105,10 +105,12 @@ bool table_add_rows(Page *page, const Section *section, Cursor *cursor, bool *wh
         const Datum *row = &g_array_index(kept, Datum, at);
         add_row(page, table_for(page, folds, cursor, row, panel), cursor, row, extents, panel);
     }
+    if (section->folded) page_add(page, (Block){BLOCK_FOLD, section->folded});
     int64_t shown = add_folds(page, folds, name);
     if (rows == 0) page_note(page, "The query gave no rows.");
     if (rows > shown)
         page_note(page, "These are the first %s of %s rows.", rows_text(page, shown), rows_text(page, rows));
+    if (section->folded) page_add(page, (Block){BLOCK_END_OF_FOLD});
     *whole = rows == shown;
     return !*error;
 }

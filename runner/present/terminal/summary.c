@@ -87,7 +87,8 @@ static void print_query_for_rest(const Summary *summary, const char *sql) {
 
 static void print_title(const Summary *summary, const Topic *topic) {
     const char *title = topic->series && !*topic->series->description ? "" : topic->title,
-               *more = !topic->table && topic->add_sections ? "See `oddsmith report`." : topic->verdict;
+               *more =
+                   !topic->table && !topic->verdict && topic->add_sections ? "See `oddsmith report`." : topic->verdict;
     print_wrapped(arena_format(summary->arena, "%s: ", topic->name),
                   arena_format(summary->arena, "%s%s%s", title, *title && more ? ". " : "", more ? more : ""));
 }
@@ -121,12 +122,12 @@ static void print_heading(const Experiment *experiment, const StoredRun *run, co
     if (experiment_simulates(experiment)) {
         fputs(run->points > 1 ? " of " : ", ", stdout);
         if (result->fewest_trials < result->most_trials) printf("%s to ", digits_grouped(result->fewest_trials).text);
-        printf("%s trial%s, seed %" G_GINT64_FORMAT ", ", digits_grouped(result->most_trials).text,
+        printf("%s trial%s, seed %" G_GINT64_FORMAT, digits_grouped(result->most_trials).text,
                plural(result->most_trials), experiment->seed);
-        if (strcmp(result->summary.engine, "rules") == 0)
-            fputs("rules", stdout);
-        else
-            printf("%s kernel%s", isa_name(isa), strcmp(result->summary.engine, "mixed") == 0 ? " and rules" : "");
+        if (strcmp(result->summary.engine, "rules") != 0)
+            printf(", %s kernel%s", isa_name(isa), strcmp(result->summary.engine, "mixed") == 0 ? " and rules" : "");
+        else if (experiment->game->kind == GAME_NATIVE)
+            fputs(", rules", stdout);
         if (result->scripts != SCRIPTS_UNPLAYED)
             fputs(result->scripts == SCRIPTS_COMPILED ? ", compiled" : ", interpreted", stdout);
     }

@@ -83,8 +83,17 @@ static gint compare_marks(gconstpointer a, gconstpointer b) {
 }
 
 // A name that is short, or ends in a short word, as "action 7" does, gives that. Any other gives the first of its
-// letters that is free, so "stand" and "split" are S and P.
+// letters that is free, so "stand" and "split" are S and P. A tie gets a sign, since a letter would pass for one
+// choice.
 static const char *letter_for(Arena *arena, const Categories *taken, const char *name) {
+    const char *signs = strcmp(name, EITHER) == 0    ? "="
+                        : strcmp(name, DEPENDS) == 0 ? "?"
+                        : strstr(name, " or ")       ? "+*#~^%$"
+                                                     : "";
+    for (; *signs; signs++) {
+        const char *sign = arena_format(arena, "%c", *signs);
+        if (!g_hash_table_contains(taken->places, sign)) return sign;
+    }
     const char *last = strrchr(name, ' ') ? strrchr(name, ' ') + 1 : name;
     if (*last && text_width(last) <= 2 && !g_hash_table_contains(taken->places, last)) return last;
     for (const char *at = arena_format(arena, "%sABCDEFGHIJKLMNOPQRSTUVWXYZ", name); *at; at = g_utf8_next_char(at)) {

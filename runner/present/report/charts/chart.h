@@ -39,6 +39,10 @@ static inline bool is_background(const Plot *plot, int series) {
 }
 static inline Swatch chart_shape(int series) { return (Swatch)(series % SWATCH_BOX); }
 
+// line_names.c: the names beside the lines, where one stands out. They take this many pixels, right of the marks.
+int line_names_room(const Chart *chart);
+void line_names_write(const Chart *chart);
+
 // gnuplot.c: writes a gnuplot script, runs it, and puts what it drew on a canvas. The script holds numbers and no
 // users' text. page.css changes these on a dark page.
 #define INK "'#1c2430'"

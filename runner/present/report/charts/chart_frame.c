@@ -107,7 +107,6 @@ static void draw_legend(const Chart *chart) {
         if (drawn[at] && (name || both) && !is_background(plot, at))
             legend_add(&legend, chart->bars ? SWATCH_BOX : chart_shape(at), chart_colour(plot, at),
                        name ? category_text(series, at) : "simulated");
-    if (plot->featured >= 0) legend_add(&legend, SWATCH_NONE, 0, "(thin lines: the others)");
     if (both) legend_add(&legend, SWATCH_RING, 0, "exact");
     if (legend.x) chart->canvas->height += 4;
 }
@@ -127,7 +126,7 @@ static Tics write_numbers_beneath(Chart *chart, const Scale *scale, bool whole) 
     Canvas *canvas = chart->canvas;
     int half = scale_tics(scale, 8, whole).pixels / 2;
     chart->left = MAX(chart->left, half + 2);
-    chart->right = canvas->width - MAX(half + 2, 10);
+    chart->right = canvas->width - MAX(MAX(half + 2, 10), line_names_room(chart));
     Tics tics = scale_tics_across(scale, chart->right - chart->left, whole);
     for (int at = 0; at < tics.count; at++)
         canvas_text(canvas, across(chart, scale, tics.values[at]), chart->bottom + TIC_GAP + LINE_HEIGHT / 2.0,
@@ -140,7 +139,7 @@ static Tics write_numbers_beneath(Chart *chart, const Scale *scale, bool whole) 
 static void write_names_beneath(Chart *chart) {
     Canvas *canvas = chart->canvas;
     const Categories *x = &chart->plot->axes[AXIS_X];
-    chart->right = canvas->width - 6;
+    chart->right = canvas->width - MAX(6, line_names_room(chart));
     int count = category_count(x), room = (chart->right - chart->left) / count - 2, top = chart->bottom + TIC_GAP;
     bool level = room > 0 && text_largest(canvas->arena, category_texts(x), room, 2).whole;
     Wrapped largest =
@@ -178,6 +177,7 @@ static void frame_upright(Chart *chart, bool small) {
         canvas_text(canvas, chart->left - TIC_GAP,
                     chart->bottom - scale_share(&chart->y, chart->y_tics.values[at]) * (chart->bottom - chart->top),
                     ALIGN_END, chart->y_tics.labels[at].text);
+    line_names_write(chart);
 }
 
 static void frame_sideways(Chart *chart) {

@@ -48,8 +48,17 @@ static int shade_of(const Plot *plot, const Scale *scale, const Mark *mark) {
     return isnan(share) ? 0 : (int)lround(CLAMP(share, 0, 1) * (SHADES - 1));
 }
 
+// The greys take no colour from the others.
+static uint32_t outcome_colour(const Categories *outcomes, int outcome) {
+    int count = category_count(outcomes), either = category_place(outcomes, EITHER),
+        depends = category_place(outcomes, DEPENDS);
+    if (outcome == either || outcome == depends) return outcome == either ? 0xdde1e8 : 0xaab2c0;
+    return series_colour(outcome - (either < outcome) - (depends < outcome),
+                         count - (either < count) - (depends < count), false);
+}
+
 static uint32_t colour_of(const Plot *plot, int shade) {
-    if (has_outcomes(plot)) return series_colour(shade, category_count(&plot->outcomes), false);
+    if (has_outcomes(plot)) return outcome_colour(&plot->outcomes, shade);
     return (isnan(middle_of(plot)) ? ordered_colour : diverging_colour)((double)shade / (SHADES - 1));
 }
 
