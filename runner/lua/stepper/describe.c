@@ -144,7 +144,8 @@ static const char *find_cure(const Census *census, size_t count, PartKind kind) 
     if (kind == PART_IS_LOCAL_TABLE && is_looping)
         return "if that shuffles a deck, deal from it unshuffled with t:take or t:deal, and if it lists dice, throw "
                "them with t:dice";
-    return kind == PART_IS_FIELD ? "make the game smaller, or keep in `state` only what the future depends on" : NULL;
+    return kind == PART_IS_FIELD ? "make the game smaller, or keep in `state` only what the future depends on"
+                                 : "make the game smaller";
 }
 
 static char *name_memories(const Session *session) {

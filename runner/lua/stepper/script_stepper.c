@@ -311,6 +311,7 @@ static bool wander(Stepper *base, Guide *guide, Transition *transition) {
     Guide at_first = *guide;
     bool has_played = play(stepper, transition, &at_first);
     stepper->enumerator.guide = NULL;
+    guide->turn += has_played && !transition->within_step && stepper->codec.rt->players > 1;
     return has_played;
 }
 

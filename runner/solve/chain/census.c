@@ -8,10 +8,11 @@
 
 #include <math.h>
 
-enum { SHORT_GAME = 64, LENGTHENING = 8, LONGEST_GAME = SHORT_GAME * 512, LEAST_WIDTH = 5 }; // in states
+enum { SHORT_GAME = 64, LENGTHENING = 8, LONGEST_GAME = SHORT_GAME * 512 }; // in states
+enum { LEAST_WIDTH = 5, NEARLY = 16, EASILY = 3 };                          // ratios
 
-// A census makes at most a move for each state of the limit, or else this many.
-enum { LEAST_MOVES = 500000, FEW_GAMES = 16, LITTLE_WORK = 24000 * WORK_OF_A_MOVE };
+// A census makes at most three moves for every two states of the limit, or of this many.
+enum { LEAST_LIMIT = 500000, FEW_GAMES = 16, LITTLE_WORK = 24000 * WORK_OF_A_MOVE };
 
 typedef enum { ATTEMPT_PILOT, ATTEMPT_BEFORE_LONGER, ATTEMPT_LAST } Attempt;
 
@@ -27,6 +28,7 @@ typedef struct {
 typedef struct {
     int length;
     Lean lean;
+    size_t least_size; // of the states that count, in bytes
 } Style;
 
 static bool can_go_on(const Census *census) {
@@ -57,11 +59,11 @@ static int play(Census *census, Style style, Meetings *meetings) {
         Move move = find_move(census, &guide);
         if (move == MOVE_ENDS_GAME) break;
         wanderer_go(wanderer);
-        uncounted = counts_starts && move == MOVE_IS_WITHIN_STEP ? uncounted + 1 : 0;
-        if (uncounted) continue;
         Position state = {wanderer->at->str, wanderer->at->len};
         if (census->starts && move == MOVE_ENDS_STEP)
             visitor = interner_number(census->starts, state.bytes, state.size);
+        uncounted = (counts_starts && move == MOVE_IS_WITHIN_STEP) || state.size < style.least_size ? uncounted + 1 : 0;
+        if (uncounted) continue;
         if (meetings) meetings_note(meetings, state, length, visitor);
         length++;
     }
@@ -106,7 +108,8 @@ static double count_meetings(Census *census, Style style, Attempt attempt) {
 static bool try_style(Census *census, Style style) {
     int usual = usual_length(census, style);
     bool may_be_longer = usual == style.length && usual < LONGEST_GAME;
-    count_meetings(census, (Style){usual, style.lean}, may_be_longer ? ATTEMPT_BEFORE_LONGER : ATTEMPT_LAST);
+    count_meetings(census, (Style){usual, style.lean, style.least_size},
+                   may_be_longer ? ATTEMPT_BEFORE_LONGER : ATTEMPT_LAST);
     return may_be_longer && !census->best.is_excess && can_go_on(census);
 }
 
@@ -119,19 +122,33 @@ static void try_long_games(Census *census) {
         if (guess > size) style.lean = lean;
         size = MAX(size, guess);
     }
-    for (double growth = size / in_short_games; !census->best.is_excess && style.length <= LONGEST_GAME;
-         style.length *= LENGTHENING) {
-        if (size >= (double)census->scope.most && !try_style(census, style)) return;
+    double growth = MIN(size / in_short_games, LENGTHENING * LENGTHENING);
+    for (; !census->best.is_excess && style.length <= LONGEST_GAME; style.length *= LENGTHENING) {
+        double enough = (double)census->scope.most * (style.length < LONGEST_GAME ? EASILY : 1);
+        if (size >= enough && !try_style(census, style)) return;
         size *= growth;
     }
 }
 
+// The states that hold most, such as those of a fight in which nobody has fallen yet, are mostly the most various.
+static void try_large_states(Census *census) {
+    enum { SAMPLE = 1000 };
+    int sizes[SAMPLE];
+    const Interner *met = census->best.met;
+    for (int at = 0; at < SAMPLE; at++)
+        sizes[at] = (int)position_at(met, (int)((int64_t)at * interner_count(met) / SAMPLE)).size;
+    qsort(sizes, SAMPLE, sizeof *sizes, compare_ints);
+    int least = sizes[SAMPLE / 4 * 3];
+    if (least > sizes[SAMPLE / 4]) try_style(census, (Style){SHORT_GAME * LENGTHENING, .least_size = (size_t)least});
+}
+
 Headcount census_take(Walk *walk, Scope scope) {
-    Census census = {scope, wanderer_new(walk), CLAMP(scope.most, LEAST_MOVES, INT32_MAX) * WORK_OF_A_MOVE,
+    Census census = {scope, wanderer_new(walk), CLAMP(scope.most, LEAST_LIMIT, INT32_MAX / 2) * 3 / 2 * WORK_OF_A_MOVE,
                      .starts = scope.kind == COUNT_SHARED ? interner_new() : NULL, .best = {.met = interner_new()}};
     // A game that hardly spreads at all is a corridor, which only running ahead can measure.
     if (try_style(&census, (Style){SHORT_GAME}) && census.best.size >= LEAST_WIDTH * SHORT_GAME)
         try_long_games(&census);
+    if (!census.best.is_excess && census.best.size > (double)scope.most / NEARLY) try_large_states(&census);
     if (census.best.is_excess) census.best.size = MAX(census.best.size, (double)scope.most + 1);
     walk->monitor->share = 0;
     wanderer_clear(&census.wanderer);

@@ -17,7 +17,7 @@ typedef struct Guide {
     bool takes_whole_steps; // the positions within a step are not wanted
     Lean lean;
     uint32_t strengths[2][GUIDE_PLACES]; // by the turn, and by the choice's place in its step; in units of 2^-32
-    int turn;                            // the seat that last chose, or else a count of steps
+    int turn;                            // the seat that last chose, or that has its turn if steps alternate
     int choices;                         // in this step
 } Guide;
 

@@ -81,6 +81,5 @@ Move wanderer_try(Wanderer *wanderer, Guide *guide) {
     Move move = find_move(wanderer, guide);
     wanderer->work += WORK_OF_A_MOVE + guide->choices - before;
     if (move == MOVE_ENDS_STEP || guide->takes_whole_steps) guide->choices = 0;
-    guide->turn += move == MOVE_ENDS_STEP;
     return walk_going(walk) ? move : MOVE_ENDS_GAME;
 }
