@@ -238,16 +238,17 @@ TEST(the_card_that_is_swept_leads_and_stands_out_against_the_fair_share) {
 }
 
 TEST(a_strategy_of_many_fields_is_a_map_of_the_two_that_say_most) {
-    write_file("g.lua", "return {players = 1, step = function(_, t)\n"
-                        "  local gold, cup, wind = t:roll(5), {red = t:roll(3), blue = t:roll(4)}, t:roll(4)\n"
-                        "  local stops = gold + cup.red > 5 or gold + cup.red == 5 and wind == 1\n"
-                        "  local view = {gold = gold, cup = cup, wind = wind, hand = {'a', 'b'}, day = t:roll(2)}\n"
-                        "  if (t:ask(1, {'go', 'stop'}, view) == 'stop') == stops then t:win(1) end\n"
-                        "  return true end}\n");
+    write_file("g.lua",
+               "return {players = 1, step = function(_, t)\n"
+               "  local gold, cup, wind = t:roll(5), {red = t:roll(3), blue = t:roll(4)}, t:roll(4)\n"
+               "  local stops = gold + cup.red > 5 or gold + cup.red == 5 and wind == 1\n"
+               "  local view = {['\\\\gold'] = gold, cup = cup, wind = wind, hand = {'a', 'b'}, day = t:roll(2)}\n"
+               "  if (t:ask(1, {'go', 'stop'}, view) == 'stop') == stops then t:win(1) end\n"
+               "  return true end}\n");
     const char *page = page_of("game: g.lua\nmethod: exact\nsweep: {seats: [random, optimal]}\nstrategy: true\n");
     assert_contains(page,
                     "\nBots compared: random and optimal\n\n`optimal` wins 100% of the games, and `random` 50%.\n");
-    assert_contains(page, "“gold” and “cup.red” say most about the choice, and alone settle 80% of the decisions");
+    assert_contains(page, "gold” and “cup.red” say most about the choice, and alone settle 80% of the decisions");
     assert_contains(page, "| 1 | 3 | go | go |\n| 1 | 4 | depends | 75% go |\n| 1 | 5 | stop | stop |\n");
     assert_contains(strstr(page, "<summary>The decisions that come up"),
                     ", wind 1, cup (blue 1, red 1), hand (a, b) | go |");

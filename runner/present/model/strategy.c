@@ -19,10 +19,10 @@ static GArray *shapes_in(const Strategy *strategy, const char *path) {
         strategy->rows, sql_text(strategy->composer, path));
 }
 
-// NULL for a name that a path cannot hold.
+// NULL for a name that JSON escapes, which SQLite would not find by a path.
 static const char *path_to(const Composer *composer, const char *table, const Datum *key) {
     if (!key->text) return compose(composer, "%s[%" G_GINT64_FORMAT "]", table, key->whole);
-    return strchr(key->text, '"') ? NULL : compose(composer, "%s.\"%s\"", table, key->text);
+    return strpbrk(key->text, "\"\\\n\t") ? NULL : compose(composer, "%s.\"%s\"", table, key->text);
 }
 
 static void add_field(Strategy *strategy, const char *name, const char *path, const Datum *shape) {
