@@ -76,6 +76,15 @@ TEST(the_mistakes_of_a_game_with_very_many_are_those_of_the_first_trials) {
     assert_string_equal(sql("SELECT chose, best, round(loss, 9), round(per_game, 9) FROM mistakes"), "1|100|99.0|99.0");
 }
 
+TEST(a_game_with_too_many_decisions_to_price_keeps_its_other_exact_answers) {
+    write_file("e.yaml", text("game: %s\nparams: {goal: 24, seats: random}\nmethod: both\ntrials: 50\nmistakes: true\n"
+                              "limits: {states: 1200}",
+                              project_file("scripts/games/pig.lua")));
+    assert_ends(shell("oddsmith run e.yaml"), 0, "no exact answer for win.loss: the game has too many decisions");
+    assert_string_equal(sql("SELECT DISTINCT metric FROM e WHERE method = 'exact' ORDER BY 1"), "turns\nwin");
+    assert_string_equal(sql("SELECT DISTINCT method FROM mistakes"), "simulate");
+}
+
 TEST(a_response_to_optimal_counts_only_the_starts_of_steps) {
     run_yaml(text("game: %s\nparams: {goal: 24}\nsweep: {seats: [optimal, [best_response, optimal]]}\nmethod: both\n"
                   "trials: 50\nlimits: {states: 1200}",
@@ -101,7 +110,8 @@ TEST(a_game_that_ends_a_step_after_its_win_counts_only_the_starts_of_steps) {
     assert_near(sql_value("%s", win), expected, 1e-12);
 }
 
-TESTS(CASE(a_game_that_ends_a_step_after_its_win_counts_only_the_starts_of_steps),
+TESTS(CASE(a_game_with_too_many_decisions_to_price_keeps_its_other_exact_answers),
+      CASE(a_game_that_ends_a_step_after_its_win_counts_only_the_starts_of_steps),
       CASE(trials_are_the_same_by_an_oracle_and_by_a_playbook),
       CASE(a_view_that_says_too_little_is_not_taken_for_the_position),
       CASE(a_strategy_that_is_far_too_large_is_listed_by_view_from_its_commonest_steps),

@@ -63,12 +63,30 @@ static bool answer_by_whole_strategy(const Lineup *lineup, int seat, Answers *an
     return true;
 }
 
+static void answer_unpriced(const Plan *plan, Answers *answers) {
+    const Aim *aim = &plan->game->aim;
+    int distribution = series_of(plan->game, SERIES_DISTRIBUTION, aim->loss);
+    g_autofree bool *wanted = g_memdup2(answers->wanted, (size_t)series_reported(plan->game));
+    wanted[aim->loss] = wanted[distribution] = wanted[aim->mistakes] = false;
+    Answers narrowed = *answers;
+    narrowed.wanted = wanted;
+    script_solve(plan, &narrowed);
+    answers_decline(answers, aim->loss,
+                    "the game has too many decisions to price them all (`limits: states`); `method: simulate` prices "
+                    "those that come up");
+}
+
 static void answer_table(const Plan *plan, Answers *answers) {
     const Lineup *lineup = preparation_work(plan->preparation, &solved_family);
     answer_gaps(plan, answers);
     answers->allows_endless = plays_to_win(plan->game) && family_seats(&solved_family, plan);
     int seat = find_whole_seat(lineup);
     if (seat && answer_by_whole_strategy(lineup, seat, answers)) return;
+    // Without prices, the bots' steps can share their work.
+    if (!lineup_seats(lineup) && lineup->judge->solution && solution_is_vast(lineup->judge->solution, plan)) {
+        answer_unpriced(plan, answers);
+        return;
+    }
     StepperOptions options = {answers->wanted, lineup_seats(lineup), .stop_at_bots = lineup->judge};
     g_autoptr(Stepper) stepper = lineup_stepper_new(lineup, script_stepper_new(plan, &options));
     answers_from_stepper(answers, stepper);

@@ -105,7 +105,6 @@ static GArray *sort_by_visits(const Solution *solution, double *visits) {
 }
 
 Catalogue *catalogue_new(const Lineup *lineup, const Strategy *strategy, Monitor *monitor) {
-    enum { VAST = 16 }; // times the decisions that it can hold
     const Solution *solution = strategy->solution;
     const Limits *limits = &lineup->plan->limits;
     int own_seat = 1;
@@ -125,7 +124,7 @@ Catalogue *catalogue_new(const Lineup *lineup, const Strategy *strategy, Monitor
     bool fits = solution->decisions <= filing.most_decisions;
     g_autoptr(GArray) starts = fits ? NULL : sort_by_visits(solution, visits);
     Survey survey = survey_of(solution, lineup->plan, stepper, monitor);
-    if (solution->is_shared && solution->decisions > VAST * filing.most_decisions) survey.route = ROUTE_OF_BEST_PLAY;
+    if (solution_is_vast(solution, lineup->plan)) survey.route = ROUTE_OF_BEST_PLAY;
     survey.visits = visits;
     survey.starts = starts;
     survey.meet = meet;

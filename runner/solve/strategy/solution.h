@@ -20,6 +20,11 @@ Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing);
 void solution_free(Solution *solution);
 size_t solution_memory(const Solution *solution); // roughly, in bytes
 
+// Whether its decisions are far too many to go through, even a few at a time.
+static inline bool solution_is_vast(const Solution *solution, const Plan *plan) {
+    return solution->is_shared && solution->decisions > 8 * plan->limits.states;
+}
+
 // As bytes that the same version of the program can read on the same kind of machine. NULL if they are not such.
 void solution_write(const Solution *solution, GString *bytes);
 Solution *solution_read(const void *bytes, size_t size);
