@@ -121,6 +121,16 @@ TEST(a_game_that_just_fits_is_solved) {
     }
 }
 
+// The second has as many positions, but nearly all of them are very unlikely.
+TEST(neglect_does_not_put_off_a_refusal) {
+    const char *yaml = "neglect: 1e-3\nlimits: {states: 1000000}",
+               *body = "state.n = state.n * 100 + t:pick(WEIGHTS) if state.n > 1e12 then t:add('x', state.n % 2) return true end";
+    write_step_game("x = 'X'", text("local WEIGHTS = {} for at = 1, 99 do WEIGHTS[at] = 1 end %s", body));
+    assert_true(size_in(refusal_of(yaml)) >= 10 * 1000000);
+    write_step_game("x = {chance = true}", text("local WEIGHTS = {3e5} for at = 2, 99 do WEIGHTS[at] = 1 end %s", body));
+    assert_contains(output_of("oddsmith run e.yaml 2>&1"), "leave out play");
+}
+
 TEST(a_cure_fits_its_cause) {
     const char *refusal = refusal_of_step(
         DECK "for top = 52, 2, -1 do local at = t:roll(top) deck[top], deck[at] = deck[at], deck[top] end\n"
@@ -145,4 +155,5 @@ TESTS(CASE(cards_that_are_taken_one_by_one_point_to_deal), CASE(a_deal_that_is_t
       CASE(a_counter_without_bound_is_told_from_a_large_game), CASE(steps_that_would_take_too_long_are_refused),
       CASE(a_game_that_would_fit_if_it_were_open_says_so), CASE(a_counter_is_found_among_fields_with_more_values),
       CASE(a_game_that_spreads_slowly_is_seen_to_be_far_past_the_limit), CASE(a_game_that_just_fits_is_solved),
-      CASE(a_cure_fits_its_cause), CASE(an_error_that_only_a_narration_meets_is_told_although_the_steps_are_shared))
+      CASE(neglect_does_not_put_off_a_refusal), CASE(a_cure_fits_its_cause),
+      CASE(an_error_that_only_a_narration_meets_is_told_although_the_steps_are_shared))

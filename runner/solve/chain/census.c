@@ -38,7 +38,7 @@ static bool can_go_on(const Census *census) {
 // A move that would be the last is tried again, since games that last longer spread more widely.
 static Move find_move(Census *census, Guide *guide) {
     enum { TRIES = 6 };
-    for (int tries = 0; tries < TRIES; tries++) {
+    for (int tries = 0; tries < (guide->goes_by_chance ? 1 : TRIES); tries++) {
         Move move = wanderer_try(&census->wanderer, guide);
         if (move == MOVE_IS_WITHIN_STEP || (move == MOVE_ENDS_STEP && census->scope.kind != COUNT_ONE_STEP))
             return move;
@@ -53,6 +53,7 @@ static int play(Census *census, Style style, Meetings *meetings) {
     bool counts_starts = census->scope.kind == COUNT_STARTS;
     int visitor = census->games++, length = 0;
     Guide guide = guide_new((uint64_t)visitor, counts_starts, style.lean);
+    guide.goes_by_chance = census->scope.kind == COUNT_LIKELY;
     wanderer_place(wanderer, census->scope.start);
     if (census->starts) visitor = GAME_START;
     for (int uncounted = 0; length < style.length && uncounted < LONGEST_STEP && can_go_on(census);) {
@@ -117,7 +118,8 @@ static bool try_style(Census *census, Style style) {
 static void try_long_games(Census *census) {
     Style style = {SHORT_GAME * LENGTHENING};
     double in_short_games = census->best.size, size = 0;
-    for (Lean lean = LEAN_NOWHERE; lean < LEAN_COUNT && !census->best.is_excess; lean++) {
+    Lean last = census->scope.kind == COUNT_LIKELY ? LEAN_NOWHERE : LEAN_EITHER_WAY;
+    for (Lean lean = LEAN_NOWHERE; lean <= last && !census->best.is_excess; lean++) {
         double guess = count_meetings(census, (Style){style.length, lean}, ATTEMPT_PILOT);
         if (guess > size) style.lean = lean;
         size = MAX(size, guess);

@@ -7,6 +7,7 @@ typedef struct {
     enum {
         COUNT_POSITIONS,
         COUNT_STARTS,
+        COUNT_LIKELY,   // the positions of games that go by their real chances; the stepper must be able to wander
         COUNT_ONE_STEP, // the positions within the step from `start`
         COUNT_SHARED, // "excess" here means that different starts hardly ever come to the same position in their steps
     } kind;

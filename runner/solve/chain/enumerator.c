@@ -3,6 +3,8 @@
 #include "runner/base/text.h"
 #include "runner/solve/chain/rewards.h"
 
+#include <math.h>
+
 enum { MOST_FORKS = 2000 };
 #define MOST_COUNTED 1e15 // outcomes; no limit comes near it
 
@@ -53,15 +55,33 @@ static bool skips(Enumerator *enumerator) {
     return paths_advance(&enumerator->paths);
 }
 
-// Among the outcomes whose weights are above 0. Either list may be NULL.
-static G_GNUC_NO_INLINE int follow_guide(Enumerator *enumerator, int count, const uint64_t *weights, mpz_srcptr large) {
+// Small ones, or large ones with their total; or neither, where all are equal.
+typedef struct {
+    const uint64_t *small;
+    mpz_srcptr large, total;
+} Weights;
+
+static double weight_at(const Guide *guide, Weights weights, int at) {
+    if (!guide->goes_by_chance) return weights.small ? weights.small[at] > 0 : mpz_sgn(&weights.large[at]);
+    if (weights.small) return (double)weights.small[at];
+    long exponent;
+    double mantissa = mpz_get_d_2exp(&exponent, &weights.large[at]);
+    return ldexp(mantissa, (int)(exponent - (long)mpz_sizeinbase(weights.total, 2)));
+}
+
+// Among the outcomes whose weights are above 0.
+static G_GNUC_NO_INLINE int follow_guide(Enumerator *enumerator, int count, Weights weights) {
+    Guide *guide = enumerator->guide;
     enumerator->paths.depth++;
-    if (!weights && !large) return guide_choose(enumerator->guide, count);
-    int possible = 0, picked = -1;
-    for (int at = 0; at < count; at++) possible += weights ? weights[at] > 0 : mpz_sgn(&large[at]);
-    for (int left = 1 + guide_choose(enumerator->guide, possible); left > 0;) {
-        picked++;
-        left -= weights ? weights[picked] > 0 : mpz_sgn(&large[picked]);
+    if (!weights.small && !weights.large) return guide_choose(guide, count);
+    double total = 0;
+    for (int at = 0; at < count; at++) total += weight_at(guide, weights, at);
+    double left = guide->goes_by_chance ? guide_real(guide) * total : guide_choose(guide, (int)total);
+    int picked = 0;
+    for (int at = 0; at < count && left >= 0; at++) {
+        double weight = weight_at(guide, weights, at);
+        if (weight > 0) picked = at;
+        left -= weight;
     }
     return picked;
 }
@@ -70,7 +90,7 @@ static int compare_faces(const void *one, const void *other) { return *(const in
 
 // As a path has them, from the highest down.
 static void guide_dice(Enumerator *enumerator, int count, int sides, int *faces) {
-    for (int die = 0; die < count; die++) faces[die] = 1 + follow_guide(enumerator, sides, NULL, NULL);
+    for (int die = 0; die < count; die++) faces[die] = 1 + follow_guide(enumerator, sides, (Weights){0});
     if (count) qsort(faces, (size_t)count, sizeof *faces, compare_faces);
 }
 
@@ -88,7 +108,7 @@ static void guide_hand(Enumerator *enumerator, const uint64_t *runs, int size, i
 static int pick(ChanceSource *source, int count, const uint64_t *weights) {
     Enumerator *enumerator = (Enumerator *)source;
     if (enumerator->is_following) return follow_route(enumerator, count, weights);
-    if (enumerator->guide) return follow_guide(enumerator, count, weights, NULL);
+    if (enumerator->guide) return follow_guide(enumerator, count, (Weights){weights});
     admit_fork(enumerator, weights ? count_possible(enumerator, count, weights) : count);
     int picked;
     do picked = paths_pick(&enumerator->paths, count, weights);
@@ -106,7 +126,7 @@ static int pick_inexact(ChanceSource *source, int count, const uint64_t *rounded
 static int pick_large(ChanceSource *source, int count, mpz_srcptr weights, mpz_srcptr total) {
     Enumerator *enumerator = (Enumerator *)source;
     if (enumerator->is_following) return follow_route(enumerator, count, NULL);
-    if (enumerator->guide) return follow_guide(enumerator, count, NULL, weights);
+    if (enumerator->guide) return follow_guide(enumerator, count, (Weights){NULL, weights, total});
     admit_fork(enumerator, 1);
     return paths_pick_large(&enumerator->paths, count, weights, total);
 }

@@ -1,5 +1,6 @@
-// Makes every choice of a game that is played at random, to look ahead. It does not go by the real chances: each
-// possible outcome is as likely as any other, which spreads the games more widely. A copy repeats the same choices.
+// Makes every choice of a game that is played at random, to look ahead. As a rule each possible outcome is
+// as likely as any other, which spreads the games more widely than their real chances would. A copy repeats the same
+// choices.
 #pragma once
 
 #include "games/core/stream.h"
@@ -10,7 +11,7 @@
 enum { GUIDE_PLACES = 4 };
 
 // Long games of even choices all stay near the mean. Games that lean to one end, each by strengths of its own, fan out.
-typedef enum { LEAN_NOWHERE, LEAN_TO_LAST, LEAN_TO_FIRST, LEAN_EITHER_WAY, LEAN_COUNT } Lean;
+typedef enum { LEAN_NOWHERE, LEAN_TO_LAST, LEAN_TO_FIRST, LEAN_EITHER_WAY } Lean;
 
 typedef struct Guide {
     Stream stream;
@@ -18,6 +19,7 @@ typedef struct Guide {
     Lean lean;
     uint32_t strengths[2][GUIDE_PLACES]; // by the turn, and by the choice's place in its step; in units of 2^-32
     int turn;                            // the seat that last chose, or that has its turn if steps alternate
+    bool goes_by_chance;                 // by the real ones; it must not lean
     int choices;                         // in this step
 } Guide;
 
@@ -34,6 +36,12 @@ static inline int guide_choose(Guide *guide, int count) {
     if (strength && (uint32_t)stream_next(&guide->stream) < strength)
         return guide->lean == LEAN_TO_LAST || (guide->lean == LEAN_EITHER_WAY && strength & 1) ? count - 1 : 0;
     return (int)stream_below(&guide->stream, (uint64_t)count);
+}
+
+// From 0 up to 1.
+static inline double guide_real(Guide *guide) {
+    guide->choices++;
+    return (double)(stream_next(&guide->stream) >> 11) * 0x1p-53;
 }
 
 static inline int guide_decide(Guide *guide, int seat, int action_count) {

@@ -38,6 +38,7 @@ typedef struct {
     ChainBuilder *builder; // its edges lead to positions, not to states
     Interner *keys;        // of the rewards
     Depth solved;          // as of the last solve
+    double neglect;
 } Explorer;
 
 static Found *found_at(const Explorer *explorer, int position) {
@@ -158,6 +159,8 @@ static Depth explore_until(Explorer *explorer, const Game *game, double most_lef
         do expand_likeliest(explorer);
         while (can_grow(explorer) && explorer->unsettled > most_left_out && chain_states(chain) < enough);
         if (walk_going(&explorer->walk)) solve_so_far(explorer, game);
+        if (walk_going(&explorer->walk) && explorer->solved.left_out > explorer->neglect)
+            walk_scout_likeliest(&explorer->walk, interner_count(explorer->positions), explorer->neglect);
     }
     Depth depth = explorer->solved;
     if (depth.yields) g_array_ref(depth.yields);
@@ -223,11 +226,11 @@ Chain *chain_explore_likeliest(Stepper *stepper, Answers *answers, Halt *halt) {
     g_autoptr(GSequence) frontier = g_sequence_new(NULL);
     g_autoptr(ChainBuilder) builder = builder_new(false);
     Walk walk = {stepper, plan->limits.states, answers->monitor, halt, "raise `neglect`"};
-    Explorer explorer = {walk, positions, found, frontier, 1, builder, keys};
+    double neglect = plan->limits.neglect;
+    Explorer explorer = {walk, positions, found, frontier, 1, builder, keys, .neglect = neglect};
     monitor_set_phase(answers->monitor, PHASE_EXPLORING);
     expand(&explorer, GAME_START, 1);
     if (walk_going(&walk)) solve_so_far(&explorer, plan->game);
-    double neglect = plan->limits.neglect;
     g_auto(Depth) earlier = explore_until(&explorer, plan->game, fmin(DEPTH_FACTOR * neglect, 0.5), INT64_MAX),
                   now = explore_until(&explorer, plan->game, fmin(neglect, earlier.left_out / DEPTH_FACTOR), INT64_MAX);
     bool has_enough = walk_going(&walk);

@@ -143,6 +143,17 @@ void walk_scout_states(Walk *walk, Queue states) {
     if (is_crowded(states)) count_states(walk);
 }
 
+// Only the games that stay among the positions that are kept must meet. A fault may lie in play that is left out.
+void walk_scout_likeliest(Walk *walk, int positions, double neglect) {
+    if (walk->has_counted_states || positions < CENSUS_AFTER || !walk->stepper->wander) return;
+    walk->has_counted_states = true;
+    g_auto(Halt) halt = {0};
+    Walk own = walk_for_helper(walk, walk->stepper, walk->monitor, &halt);
+    double most = MIN((double)walk->most_states / (1 - neglect) / (1 - neglect), 1e18);
+    g_auto(Headcount) count = census_take(&own, (Scope){COUNT_LIKELY, (int64_t)most});
+    if (count.is_excess) refuse_positions(walk, count.met, count.size, false);
+}
+
 // Where one deal follows another, the positions may be few enough, and still have too many outcomes to try.
 static void count_outcomes(Walk *walk, Queue queue) {
     int waiting = interner_count(queue.positions) - queue.current;

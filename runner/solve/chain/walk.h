@@ -78,6 +78,9 @@ void walk_scout(Walk *walk, Queue states, Queue within_step);
 // Likewise where the states are not the stepper's own positions, and no step is under way.
 void walk_scout_states(Walk *walk, Queue states);
 
+// Likewise for a walk that may leave out play with this chance in all, and has found so many positions.
+void walk_scout_likeliest(Walk *walk, int positions, double neglect);
+
 // Before all the steps are played one by one, when those so far have had this many transitions each. From now on the
 // walk is halted once it has so many starts that this would take too long.
 void walk_scout_work(Walk *walk, double transitions);
