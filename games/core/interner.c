@@ -25,19 +25,31 @@ struct Interner {
 
 static size_t most_entries(size_t slot_count) { return slot_count / 4 * 3; }
 
-static uint32_t hash_bytes(const unsigned char *bytes, size_t size) {
+static inline uint64_t word_at(const void *bytes, size_t at) {
+    uint64_t word;
+    memcpy(&word, (const char *)bytes + at, sizeof word);
+    return word;
+}
+
+// In this and the next, the last word may overlap the one before.
+static inline uint32_t hash_bytes(const unsigned char *bytes, size_t size) {
     const uint64_t odd = 0x9e3779b97f4a7c15;
-    uint64_t hash = size, word = 0;
+    uint64_t hash = size, word = size >= 8 ? word_at(bytes, size - 8) : 0;
     for (size_t at = 0; at + 8 < size; at += 8) {
-        memcpy(&word, bytes + at, 8);
-        hash = (hash ^ word) * odd;
+        hash = (hash ^ word_at(bytes, at)) * odd;
         hash ^= hash >> 32;
     }
-    // The last word may overlap the one before.
-    if (size >= 8) memcpy(&word, bytes + size - 8, 8);
     for (size_t at = 0; size < 8 && at < size; at++) word = word << 8 | bytes[at];
     hash = (hash ^ word) * odd;
     return (uint32_t)((hash ^ hash >> 32) * odd >> 32);
+}
+
+// Most strings are too short to be worth a call.
+static inline bool are_same(const void *one, const void *other, size_t size) {
+    if (size < 8 || size > 32) return size == 0 || memcmp(one, other, size) == 0;
+    uint64_t difference = word_at(one, size - 8) ^ word_at(other, size - 8);
+    for (size_t at = 0; at + 8 < size; at += 8) difference |= word_at(one, at) ^ word_at(other, at);
+    return difference == 0;
 }
 
 static void resize_index(Interner *interner, size_t slot_count) {
@@ -81,13 +93,13 @@ void interner_empty(Interner *interner) {
 }
 
 // The string's slot, or the empty one where it belongs.
-static Slot *probe(const Interner *interner, const void *bytes, size_t size, uint32_t hash) {
+static inline Slot *probe(const Interner *interner, const void *bytes, size_t size, uint32_t hash) {
     for (size_t at = hash;; at++) {
         Slot *slot = &interner->slots[at & (interner->slot_count - 1)];
         if (!slot->number) return slot;
         if (slot->hash != hash) continue;
         const uint64_t *entry = interner->entries[slot->number - 1];
-        if (entry[0] == size && (size == 0 || memcmp(entry + 1, bytes, size) == 0)) return slot;
+        if (entry[0] == size && are_same(entry + 1, bytes, size)) return slot;
     }
 }
 

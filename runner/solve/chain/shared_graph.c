@@ -67,9 +67,10 @@ struct SharedGraph {
     uint32_t draft_stamp, step_stamp;
     uint64_t read;         // by the draft
     uint64_t shaping;      // by any draft
-    int met;               // positions, by the draft
+    int met;               // forks, by the draft
     GArray *queue, *edges; // of the draft
     int passage[LONGEST_PASSAGE + 1];
+    int latest_actions[1024]; // by the low bits of where they lead: their places among the edges of their states
 };
 
 static GArray *array_of(size_t size) { return g_array_new(false, true, (guint)size); }
@@ -125,9 +126,7 @@ static Spot *spot_at(const SharedGraph *graph, int position) { return &g_array_i
 static Ending *ending_at(const SharedGraph *graph, int to) {
     return &g_array_index(graph->endings, Ending, leaf_slot(to));
 }
-static const Body *body_at(const SharedGraph *graph, int body) {
-    return (const Body *)&g_array_index(graph->bodies, int, body);
-}
+static Body *body_at(const SharedGraph *graph, int body) { return (Body *)&g_array_index(graph->bodies, int, body); }
 
 // --- Playing
 
@@ -243,12 +242,12 @@ static Leaf find_place(SharedGraph *graph, Sketch *sketch, Leaf way) {
     for (int passed = 0; way.to >= 0 && !graph->halt.kind; passed++) {
         int position = way.to;
         const Spot *spot = spot_at(graph, position);
-        if (spot->in_draft.stamp == graph->draft_stamp)
-            return (Leaf){spot->in_draft.place,
-                          builder_join_rewards(graph->tapes->builder, way.rewards, spot->rewards)};
+        // Rewards are always added up in the order of play, whichever of the positions have been placed.
+        if (spot->in_draft.stamp == graph->draft_stamp && (way.rewards == NO_REWARDS || spot->rewards == NO_REWARDS))
+            return (Leaf){spot->in_draft.place, way.rewards + spot->rewards};
         uint64_t read = graph->read;
         int body = body_of(graph, position);
-        graph->met++;
+        graph->met += spot_at(graph, position)->body == NO_BODY;
         if (passed == LONGEST_PASSAGE) graph->halt.kind = HALT_DECLINED;
         if (graph->halt.kind) break;
         Leaf end = way;
@@ -269,36 +268,46 @@ static Leaf find_place(SharedGraph *graph, Sketch *sketch, Leaf way) {
     return way;
 }
 
+// Makes the edge skip a position that it only ever passes through.
+static void shorten(const SharedGraph *graph, Edge *edge) {
+    int body = edge->to < 0 ? NO_BODY : spot_at(graph, edge->to)->body;
+    if (body != NO_BODY && body_at(graph, body)->count == 1 && body_at(graph, body)->edges->rewards == NO_REWARDS)
+        edge->to = body_at(graph, body)->edges->to;
+}
+
 // Makes an edge of a body into one of the draft.
-static inline Edge follow(SharedGraph *graph, Sketch *sketch, Edge edge) {
-    Leaf way = {edge.to, NO_REWARDS};
-    if (edge.to >= 0 && spot_at(graph, edge.to)->in_draft.stamp == graph->draft_stamp) {
-        way = (Leaf){spot_at(graph, edge.to)->in_draft.place, spot_at(graph, edge.to)->rewards};
-    } else {
-        way = find_place(graph, sketch, way);
-        if (edge.to >= 0) place_spot(graph, edge.to, way);
-    }
+static inline Edge follow(SharedGraph *graph, Sketch *sketch, int body, int nth) {
+    Edge *own = &body_at(graph, body)->edges[nth];
+    const Spot *spot = own->to >= 0 ? spot_at(graph, own->to) : NULL;
+    bool is_placed = spot && spot->in_draft.stamp == graph->draft_stamp;
+    if (!is_placed) shorten(graph, own);
+    Edge edge = *own;
+    Leaf way = is_placed ? (Leaf){spot->in_draft.place, spot->rewards}
+                         : find_place(graph, sketch, (Leaf){edge.to, NO_REWARDS});
+    if (!is_placed && edge.to >= 0) place_spot(graph, edge.to, way);
     if (edge.rewards != NO_REWARDS)
         way.rewards = builder_join_rewards(graph->tapes->builder, edge.rewards, way.rewards);
     return (Edge){way.to, edge.chance, way.rewards};
 }
 
-// Of actions that come to the same, the first stands for all. Only the last few are looked at.
-static bool repeats_action(const Edge *edges, int count, Edge edge) {
-    enum { FEW = 32 };
-    for (int at = count - 1; at >= MAX(count - FEW, 0); at--)
-        if (edges[at].to == edge.to && edges[at].rewards == edge.rewards) return true;
-    return false;
+// Of actions that come to the same, the first stands for all. The last of these is held against just one other.
+static bool repeats_action(SharedGraph *graph, const Edge *edges, int last) {
+    int *before = &graph->latest_actions[(unsigned)edges[last].to % G_N_ELEMENTS(graph->latest_actions)];
+    bool repeats =
+        *before < last && edges[*before].to == edges[last].to && edges[*before].rewards == edges[last].rewards;
+    if (!repeats) *before = last;
+    return repeats;
 }
 
 // The first state keeps all its actions, for those who ask what each is worth.
 static void draft_state(SharedGraph *graph, Sketch *sketch, guint state) {
     int body = g_array_index(graph->queue, Drafted, state).body, count = body_at(graph, body)->count, kept = 0;
+    bool keeps_all = state == 0 || !body_at(graph, body)->seat;
     guint first = graph->edges->len;
     Edge *edges = &g_array_index(g_array_set_size(graph->edges, first + (guint)count), Edge, first);
     for (int at = 0; at < count; at++) {
-        edges[kept] = follow(graph, sketch, body_at(graph, body)->edges[at]);
-        kept += state == 0 || !body_at(graph, body)->seat || !repeats_action(edges, kept, edges[kept]);
+        edges[kept] = follow(graph, sketch, body, at);
+        kept += keeps_all || !repeats_action(graph, edges, kept);
     }
     graph->edges->len = first + (guint)kept;
     g_array_index(graph->queue, Drafted, state).edge_count = kept;
@@ -382,7 +391,7 @@ int shared_graph_actions(SharedGraph *graph, Position decision, GArray *edges) {
     Sketch beyond = {0};
     graph->queue->len = edges->len = 0;
     for (int at = 0; !graph->halt.kind && at < body_at(graph, body)->count; at++) {
-        Edge edge = follow(graph, &beyond, body_at(graph, body)->edges[at]);
+        Edge edge = follow(graph, &beyond, body, at);
         g_array_append_val(edges, edge);
     }
     graph->sketched_leaves->len -= (guint)beyond.leaf_count;

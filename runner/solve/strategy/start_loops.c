@@ -361,6 +361,20 @@ static void copy_in(Solver *solver) {
     for_members(solver, copy_leaves);
 }
 
+// A start is mostly worth about as much as those that it leads to, so this saves a round.
+static void guess_values(const Solver *solver) {
+    for (int member = 0; member < solver->size; member++) {
+        const Leaf *leaves = leaves_of(solver, member);
+        double *value = value_of(solver, member);
+        for (int at = 0; at < row_of(solver, member)->tape->leaf_count; at++) {
+            if (leaves[at].to < solver->size) continue;
+            memcpy(value, value_of(solver, leaves[at].to), solver->columns * sizeof *value);
+            break;
+        }
+    }
+    sweep(solver);
+}
+
 bool start_loop_solve(const Valuation *valuation, int worker, int component) {
     const Components *components = &valuation->components;
     int first = components->starts[component], size = components->starts[component + 1] - first;
@@ -374,7 +388,7 @@ bool start_loop_solve(const Valuation *valuation, int worker, int component) {
                      .relaxes = size >= TANGLED_LOOP};
     order_members(&solver);
     copy_in(&solver);
-    if (!solver.relaxes) sweep(&solver);
+    if (!solver.relaxes) guess_values(&solver);
     if (!iterate_policies(&solver) || !is_sure_to_be_left(&solver)) return false;
     for (int member = 0; member < size; member++)
         memcpy(valuation->values + (size_t)solver.starts[member] * solver.columns, value_of(&solver, member),
