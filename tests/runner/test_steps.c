@@ -170,28 +170,49 @@ TEST(what_only_a_view_reads_does_not_keep_steps_apart) {
                 0.25);
 }
 
-static const char *rows_of(const char *game, const char *params, const char *more, int threads) {
-    output_of("rm -f results.db*");
-    run_yaml(text("game: %s\nparams: %s\n%s", project_file(game), params, more), text("--threads %d", threads));
-    return sql("SELECT metric, item, quote(value), fraction FROM e WHERE method = 'exact' ORDER BY 1, 2");
+// A number for the start's tape and leaves, among those of `steps`; or -1 if the sharer must be cut anew.
+static int number_step(SharedGraph *graph, Sharer *sharer, Position start, Interner *starts, Interner *steps) {
+    CellValue cells[MOST_CELLS];
+    Position root;
+    if (!sharer->split(sharer, start, cells, &root)) return -1;
+    g_autoptr(GArray) leaves = g_array_sized_new(false, false, sizeof(Leaf), 1);
+    int tape = shared_graph_step(graph, root, cells, starts, leaves);
+    g_array_append_vals(leaves, &(Leaf){tape}, 1);
+    return tape == NO_TAPE ? -1 : interner_number(steps, leaves->data, leaves->len * sizeof(Leaf));
 }
 
-static double first_value(const char *metric) {
-    return sql_value("SELECT value FROM e WHERE metric = '%s' AND coalesce(item, 1) = 1 AND method = 'exact'", metric);
-}
-
-TEST(threads_change_no_bit) {
-    const struct {
-        const char *game, *params, *metric;
-        double value; // from other solvers
-    } cases[] = {{"bench/games/ur.lua", "{seats: optimal, pieces: 2}", "win", 0.51857291},
-                 {"bench/games/hog.lua", "{seats: optimal, goal: 30}", "win", 0.55756027},
-                 {"bench/games/dreidel.lua", "{n: 3, coins: 7}"}};
-    for (size_t at = EFFORT(0, 1); at < G_N_ELEMENTS(cases); at++) {
-        const char *alone = rows_of(cases[at].game, cases[at].params, "method: exact", 1);
-        assert_string_equal(rows_of(cases[at].game, cases[at].params, "method: exact", 3), alone);
-        if (cases[at].metric) assert_near(first_value(cases[at].metric), cases[at].value, 1e-8);
+// Holds a graph that has had all the starts after each one against a new graph. False as above.
+static bool compare_graphs(Sharer *sharer, const Interner *positions) {
+    Walk walk = {.most_states = 1000000, &(Monitor){0}, .advice = ""};
+    g_autoptr(Steps) room = steps_new();
+    g_autoptr(Interner) steps = interner_new();
+    g_autoptr(SharedGraph) used = NULL;
+    for (int at = interner_count(positions) - 1; at >= 0; at--) {
+        Position start = position_at(positions, at), root;
+        if (!sharer->split(sharer, start, (CellValue[MOST_CELLS]){0}, &root)) return false;
+        if (!used) used = shared_graph_new(sharer, room->tapes, &walk, false);
+        g_autoptr(SharedGraph) fresh = shared_graph_new(sharer, room->tapes, &walk, false);
+        int step = number_step(fresh, sharer, start, room->starts, steps);
+        if (step < 0) return false;
+        if (number_step(used, sharer, start, room->starts, steps) != step) fail_msg("start %d of\n%s", at, scripts());
     }
+    return true;
+}
+
+TEST(a_tape_does_not_depend_on_the_starts_before_it) {
+    enum { GAMES = EFFORT(100, 10) };
+    int compared = 0;
+    for (uint32_t seed = 3000; seed < 3000 + GAMES; seed++) {
+        stateful_game_write(seed);
+        g_autoptr(Stepper) stepper = open_stepper(load_setting("game: game.lua\nmethod: exact\n")->plan);
+        g_autoptr(Steps) plain = explore(stepper, SHARE_NEVER, &(Monitor){0});
+        Sharer *sharer = stepper->share(stepper);
+        bool is_compared = compare_graphs(sharer, plain->starts);
+        while (!is_compared && sharer->recut(sharer)) is_compared = compare_graphs(sharer, plain->starts);
+        compared += is_compared;
+        stepper_free(&sharer->base);
+    }
+    assert_in_range(compared, GAMES * 2 / 3, GAMES);
 }
 
 TEST(an_error_in_a_shared_step_is_told_with_its_line) {
@@ -207,4 +228,4 @@ TEST(an_error_in_a_shared_step_is_told_with_its_line) {
 TESTS(CASE(the_shared_graph_of_random_games_equals_trying_every_path),
       CASE(every_action_of_random_games_is_worth_what_it_is_in_the_whole_graph),
       CASE(random_games_have_the_rows_of_their_whole_graphs), CASE(what_only_a_view_reads_does_not_keep_steps_apart),
-      CASE(threads_change_no_bit), CASE(an_error_in_a_shared_step_is_told_with_its_line))
+      CASE(a_tape_does_not_depend_on_the_starts_before_it), CASE(an_error_in_a_shared_step_is_told_with_its_line))

@@ -194,11 +194,12 @@ static void note_ranges(Survey *survey, const Game *game, int metric, ResultSet 
         return;
     }
     set_rewards(survey, metric, NULL, -1);
-    results->notes[metric].least = -most_earned(survey, true);
-    double least = game->kind == GAME_SCRIPT ? -most_earned(survey, false) : NAN;
+    double least = -most_earned(survey, false);
+    results->notes[metric].least = isnan(least) ? -most_earned(survey, true) : least;
     set_rewards(survey, metric, NULL, 1);
-    results->notes[metric].most = most_earned(survey, true);
-    if (!isnan(least)) note_values(results, metric, least, most_earned(survey, false));
+    double most = most_earned(survey, false);
+    results->notes[metric].most = isnan(most) ? most_earned(survey, true) : most;
+    if (game->kind == GAME_SCRIPT) note_values(results, metric, least, most);
 }
 
 // Play that was left out may come to any value.

@@ -1,0 +1,119 @@
+// The crew, and that a solver gives the same bits on any number of threads.
+#include "runner/base/crew.h"
+#include "tests/support/harness.h"
+
+enum { CALLERS = 4, JOBS = 200, THREADS = 3 };
+
+typedef struct {
+    int done[JOBS];
+    atomic_int busy[THREADS];
+    atomic_bool has_clashed;
+} Chores;
+
+static void do_chore(void *context, int worker, int job) {
+    Chores *chores = context;
+    if (worker >= THREADS || chores->busy[worker]++) chores->has_clashed = true;
+    chores->done[job]++;
+    g_thread_yield();
+    if (worker < THREADS) chores->busy[worker]--;
+}
+
+static void hand_out_chores(void *context, int worker G_GNUC_UNUSED, int caller) {
+    crew_run(THREADS, JOBS, do_chore, (Chores *)context + caller);
+}
+
+TEST(each_job_is_done_once_and_no_two_threads_are_one_worker) {
+    Chores chores[CALLERS] = {0};
+    crew_run(2 * CALLERS, CALLERS, hand_out_chores, chores);
+    for (int caller = 0; caller < CALLERS; caller++) {
+        assert_false(chores[caller].has_clashed);
+        for (int job = 0; job < JOBS; job++) assert_int_equal(chores[caller].done[job], 1);
+    }
+}
+
+static void meet(void *arrived, int worker G_GNUC_UNUSED, int job G_GNUC_UNUSED) {
+    for (++*(atomic_int *)arrived; *(atomic_int *)arrived < THREADS;) g_thread_yield();
+}
+
+// It would never end on fewer threads.
+TEST(jobs_run_side_by_side) {
+    atomic_int arrived = 0;
+    crew_run(THREADS, THREADS, meet, &arrived);
+    assert_int_equal(arrived, THREADS);
+}
+
+static Result solve(const char *game, const char *params, int threads) {
+    write_file("e.yaml", text("game: %s\nparams: %s\nmethod: exact", game, params));
+    return shell("rm -f results.db* && oddsmith run e.yaml --quiet --threads %d", threads);
+}
+
+static const char *rows_of(const char *game, const char *params, int threads) {
+    assert_int_equal(solve(game, params, threads).status, 0);
+    return sql("SELECT metric, item, quote(value), fraction FROM e ORDER BY 1, 2");
+}
+
+// Gives the value of the metric, or of its first item.
+static double solve_both_ways(const char *game, const char *params, const char *metric) {
+    const char *alone = rows_of(game, params, 1);
+    assert_string_equal(rows_of(game, params, THREADS), alone);
+    return sql_value("SELECT value FROM e WHERE metric = '%s' AND coalesce(item, 1) = 1", metric);
+}
+
+// The values are from other solvers. Ur is drafted plainly, and has many loops of one level. Hog is shared.
+TEST(famous_games_have_the_same_bits) {
+    assert_near(solve_both_ways(project_file("bench/games/hog.lua"), "{seats: optimal, goal: 30}", "win"), 0.55756027,
+                1e-8);
+    if (EFFORT(true, false))
+        assert_near(solve_both_ways(project_file("bench/games/ur.lua"), "{seats: optimal, pieces: 2}", "win"),
+                    0.51857291, 1e-8);
+}
+
+// One loop has more states than a job or a block of sums takes. Three smaller ones lie behind it, on one level.
+TEST(large_tangled_loops_have_the_same_bits) {
+    write_file("maze.lua",
+               "return {players = 1, open = true, metrics = {gold = {help = 'Gold', aim = 'max'}, turns = 'Turns'},\n"
+               "start = function() return {room = 0, x = 0} end, step = function(s, t)\n"
+               "  local size = s.room == 0 and 12007 or 2003\n"
+               "  local way, die = t:ask(1, {2, 3}), t:roll(4)\n"
+               "  t:add('turns', 1) t:add('gold', (s.x + way) % 5)\n"
+               "  if die == 4 and s.room > 0 then return true end\n"
+               "  if die == 4 then s.room, s.x = 1 + s.x % 3, 0 else s.x = (s.x * (way + 2 * die) + die) % size end\n"
+               "end}");
+    assert_near(solve_both_ways("maze.lua", "{seats: optimal}", "turns"), 8, 1e-9);
+}
+
+// Its dice are shared among some thousand starts, many of which have one tape. `late` is played in its last round.
+static const char *write_long_game(const char *late) {
+    write_file("long.lua",
+               text("return {players = 1, open = true, metrics = {x = {help = 'X', aim = 'max'}, rounds = 'Rounds'},\n"
+                    "start = function() return {a = 0, b = 0, round = 1} end, step = function(s, t)\n"
+                    "  local sum = 0\n"
+                    "  for _ = 1, 4 do sum = sum + t:roll(t:ask(1, {2, 4, 6})) end\n"
+                    "  t:add('x', (sum + s.a) %% 7) t:add('rounds', 1)\n"
+                    "  s.a, s.b = (s.b + sum) %% 23, (s.a + 1) %% 23\n"
+                    "  if s.round == 8 then %s end\n"
+                    "  s.round = s.round + 1\n"
+                    "  return s.round > 9\n"
+                    "end}",
+                    late));
+    return "long.lua";
+}
+
+TEST(shared_steps_have_the_same_bits_even_where_the_state_outgrows_its_cells) {
+    double plain = solve_both_ways(write_long_game(""), "{seats: optimal}", "x");
+    assert_near(sql_value("SELECT value FROM e WHERE metric = 'rounds'"), 9, 1e-12);
+    assert_near(solve_both_ways(write_long_game("s['k' .. s.a % 3] = 1 s.new = s.b"), "{seats: optimal}", "x"), plain,
+                1e-12);
+}
+
+TEST(the_same_fault_is_told_where_many_starts_have_one) {
+    const char *game = write_long_game("error('at ' .. s.a .. ' and ' .. s.b)");
+    Result alone = solve(game, "{seats: optimal}", 1);
+    assert_ends(alone, 2, "long.lua:7: at ");
+    assert_ends(solve(game, "{seats: optimal}", THREADS), 2, alone.err);
+}
+
+TESTS(CASE(each_job_is_done_once_and_no_two_threads_are_one_worker), CASE(jobs_run_side_by_side),
+      CASE(famous_games_have_the_same_bits), CASE(large_tangled_loops_have_the_same_bits),
+      CASE(shared_steps_have_the_same_bits_even_where_the_state_outgrows_its_cells),
+      CASE(the_same_fault_is_told_where_many_starts_have_one))
