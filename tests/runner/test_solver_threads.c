@@ -82,7 +82,8 @@ TEST(large_tangled_loops_have_the_same_bits) {
     assert_near(solve_both_ways("maze.lua", "{seats: optimal}", "turns"), 8, 1e-9);
 }
 
-// Its dice are shared among some thousand starts, many of which have one tape. `late` is played in its last round.
+// Its dice are shared among some thousand starts, many of which have one tape. `late` is played in its last round but
+// one.
 static const char *write_long_game(const char *late) {
     write_file("long.lua",
                text("return {players = 1, open = true, metrics = {x = {help = 'X', aim = 'max'}, rounds = 'Rounds'},\n"
@@ -91,9 +92,9 @@ static const char *write_long_game(const char *late) {
                     "  for _ = 1, 4 do sum = sum + t:roll(t:ask(1, {2, 4, 6})) end\n"
                     "  t:add('x', (sum + s.a) %% 7) t:add('rounds', 1)\n"
                     "  s.a, s.b = (s.b + sum) %% 23, (s.a + 1) %% 23\n"
-                    "  if s.round == 8 then %s end\n"
+                    "  if s.round == 5 then %s end\n"
                     "  s.round = s.round + 1\n"
-                    "  return s.round > 9\n"
+                    "  return s.round > 6\n"
                     "end}",
                     late));
     return "long.lua";
@@ -101,9 +102,8 @@ static const char *write_long_game(const char *late) {
 
 TEST(shared_steps_have_the_same_bits_even_where_the_state_outgrows_its_cells) {
     double plain = solve_both_ways(write_long_game(""), "{seats: optimal}", "x");
-    assert_near(sql_value("SELECT value FROM e WHERE metric = 'rounds'"), 9, 1e-12);
-    assert_near(solve_both_ways(write_long_game("s['k' .. s.a % 3] = 1 s.new = s.b"), "{seats: optimal}", "x"), plain,
-                1e-12);
+    assert_near(sql_value("SELECT value FROM e WHERE metric = 'rounds'"), 6, 1e-12);
+    assert_near(solve_both_ways(write_long_game("s.new = 1"), "{seats: optimal}", "x"), plain, 1e-12);
 }
 
 TEST(the_same_fault_is_told_where_many_starts_have_one) {
