@@ -123,10 +123,9 @@ TEST(a_game_that_just_fits_is_solved) {
 
 // The second has as many positions, but nearly all of them are very unlikely.
 TEST(neglect_does_not_put_off_a_refusal) {
-    const char
-        *yaml = "neglect: 1e-3\nlimits: {states: 1000000}",
-        *body =
-            "state.n = state.n * 100 + t:pick(WEIGHTS) if state.n > 1e12 then t:add('x', state.n % 2) return true end";
+    const char *yaml = "neglect: 1e-3\nlimits: {states: 1000000}",
+               *body = "state.n = state.n * 100 + t:pick(WEIGHTS) if state.n > 1e12 then t:add('x', state.n % 2) "
+                       "return true end return false";
     write_step_game("x = 'X'", text("local WEIGHTS = {} for at = 1, 99 do WEIGHTS[at] = 1 end %s", body));
     assert_true(size_in(refusal_of(yaml)) >= 10 * 1000000);
     write_step_game("x = {chance = true}",
