@@ -37,11 +37,11 @@ uint64_t lineup_seats(const Lineup *lineup) {
     return seats;
 }
 
-// Seats with the same strategy have the first one's.
+// Seats with the same strategy have the first one's, or the judge's.
 static Oracle *oracle_for(const Lineup *lineup, Oracles *oracles, const Strategy *strategy) {
     if (strategy->graph) return NULL;
     int seat = 0;
-    while ((seat ? lineup->plays[seat] : lineup->judge) != strategy) seat++;
+    while ((seat ? lineup->whole->plays[seat] : lineup->whole->judge) != strategy) seat++;
     Oracle **oracle = &oracles->of_seat[seat];
     if (!*oracle && lineup->spare_oracles) *oracle = g_async_queue_try_pop(lineup->spare_oracles[seat]);
     if (!*oracle)

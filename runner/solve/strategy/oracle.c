@@ -6,8 +6,8 @@
 
 #include "runner/solve/strategy/shared_oracle.h"
 
-// The positions are dropped once they have this many bytes. With a sharer they are quick to find again.
-enum { MOST_BYTES = 400 << 20, MOST_BYTES_IF_SHARED = 50 << 20 };
+// The positions are dropped once they have this many bytes, and are a few times as many as any step has had.
+enum { MOST_BYTES = 64 << 20, FEW_STEPS = 4 };
 
 enum { NO_NODE = -1 };
 
@@ -45,6 +45,7 @@ struct Oracle {
     Gains gains;
     Interner *positions;
     GArray *nodes, *values;
+    guint largest_step; // in nodes
 
     // The exploration at hand, of the nodes from `first` on.
     int first;
@@ -273,6 +274,7 @@ static bool explore(Oracle *oracle, const Monitor *monitor) {
         *(guint *)extend(oracle->first_ways, 1, sizeof(guint)) = oracle->ways->len;
     }
     sort_nodes(oracle);
+    oracle->largest_step = MAX(oracle->largest_step, oracle->order->len);
     for (guint left = oracle->order->len; !oracle->shared && left > 0; left--)
         value_node(oracle, g_array_index(oracle->order, int, left - 1));
     return true;
@@ -309,9 +311,10 @@ static const Situation *situation_of(Oracle *oracle, const Node *node) {
     return situation;
 }
 
-static size_t count_bytes(const Oracle *oracle) {
-    return interner_memory(oracle->positions) + oracle->nodes->len * sizeof(Node) +
-           oracle->values->len * sizeof(double);
+static bool is_full(const Oracle *oracle) {
+    size_t bytes =
+        interner_memory(oracle->positions) + oracle->nodes->len * sizeof(Node) + oracle->values->len * sizeof(double);
+    return bytes > MOST_BYTES && oracle->nodes->len / FEW_STEPS > oracle->largest_step;
 }
 
 const Situation *oracle_find(Oracle *oracle, Position position) {
@@ -319,7 +322,7 @@ const Situation *oracle_find(Oracle *oracle, Position position) {
     int node = interner_find(oracle->positions, position.bytes, position.size);
     if (node < 0) {
         try_sharing(oracle);
-        if (count_bytes(oracle) > (oracle->shared ? MOST_BYTES_IF_SHARED : MOST_BYTES)) forget(oracle);
+        if (is_full(oracle)) forget(oracle);
         node = interner_number(oracle->positions, position.bytes, position.size);
         if (!(oracle->shared && add_shared_node(oracle, position)) && !explore(oracle, &oracle->monitor)) return NULL;
     }
