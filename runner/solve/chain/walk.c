@@ -34,6 +34,7 @@ Walk walk_for_helper(const Walk *walk, Stepper *stepper, Monitor *monitor, Halt 
 void walk_turn_to(Walk *walk, const Position *position) {
     walk->position = position ? *position : (Position){0};
     walk->stepper->enter(walk->stepper, position ? &walk->position : NULL);
+    walk->earlier_outcomes += walk->outcomes;
     walk->outcomes = 0;
     walk->way = OUTCOMES_SIMPLE;
 }
@@ -134,8 +135,16 @@ static void run_through_step(Walk *walk, const Interner *positions) {
     run_ahead(walk, &last, true);
 }
 
+// In a narrow game a trail is nearly as much work as the walk, so it waits until the walk has cost about as much.
+static bool is_worth_running_ahead(const Walk *walk, Queue states) {
+    enum { WIDE = 64 };
+    int count = interner_count(states.positions);
+    return count >= CROWD &&
+           (count - states.current >= WIDE || MAX(walk->earlier_outcomes, 2 * (int64_t)count) >= walk->most_states / 2);
+}
+
 void walk_scout_states(Walk *walk, Queue states) {
-    if (!walk->has_run_ahead && interner_count(states.positions) >= CROWD) {
+    if (!walk->has_run_ahead && is_worth_running_ahead(walk, states)) {
         walk->has_run_ahead = true;
         run_ahead(walk, NULL, false);
         if (!walk->by_steps && walk_going(walk)) run_through_step(walk, states.positions);

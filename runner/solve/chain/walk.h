@@ -14,7 +14,7 @@ typedef struct {
     const char *advice; // what else to do about a game that is too large; may be empty
     bool by_steps;      // the positions within a step are forgotten after it, so they do not count as states
     int64_t entered;    // positions
-    int64_t outcomes;   // of the last one
+    int64_t outcomes, earlier_outcomes;          // of the last one, and of all before it
     bool has_counted_states, has_counted_a_step; // by a census
     bool has_run_ahead, has_run_through_a_step;
     bool keeps_every_edge; // of each start's tape, and not only of those that differ
