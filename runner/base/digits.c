@@ -95,7 +95,7 @@ static bool reads_back(const Expansion *expansion, uint64_t rounded) {
 static Digits spell(const Expansion *expansion, uint64_t rounded, int precision) {
     char room[MOST_DIGITS + 1], *end = room + sizeof room, *figure = put_before(end, rounded);
     int exponent = (int)(end - figure) - 1 - expansion->places;
-    while (end[-1] == '0') end--;
+    while (end > figure + 1 && end[-1] == '0') end--;
     bool is_plain = exponent >= -4 && exponent < precision;
     Digits digits = {"-"};
     char *to = digits.text + expansion->is_negative;
