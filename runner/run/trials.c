@@ -160,13 +160,18 @@ static void advance(Task *task) {
         make_results(task);
 }
 
-// A script's rows are worked out from its tally, since those in the store do not say how many observations they rest
-// on.
+// Rows in the store do not say how many observations they rest on. So a script's rows that are to be judged are worked
+// out from its tally again, although their side trials can take longer than the trials did.
+static bool needs_fresh_rows(const Task *task) {
+    const Experiment *experiment = task->run->experiment;
+    return experiment->game->kind == GAME_SCRIPT &&
+           (experiment_solves(experiment) || experiment->expectations->len || has_precision(task) || task->run->race);
+}
+
 static bool reuse_results(Task *task) {
     Run *run = task->run;
     Hash key = key_of(task, RESULTS_SIMULATED);
-    if (race_in_rounds(run->race) || run->experiment->game->kind == GAME_SCRIPT || !store_has_results(run->store, &key))
-        return false;
+    if (race_in_rounds(run->race) || needs_fresh_rows(task) || !store_has_results(run->store, &key)) return false;
     if (task->baseline) {
         Hash difference = key_of(task, RESULTS_SIMULATED_DIFFERENCE);
         task->results[RESULTS_SIMULATED_DIFFERENCE] =
