@@ -23,7 +23,6 @@ bool absentee_row(const Hints *hints, Key pattern, const ResultSet *results, Row
 }
 
 typedef struct {
-    bool can_lack;
     GHashTable *keys; // those of the tree that came up here
     int players;
 } Attendance;
@@ -33,24 +32,28 @@ struct Absentees {
     Key pattern;
     const Metric *metric;
     bool is_open;
-    GTree *keys; // all that came up
-    Attendance *attendances;
+    GTree *keys;             // all that came up
+    GHashTable *attendances; // by point; only of those that can lack an item
 };
 
-Absentees *absentees_new(Arena *arena, const Game *game, Key pattern, int points) {
+Absentees *absentees_new(Arena *arena, const Game *game, Key pattern) {
     Series series = series_at(game, pattern.series);
     bool is_open = series.open && series.kind == SERIES_METRIC && game->kind == GAME_SCRIPT;
     GTree *keys = arena_keep(arena, g_tree_new((GCompareFunc)key_compare), (GDestroyNotify)g_tree_unref);
-    return arena_copy(arena, Absentees, arena, pattern, series.about, is_open, keys,
-                      arena_zeros(arena, Attendance, points));
+    return arena_copy(arena, Absentees, arena, pattern, series.about, is_open, keys, arena_table(arena, NULL, NULL));
 }
 
 void absentees_note(Absentees *absentees, int point, const Plan *plan, const ResultSet *results) {
-    Attendance *attendance = &absentees->attendances[point];
     int series = (int)absentees->pattern.series;
-    attendance->can_lack = absentees->is_open && results_use(results, series) == USE_ADDED;
-    if (!attendance->can_lack) return;
-    if (!attendance->keys) *attendance = (Attendance){true, arena_table(absentees->arena, NULL, NULL), plan->players};
+    Attendance *attendance = g_hash_table_lookup(absentees->attendances, GINT_TO_POINTER(point));
+    if (!absentees->is_open || results_use(results, series) != USE_ADDED) {
+        g_hash_table_remove(absentees->attendances, GINT_TO_POINTER(point));
+        return;
+    }
+    if (!attendance) {
+        attendance = arena_copy(absentees->arena, Attendance, arena_table(absentees->arena, NULL, NULL), plan->players);
+        g_hash_table_insert(absentees->attendances, GINT_TO_POINTER(point), attendance);
+    }
     g_hash_table_remove_all(attendance->keys);
     for (guint at = results_seek(results, (Key){series, NO_ITEM, NO_ITEM});
          at < results->rows->len && results_row(results, at)->key.series == series; at++) {
@@ -70,8 +73,8 @@ static bool is_missing_seat(const char *what, int64_t item, int players) {
 }
 
 bool absentees_find(const Absentees *absentees, int point, Key *key) {
-    const Attendance *attendance = &absentees->attendances[point];
-    if (!attendance->can_lack) return false;
+    const Attendance *attendance = g_hash_table_lookup(absentees->attendances, GINT_TO_POINTER(point));
+    if (!attendance) return false;
     for (GTreeNode *node = g_tree_node_first(absentees->keys); node; node = g_tree_node_next(node)) {
         const Key *each = g_tree_node_key(node);
         if (g_hash_table_contains(attendance->keys, each) ||

@@ -12,7 +12,7 @@ bool absentee_row(const Hints *hints, Key pattern, const ResultSet *results, Row
 typedef struct Absentees Absentees;
 
 // For the rows that a key with ANY_ITEM in it asks for.
-Absentees *absentees_new(Arena *arena, const Game *game, Key pattern, int points);
+Absentees *absentees_new(Arena *arena, const Game *game, Key pattern);
 
 // Takes a point's rows, in place of any that it had before.
 void absentees_note(Absentees *absentees, int point, const Plan *plan, const ResultSet *results);

@@ -1,5 +1,6 @@
 #include "runner/run/checks.h"
 
+#include "runner/base/order.h"
 #include "runner/base/text.h"
 #include "runner/run/absentees.h"
 #include "runner/simulate/statistics.h"
@@ -16,13 +17,15 @@ static const double ROUNDING = 1e-9;
 enum { MOST_MISSES_OF_A_POINT = 5 };
 
 // An expectation of every item also holds for one that came up only at its other points. Which those are is known at
-// the end, so until then each point keeps the verdict that such a row of 0 would get.
+// the end, so until then the points are listed at which such a row of 0 would miss.
+typedef struct {
+    int point; // comes first, for sorting
+    uint64_t trials;
+} Miss;
+
 typedef struct {
     Absentees *absentees;
-    struct Pending {
-        Verdict verdict;
-        uint64_t trials;
-    } * pending; // by point
+    GArray *misses; // of Miss
 } RollCall;
 
 struct Checks {
@@ -228,26 +231,27 @@ static void call_roll(Inspection *inspection, const ResultSet *results, guint at
     RowKind kind = results == inspection->simulated ? ROW_SIMULATED : ROW_EXACT;
     RollCall *call = &inspection->checks->roll_calls[2 * at + kind];
     if (!call->absentees)
-        *call = (RollCall){absentees_new(inspection->checks->arena, experiment->game, key, experiment->points),
-                           arena_zeros(inspection->checks->arena, struct Pending, experiment->points)};
+        *call = (RollCall){absentees_new(inspection->checks->arena, experiment->game, key),
+                           arena_array(inspection->checks->arena, sizeof(Miss))};
     absentees_note(call->absentees, inspection->point->index, inspection->point->plan, results);
     Row zero = statistics_zero(key, false, inspection->trials);
     Claim claim = claim_of(inspection, key.series, expectation->value, expectation->within,
                            (results->rows->len + 1.0) * experiment->expectations->len);
     Verdict exactly = fabs(expectation->value) <= expectation->within ? VERDICT_PASSED : VERDICT_MISSED;
-    call->pending[inspection->point->index] =
-        (struct Pending){kind == ROW_EXACT ? exactly : tolerance_judge(&zero, claim), inspection->trials};
+    if ((kind == ROW_EXACT ? exactly : tolerance_judge(&zero, claim)) == VERDICT_MISSED)
+        g_array_append_vals(call->misses, &(Miss){inspection->point->index, inspection->trials}, 1);
 }
 
 static void miss_absentees(Checks *checks, guint at, RowKind kind) {
     const Expectation *expectation = expectation_at(checks, at);
     const RollCall *call = &checks->roll_calls[2 * at + kind];
-    for (int index = 0; call->absentees && index < checks->experiment->points; index++) {
+    if (!call->absentees) return;
+    g_array_sort(call->misses, compare_ints);
+    FOR_EACH (const Miss, miss, call->misses) {
         Key key;
-        if (call->pending[index].verdict != VERDICT_MISSED || !absentees_find(call->absentees, index, &key)) continue;
-        g_autoptr(Point) point = point_new(checks->experiment, index, true, NULL);
-        Row zero = statistics_zero(key, series_at(checks->experiment->game, key.series).is_chance,
-                                   call->pending[index].trials);
+        if (!absentees_find(call->absentees, miss->point, &key)) continue;
+        g_autoptr(Point) point = point_new(checks->experiment, miss->point, true, NULL);
+        Row zero = statistics_zero(key, series_at(checks->experiment->game, key.series).is_chance, miss->trials);
         zero.kind = kind;
         record(&(Inspection){checks, point}, VERDICT_MISSED, &zero, expectation->node, "the file expects",
                expectation->value);

@@ -69,7 +69,7 @@ void scoreboard_reset(Scoreboard *board) {
     board->so_far = arena_zeros(board->listing, GPtrArray *, board->points);
     FOR_EACH (Column, column, board->columns) {
         column->marks = arena_zeros(board->listing, Mark, board->points);
-        column->absentees = absentees_new(board->listing, board->experiment->game, column->goal->key, board->points);
+        column->absentees = absentees_new(board->listing, board->experiment->game, column->goal->key);
     }
 }
 
