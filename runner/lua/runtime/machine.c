@@ -61,8 +61,9 @@ static inline bool is_turn_of_ipairs(const Instruction *iterate, const RtValue *
 
 // It does the work of all three. False if the loop is over.
 RT_INLINE bool turn_ipairs(Runtime *rt, RtValue *loop, RtMode mode) {
-    loop[5] = rt_get_index(rt, loop[1], loop[2].bits + 1, mode);
-    loop[2] = loop[4] = rt_value(TAG_INTEGER, loop[2].bits + 1);
+    uint64_t index = ++loop[2].bits;
+    loop[4] = rt_value(TAG_INTEGER, index);
+    loop[5] = rt_get_index(rt, loop[1], index, mode);
     return loop[5].tag != TAG_NIL;
 }
 

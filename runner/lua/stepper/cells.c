@@ -29,6 +29,7 @@ static void forget_values(Cells *cells) {
     for (int cell = 0; cell < cells->width; cell++) {
         cells->common->by_cell[cell] = interner_new();
         interner_empty(cells->cells[cell].values);
+        cells->cells[cell].last_number = -1;
     }
 }
 
@@ -215,6 +216,14 @@ static Position bytes_of(const Cells *cells, int cell, const CellValue *values) 
     return bytes;
 }
 
+// The positions of one start are played one after another.
+static RtValue read_cell(Cells *cells, int cell, const CellValue *values) {
+    if (cells->cells[cell].last_number == values[cell]) return cells->cells[cell].last_value;
+    RtValue value = position_read_value(cells->codec, bytes_of(cells, cell, values));
+    cells->cells[cell].last_number = rt_is_scalar(value) && value.tag != TAG_TEXT ? values[cell] : -1;
+    return cells->cells[cell].last_value = value;
+}
+
 void cells_build(Cells *cells, const CellValue *values) {
     Runtime *rt = cells->codec->rt;
     for (int at = cells->holder_count - 1; at >= 0; at--) {
@@ -225,7 +234,7 @@ void cells_build(Cells *cells, const CellValue *values) {
         for (const Part *part = cells->parts + holder->first; part < cells->parts + holder->end; part++)
             rt_raw_set(rt, holder->table, part->key,
                        part->cell == NO_CELL ? rt_object(TAG_TABLE, cells->holders[part->holder].table)
-                                             : position_read_value(cells->codec, bytes_of(cells, part->cell, values)));
+                                             : read_cell(cells, part->cell, values));
     }
     host_of(rt)->state = rt_object(TAG_TABLE, cells->holders[0].table);
 }

@@ -45,6 +45,8 @@ typedef struct {
         int holder;
         RtValue key;
         Interner *values; // their bytes: the first of the common ones
+        int last_number;  // whose value was last read, if that is no object or text; or -1
+        RtValue last_value;
     } cells[MOST_CELLS];
     GString *bytes;
     GHashTable *met;      // the tables of the cells that have been numbered since cells_check

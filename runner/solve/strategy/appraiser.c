@@ -4,13 +4,16 @@
 void appraiser_clear(Appraiser *appraiser) { g_free(appraiser->room); }
 
 void appraiser_turn_to(Appraiser *appraiser, const Tape *tape, int width) {
-    size_t below = (size_t)tape->leaf_count + 1, slots = below + (size_t)tape->size, size = slots * (width + 1);
+    // The lanes of a slot then fill one line of the processor's cache.
+    enum { LINE = LANES * sizeof(double) };
+    size_t below = (size_t)tape->leaf_count + 1, slots = below + (size_t)tape->size, size = slots * (width + 1) + LANES;
     if (size > appraiser->room_size) appraiser->room = g_renew(double, appraiser->room, appraiser->room_size = size);
+    double *room = appraiser->room + -(uintptr_t)appraiser->room % LINE / sizeof(double);
     appraiser->tape = tape;
     appraiser->width = width;
     appraiser->lane = 0;
-    appraiser->slots = appraiser->room + below * width;
-    appraiser->flows = appraiser->room + slots * width + below;
+    appraiser->slots = room + below * width;
+    appraiser->flows = room + slots * width + below;
     for (int at = 0; at < width; at++) appraiser->slots[CHAIN_END * width + at] = 0;
 }
 
@@ -24,9 +27,8 @@ static inline void fill_leaves(const Appraiser *appraiser, const Leaf *leaves, c
                 (leaves[at].to == CHAIN_END ? 0 : values[(size_t)leaves[at].to * columns + column]);
 }
 
-// These are inlined with constants for the last two, so that the compiler makes vector code of the lanes.
+// These are inlined with constants for their last arguments.
 #define INLINED static inline __attribute__((always_inline))
-#define FOR_LANES _Pragma("GCC unroll 8") for (int lane = 0; lane < width; lane++)
 
 typedef struct {
     const double *chances, *amounts;
@@ -34,31 +36,54 @@ typedef struct {
     double *slots;
 } Tables;
 
-INLINED void load_edge(Tables tables, const Edge *edge, double *into, int width, bool has_rewards) {
-    const double *from = tables.slots + (ptrdiff_t)edge->to * width;
-    double gain = has_rewards ? tables.amounts[(size_t)edge->rewards * tables.sides] : 0;
-    FOR_LANES into[lane] = has_rewards ? gain + from[lane] : from[lane];
+INLINED double edge_value(Tables tables, const Edge *edge, bool has_rewards) {
+    double value = tables.slots[edge->to];
+    return has_rewards ? tables.amounts[(size_t)edge->rewards * tables.sides] + value : value;
 }
 
-INLINED void appraise_node(Tables tables, const TapeNode *node, bool wants_low, double *into, int width,
-                           bool has_rewards) {
-    double result[LANES] = {0}, value[LANES];
+INLINED double better(double best, double value, bool wants_low) {
+    return (wants_low ? best < value : best > value) ? best : value;
+}
+
+INLINED double appraise_node(Tables tables, const TapeNode *node, bool wants_low, bool has_rewards) {
     const Edge *edge = node->edges, *end = edge + node->count;
-    if (node->seat) load_edge(tables, edge++, result, width, has_rewards);
-    for (; !node->seat && edge < end; edge++) {
-        double chance = tables.chances[edge->chance];
-        load_edge(tables, edge, value, width, has_rewards);
-        FOR_LANES result[lane] += chance * value[lane];
-    }
-    for (; wants_low && edge < end; edge++) {
-        load_edge(tables, edge, value, width, has_rewards);
-        FOR_LANES result[lane] = result[lane] < value[lane] ? result[lane] : value[lane];
-    }
-    for (; edge < end; edge++) {
-        load_edge(tables, edge, value, width, has_rewards);
-        FOR_LANES result[lane] = result[lane] > value[lane] ? result[lane] : value[lane];
-    }
-    FOR_LANES into[lane] = result[lane];
+    double result = node->seat ? edge_value(tables, edge++, has_rewards) : 0;
+    for (; !node->seat && edge < end; edge++)
+        result += tables.chances[edge->chance] * edge_value(tables, edge, has_rewards);
+    for (; wants_low && edge < end; edge++) result = better(result, edge_value(tables, edge, has_rewards), true);
+    for (; edge < end; edge++) result = better(result, edge_value(tables, edge, has_rewards), false);
+    return result;
+}
+
+INLINED Pair edge_pair(Tables tables, const Edge *edge, int pair, bool has_rewards) {
+    Pair values = ((const Pair *)(tables.slots + (ptrdiff_t)edge->to * LANES))[pair];
+    if (has_rewards) values += tables.amounts[(size_t)edge->rewards * tables.sides];
+    return values;
+}
+
+INLINED Pair better_pair(Pair best, Pair values, bool wants_low) {
+    return (Pair){better(best[0], values[0], wants_low), better(best[1], values[1], wants_low)};
+}
+
+INLINED void appraise_lanes(Tables tables, const TapeNode *node, bool wants_low, Pair *into, bool has_rewards) {
+    const Edge *edge = node->edges, *end = edge + node->count;
+    Pair result[PAIRS];
+    FOR_PAIRS result[pair] = node->seat ? edge_pair(tables, edge, pair, has_rewards) : (Pair){0, 0};
+    for (; !node->seat && edge < end; edge++)
+        FOR_PAIRS result[pair] += tables.chances[edge->chance] * edge_pair(tables, edge, pair, has_rewards);
+    for (edge += node->seat > 0; wants_low && edge < end; edge++)
+        FOR_PAIRS result[pair] = better_pair(result[pair], edge_pair(tables, edge, pair, has_rewards), true);
+    for (; edge < end; edge++)
+        FOR_PAIRS result[pair] = better_pair(result[pair], edge_pair(tables, edge, pair, has_rewards), false);
+    FOR_PAIRS into[pair] = result[pair];
+}
+
+INLINED void appraise_place(Tables tables, const TapeNode *node, bool wants_low, double *into, int width,
+                            bool has_rewards) {
+    if (width == LANES)
+        appraise_lanes(tables, node, wants_low, (Pair *)into, has_rewards);
+    else
+        *into = appraise_node(tables, node, wants_low, has_rewards);
 }
 
 INLINED void appraise_one_column(const Appraiser *appraiser, int width) {
@@ -69,9 +94,9 @@ INLINED void appraise_one_column(const Appraiser *appraiser, int width) {
         const TapeNode *node = appraiser->tape->nodes[place];
         bool wants_low = gains->opposed && gains->side_of[node->seat];
         if (node->has_rewards)
-            appraise_node(tables, node, wants_low, tables.slots + place * width, width, true);
+            appraise_place(tables, node, wants_low, tables.slots + place * width, width, true);
         else
-            appraise_node(tables, node, wants_low, tables.slots + place * width, width, false);
+            appraise_place(tables, node, wants_low, tables.slots + place * width, width, false);
     }
 }
 

@@ -5,7 +5,11 @@
 #include "runner/solve/strategy/gains.h"
 
 // So many starts with the same tape are appraised at once, where values have one column.
-enum { LANES = 8 };
+enum { LANES = 8, PAIRS = LANES / 2 };
+
+// Two lanes. Every processor has vectors of this size.
+typedef double Pair __attribute__((vector_size(2 * sizeof(double)), aligned(sizeof(double)), may_alias));
+#define FOR_PAIRS _Pragma("GCC unroll 4") for (int pair = 0; pair < PAIRS; pair++)
 
 // A value has a column for each side; but of two opposed sides only the first has one, which the other wants low.
 static inline int gains_columns(const Gains *gains) { return gains->opposed ? 1 : gains->sides; }

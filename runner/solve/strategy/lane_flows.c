@@ -2,12 +2,7 @@
 
 #include <float.h>
 
-// Every processor has vectors of this size.
-typedef double Pair __attribute__((vector_size(2 * sizeof(double)), aligned(sizeof(double)), may_alias));
 typedef int64_t Truths __attribute__((vector_size(sizeof(Pair)))); // -1 or 0 each
-
-enum { PAIRS = LANES / 2 };
-#define FOR_PAIRS _Pragma("GCC unroll 4") for (int pair = 0; pair < PAIRS; pair++)
 
 void lane_flows_clear(LaneFlows *lanes) {
     g_free(lanes->exits[0]);
@@ -26,8 +21,9 @@ static void begin(LaneFlows *lanes, const Tape *tape) {
     }
 }
 
-// As appraised_choice, by the places of the edges.
-static void choose(const Appraiser *appraiser, int place, Truths *choices) {
+// As appraised_choice, by the places of the edges. A node is plain if it has no rewards and its seat wants values high.
+static inline __attribute__((always_inline)) void choose(const Appraiser *appraiser, int place, Truths *choices,
+                                                         bool is_plain) {
     const TapeNode *node = appraiser->tape->nodes[place];
     double sign = gains_sign_of(appraiser->gains, node->seat), enough[LANES];
     for (int lane = 0; lane < LANES; lane++)
@@ -42,7 +38,9 @@ static void choose(const Appraiser *appraiser, int place, Truths *choices) {
         const Pair *values = (const Pair *)(appraiser->slots + (ptrdiff_t)edge->to * LANES);
         double gain = gains_of(appraiser->gains, edge)[0];
         FOR_PAIRS {
-            goes_on[pair] &= (Truths)(sign * (gain + values[pair]) < ((const Pair *)enough)[pair]);
+            Pair value = values[pair];
+            if (!is_plain) value = sign * (gain + value);
+            goes_on[pair] &= (Truths)(value < ((const Pair *)enough)[pair]);
             passed[pair] -= goes_on[pair];
         }
     }
@@ -59,10 +57,13 @@ static inline bool pass_one(LaneFlows *lanes, int lane, const Edge *edge, double
 
 static bool pass_decision(LaneFlows *lanes, const Appraiser *appraiser, int place, const double *flows) {
     Truths choices[PAIRS];
-    choose(appraiser, place, choices);
+    const TapeNode *node = appraiser->tape->nodes[place];
+    if (!node->has_rewards && gains_sign_of(appraiser->gains, node->seat) > 0)
+        choose(appraiser, place, choices, true);
+    else
+        choose(appraiser, place, choices, false);
     for (int lane = 0; lane < LANES; lane++)
-        if (flows[lane] > 0 &&
-            !pass_one(lanes, lane, &appraiser->tape->nodes[place]->edges[choices[lane / 2][lane % 2]], flows[lane]))
+        if (flows[lane] > 0 && !pass_one(lanes, lane, &node->edges[choices[lane / 2][lane % 2]], flows[lane]))
             return false;
     return true;
 }
