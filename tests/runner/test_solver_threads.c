@@ -61,11 +61,11 @@ static double solve_both_ways(const char *game, const char *params, const char *
 
 // The values are from other solvers. Ur is drafted plainly, and has many loops of one level. Hog is shared.
 TEST(famous_games_have_the_same_bits) {
+    if (EFFORT(false, true)) skip(); // the games below take the same paths
     assert_near(solve_both_ways(project_file("bench/games/hog.lua"), "{seats: optimal, goal: 30}", "win"), 0.55756027,
                 1e-8);
-    if (EFFORT(true, false))
-        assert_near(solve_both_ways(project_file("bench/games/ur.lua"), "{seats: optimal, pieces: 2}", "win"),
-                    0.51857291, 1e-8);
+    assert_near(solve_both_ways(project_file("bench/games/ur.lua"), "{seats: optimal, pieces: 2}", "win"), 0.51857291,
+                1e-8);
 }
 
 // One loop has more states than a job or a block of sums takes. Three smaller ones lie behind it, on one level.

@@ -206,11 +206,10 @@ TEST(a_tape_does_not_depend_on_the_starts_before_it) {
         stateful_game_write(seed);
         g_autoptr(Stepper) stepper = open_stepper(load_setting("game: game.lua\nmethod: exact\n")->plan);
         g_autoptr(Steps) plain = explore(stepper, SHARE_NEVER, &(Monitor){0});
-        Sharer *sharer = stepper->share(stepper);
+        g_autoptr(Sharer) sharer = stepper->share(stepper);
         bool is_compared = compare_graphs(sharer, plain->starts);
         while (!is_compared && sharer->recut(sharer)) is_compared = compare_graphs(sharer, plain->starts);
         compared += is_compared;
-        stepper_free(&sharer->base);
     }
     assert_in_range(compared, GAMES * 2 / 3, GAMES);
 }

@@ -5,6 +5,7 @@
 // on nothing else. Reads that only feed a view or narration do not count.
 #pragma once
 
+#include "games/core/interner.h"
 #include "runner/solve/chain/stepper.h"
 
 enum { MOST_CELLS = 64 };
@@ -34,3 +35,9 @@ struct Sharer {
     // positions, they have only the start of a step in common.
     Sharer *(*copy)(const Sharer *sharer);
 };
+
+static inline void sharer_free(Sharer *sharer) { stepper_free(&sharer->base); }
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sharer, sharer_free)
+
+// Puts together all these starts, which are kept as their cells. Each keeps its number.
+Interner *sharer_join_all(Sharer *sharer, const Interner *starts, int threads);

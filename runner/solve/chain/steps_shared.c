@@ -3,7 +3,6 @@
 // Each worker grows a graph of its own, and gives a start the tape that any other would. Only two things could depend
 // on the threads: whether sharing pays, and which start is the first to fail. So helpers join in only while it pays
 // with room to spare. If that ends, or any of them fails, the attempt is begun again without them.
-#include "runner/base/packed.h"
 #include "runner/solve/chain/haul.h"
 #include "runner/solve/chain/jobs.h"
 #include "runner/solve/chain/spot_check.h"
@@ -52,9 +51,6 @@ typedef struct {
     GArray *jobs;             // of int, by job and one more: its first place in that
     GArray *found;
 } Attempt;
-
-static void sharer_free(Sharer *sharer) { stepper_free(&sharer->base); }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sharer, sharer_free)
 
 static const CellValue *cells_of(const Attempt *attempt, int start) {
     return interner_bytes(attempt->steps->starts, start - 1, NULL);
@@ -210,58 +206,26 @@ static void add_batch(Attempt *attempt) {
         if (attempt->workers[number]) gather(attempt, attempt->workers[number]);
 }
 
-// --- The starts as positions
-
-typedef struct {
-    const Attempt *attempt;
-    GString *joined[LARGEST_JOB]; // by job: each position behind its size
-} Joining;
-
-static void join_some(void *context, int number, int first, int end) {
-    Joining *joining = context;
-    Sharer *sharer = worker_of(joining->attempt, number)->sharer;
-    GString *bytes = joining->joined[(first - joining->attempt->first) / LARGEST_JOB] = g_string_new(NULL);
-    for (int start = first; start < end; start++) {
-        Position position = sharer->join(sharer, cells_of(joining->attempt, start));
-        packed_put_integer(bytes, (int64_t)position.size);
-        memcpy(packed_extend(bytes, position.size), position.bytes, position.size);
-    }
-}
-
-static void number_joined(Interner *starts, const GString *bytes) {
-    for (const uint8_t *at = (const uint8_t *)bytes->str, *end = at + bytes->len; at < end;) {
-        size_t size = (size_t)packed_take_integer(&at);
-        interner_number(starts, at, size);
-        at += size;
-    }
-}
-
-static Interner *join_starts(Attempt *attempt) {
-    enum { AT_ONCE = LARGEST_JOB * LARGEST_JOB };
-    Interner *starts = interner_new();
-    int count = steps_count(attempt->steps);
-    for (attempt->first = 1; attempt->first < count; attempt->first += AT_ONCE) {
-        Joining joining = {attempt};
-        crew_share(attempt->spare ? attempt->threads : 1, attempt->first, MIN(attempt->first + AT_ONCE, count),
-                   LARGEST_JOB, join_some, &joining);
-        for (int job = 0; job < LARGEST_JOB && joining.joined[job]; job++) {
-            number_joined(starts, joining.joined[job]);
-            g_string_free(joining.joined[job], true);
-        }
-    }
-    return starts;
-}
-
 // --- An attempt
 
-static void explore(Attempt *attempt, bool keeps_starts) {
+static void end_attempt(Attempt *attempt) {
+    for (int number = 0; number < attempt->threads; number++)
+        if (attempt->workers[number]) worker_free(attempt->workers[number], number);
+    g_free(attempt->workers);
+    g_string_free(attempt->root, true);
+    g_array_unref(attempt->order);
+    g_array_unref(attempt->jobs);
+    g_array_unref(attempt->found);
+}
+
+static void explore(Attempt *attempt) {
     Walk *walk = attempt->walk;
     Steps *steps = attempt->steps;
-    g_autofree Worker **workers = attempt->workers = g_new0(Worker *, attempt->threads);
-    g_autoptr(GString) root = attempt->root = g_string_new(NULL);
-    g_autoptr(GArray) order = attempt->order = g_array_new(false, false, sizeof(int)),
-                      jobs = attempt->jobs = g_array_new(false, false, sizeof(int)),
-                      found = attempt->found = g_array_new(false, false, sizeof(Found));
+    attempt->workers = g_new0(Worker *, attempt->threads);
+    attempt->root = g_string_new(NULL);
+    attempt->order = g_array_new(false, false, sizeof(int));
+    attempt->jobs = g_array_new(false, false, sizeof(int));
+    attempt->found = g_array_new(false, false, sizeof(Found));
     attempt->counting = (Walk){&attempt->sharer->base,
                                walk->most_states,
                                walk->monitor,
@@ -277,15 +241,16 @@ static void explore(Attempt *attempt, bool keeps_starts) {
         else
             attempt->outcome = TRY_FAILED;
     }
-    for (int number = 0; number < attempt->threads; number++)
-        if (workers[number]) g_clear_pointer(&workers[number]->graph, shared_graph_free);
-    if (attempt->outcome == TRY_IS_DONE) {
-        spot_check_starts(walk, attempt->sharer, steps->starts);
-        g_autoptr(Interner) cut = steps->starts;
-        steps->starts = keeps_starts ? join_starts(attempt) : NULL;
-    }
-    for (int number = 0; number < attempt->threads; number++)
-        if (workers[number]) worker_free(workers[number], number);
+    end_attempt(attempt);
+    if (attempt->outcome == TRY_IS_DONE) spot_check_starts(walk, attempt->sharer, steps->starts);
+}
+
+static Steps *finish(Steps *steps, Sharer *sharer, bool keeps_starts, int threads) {
+    Interner *as_cells = steps->starts;
+    steps->starts = keeps_starts ? sharer_join_all(sharer, as_cells, threads) : NULL;
+    interner_free(as_cells);
+    steps->is_shared = true;
+    return steps;
 }
 
 // If the step that failed is at fault, this tells why in the plain stepper's words.
@@ -299,15 +264,15 @@ Steps *steps_explore_shared(Walk *walk, Sharing sharing, bool keeps_starts) {
     for (int cuts = 0, threads = count_workers(walk->monitor); sharer && cuts < MOST_CUTS;) {
         g_autoptr(Steps) steps = steps_new();
         Attempt attempt = {walk, sharer, sharing, threads, steps};
-        explore(&attempt, keeps_starts);
+        explore(&attempt);
         if (attempt.spare) {
             sharer_free(sharer);
             sharer = attempt.spare;
         }
         if (!monitor_going(walk->monitor) && walk_going(walk)) *walk->halt = (Halt){HALT_CANCELLED};
         if (!walk_going(walk)) return NULL;
-        steps->is_shared = true;
-        if (attempt.outcome == TRY_IS_DONE) return g_steal_pointer(&steps);
+        if (attempt.outcome == TRY_IS_DONE)
+            return finish(g_steal_pointer(&steps), sharer, keeps_starts, count_workers(walk->monitor));
         threads = attempt.spare ? 1 : count_workers(walk->monitor);
         if (attempt.spare) continue;
         if (attempt.outcome == TRY_IS_NO_USE) return NULL;

@@ -72,7 +72,7 @@ SharedOracle *shared_oracle_new(const Solution *solution, const Plan *plan, Walk
 
 void shared_oracle_free(SharedOracle *oracle) {
     end(oracle);
-    stepper_free(&oracle->sharer->base);
+    sharer_free(oracle->sharer);
     interner_free(oracle->starts);
     g_array_unref(oracle->values);
     g_array_unref(oracle->leaves);

@@ -7,7 +7,7 @@
 // ever, or does not settle.
 double *start_values_find(const Steps *steps, const Gains *gains, Monitor *monitor);
 
-// --- For start_loops.c
+// --- For start_loops.c and loop_room.c
 
 typedef struct LoopRoom LoopRoom;
 
