@@ -109,8 +109,8 @@ TEST(a_game_that_spreads_slowly_is_seen_to_be_far_past_the_limit) {
 TEST(a_game_that_just_fits_is_solved) {
     const char *const games[] = {
         "if state.dice then return true end state.dice = t:dice(5, 25) return false",
-        "if state.hand then return true end local deck = {} for card = 1, 44 do deck[card] = card end\n"
-        "state.hand = t:deal(deck, 4) return false",
+        ("if state.hand then return true end local deck = {} for card = 1, 44 do deck[card] = card end\n"
+         "state.hand = t:deal(deck, 4) return false"),
         "state.n = state.n + t:roll(3) return state.n >= 130000",
         "state.n, state.m = state.n + t:roll(2) - 1, (state.m or 0) + 1 return state.m == 510",
     };

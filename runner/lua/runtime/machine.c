@@ -199,7 +199,7 @@ RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile
             A = at->is_sure ? sure_method(rt, frame, B)
                             : rt_get(rt, B.tag == TAG_HANDLE ? host_of(rt)->methods : B, C, mode);
             break;
-        case OP_SET: rt_set(rt, A, B, C, mode); break;
+        case OP_SET: rt_set(rt, A, B, rt_value((RtTag)C.tag, C.bits), mode); break;
         case OP_NEW_TABLE: A = make_table(rt, frame, at, profile); break;
         case OP_SET_LIST: set_list(rt, at, registers); break;
         case OP_ADD: A = rt_compute(rt, TEXT_ADD, B, C, mode); break;
@@ -225,11 +225,11 @@ RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile
         case OP_IF_LESS_EQUAL: jumps = rt_compare(rt, TEXT_LE, B, C, mode) == at->expected; goto branch;
         case OP_FOR_PREPARE:
             jumps = !rt_for_prepare(rt, &A, &A + 1, &A + 2);
-            (&A)[3] = A;
+            (&A)[3] = rt_value((RtTag)A.tag, A.bits);
             goto branch;
         case OP_FOR_LOOP:
             jumps = rt_for_loop(&A, &A + 1, (&A)[2]);
-            (&A)[3] = A;
+            (&A)[3] = rt_value((RtTag)A.tag, A.bits);
             goto branch;
         case OP_ITERATE:
             if (!profile && is_turn_of_ipairs(at, &A)) {
