@@ -183,14 +183,14 @@ void modules_run_tests(lua_State *lua, int file, int given) {
         lua_newtable(lua);
         registry_set(lua, &LOADED);
     }
+    lua_pop(lua, 1);
     library_share_global(lua, "require", require);
     library_push_string_methods(lua);
-    sandbox_push_chunk(lua, file);
+    lua_insert(lua, -2);
     run_with_new_globals(lua, file, given);
     lua_pop(lua, 1);
     library_set_string_methods(lua);
     library_share_global(lua, "require", NULL);
-    lua_pop(lua, 1);
 }
 
 void modules_check_locals(lua_State *lua) {

@@ -302,9 +302,33 @@ static int name_game(lua_State *lua) {
     return 0;
 }
 
+static int append_dump(lua_State *lua G_GNUC_UNUSED, const void *bytes, size_t size, void *dump) {
+    g_string_append_len(dump, bytes, (gssize)size);
+    return 0;
+}
+
+// Takes the chunk from the top.
+static void keep_chunk(lua_State *lua, const Suite *suite, gconstpointer key, bool without_lines) {
+    GString *dump = arena_string(suite->arena);
+    lua_dump(lua, append_dump, dump, without_lines);
+    lua_pop(lua, 1);
+    g_hash_table_insert(suite->chunks, (gpointer)key, dump);
+}
+
+static void push_kept_chunk(lua_State *lua, const Suite *suite, gconstpointer key) {
+    const GString *dump = g_hash_table_lookup(suite->chunks, key);
+    if (luaL_loadbufferx(lua, dump->str, dump->len, "=test", "b") != LUA_OK) lua_error(lua);
+}
+
 // Takes its globals.
 static int run_file(lua_State *lua) {
-    modules_run_tests(lua, host_of(lua)->file, 1);
+    const Host *host = host_of(lua);
+    if (!g_hash_table_contains(host->suite->chunks, GINT_TO_POINTER(host->file))) {
+        sandbox_push_chunk(lua, host->file);
+        keep_chunk(lua, host->suite, GINT_TO_POINTER(host->file), false);
+    }
+    push_kept_chunk(lua, host->suite, GINT_TO_POINTER(host->file));
+    modules_run_tests(lua, host->file, 1);
     return 0;
 }
 
@@ -342,17 +366,12 @@ void host_push(lua_State *lua, Host *host) {
     lua_setfield(lua, -2, "calls");
 }
 
-static int append_dump(lua_State *lua G_GNUC_UNUSED, const void *bytes, size_t size, void *dump) {
-    g_string_append_len(dump, bytes, (gssize)size);
-    return 0;
-}
-
-void host_run_part(lua_State *lua, const char *text) {
-    GString *dump = g_string_truncate(sandbox_of(lua)->scratch, 0);
-    if (luaL_loadstring(lua, text) != LUA_OK) lua_error(lua);
-    lua_dump(lua, append_dump, dump, true);
-    lua_pop(lua, 1);
-    if (luaL_loadbufferx(lua, dump->str, dump->len, "=test", "b") != LUA_OK) lua_error(lua);
+void host_run_part(lua_State *lua, const Host *host, const char *text) {
+    if (!g_hash_table_contains(host->suite->chunks, text)) {
+        if (luaL_loadstring(lua, text) != LUA_OK) lua_error(lua);
+        keep_chunk(lua, host->suite, text, true);
+    }
+    push_kept_chunk(lua, host->suite, text);
     library_push_string_methods(lua);
     library_push_globals(lua);
     lua_setupvalue(lua, -3, 1);

@@ -27,7 +27,7 @@ typedef struct {
 void host_push(lua_State *lua, Host *host);
 
 // Runs one of those parts. The table is at the top.
-void host_run_part(lua_State *lua, const char *text);
+void host_run_part(lua_State *lua, const Host *host, const char *text);
 
 // Makes the host the source of chance and the narrator of a table.
 void host_take_table(Host *host, Table *table);

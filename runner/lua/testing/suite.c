@@ -37,8 +37,8 @@ static void host_init(Host *host, Arena *arena, const Suite *suite, const Script
 // Pushes the host's table, and then the list of tests.
 static void run_file(lua_State *lua, Host *host) {
     host_push(lua, host);
-    host_run_part(lua, testing_expect);
-    host_run_part(lua, testing_file);
+    host_run_part(lua, host, testing_expect);
+    host_run_part(lua, host, testing_file);
     lua_getfield(lua, -1, "tests");
 }
 
@@ -82,7 +82,8 @@ Suite *suite_read(Arena *arena, const char *path, GError **error) {
     const char *text = arena_own(arena, file_read_text(path, MAX_FILE_BYTES, error));
     if (!text) return NULL;
     path = arena_text(arena, path);
-    Suite *suite = arena_copy(arena, Suite, {path, path, text}, arena_array(arena, sizeof(RuleTest)));
+    Suite *suite = arena_copy(arena, Suite, {path, path, text}, arena_array(arena, sizeof(RuleTest)),
+                              arena_table(arena, NULL, NULL), arena);
     Job job;
     host_init(&job.host, arena, suite, &suite->file);
     packer_init(&job.packer);
@@ -98,8 +99,8 @@ static int play_test(lua_State *lua) {
     Job *job = lua_touserdata(lua, JOB);
     run_file(lua, &job->host);
     lua_pushvalue(lua, HOST);
-    host_run_part(lua, testing_chance);
-    host_run_part(lua, testing_game);
+    host_run_part(lua, &job->host, testing_chance);
+    host_run_part(lua, &job->host, testing_game);
     lua_rawgeti(lua, TESTS, job->nth + 1);
     lua_getfield(lua, -1, "body");
     lua_getfield(lua, HOST, "g");
