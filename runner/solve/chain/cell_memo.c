@@ -129,7 +129,7 @@ static uint16_t choose_mask(CellMemo *memo, Masks *masks, uint64_t read) {
 }
 
 static void grow(CellMemo *memo, Mask *mask) {
-    g_autofree Filing *old = mask->filing;
+    g_autofree Filing *old = memo->filings->pdata[mask->reading];
     memo->filings->pdata[mask->reading] = mask->filing = filing_new(memo, 2 * old->slot_count);
     memo->slot_count -= old->slot_count;
     mask->filing->used = old->used;
@@ -145,8 +145,9 @@ void cell_memo_keep(CellMemo *memo, uint32_t question, Masks *masks, uint64_t re
     uint16_t number = choose_mask(memo, masks, read);
     Mask *mask = mask_at(memo, number);
     if (mask->turn != memo->turn || !mask->filing) look_up_reading(memo, number, true);
-    Slot *slot = probe(mask->filing, question);
-    mask->filing->used += !slot->question;
+    Filing *filing = memo->filings->pdata[mask->reading];
+    Slot *slot = probe(filing, question);
+    filing->used += !slot->question;
     *slot = (Slot){question + 1, answer};
-    if (mask->filing->used > mask->filing->slot_count / 2) grow(memo, mask);
+    if (filing->used > filing->slot_count / 2) grow(memo, mask);
 }

@@ -10,8 +10,8 @@ typedef struct {
     const Chain *chain;
     const Components *components;
     LoopBudget *budget;
-    double *visits_by_state; // or NULL
     Loop *loops;             // by worker
+    double *visits_by_state; // or NULL
 } Flow;
 
 Number *chain_numbers(const Chain *chain, const Arithmetic *arithmetic) {
@@ -180,8 +180,8 @@ bool chain_visits(const Chain *chain, const Components *components, Arithmetic *
                  chain,
                  components,
                  budget,
-                 visits,
                  loops};
+    flow.visits_by_state = visits;
     flow.visits[components->places[0]] = number_of_ratio(arithmetic, (Ratio){1, 1});
     bool solved = follow_all(&flow);
     for (int worker = 0; worker < workers; worker++) loop_clear(&loops[worker]);
