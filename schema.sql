@@ -390,16 +390,19 @@ CREATE VIEW _win_shares AS
 SELECT experiment, label, params, w.* FROM _runs JOIN _win_share_rows AS w USING (run) JOIN _points USING (run, point);
 
 -- Each tail is summed from its own end, which keeps the digits of a small one. A sum within rounding of a whole
--- percentage is taken to be that, so that the chances of a die's first three faces reach one half.
+-- percentage is taken to be that, so that the chances of a die's first three faces reach one half. Each term
+-- of a sum may add 1.2e-16 to its rounding.
 --
 -- SQLite applies a query's condition before a window only if it is on columns that every window is partitioned by. So
 -- the partition names each column that is the same throughout it.
 CREATE VIEW distributions AS
 SELECT experiment, run, label, params, method, metric, item, value, chance,
-       iif(at_least > 0.005 AND abs(at_least - round(at_least, 2)) < 1e-12, round(at_least, 2), at_least) AS at_least,
-       iif(at_most > 0.005 AND abs(at_most - round(at_most, 2)) < 1e-12, round(at_most, 2), at_most) AS at_most
+       iif(at_least > 0.005 AND abs(at_least - round(at_least, 2)) < 1e-12 + 1.2e-16 * above, round(at_least, 2), at_least) AS at_least,
+       iif(at_most > 0.005 AND abs(at_most - round(at_most, 2)) < 1e-12 + 1.2e-16 * below, round(at_most, 2), at_most) AS at_most
 FROM (
-    SELECT *, sum(chance) OVER (distribution ORDER BY value ROWS UNBOUNDED PRECEDING) AS at_most,
+    SELECT *, count(*) OVER (distribution ORDER BY value ROWS UNBOUNDED PRECEDING) AS below,
+           count(*) OVER (distribution ORDER BY value DESC ROWS UNBOUNDED PRECEDING) AS above,
+           sum(chance) OVER (distribution ORDER BY value ROWS UNBOUNDED PRECEDING) AS at_most,
            sum(chance) OVER (distribution ORDER BY value DESC ROWS UNBOUNDED PRECEDING) AS at_least
     FROM (SELECT experiment, run, label, params, method, substr(metric, 1, length(metric) - 13) AS metric, item,
                  item2 AS value, value AS chance, point, role, series
@@ -428,8 +431,9 @@ CROSS JOIN json_each((
     SELECT json_array(json_array(min(item2) FILTER (WHERE reached > 0.05), min(item2) FILTER (WHERE reached > 0.25),
                                  min(item2) FILTER (WHERE reached > 0.5), min(item2) FILTER (WHERE reached > 0.75),
                                  min(item2) FILTER (WHERE reached > 0.95), max(item2)))
-    FROM (SELECT item2, 1e-12 + sum(value) OVER (ORDER BY position ROWS UNBOUNDED PRECEDING) AS reached FROM _rows
-          WHERE sheet = v.sheet AND series = v.series AND position BETWEEN v.position AND last.value))) AS cuts
+    FROM (SELECT item2, 1e-12 + 1.2e-16 * (position - v.position)
+                        + sum(value) OVER (ORDER BY position ROWS UNBOUNDED PRECEDING) AS reached
+          FROM _rows WHERE sheet = v.sheet AND series = v.series AND position BETWEEN v.position AND last.value))) AS cuts
 WHERE role < 2 AND v.metric GLOB '*.distribution' AND NOT EXISTS (
     SELECT 1 FROM _rows WHERE sheet = v.sheet AND series = v.series AND position = v.position - 1 AND item IS v.item);
 

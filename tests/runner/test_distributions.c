@@ -36,6 +36,9 @@ TEST(a_percentile_is_the_smallest_value_that_reaches_it) {
                             " AND abs(sd - sqrt((n * n - 1) / 12.0)) < 1e-12"),
                         "120");
     assert_string_equal(sql("SELECT sum(at_least = 1), sum(at_most = 1) FROM distributions"), "120|120");
+    run_yaml("game: dice\nparams: {roll: d100000}\ndistribution: [total]\nmethod: exact\n", "");
+    assert_string_equal(sql("SELECT " SUMMARY " FROM summaries"), "1|5000|25000|50000|75000|95000|100000");
+    assert_string_equal(sql("SELECT sum(at_least = 0.95), sum(at_most = 0.95) FROM distributions"), "1|1");
 }
 
 TEST(a_simulated_summary_is_that_of_the_trials) {

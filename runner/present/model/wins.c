@@ -69,7 +69,7 @@ const char *fair_share_given(Composer *composer, const SeriesInfo *series, const
 
 // Names the seat that is furthest above its fair share, if that is beyond chance among so many seats and points. The
 // share is that of the games that someone won. NULL where the trials are too few to tell.
-static const char *verdict_on_fairness(Composer *composer) {
+static const char *verdict_on_fairness(Composer *composer, const char *noun) {
     enum { SEAT, VALUE, FAIR = VALUE + ESTIMATE_COLUMNS, POINT };
     const GArray *dimensions = point_dimensions(composer, false, NULL);
     const char *wins = compose(composer, "FROM %s WHERE metric = 'win'", composer->view),
@@ -85,14 +85,16 @@ static const char *verdict_on_fairness(Composer *composer) {
                            keys, dimension_columns(composer, dimensions), wins, exact ? "exact" : "simulate",
                            margin_errors((double)MAX(counts[1].whole, 1)));
     if (top[SEAT].type == DATUM_NULL)
-        return exact             ? "The seats are even, to four places."
-               : counts[2].whole ? "No seat is ahead by more than chance."
+        return exact             ? compose(composer, "The %ss are even, to four places.", noun)
+               : counts[2].whole ? compose(composer, "No %s is ahead by more than chance.", noun)
                                  : NULL;
     const char *wins_so_much =
         compose(composer, "wins %s, where %s would be fair.", percent_of(composer, &top[VALUE], top[FAIR].real),
                 share_in_percent(composer, top[FAIR].real, top[VALUE].real));
-    if (composer->run->points == 1) return compose(composer, "Seat %s %s", datum_digits(&top[SEAT]).text, wins_so_much);
-    return compose(composer, "Seat %s is furthest ahead (%s): it %s", datum_digits(&top[SEAT]).text,
+    const char *who =
+        compose(composer, "%c%s %s", g_ascii_toupper(*noun), noun + (*noun != 0), datum_digits(&top[SEAT]).text);
+    if (composer->run->points == 1) return compose(composer, "%s %s", who, wins_so_much);
+    return compose(composer, "%s is furthest ahead (%s): it %s", who,
                    dimension_values(composer, dimensions, &top[POINT]), wins_so_much);
 }
 
@@ -131,7 +133,8 @@ static const char *verdict_on_wins(Composer *composer, const SeriesInfo *win) {
                                : compose(composer, "The seats split each win. As a team they win %s of the games.",
                                          percent_of(composer, team, NAN));
     bool are_rivals = fair_share_in_chart(composer, point_dimensions(composer, false, NULL));
-    const char *verdict = are_rivals ? verdict_on_fairness(composer) : NULL;
+    const char *verdict =
+        are_rivals ? verdict_on_fairness(composer, text_same(win->item, "item") ? "seat" : win->item) : NULL;
     return verdict ? verdict : verdict_on_ends(composer, win);
 }
 
