@@ -88,7 +88,7 @@ static void observe(const Suspense *suspense, Key key, const double *shares, uin
         sum += won / __builtin_popcountll(leaders);
     }
     suspense->table->uses[key.series] = USE_OBSERVED;
-    table_observe(suspense->table, key, sum / (double)(end - first), NULL);
+    table_observe(suspense->table, (int)key.series, key.item, key.item2, sum / (double)(end - first), NULL);
 }
 
 // Each game counts once in each tenth. A decision that lies across several tenths is in all of them.

@@ -26,7 +26,7 @@ static const SeriesKind kinds[TERMS][TERMS] = {
      SERIES_BASELINE_SUM},
 };
 
-static void count_as(Tally *tally, Key key, SeriesKind kind, Wide amount) {
+static inline __attribute__((always_inline)) void count_as(Tally *tally, Key key, SeriesKind kind, Wide amount) {
     cell_add(tally_cell(tally, key_as(&tally->grid, key, kind)), amount);
 }
 
@@ -35,7 +35,8 @@ typedef struct {
     double remainder;
 } Term;
 
-static void count_terms(Tally *tally, Key key, const Term *terms, int from, int to) {
+static inline __attribute__((always_inline)) void count_terms(Tally *tally, Key key, const Term *terms, int from,
+                                                              int to) {
     for (int term = from; term < to; term++)
         for (int other = 0; other <= term; other++) {
             Term one = terms[term], more = other < term ? terms[other] : (Term){0};

@@ -19,15 +19,11 @@ void tally_free(Tally *tally) {
     g_free(tally);
 }
 
-Cell *tally_cell(Tally *tally, Key key) {
-    size_t slot = grid_slot(&tally->grid, key);
-    if (G_UNLIKELY(slot >= tally->capacity)) {
-        size_t more = 16 + (tally->capacity - tally->grid.expected);
-        tally->cells = g_renew(Cell, tally->cells, tally->capacity + more);
-        memset(tally->cells + tally->capacity, 0, more * sizeof(Cell));
-        tally->capacity += more;
-    }
-    return &tally->cells[slot];
+void tally_make_room(Tally *tally) {
+    size_t more = 16 + (tally->capacity - tally->grid.expected);
+    tally->cells = g_renew(Cell, tally->cells, tally->capacity + more);
+    memset(tally->cells + tally->capacity, 0, more * sizeof(Cell));
+    tally->capacity += more;
 }
 
 Cell tally_get(const Tally *tally, Key key) {

@@ -24,7 +24,15 @@ Tally *tally_new(const Plan *plan, bool with_differences);
 void tally_free(Tally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
 
-Cell *tally_cell(Tally *tally, Key key);     // good until the next call
+void tally_make_room(Tally *tally); // for tally_cell
+
+// Good until the next call.
+static inline Cell *tally_cell(Tally *tally, Key key) {
+    size_t slot = grid_slot(&tally->grid, key);
+    if (G_UNLIKELY(slot >= tally->capacity)) tally_make_room(tally);
+    return &tally->cells[slot];
+}
+
 Cell tally_get(const Tally *tally, Key key); // all zeros if it has not come up
 
 // Gives each metric's use in the tallied trials, by metric, for the caller to free. If one was both added to and

@@ -34,9 +34,12 @@ static inline uint32_t *bucket_of(const Grid *grid, Key key) {
     }
 }
 
+// A probe that goes on costs far more than a bucket.
+static size_t room_of(const Grid *grid) { return grid->bucket_count / 4; }
+
 static G_GNUC_NO_INLINE void grow(Grid *grid) {
-    grid->bucket_count = MAX(2 * grid->bucket_count, 64);
-    grid->others = g_renew(Key, grid->others, grid->bucket_count / 2);
+    grid->bucket_count = MAX(2 * grid->bucket_count, 256);
+    grid->others = g_renew(Key, grid->others, room_of(grid));
     g_free(grid->buckets);
     grid->buckets = g_new0(uint32_t, grid->bucket_count);
     for (uint32_t place = 1; place <= grid->other_count; place++) *bucket_of(grid, grid->others[place - 1]) = place;
@@ -44,7 +47,7 @@ static G_GNUC_NO_INLINE void grow(Grid *grid) {
 
 size_t grid_other_slot(Grid *grid, int64_t series, int64_t item, int64_t item2) {
     Key key = {series, item, item2};
-    if (G_UNLIKELY(grid->other_count == grid->bucket_count / 2)) grow(grid);
+    if (G_UNLIKELY(grid->other_count == room_of(grid))) grow(grid);
     uint32_t *bucket = bucket_of(grid, key);
     if (!*bucket) {
         grid->others[grid->other_count++] = key;

@@ -20,7 +20,7 @@ typedef struct {
     Window *windows; // by series
     size_t expected; // slots in the windows; the others follow them
     // Trials look these up all the time, so they have a hash table of their own, with linear probing.
-    Key *others;       // in the order of their slots, with room for half as many as there are buckets
+    Key *others;       // in the order of their slots, with room for a quarter as many as there are buckets
     uint32_t *buckets; // each a place in `others`, from 1, or 0
     size_t other_count, bucket_count;
     size_t likely; // the place after the last that was looked up, since keys tend to come in the same order again

@@ -39,21 +39,6 @@ Offer *offers_add(Offers *offers, Offer *slot, int64_t ask, int64_t action) {
     return slot;
 }
 
-void offers_settle_menu(Offers *offers, int nth) {
-    Menu *menu = &offers->menus[nth];
-    uint64_t offered = 0;
-    for (int at = 0; at < menu->count; at++) offered += menu->taken[at];
-    for (int at = 0; offered && at < menu->count; at++) {
-        offers_count(offers, menu->ask, menu->actions[at], offered, menu->taken[at]);
-        menu->taken[at] = 0;
-    }
-    offers->used_menus &= ~(1U << nth);
-}
-
-static void settle_menus(Offers *offers) {
-    while (offers->used_menus) offers_settle_menu(offers, __builtin_ctz(offers->used_menus));
-}
-
 bool offers_name_ask(const char *text, size_t length, int64_t *item) {
     *item = NO_ITEM;
     return length == 0 || length > LONGEST_NAME || !g_utf8_validate_len(text, length, NULL) ||
@@ -61,7 +46,6 @@ bool offers_name_ask(const char *text, size_t length, int64_t *item) {
 }
 
 void offers_forget(Offers *offers) {
-    settle_menus(offers);
     while (offers->used_count) offers->slots[offers->used[--offers->used_count]].offered = 0;
 }
 
@@ -70,7 +54,6 @@ void offers_end_trial(Table *table) {
     Offers *offers = table->offers;
     Totals *totals = &table->totals;
     int taken = table->plan->game->aim.choices, count = taken + 1, made = taken + 2;
-    settle_menus(offers);
     table->uses[taken] = USE_OBSERVED;
     table->uses[count] = table->uses[made] = USE_ADDED;
     for (uint32_t at = 0; at < offers->used_count && !table->stopped && !table_enumerating(table); at++) {
@@ -79,8 +62,8 @@ void offers_end_trial(Table *table) {
         if (offer->offered > UINT32_MAX) table_fail(table, "`choices` counts fewer than 2^32 offers in a game");
         totals_observe(totals, (Key){series_among(totals->grid.metrics, SERIES_SUM, taken), offer->action, offer->ask},
                        amount, (uint32_t)offer->offered);
-        totals_add_slowly(totals, (Key){count, offer->action, offer->ask}, amount);
-        if (amount) totals_add_slowly(totals, (Key){made, NO_ITEM, NO_ITEM}, amount);
+        totals_add_slowly(totals, count, offer->action, offer->ask, amount);
+        if (amount) totals_add_slowly(totals, made, NO_ITEM, NO_ITEM, amount);
     }
     offers_forget(offers);
 }

@@ -9,22 +9,9 @@ typedef struct {
     uint64_t offered, taken;
 } Offer;
 
-enum { MENUS = 16, LONGEST_MENU = 32 };
-
-// A list of actions that never changes, so that a choice from it is one count, and not one for each action.
-typedef struct {
-    const void *list; // its owner's; NULL for none
-    int64_t ask;
-    int count;
-    int64_t actions[LONGEST_MENU];
-    uint64_t taken[LONGEST_MENU];
-} Menu;
-
 struct Offers {
     Offer *slots; // a hash table with linear probing; a free slot has not been offered
     uint32_t *used, used_count, mask;
-    uint32_t used_menus; // a bit for each that has counts
-    Menu menus[MENUS];
 };
 
 Offers *offers_new(void);
@@ -46,9 +33,6 @@ static inline void offers_count(Offers *offers, int64_t ask, int64_t action, uin
     slot->offered += offered;
     slot->taken += taken;
 }
-
-// Moves a menu's counts to its actions, so that it can stand for another list.
-void offers_settle_menu(Offers *offers, int nth);
 
 // The item for a view's `ask` that is text: NO_ITEM if that can be no name. False if the run has too many names.
 bool offers_name_ask(const char *text, size_t length, int64_t *item);

@@ -150,7 +150,7 @@ void table_add(Table *table, int metric, int64_t item, int64_t amount) {
         add_whole(table, metric, item, amount);
 }
 
-void table_add_ratio(Table *table, int metric, int64_t item, int64_t item2, Ratio amount) {
+__attribute__((flatten)) void table_add_ratio(Table *table, int metric, int64_t item, int64_t item2, Ratio amount) {
     Key key = {metric, item, item2};
     if (totals_takes(table, key, amount)) totals_add(&table->totals, key, fine_parts(amount.num, amount.den));
 }
@@ -206,14 +206,15 @@ static void observe_value(Table *table, Key key, Wide parts, double remainder) {
     if (totals_takes(table, hit, (Ratio){1, 1})) totals_observe(&table->totals, hit, 0, 1);
 }
 
-void table_observe(Table *table, Key key, double value, const Ratio *fraction) {
+void table_observe(Table *table, int metric, int64_t item, int64_t item2, double value, const Ratio *fraction) {
+    Key key = {metric, item, item2};
     Key count = key_as(&table->totals.grid, key, SERIES_COUNT), sum = key_as(&table->totals.grid, key, SERIES_SUM);
     Wide parts = fraction ? fine_parts(fraction->num, fraction->den) : real_in_parts(value);
     double remainder = fraction && fraction->num == 0 ? 0 : remainder_of(value);
     observe_value(table, key, parts, remainder);
     if (totals_takes(table, count, (Ratio){1, 1})) {
         const Total *total = totals_observe(&table->totals, sum, parts, 1);
-        totals_add_remainder(&table->totals, sum, remainder);
+        if (G_UNLIKELY(remainder != 0)) totals_add_remainder(&table->totals, sum, remainder);
         if (total->observations == UINT32_MAX || ABS(total->amount) > (Wide)MAX_AMOUNT * FINE_PARTS)
             table_fail(table, "one trial's observations of %s must be fewer than 2^32, and add up to at most 1e12",
                        table->plan->game->metrics[key.series].name);

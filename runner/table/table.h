@@ -159,7 +159,7 @@ bool table_can_observe(const Table *table, int metric, double value);
 
 // One such observation. `fraction` is its value as a fraction; NULL if it has none, or that was not worked out since
 // the table only simulates.
-void table_observe(Table *table, Key key, double value, const Ratio *fraction);
+void table_observe(Table *table, int metric, int64_t item, int64_t item2, double value, const Ratio *fraction);
 
 // Fails the table, and gives false, unless a metric's value can be counted in its distribution.
 bool table_can_distribute(Table *table, Key key, Wide value, double remainder);

@@ -46,7 +46,7 @@ static void count_draw(Table *table) {
     Key key = {table->plan->game->aim.drawn, NO_ITEM, NO_ITEM};
     table->uses[key.series] = USE_ADDED;
     if (__builtin_popcountll(winners_of_trial(table->plan, &table->totals)) != 1)
-        totals_add_slowly(&table->totals, key, FINE_PARTS);
+        totals_add_slowly(&table->totals, key.series, key.item, key.item2, FINE_PARTS);
 }
 
 static void ignore_start(Onlooker *onlooker G_GNUC_UNUSED) {}

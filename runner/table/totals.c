@@ -19,7 +19,7 @@ static MetricRange range_of(const Metric *metric, const Shape *shape, const Wind
     return (MetricRange){least, most, parts, window->first, window->count, (uint64_t)least, amounts, window->start};
 }
 
-static void make_room(Totals *totals) {
+static G_GNUC_NO_INLINE void make_room(Totals *totals) {
     totals->capacity = 2 * totals->capacity + 64;
     totals->entries = g_renew(Total, totals->entries, totals->capacity);
     totals->remainders = g_renew(double, totals->remainders, totals->capacity);
@@ -49,10 +49,13 @@ static Total *entry_at(const Totals *totals, size_t slot) {
     return &totals->entries[totals->numbers[slot] - totals->first_number];
 }
 
-G_GNUC_NO_INLINE void totals_raise(Totals *totals, size_t slot, Wide amount) {
-    Total *entry = entry_at(totals, slot);
+static inline void raise_entry(Totals *totals, Total *entry, Wide amount) {
     entry->amount += amount;
     if (G_UNLIKELY(!totals_in_range(totals, entry->metric, entry->amount))) totals->strayed = true;
+}
+
+G_GNUC_NO_INLINE void totals_raise(Totals *totals, size_t slot, Wide amount) {
+    raise_entry(totals, entry_at(totals, slot), amount);
 }
 
 void totals_shrink(Totals *totals) {
@@ -61,30 +64,28 @@ void totals_shrink(Totals *totals) {
     totals->numbers = g_renew(uint64_t, totals->numbers, totals->slots);
 }
 
-// Lists the key if the trial has not touched it yet, and gives its slot.
-static size_t touch(Totals *totals, Key key, int metric) {
-    size_t slot = grid_slot(&totals->grid, key);
+static G_GNUC_NO_INLINE void add_slots(Totals *totals, size_t slot) {
+    size_t slots = 2 * (slot + 1) - totals->grid.expected;
+    totals->numbers = g_renew(uint64_t, totals->numbers, slots);
+    memset(totals->numbers + totals->slots, 0, (slots - totals->slots) * sizeof *totals->numbers);
+    totals->slots = slots;
+}
+
+// Whether a key is new to the trial is hard to foresee, so an entry is made ready either way, with no branch.
+Total *totals_touch(Totals *totals, int64_t series, int64_t item, int64_t item2) {
+    size_t slot = grid_slot(&totals->grid, (Key){series, item, item2});
     if (G_UNLIKELY(totals->count == totals->capacity)) make_room(totals);
-    if (G_UNLIKELY(slot >= totals->slots)) {
-        size_t slots = 2 * (slot + 1) - totals->grid.expected;
-        totals->numbers = g_renew(uint64_t, totals->numbers, slots);
-        memset(totals->numbers + totals->slots, 0, (slots - totals->slots) * sizeof *totals->numbers);
-        totals->slots = slots;
-    }
-    if (totals->numbers[slot] < totals->first_number) totals_list(totals, (Total){0, slot, metric});
-    return slot;
+    if (G_UNLIKELY(slot >= totals->slots)) add_slots(totals, slot);
+    uint64_t count = totals->count, place = MIN(totals->numbers[slot] - totals->first_number, count);
+    totals->entries[count] = (Total){0, slot, (int)((uint32_t)series % (uint32_t)totals->grid.metrics)};
+    totals->numbers[slot] = totals->first_number + place;
+    totals->count += place == count;
+    return &totals->entries[place];
 }
 
-void totals_add_slowly(Totals *totals, Key key, Wide amount) {
-    totals_raise(totals, touch(totals, key, (int)key.series), amount);
-}
-
-const Total *totals_observe(Totals *totals, Key key, Wide sum, uint32_t count) {
-    size_t slot = touch(totals, key, (int)(key.series % totals->grid.metrics));
-    Total *entry = entry_at(totals, slot);
-    entry->amount += sum;
-    entry->observations += count;
-    return entry;
+__attribute__((flatten)) void totals_add_slowly(Totals *totals, int64_t series, int64_t item, int64_t item2,
+                                                Wide amount) {
+    raise_entry(totals, totals_touch(totals, series, item, item2), amount);
 }
 
 static const Total *find_entry(const Totals *totals, Key key) {

@@ -69,7 +69,10 @@ static inline void totals_list(Totals *totals, Total entry) {
 // Adds to an entry that is listed already.
 void totals_raise(Totals *totals, size_t slot, Wide amount);
 
-void totals_add_slowly(Totals *totals, Key key, Wide amount);
+// These two take a key in parts, since a Key would be passed through memory. The first gives its entry, which is listed
+// if the trial has not touched it yet.
+Total *totals_touch(Totals *totals, int64_t series, int64_t item, int64_t item2);
+void totals_add_slowly(Totals *totals, int64_t series, int64_t item, int64_t item2, Wide amount);
 
 static inline void totals_add(Totals *totals, Key key, Wide amount) {
     size_t slot = grid_expected_slot(&totals->grid, key);
@@ -77,11 +80,16 @@ static inline void totals_add(Totals *totals, Key key, Wide amount) {
                  totals_in_range(totals, (int)key.series, amount)))
         totals_list(totals, (Total){amount, slot, (int)key.series});
     else
-        totals_add_slowly(totals, key, amount);
+        totals_add_slowly(totals, key.series, key.item, key.item2, amount);
 }
 
 // Counts observations whose values add up to this, and gives their entry.
-const Total *totals_observe(Totals *totals, Key key, Wide sum, uint32_t count);
+static inline const Total *totals_observe(Totals *totals, Key key, Wide sum, uint32_t count) {
+    Total *entry = totals_touch(totals, key.series, key.item, key.item2);
+    entry->amount += sum;
+    entry->observations += count;
+    return entry;
+}
 
 // The common case of totals_add: a whole amount within the range, for an expected item. Else false.
 static inline bool totals_add_quickly(Totals *totals, int metric, int64_t item, int64_t amount) {

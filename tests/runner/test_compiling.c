@@ -129,6 +129,54 @@ TEST(tuned_code_gives_the_same_rows_where_it_is_surprised) {
     assert_lacks(surprised.err, "interpreted");
 }
 
+// Likewise for what is assumed of metatables, gaps, calls and constant lists.
+TEST(tuned_code_gives_the_same_rows_where_a_manner_changes) {
+    write_file("g.lua",
+               "local game = {players = 1, params = {way = 0}, metrics = {total = 'The total'}}\n"
+               "local STEPS, NAMES = {{1, by = 2}, {3, by = -1}, {2, by = 5}}, {'a', 'b', 'c'}\n"
+               "local Class = {get = function(self) return self.value end}\n"
+               "Class.__index = Class\n"
+               "local function walker(steps) return function(list, t, sum)\n"
+               "  for at, step in ipairs(steps) do\n"
+               "    for _ = 1, t:roll(3) do sum = sum + (list[step[1] + t:roll(2)] or at) * step.by end\n"
+               "    if sum % 7 == 0 then break end\n"
+               "  end\n"
+               "  return sum\n"
+               "end end\n"
+               "local walks = {walker(STEPS), walker{{1, by = 2}, {3, by = -1.0}, {2, by = 6}}, walker{{1, by = 2}}}\n"
+               "function game.step(_, t)\n"
+               "  local way, sum = t.params.way, 0\n"
+               "  local list, counts, object = {4, 5, 6}, {}, setmetatable({value = 3}, Class)\n"
+               "  if way == 1 then setmetatable(list, {__index = {[4] = 9}}) end\n"
+               "  if way == 2 then list[2] = nil end\n"
+               "  if way == 3 then list[3] = '6' end\n"
+               "  if way == 4 then setmetatable(counts, {__index = {a = 100}}) end\n"
+               "  if way == 5 then setmetatable(counts, {__newindex = {}}) end\n"
+               "  if way == 6 then object.get = function() return 8 end end\n"
+               "  if way == 7 then setmetatable(object, {__index = {get = function() return 9 end}}) end\n"
+               "  for _ = 1, 10 do\n"
+               "    local name = NAMES[t:roll(3)]\n"
+               "    counts[name] = (counts[name] or 0) + object:get()\n"
+               "    for _, entry in ipairs(list) do sum = sum + entry / 2 // 1 end\n"
+               "    sum = walks[math.max(way - 6, 1)](list, t, sum) + (counts.a or 0)\n"
+               "  end\n"
+               "  t:add('total', sum)\n"
+               "  return true\n"
+               "end\n"
+               "return game\n");
+    write_file("e.yaml", "game: g.lua\nmetrics: [total]\ntrials: 50\n");
+    write_file("cc.sh", "tee source.c | \"$@\"\n");
+    const char *compiler = "sh cc.sh " CHECKING_COMPILER;
+    assert_contains(run_with(compiler, "").out, ", compiled, ");
+    static const char *const assumptions[] = {"rt_assume_constant(rt, r", "= rt_assume_method(", "= rt_next_in_list(",
+                                              "= rt_get_plain_index(", "= rt_get_plain_field("};
+    for (size_t at = 0; at < G_N_ELEMENTS(assumptions); at++) assert_contains(read_file("source.c"), assumptions[at]);
+    const char *options = "--set way=0..9 --format csv";
+    Result surprised = run_with(compiler, options);
+    assert_string_equal(surprised.out, run_with(INTERPRETER, options).out);
+    assert_lacks(surprised.err, "interpreted");
+}
+
 // A loop that just fits the budget in the interpreter ends well, and one that is just too long does not.
 TEST(the_budget_has_the_same_edge) {
     write_file("edge.lua", "local game = {params = {turns = 1}, metrics = {total = 'The total'}}\n"
@@ -260,7 +308,8 @@ TEST(a_cache_that_others_can_write_is_passed_over_with_a_note) {
 }
 
 TESTS(CASE(a_cache_that_others_can_write_is_passed_over_with_a_note),
-      CASE(tuned_code_gives_the_same_rows_where_it_is_surprised), CASE(the_heading_and_the_notes_say_how_scripts_ran),
+      CASE(tuned_code_gives_the_same_rows_where_it_is_surprised),
+      CASE(tuned_code_gives_the_same_rows_where_a_manner_changes), CASE(the_heading_and_the_notes_say_how_scripts_ran),
       CASE(errors_and_budgets_end_a_trial_as_in_the_interpreter), CASE(the_budget_has_the_same_edge),
       CASE(inlined_functions_pay_for_their_instructions_and_their_stack),
       CASE(a_sweep_compiles_once_and_no_text_of_a_script_reaches_the_compiler),

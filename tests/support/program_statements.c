@@ -208,7 +208,7 @@ const Rule statement_rules[] = {
      "end\n"
      "$S({$1, $2})"},
 
-    // Loops that are long enough to be tuned, and that change their manner in a turn that may never be rehearsed.
+    // Loops that are long enough to be tuned, and that change their manner now and then.
     {'X', 4,
      "local $+x, $+x = {$k, $k, name = $k}, {3, 2, 1}\n"
      "for at = 1, 60 do\n"
@@ -231,6 +231,14 @@ const Rule statement_rules[] = {
      "end\n"
      "  $S($2:get())\n"
      "  $S($3(is_odd and tostring or at % 2 == 0 and function(n) return n + 1 end or function(n) return -n end, at))\n"
+     "end"},
+    {'X', 4,
+     "for $-i, $-i in ipairs(ACTIONS) do\n"
+     "  for _ = 1, 12 do $S($1 * $2) end\n"
+     "  if $b then break end\n"
+     "  do\n"
+     "    $B\n"
+     "  end\n"
      "end"},
 
     // Strings.

@@ -59,7 +59,7 @@ CALL_INLINE Result call_add(Call *call) {
         REFUSE(call, "in a game with players, win needs a seat as its item; t:win(seat) gives it one");
     double amount = expect_amount(call, "amount");
     use_metric(call, key, USE_ADDED);
-    numbers_add(&call->state->reader, call->table, key, amount);
+    numbers_add(&call->state->reader, call->table, &key, amount);
     note_added(call, key);
     return give_nothing(call);
 }
@@ -74,6 +74,6 @@ CALL_INLINE Result call_observe(Call *call) {
         REFUSE(call, "this observation of %s is %s, outside its range of %s to %s", metric_name(call),
                digits_shortest(value).text, digits_shortest(range->least).text, digits_shortest(range->most).text);
     use_metric(call, key, USE_OBSERVED);
-    numbers_observe(&call->state->reader, call->table, key, value);
+    numbers_observe(&call->state->reader, call->table, &key, value);
     return give_nothing(call);
 }

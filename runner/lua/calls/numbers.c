@@ -168,15 +168,16 @@ static bool read_amount(NumberReader *reader, const Table *table, double amount,
            (table_enumerating(table) && read_at_point(reader, table->plan, amount, fraction));
 }
 
-void numbers_add(NumberReader *reader, Table *table, Key key, double amount) {
+void numbers_add(NumberReader *reader, Table *table, const Key *key, double amount) {
     Ratio fraction;
     if (read_amount(reader, table, amount, &fraction))
-        table_add_ratio(table, (int)key.series, key.item, key.item2, fraction);
+        table_add_ratio(table, (int)key->series, key->item, key->item2, fraction);
     else
-        table_add_inexact(table, key, amount);
+        table_add_inexact(table, *key, amount);
 }
 
-void numbers_observe(NumberReader *reader, Table *table, Key key, double value) {
+void numbers_observe(NumberReader *reader, Table *table, const Key *key, double value) {
     Ratio fraction;
-    table_observe(table, key, value, read_amount(reader, table, value, &fraction) ? &fraction : NULL);
+    bool is_exact = read_amount(reader, table, value, &fraction);
+    table_observe(table, (int)key->series, key->item, key->item2, value, is_exact ? &fraction : NULL);
 }

@@ -37,5 +37,5 @@ bool numbers_chance(NumberReader *reader, Table *table, double chance, bool *hap
 
 // t:add and t:observe, once table_use has agreed, for a number of at most MAX_AMOUNT in size. An observation must also
 // pass table_can_observe.
-void numbers_add(NumberReader *reader, Table *table, Key key, double amount);
-void numbers_observe(NumberReader *reader, Table *table, Key key, double value);
+void numbers_add(NumberReader *reader, Table *table, const Key *key, double amount);
+void numbers_observe(NumberReader *reader, Table *table, const Key *key, double value);

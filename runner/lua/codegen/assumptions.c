@@ -24,10 +24,12 @@ static bool keeps_to(const Writer *writer, const Instruction *at, unsigned manne
     return habit_of(writer, at) && !(habit_of(writer, at)->manners & ~manners);
 }
 
-bool is_at_once(const Writer *writer, const Instruction *at) { return keeps_to(writer, at, MANNER_AT_ONCE); }
+bool is_at_once(const Writer *writer, const Instruction *at) {
+    return keeps_to(writer, at, MANNER_AT_ONCE | MANNER_META | MANNER_GAPS);
+}
 
 bool is_plain(const Writer *writer, const Instruction *at) {
-    return at->op != OP_CALL && keeps_to(writer, at, MANNER_AT_ONCE | MANNER_PLAIN);
+    return at->op != OP_CALL && keeps_to(writer, at, MANNER_AT_ONCE | MANNER_PLAIN | MANNER_GAPS);
 }
 
 bool is_toss_up(const Writer *writer, const Instruction *branch) {
@@ -61,6 +63,12 @@ RtTag operand_tag(const Writer *writer, const Instruction *at, int32_t operand) 
 
 RtTag result_tag(const Writer *writer, const Instruction *at) {
     return habit_of(writer, at) ? only_tag(habit_of(writer, at)->result_tags) : TAG_NIL;
+}
+
+RtTag entry_tag(const Writer *writer, const Instruction *at) {
+    return keeps_to(writer, at, ~MANNER_GAPS)
+               ? only_tag(habit_of(writer, at)->result_tags & (uint16_t) ~(1U << TAG_NIL))
+               : TAG_NIL;
 }
 
 // The C compiler would drop a second check, but only after taking time over it.

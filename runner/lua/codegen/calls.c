@@ -20,6 +20,8 @@ static const Shortcut shortcuts[] = {
     {BUILTIN_math_random, 1, "rt_quick_random(rt, $1)"},
     {BUILTIN_table_insert, 2, "rt_quick_append(rt, $1, $2, $m)"},
     {BUILTIN_table_remove, 1, "rt_quick_pop(rt, $1, $m)"},
+    {BUILTIN_table_remove, 2, "rt_quick_remove(rt, $1, $2, $m)"},
+    {BUILTIN_handle_take, 2, "rt_quick_take(rt, $2)"},
     {BUILTIN_handle_roll, 2, "rt_quick_roll(rt, $2)"},
     {BUILTIN_handle_chance, 3, "rt_quick_odds(rt, $2, $3)"},
     {BUILTIN_handle_dice, 3, "rt_quick_dice(rt, $2, $3)"},

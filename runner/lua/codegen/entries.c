@@ -24,7 +24,8 @@ static const char *get_phrase(const Writer *writer, const Instruction *at) {
     if (is_assumed && is_at_once(writer, at))
         return phrase(writer, "rt_assume_%s(rt, %s, %s.bits, %d)", kind, B, C, result);
     if (is_table && is_plain(writer, at) && !is_at_once(writer, at))
-        return phrase(writer, "rt_get_plain_%s(rt, %s, %s.bits)", kind, B, C);
+        return key == TAG_TEXT ? phrase(writer, "rt_get_plain_field(rt, %s, %s.bits)", B, C)
+                               : phrase(writer, "rt_get_plain_index(rt, %s, %s.bits, %d)", B, C, entry_tag(writer, at));
     if (key == TAG_TEXT && at->is_method && writer->function->unit->uses_metatables) kind = "method";
     return phrase(writer, "rt_get_%s(rt, %s, %s.bits, %s)", kind, B, C, mode);
 }
@@ -37,7 +38,10 @@ void write_get(Writer *writer, const Instruction *at) {
     emit(writer, "r%d = ", at->a);
     if (fact.kind == FACT_GUESS && builtin != NO_BUILTIN)
         emit(writer, "%s.tag == %d ? rt_value(TAG_BUILTIN, %d) : ", B, receiver, builtin);
-    if (fact.kind == FACT_CONSTANT)
+    RtValue part = part_of_turn(writer, at);
+    if (part.tag != TAG_NIL)
+        emit(writer, "%s;\n", value_phrase(writer, part));
+    else if (fact.kind == FACT_CONSTANT)
         emit(writer, "%s;\n", value_phrase(writer, fact.value));
     else if (writer->scalar && writer->function->parameters && at->b == 0)
         emit(writer, "field%u;\n", text_of(writer->function, at->c));

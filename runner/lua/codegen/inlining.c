@@ -36,6 +36,7 @@ bool is_worth_inlining(const Writer *writer, const Function *function) {
     int length = function->length;
     if (!is_short_and_busy(writer, function)) return false;
     for (int place = 0; place < function->length; place++) {
+        if (unrolled_list(writer, function, place)) return false;
         Callees callees = callees_of(writer, function, place);
         for (const Function **callee = callees.functions; callee < callees.functions + callees.count; callee++) {
             if (!is_short_and_busy(writer, *callee)) continue;

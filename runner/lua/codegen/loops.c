@@ -37,10 +37,16 @@ int *find_peeled_loops(const Writer *writer) {
     return ends;
 }
 
+const char *label_phrase(const Writer *writer, char copy, int place) {
+    Turn turn = writer->turn;
+    bool is_in_turn = turn.list && place >= turn.first && place <= turn.last;
+    return is_in_turn ? phrase(writer, "%c%d_%u", copy, place, turn.place + 1) : phrase(writer, "%c%d", copy, place);
+}
+
 void write_jump(Writer *writer, const Instruction *jump) {
     bool is_forward = jump->target > place_of(writer, jump);
     char copy = is_forward && (writer->loop_ends[jump->target] || jump->target <= writer->peeling_until) ? 'k' : 'l';
     if (jump->cost > 0) emit(writer, "{ rt_spend_credit(rt, &credit, %d); ", jump->cost);
     if (jump->cost < 0) emit(writer, "{ credit += %d; ", -jump->cost);
-    emit(writer, "goto %c%d;%s\n", copy, jump->target, jump->cost ? " }" : "");
+    emit(writer, "goto %s;%s\n", label_phrase(writer, copy, jump->target), jump->cost ? " }" : "");
 }

@@ -125,11 +125,10 @@ static const char *slow_ask_phrase(const Writer *writer, const Instruction *call
 }
 
 // The builtin does its own counting.
-static const char *count_phrase(Writer *writer, const Instruction *making, int legal) {
+static const char *count_phrase(const Writer *writer, const Instruction *making, int legal) {
     int node = layout_find(layout_of(writer, making), rt_text(TEXT_ASK));
     if (!writer->counts_choices) return "(void)is_counted;";
-    return phrase(writer, "if (!is_counted) rt_quick_count(rt, %d, rt_as_table(r%d), %s, result);",
-                  writer->counted_asks++, legal,
+    return phrase(writer, "if (!is_counted) rt_count_choice(rt, rt_as_table(r%d), %s, result);", legal,
                   node < 0 ? "rt_nil()" : phrase(writer, "v%d_%d", place_of(writer, making), node));
 }
 

@@ -16,6 +16,15 @@ typedef struct {
     GArray *fields; // of uint32_t: texts
 } ScalarHook;
 
+// Of a loop that is unrolled.
+typedef struct {
+    const ConstantList *list; // NULL outside one
+    uint32_t place;           // in the list, from 0
+    int first, last;          // its instructions, up to its OP_ITERATE
+} Turn;
+
+enum { MOST_CONSTANTS = 16 };
+
 typedef struct {
     GString *out;
     Arena *arena;
@@ -25,7 +34,6 @@ typedef struct {
     int step;               // the game's, if it is plain to see which function that is; else NO_FUNCTION
     bool names_lines;       // in comments; never for the compiler
     bool counts_choices;
-    int counted_asks;  // so far
     int line;          // the last that was named
     bool *const *calm; // for finishers: by function and place; else NULL
 
@@ -40,6 +48,8 @@ typedef struct {
     bool *is_virtual;  // by place: a table whose fields are kept in locals, `v12_3` for the place 12 and the node 3
     int *loop_ends;    // by place: the last of a loop that starts there and has its first turn written out; or 0
     int peeling_until; // that place, while such a turn is being written; else 0
+    Turn turn;
+    uint64_t fingerprints[MOST_CONSTANTS]; // of the lists that are written in so far
 } Writer;
 
 #define emit(writer, ...) g_string_append_printf((writer)->out, __VA_ARGS__)
@@ -65,7 +75,8 @@ const char *unbuilt_phrase(const Writer *writer, const Instruction *at, int firs
 
 // Of `function`, in the form that `scalar` says.
 void write_signature(Writer *writer, const char *before, const char *after);
-void begin_function(Writer *writer); // all before its first instruction
+void begin_function(Writer *writer);                    // all before its first instruction
+void write_place(Writer *writer, int place, char copy); // one instruction, with its label
 void write_instructions(Writer *writer);
 
 // --- finishers.c
@@ -80,6 +91,11 @@ void write_finishers(Writer *writer); // and their export
 void write_get(Writer *writer, const Instruction *at);
 void write_set(Writer *writer, const Instruction *at);
 
+// --- operators.c
+
+void write_arithmetic(Writer *writer, const Instruction *at);
+void write_test(Writer *writer, const Instruction *at);
+
 // --- assumptions.c
 
 bool is_rare_in(const Writer *writer, const Function *function, const Instruction *at);
@@ -90,6 +106,7 @@ bool is_toss_up(const Writer *writer, const Instruction *branch); // it has ofte
 // The tag that is known or assumed of an operand, or of what an OP_GET gives; else TAG_NIL.
 RtTag operand_tag(const Writer *writer, const Instruction *at, int32_t operand);
 RtTag result_tag(const Writer *writer, const Instruction *at);
+RtTag entry_tag(const Writer *writer, const Instruction *at);  // of what it gives from within a list
 bool is_usual(const Writer *writer, const Instruction *at);    // the code is tuned, and this has often run
 void write_assumptions(Writer *writer, const Instruction *at); // of its operands; this sets `mode` too
 void write_assumed_result(Writer *writer, const Instruction *at);
@@ -131,7 +148,15 @@ void write_closing(Writer *writer, int cost);
 // --- loops.c
 
 int *find_peeled_loops(const Writer *writer); // gives `loop_ends`
+const char *label_phrase(const Writer *writer, char copy, int place);
 void write_jump(Writer *writer, const Instruction *jump);
+
+// --- unrolling.c
+
+// The list, if the instruction at this place enters a loop that is worth unrolling; else NULL.
+const ConstantList *unrolled_list(const Writer *writer, const Function *function, int place);
+int write_unrolled_loop(Writer *writer, int place); // gives the place after it; or the same, having written nothing
+RtValue part_of_turn(const Writer *writer, const Instruction *get); // what it is known to give; else nil
 
 // --- calls.c
 

@@ -87,6 +87,7 @@ typedef struct RtTable {
     uint32_t gaps;           // nils in the array, and positive integer keys in the nodes; with any, # gives up
     uint32_t number;         // in the order of making, which `pairs` follows; 0 where that is not known
     RtAccess access;
+    uint8_t constant; // the number under which tuned code has recognised it, from 1; or 0
     union {
         uint32_t mark;          // for walks over the heap, which pass over frozen tables
         uint32_t small_actions; // with FLAG_ACTIONS: a bit for each entry that is a number below 32
@@ -199,14 +200,16 @@ typedef struct {
     } results[MOST_RECALLED_RESULTS];
 } RtRecollection;
 
-// Where `choices` is counting the choices from a constant list in this trial; see handle_choices.c.
+enum { MENUS = 16, MENU_PLACES = 64 };
+
+// For `choices`: a constant list of actions, so that a choice from it is one count, and not one for each action.
 typedef struct {
-    const RtTable *legal; // NULL for none
-    RtValue ask;
-    uint64_t *taken; // by place
+    const RtTable *legal;        // NULL for none
+    uint64_t ask;                // see rt_ask_code
+    uint64_t taken[MENU_PLACES]; // in this trial, by the action's last bits
 } RtMenu;
 
-enum { MOST_RESULTS = 4096, QUICK_METRICS = 64, QUICK_MENUS = 4, MOST_SEATS = 64 };
+enum { MOST_RESULTS = 4096, QUICK_METRICS = 64, MOST_SEATS = 64 };
 
 // The part of a runtime that generated code uses. runner/lua/runtime/runtime.h has the rest.
 struct Runtime {
@@ -230,13 +233,13 @@ struct Runtime {
 
     RtSeat seats[MOST_SEATS];
 
-    RtMenu menus[QUICK_MENUS];
-
     uint64_t summed;             // a bit for each metric that has a sum in this trial
     int64_t sums[QUICK_METRICS]; // of whole amounts with no item
     int result_count;
     RtValue results[MOST_RESULTS];
     RtRecollection recollections[1 << RECOLLECTION_BITS];
+    uint32_t filled_menus; // a bit for each
+    RtMenu menus[MENUS];
 };
 
 RT_INLINE RtValue rt_value(RtTag tag, uint64_t bits) { return (RtValue){bits, tag}; }

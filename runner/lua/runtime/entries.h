@@ -73,20 +73,18 @@ RT_INLINE bool rt_settles(const RtSlot *node, uint32_t key) { return (uint64_t)(
 // With MODE_PLAIN, of a table. A free node holds nil, so whether a name is there need not be foreseen.
 RT_INLINE RtValue rt_get_plain_field(Runtime *rt, RtValue object, uint64_t text) {
     const RtTable *table = rt_as_table(object);
+    if (RT_UNLIKELY(table->meta)) rt_be_surprised(rt);
     const RtSlot *node = &table->nodes[text & table->mask];
-    RtValue value = RT_LIKELY(rt_settles(node, rt_text_key(text))) ? rt_load(node) : rt_find_own_name(table, text);
-    if (RT_UNLIKELY(table->meta) && value.tag == TAG_NIL) rt_be_surprised(rt);
-    return value;
+    return RT_LIKELY(rt_settles(node, rt_text_key(text))) ? rt_load(node) : rt_find_own_name(table, text);
 }
 
-// Likewise.
-RT_INLINE RtValue rt_get_plain_index(Runtime *rt, RtValue object, uint64_t index) {
+// Likewise. The array's entries all have this tag, or for TAG_NIL any.
+RT_INLINE RtValue rt_get_plain_index(Runtime *rt, RtValue object, uint64_t index, RtTag tag) {
     const RtTable *table = rt_as_table(object);
-    if (RT_LIKELY(index - 1 < table->size)) {
-        RtValue value = rt_load(&table->array[index - 1]);
-        if (RT_UNLIKELY(value.tag == TAG_NIL) && table->meta) rt_be_surprised(rt);
-        return value;
-    }
+    if (tag == TAG_NIL && RT_UNLIKELY(table->meta)) rt_be_surprised(rt);
+    if (RT_LIKELY(index - 1 < table->size))
+        return tag == TAG_NIL ? rt_load(&table->array[index - 1])
+                              : rt_assume(rt, rt_load(&table->array[index - 1]), tag);
     if (RT_UNLIKELY(table->meta)) rt_be_surprised(rt);
     return RT_LIKELY(!table->mask) || index - 1 < table->capacity ? rt_nil() : rt_find_integer(table, index);
 }
@@ -102,6 +100,14 @@ RT_INLINE bool rt_next_in_list(Runtime *rt, RtValue list, uint64_t done, RtTag t
     if (tag != TAG_NIL) *value = rt_assume(rt, *value, tag);
     if (RT_UNLIKELY(value->tag == TAG_NIL)) rt_be_surprised(rt);
     return true;
+}
+
+// In tuned code that has a frozen list's contents written in; see constants.h. It looks into each table only once.
+RT_COLD void rt_recognise(Runtime *rt, RtTable *list, uint8_t constant, uint64_t fingerprint);
+
+RT_INLINE void rt_assume_constant(Runtime *rt, RtValue list, uint8_t constant, uint64_t fingerprint) {
+    RtTable *table = rt_as_table(rt_assume(rt, list, TAG_TABLE));
+    if (RT_UNLIKELY(table->constant != constant)) rt_recognise(rt, table, constant, fingerprint);
 }
 
 // In tuned code, of a table: where the field has always been a function at this node of its class.
@@ -213,9 +219,7 @@ RT_INLINE void rt_set_field(Runtime *rt, RtValue object, uint64_t text, RtValue 
 RT_INLINE void rt_set_any_name(Runtime *rt, RtValue object, uint64_t text, RtValue value, RtMode mode) {
     RtTable *table = rt_as_table(object);
     if (mode & MODE_PLAIN) {
-        if (RT_UNLIKELY(rt_assume_writable(rt, object, value, mode)->meta) &&
-            !rt_has_at_node(table, text, (uint32_t)text & table->mask, MODE_METATABLES))
-            rt_be_surprised(rt);
+        if (RT_UNLIKELY(rt_assume_writable(rt, object, value, mode)->meta)) rt_be_surprised(rt);
     } else if (RT_UNLIKELY(!rt_can_store(object, value, mode) || table->meta)) {
         rt_set_slowly(rt, object, rt_value(TAG_TEXT, text), value);
         return;

@@ -17,6 +17,6 @@ void rt_flush_sums(Runtime *rt);
 // Whether reading this key of t.params would be an error.
 bool rt_is_slip_for_param(const Runtime *rt, RtValue key);
 
-static inline void rt_forget_menus(Runtime *rt) {
-    for (int nth = 0; nth < QUICK_MENUS; nth++) rt->menus[nth].legal = NULL;
-}
+// The first is for the end of a trial, and the second for one that was given up.
+void rt_settle_menus(Runtime *rt);
+void rt_forget_menus(Runtime *rt);

@@ -18,43 +18,49 @@ RT_INLINE int64_t item_of_action(Runtime *rt, const RtSlot *action) {
     return action->tag == TAG_TEXT ? item_of_text(rt, action->bits) : (int64_t)action->bits;
 }
 
-static RT_COLD void fill_menu(Runtime *rt, Offers *offers, int nth, const RtTable *legal, int64_t ask) {
-    Menu *menu = &offers->menus[nth];
-    offers_settle_menu(offers, nth);
-    rt_forget_menus(rt);
-    menu->list = NULL; // in case a name gives up
-    for (uint32_t at = 0; at < legal->size; at++) menu->actions[at] = item_of_action(rt, &legal->array[at]);
-    menu->list = legal;
-    menu->ask = ask;
-    menu->count = (int)legal->size;
-}
+static int64_t item_of_ask(Runtime *rt, uint64_t ask) { return ask == UINT64_MAX ? NO_ITEM : item_of_text(rt, ask); }
 
-static G_GNUC_NO_INLINE void count_each(Runtime *rt, Offers *offers, const RtTable *legal, int64_t ask,
-                                        uint64_t chosen) {
-    for (const RtSlot *action = legal->array; action < legal->array + legal->size; action++)
-        offers_count(offers, ask, item_of_action(rt, action), 1, action->bits == chosen);
-}
-
-// Gives the counts of the menu that took it, which stay in use until the trial ends or a menu is filled; or NULL.
-static uint64_t *count(Runtime *rt, const RtTable *legal, RtValue ask, RtValue action) {
-    Offers *offers = host_of(rt)->table->offers;
-    if (!offers) return NULL;
-    int64_t item = ask.tag == TAG_TEXT ? item_of_text(rt, ask.bits) : NO_ITEM;
-    if (!(legal->access.flags & FLAG_ACTIONS) || legal->size > LONGEST_MENU) {
-        count_each(rt, offers, legal, item, action.bits);
-        return NULL;
+// Moves its counts to the table's offers.
+static void settle_menu(Runtime *rt, RtMenu *menu) {
+    const RtSlot *first = menu->legal->array, *end = first + menu->legal->size;
+    uint64_t offered = 0;
+    for (const RtSlot *action = first; action < end; action++) offered += menu->taken[action->bits % MENU_PLACES];
+    for (const RtSlot *action = first; offered && action < end; action++) {
+        uint64_t *taken = &menu->taken[action->bits % MENU_PLACES];
+        offers_count(host_of(rt)->table->offers, item_of_ask(rt, menu->ask), item_of_action(rt, action), offered,
+                     *taken);
+        *taken = 0;
     }
-    int nth = (int)(((uintptr_t)legal + (uint64_t)item) * 0x9e3779b97f4a7c15 >> 32) & (MENUS - 1);
-    Menu *menu = &offers->menus[nth];
-    if (RT_UNLIKELY(menu->list != legal || menu->ask != item)) fill_menu(rt, offers, nth, legal, item);
-    menu->taken[rt_place_of_action(legal, action)]++;
-    offers->used_menus |= 1U << nth;
-    return menu->taken;
 }
 
-void rt_count_choice(Runtime *rt, const RtTable *legal, RtValue ask, RtValue action) { count(rt, legal, ask, action); }
+void rt_settle_menus(Runtime *rt) {
+    for (uint32_t left = rt->filled_menus; left; left &= left - 1) settle_menu(rt, &rt->menus[__builtin_ctz(left)]);
+}
 
-void rt_count_in_menu(Runtime *rt, RtMenu *menu, const RtTable *legal, RtValue ask, RtValue action) {
-    uint64_t *taken = count(rt, legal, ask, action);
-    if (taken) *menu = (RtMenu){legal, ask, taken};
+void rt_forget_menus(Runtime *rt) {
+    for (; rt->filled_menus; rt->filled_menus &= rt->filled_menus - 1)
+        rt->menus[__builtin_ctz(rt->filled_menus)] = (RtMenu){0};
+}
+
+// A text that was made in play may lose its number.
+static bool can_be_menu(const Runtime *rt, const RtTable *legal, uint64_t ask) {
+    if (!(legal->access.flags & FLAG_ACTIONS) || (ask != UINT64_MAX && ask >= rt->lasting_texts)) return false;
+    uint64_t places = 0;
+    for (uint32_t at = 0; at < legal->size; at++) places |= UINT64_C(1) << legal->array[at].bits % MENU_PLACES;
+    return (uint32_t)__builtin_popcountll(places) == legal->size;
+}
+
+// This choice is counted action by action, which finds any name that is at fault. The next may then find a menu.
+void rt_count_choice_slowly(Runtime *rt, const RtTable *legal, uint64_t ask, RtValue chosen) {
+    Offers *offers = host_of(rt)->table->offers;
+    if (!offers) return;
+    int64_t item = item_of_ask(rt, ask);
+    for (const RtSlot *action = legal->array; action < legal->array + legal->size; action++)
+        offers_count(offers, item, item_of_action(rt, action), 1, action->bits == chosen.bits);
+    if (!can_be_menu(rt, legal, ask)) return;
+    RtMenu *menu = rt_menu_for(rt, legal, ask);
+    if (menu->legal) settle_menu(rt, menu);
+    menu->legal = legal;
+    menu->ask = ask;
+    rt->filled_menus |= 1U << (menu - rt->menus);
 }

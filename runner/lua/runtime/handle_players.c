@@ -49,7 +49,6 @@ void rt_start_bots(Runtime *rt) {
     const RtHost *host = host_of(rt);
     bool is_watched = table_notes_choices(host->table);
     rt->is_overseen = host->table->onlooker;
-    if (host->table->offers) rt_forget_menus(rt);
     for (int at = 0; at < rt->players; at++) {
         RtSeat *seat = &rt->seats[at];
         seat->stream = seat->kind == SEAT_RANDOM && host->game_asks ? seat_stream(rt_table_seat(rt, seat)) : NULL;

@@ -61,6 +61,14 @@ RT_INLINE RtValue rt_quick_dice(Runtime *rt, RtValue count, RtValue sides) {
     return thrown;
 }
 
+RT_INLINE RtValue rt_quick_take(Runtime *rt, RtValue list) {
+    RtTable *table = rt_as_table(list);
+    if (RT_UNLIKELY(!rt_is_sequence(list) || !rt_can_store(list, rt_nil(), SIDE_GAME) || table->mask || !table->size))
+        return rt_handle_take(rt, (RtValue[]){RT_HANDLE, list}, 2);
+    rt_spend(rt, table->size);
+    return rt_take_out(table, (uint32_t)stream_below(rt->chance, table->size));
+}
+
 // With no item. `metric` is the number of the name if it is among the first QUICK_METRICS, and else -1.
 RT_INLINE RtValue rt_quick_add(Runtime *rt, int metric, RtValue name, RtValue amount) {
     int64_t whole = amount.tag == TAG_TRUE ? 1 : rt_as_integer(amount), sum;

@@ -157,7 +157,7 @@ RtValue rt_open_pairs(Runtime *rt, const RtValue *arguments, int count) {
         return rt_globals_pairs(rt, arguments, count);
     RtSlot *keys = rt_allocate(rt, (rt_most_keys(table) + 1) * sizeof *keys);
     uint32_t listed = rt_list_keys(rt, table, keys);
-    rt_store(&keys[listed], rt_nil());
+    keys[listed] = (RtSlot){0};
     rt->fuel -= listed;
     rt->results[1] = object;
     rt->result_count = 2;

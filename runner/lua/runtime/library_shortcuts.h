@@ -77,6 +77,26 @@ RT_INLINE RtValue rt_quick_append(Runtime *rt, RtValue list, RtValue value, RtMo
     return rt_nil();
 }
 
+// Takes out an entry of a list with no gaps, counted from 0.
+RT_INLINE RtValue rt_take_out(RtTable *list, uint32_t place) {
+    enum { FEW = 12 };
+    RtSlot *gap = list->array + place, *last = list->array + --list->size;
+    RtValue taken = rt_load(gap);
+    if (last - gap > FEW)
+        __builtin_memmove(gap, gap + 1, (size_t)(last - gap) * sizeof *gap);
+    else
+        for (; gap < last; gap++) rt_store(gap, rt_load(gap + 1));
+    return taken;
+}
+
+RT_INLINE RtValue rt_quick_remove(Runtime *rt, RtValue list, RtValue place, RtMode mode) {
+    if (RT_UNLIKELY(!rt_is_sequence(list) || !rt_can_store(list, rt_nil(), mode) || place.tag != TAG_INTEGER ||
+                    place.bits - 1 >= rt_as_table(list)->size))
+        return rt_table_remove(rt, (RtValue[]){list, place}, 2);
+    rt_spend(rt, rt_as_table(list)->size / 8 + 1);
+    return rt_take_out(rt_as_table(list), (uint32_t)place.bits - 1);
+}
+
 RT_INLINE RtValue rt_quick_pop(Runtime *rt, RtValue list, RtMode mode) {
     if (RT_LIKELY(rt_is_sequence(list) && rt_can_store(list, rt_nil(), mode) && rt_as_table(list)->size))
         return rt_load(&rt_as_table(list)->array[--rt_as_table(list)->size]);
@@ -84,7 +104,8 @@ RT_INLINE RtValue rt_quick_pop(Runtime *rt, RtValue list, RtMode mode) {
 }
 
 // A loop over `pairs` needs no closure for an iterator. It gets a *cursor* instead, which points into a list of the
-// keys that ends with nil. Otherwise this is the same as the builtin.
+// keys that ends with nil. Beside each name is the node where it is likely to be. Otherwise this is the same as the
+// builtin.
 RtValue rt_open_pairs(Runtime *rt, const RtValue *arguments, int count);
 
 // A turn of such a loop. It gives the first of two results.
@@ -97,8 +118,8 @@ RT_INLINE RtValue rt_next_in_pairs(Runtime *rt, RtValue *iterator, RtValue state
     const RtTable *table = rt_as_table(state);
     const RtSlot *cursor = (const RtSlot *)(uintptr_t)iterator->bits;
     do {
+        const RtSlot *node = &table->nodes[cursor->key & table->mask];
         key = rt_load(cursor++);
-        const RtSlot *node = &table->nodes[key.bits & table->mask];
         if (key.tag == TAG_TEXT && RT_LIKELY(node->key == rt_text_key(key.bits)))
             *value = rt_load(node);
         else if (key.tag == TAG_NIL)

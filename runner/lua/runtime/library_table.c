@@ -67,12 +67,8 @@ RtValue rt_table_remove(Runtime *rt, const RtValue *arguments, int count) {
     if (place != length && (place < 1 || place > length + 1)) rt_fault(rt);
     RtValue removed = entry(rt, list, place);
     pay_for_entries(rt, place + 1, length);
-    if (place >= 1 && place <= length && is_writable_sequence(rt, list)) {
-        RtTable *table = rt_as_table(list);
-        for (RtSlot *slot = table->array + place; slot < table->array + length; slot++) slot[-1] = *slot;
-        table->size--;
-        return rt_one(rt, removed);
-    }
+    if (place >= 1 && place <= length && is_writable_sequence(rt, list))
+        return rt_one(rt, rt_take_out(rt_as_table(list), (uint32_t)place - 1));
     for (int64_t at = place + 1; at <= length; at++) set_entry(rt, list, at - 1, entry(rt, list, at));
     set_entry(rt, list, MAX(place, length), rt_nil());
     return rt_one(rt, removed);

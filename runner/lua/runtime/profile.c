@@ -74,28 +74,35 @@ static RtValue class_with(const RtTable *table, RtValue key) {
     return class.tag == TAG_TABLE && rt_raw_get(rt_as_table(class), key).tag == TAG_CLOSURE ? class : rt_nil();
 }
 
-static Manner note_get(Habit *habit, RtValue object, RtValue key) {
-    const RtTable *table = rt_as_table(object);
-    bool is_plain = object.tag == TAG_TABLE &&
-                    (!table->meta || finds_at_once(object, key) || node_of(object, key) != NO_USUAL_NODE);
-    RtValue class = is_plain || object.tag != TAG_TABLE ? rt_nil() : class_with(table, key);
-    note_node(habit, node_of(is_plain ? object : class, key));
-    if (is_plain) return finds_at_once(object, key) ? MANNER_AT_ONCE : MANNER_PLAIN;
-    return class.tag == TAG_TABLE ? MANNER_CLASS : MANNER_OTHER;
+static unsigned marks_of(const RtTable *table) {
+    return (table->meta ? MANNER_META : 0) | (table->gaps ? MANNER_GAPS : 0);
 }
 
-static Manner note_set(Habit *habit, RtValue object, RtValue key, RtValue value, RtSide side) {
+static unsigned note_get(Habit *habit, RtValue object, RtValue key) {
+    const RtTable *table = rt_as_table(object);
+    int node = node_of(object, key);
+    bool may_inherit = object.tag == TAG_TABLE && table->meta && node == NO_USUAL_NODE;
+    RtValue class = may_inherit ? class_with(table, key) : rt_nil();
+    note_node(habit, class.tag == TAG_TABLE ? node_of(class, key) : node);
+    if (class.tag == TAG_TABLE) return MANNER_CLASS;
+    if (object.tag != TAG_TABLE) return MANNER_OTHER;
+    return (finds_at_once(object, key) ? MANNER_AT_ONCE : MANNER_PLAIN) | marks_of(table);
+}
+
+static unsigned note_set(Habit *habit, RtValue object, RtValue key, RtValue value, RtSide side) {
     const RtTable *table = rt_as_table(object);
     note_node(habit, node_of(object, key));
     if (object.tag != TAG_TABLE || table->access.owner != side || !rt_is_storable(value, side)) return MANNER_OTHER;
     bool keeps_gaps = key.tag != TAG_INTEGER || (value.tag != TAG_NIL && rt_raw_get(table, key).tag != TAG_NIL);
-    return keeps_gaps && finds_at_once(object, key) ? MANNER_AT_ONCE : table->meta ? MANNER_OTHER : MANNER_PLAIN;
+    return (keeps_gaps && finds_at_once(object, key) ? MANNER_AT_ONCE : MANNER_PLAIN) | marks_of(table);
 }
 
 // The registers are those of the loop.
-static Manner note_turn(Habit *habit, const RtValue *loop) {
+static Manner note_turn(Arena *arena, Habit *habit, const RtValue *loop) {
     if (!rt_is_sequence(loop[1]) || loop[2].tag != TAG_INTEGER) return MANNER_OTHER;
     const RtTable *list = rt_as_table(loop[1]);
+    if (habit->runs == 0) habit->list = constant_list_new(arena, list);
+    if (loop[2].bits == 0 && habit->list && rt_fingerprint(list) != habit->list->fingerprint) habit->list = NULL;
     if (loop[2].bits < list->size) habit->result_tags |= 1U << list->array[loop[2].bits].tag;
     return MANNER_PLAIN;
 }
@@ -116,14 +123,15 @@ static bool is_plain_operation(int op, RtValue a, RtValue b) {
     return is_comparison ? rt_is_exact_real(a) && rt_is_exact_real(b) : op < OP_AND && rt_both_numbers(a, b);
 }
 
-static Manner note_manner(Habit *habit, const Function *function, const Instruction *at, const RtValue *registers) {
+static unsigned note_manner(Arena *arena, Habit *habit, const Function *function, const Instruction *at,
+                            const RtValue *registers) {
 #define OPERAND(operand) ((is_constant(operand) ? function->constants : registers)[operand])
     switch (at->op) {
     case OP_GET: return note_get(habit, OPERAND(at->b), OPERAND(at->c));
     case OP_SET: return note_set(habit, registers[at->a], OPERAND(at->b), OPERAND(at->c), function->unit->side);
     case OP_LENGTH:
         return rt_is_sequence(OPERAND(at->b)) || OPERAND(at->b).tag == TAG_TEXT ? MANNER_PLAIN : MANNER_OTHER;
-    case OP_ITERATE: return note_turn(habit, &registers[at->a]);
+    case OP_ITERATE: return note_turn(arena, habit, &registers[at->a]);
     case OP_CALL: return note_callee(habit, registers[at->a]);
     default:
         return is_binary(at) && is_plain_operation(at->op, OPERAND(at->b), OPERAND(at->c)) ? MANNER_PLAIN
@@ -149,7 +157,7 @@ void profile_note(Profile *profile, const Function *function, const Instruction 
     if (profile->last_load && profile->last_load == habit - 1) habit[-1].result_tags |= 1U << registers[at[-1].a].tag;
     profile->last_load = at->op == OP_GET && habit->operands.count ? habit : NULL;
     if (habit->runs == 0) habit->operands = tested_operands(function, at);
-    habit->manners |= note_manner(habit, function, at, registers);
+    habit->manners |= note_manner(profile->arena, habit, function, at, registers);
     note_tags(habit, registers);
     profile->instructions++;
     profile->instructions_left--;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "runner/lua/program/program.h"
+#include "runner/lua/runtime/constants.h"
 
 #include <stdatomic.h>
 
@@ -20,6 +21,9 @@ typedef enum {
     MANNER_PLAIN = 2,   // any other that MODE_PLAIN allows; for a call, one of `callees`
     MANNER_CLASS = 4,   // it read a method, as rt_assume_method does
     MANNER_OTHER = 8,
+    // Beside those: the table had a metatable, or gaps.
+    MANNER_META = 16,
+    MANNER_GAPS = 32,
 } Manner;
 
 typedef struct {
@@ -28,6 +32,7 @@ typedef struct {
     unsigned manners;
     int node; // at which an OP_GET or OP_SET has always found its field; or NO_USUAL_NODE
     int callee_count, callees[MOST_CALLEES]; // functions
+    const ConstantList *list;                // that a loop over `ipairs` has always gone through; or NULL
     Operands operands;
     uint16_t tags[MOST_OPERANDS]; // a bit for each that the operand has had
     uint16_t result_tags;         // likewise, of what an OP_GET or a turn of `ipairs` gives

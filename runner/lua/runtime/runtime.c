@@ -1,4 +1,5 @@
 // A runtime's life, its calls, and its ways of giving up.
+#include "runner/lua/runtime/handle.h"
 #include "runner/lua/runtime/machine.h"
 #include "runner/lua/runtime/memory.h"
 #include "runner/lua/runtime/tables.h"
@@ -99,6 +100,7 @@ void rt_unwind(Runtime *rt) {
     host->scratch->len = 0;
     rt->stack_left = host->full_stack;
     rt->side = SIDE_GAME;
+    if (RT_UNLIKELY(rt->filled_menus)) rt_forget_menus(rt);
     for (; rt->summed; rt->summed &= rt->summed - 1) rt->sums[__builtin_ctzll(rt->summed)] = 0;
 }
 

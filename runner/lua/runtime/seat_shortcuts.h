@@ -153,22 +153,21 @@ RT_INLINE RtValue rt_legal_action(Runtime *rt, const RtTable *legal, RtValue act
     return rt_integer_result(found);
 }
 
-// For `choices`. The second value is the view's `ask`.
-void rt_count_choice(Runtime *rt, const RtTable *legal, RtValue ask, RtValue action);
+// --- For `choices`
 
-// The same for generated code, in which each t:ask has one of the runtime's menus.
-void rt_count_in_menu(Runtime *rt, RtMenu *menu, const RtTable *legal, RtValue ask, RtValue action);
+// Of a view's `ask`, which counts only if it is text.
+RT_INLINE uint64_t rt_ask_code(RtValue ask) { return ask.tag == TAG_TEXT ? ask.bits : UINT64_MAX; }
 
-RT_INLINE uint32_t rt_place_of_action(const RtTable *legal, RtValue action) {
-    uint32_t place = 0;
-    for (uint32_t at = 1; at < legal->size; at++) place = legal->array[at].bits == action.bits ? at : place;
-    return place;
+RT_INLINE RtMenu *rt_menu_for(Runtime *rt, const RtTable *legal, uint64_t ask) {
+    return &rt->menus[((uintptr_t)legal + ask) * 0x9e3779b97f4a7c15 / (UINT64_MAX / MENUS + 1)];
 }
 
-RT_INLINE void rt_quick_count(Runtime *rt, int nth, const RtTable *legal, RtValue ask, RtValue action) {
-    RtMenu *menu = &rt->menus[nth % QUICK_MENUS];
-    if (RT_LIKELY(menu->legal == legal) && RT_LIKELY(rt_is_same(menu->ask, ask)))
-        menu->taken[rt_place_of_action(legal, action)]++;
+void rt_count_choice_slowly(Runtime *rt, const RtTable *legal, uint64_t ask, RtValue action);
+
+RT_INLINE void rt_count_choice(Runtime *rt, const RtTable *legal, RtValue ask, RtValue action) {
+    RtMenu *menu = rt_menu_for(rt, legal, rt_ask_code(ask));
+    if (RT_LIKELY(menu->legal == legal) && RT_LIKELY(menu->ask == rt_ask_code(ask)))
+        menu->taken[action.bits % MENU_PLACES]++;
     else
-        rt_count_in_menu(rt, menu, legal, ask, action);
+        rt_count_choice_slowly(rt, legal, rt_ask_code(ask), action);
 }

@@ -35,10 +35,10 @@ static void sort_keys(Runtime *rt, RtSlot *keys, uint32_t count) {
     enum { FEW = 12 };
     if (count > FEW) rt_sort(rt, keys, count, key_before, rt_nil());
     for (uint32_t done = 1; count <= FEW && done < count; done++) {
-        RtValue key = rt_load(&keys[done]);
+        RtSlot key = keys[done];
         uint32_t at = done;
-        for (; at > 0 && rt_key_before(rt, key, rt_load(&keys[at - 1])); at--) keys[at] = keys[at - 1];
-        rt_store(&keys[at], key);
+        for (; at > 0 && rt_key_before(rt, rt_load(&key), rt_load(&keys[at - 1])); at--) keys[at] = keys[at - 1];
+        keys[at] = key;
     }
 }
 
@@ -81,8 +81,10 @@ static RtSlot *list_by_rank(const Runtime *rt, const RtTable *table, RtSlot *nex
     }
     if (first & 1) return NULL;
     for (uint32_t word = 0; word <= last_word; word++)
-        for (uint64_t bits = word ? later[word] : first; bits; bits &= bits - 1)
-            rt_store(next++, rt_text(texts->by_rank[64 * word + (uint32_t)__builtin_ctzll(bits)]));
+        for (uint64_t bits = word ? later[word] : first; bits; bits &= bits - 1) {
+            uint32_t name = texts->by_rank[64 * word + (uint32_t)__builtin_ctzll(bits)];
+            *next++ = (RtSlot){name, TAG_TEXT, rt_node_of_name(table, name)};
+        }
     return next;
 }
 
@@ -98,7 +100,7 @@ static inline RtSlot *list_as_before(const KeyOrder *order, const RtTable *table
     for (uint32_t at = 0, count = order->count; at < count; at++) {
         const RtSlot *node = &nodes[order->nodes[at]];
         if (RT_UNLIKELY(node->key != order->keys[at])) return NULL;
-        if (RT_LIKELY(node->tag != TAG_NIL)) rt_store(next++, rt_text(node->key >> KEY_SHIFT));
+        if (RT_LIKELY(node->tag != TAG_NIL)) *next++ = (RtSlot){node->key >> KEY_SHIFT, TAG_TEXT, order->nodes[at]};
     }
     return next;
 }
@@ -111,7 +113,7 @@ static void keep_order(Runtime *rt, const RtTable *table, const RtSlot *names, u
     order->count = count;
     for (uint32_t at = 0; at < count; at++) {
         order->keys[at] = rt_text_key(names[at].bits);
-        order->nodes[at] = (uint8_t)rt_node_of_name(table, names[at].bits);
+        order->nodes[at] = (uint8_t)names[at].key;
     }
 }
 
@@ -124,7 +126,10 @@ static G_GNUC_NO_INLINE RtSlot *list_anew(Runtime *rt, const RtTable *table, RtS
         return end;
     }
     for (uint32_t at = 0; at < rt_node_count(table); at++)
-        if (table->nodes[at].tag != TAG_NIL) rt_store(next++, rt_node_key(table, at));
+        if (table->nodes[at].tag != TAG_NIL) {
+            RtValue key = rt_node_key(table, at);
+            *next++ = (RtSlot){key.bits, (uint32_t)key.tag, at};
+        }
     sort_keys(rt, keys, (uint32_t)(next - keys));
     return next;
 }
@@ -132,7 +137,7 @@ static G_GNUC_NO_INLINE RtSlot *list_anew(Runtime *rt, const RtTable *table, RtS
 __attribute__((nonnull)) uint32_t rt_list_keys(Runtime *rt, const RtTable *table, RtSlot *keys) {
     RtSlot *next = keys;
     for (uint32_t at = 0; at < table->size; at++)
-        if (table->array[at].tag != TAG_NIL) rt_store(next++, rt_integer(at + 1));
+        if (table->array[at].tag != TAG_NIL) *next++ = (RtSlot){at + 1, TAG_INTEGER};
     if (table->mask) {
         RtSlot *end = list_as_before(order_for(rt, table), table, next);
         next = end ? end : list_anew(rt, table, keys, next);

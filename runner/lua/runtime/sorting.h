@@ -7,7 +7,8 @@ static inline uint32_t rt_most_keys(const RtTable *table) {
     return table->size + rt_room_among(rt_node_count(table)) - table->room;
 }
 
-// Writes its keys in the order of `pairs`, and gives how many there are. The second makes a list of them.
+// Writes its keys in the order of `pairs`, each with its node as the slot's own `key`, and gives how many there are.
+// The second makes a list of them.
 uint32_t rt_list_keys(Runtime *rt, const RtTable *table, RtSlot *keys);
 RtTable *rt_sorted_keys(Runtime *rt, const RtTable *table);
 bool rt_key_before(Runtime *rt, RtValue a, RtValue b);
@@ -23,7 +24,7 @@ RT_INLINE void rt_sort(Runtime *rt, RtSlot *values, uint32_t count, RtBefore *be
             for (uint32_t at = start; at < end; at++) {
                 bool take_right =
                     left == middle || (right < end && before(rt, rt_load(&from[right]), rt_load(&from[left]), context));
-                rt_store(&to[at], rt_load(&from[take_right ? right++ : left++]));
+                to[at] = from[take_right ? right++ : left++];
             }
         }
         RtSlot *sorted = to;

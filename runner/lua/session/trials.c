@@ -29,6 +29,7 @@ static void play_trial(Session *session, Table *table) {
     if (session->game.kind == GAME_SCRIPT) {
         play_steps(session, table);
         rt_flush_sums(rt);
+        if (rt->filled_menus) rt_settle_menus(rt);
     } else {
         session->original->game->play(session->plan.config, table);
     }
