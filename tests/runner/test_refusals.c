@@ -1,5 +1,9 @@
 // A game that is too large is refused long before its limit, with a rough size, the cause and the cure.
+#include "games/core/stream.h"
+#include "runner/solve/chain/meetings.h"
 #include "tests/support/step_game.h"
+
+#include <math.h>
 
 #define DECK "local deck = {} for card = 1, 52 do deck[card] = card end\n"
 
@@ -133,6 +137,31 @@ TEST(neglect_does_not_put_off_a_refusal) {
     assert_contains(output_of("oddsmith run e.yaml 2>&1"), "leave out play");
 }
 
+// Each game runs in one of many lanes, and draws a new lane after so many states. All lanes are equally likely, which
+// makes the meetings as few as they can be.
+static bool proves_excess(int seed, int lanes, int stay, int64_t limit) {
+    enum { LENGTH = 32 };
+    Stream stream = stream_open((uint64_t)seed, 0, STREAM_RULES);
+    g_autoptr(Interner) met = interner_new();
+    g_autoptr(Meetings) meetings = meetings_new(met, LENGTH, limit);
+    for (int game = 0; game < 1000 && meetings_wanted_length(meetings); game++) {
+        for (uint64_t state[2] = {0}; state[0] < LENGTH; state[0]++) {
+            if (state[0] % (uint64_t)stay == 0) state[1] = stream_below(&stream, (uint64_t)lanes);
+            meetings_note(meetings, (Position){state, sizeof state}, (int)state[0], game);
+        }
+        if (game % 8 == 0 && meetings_prove_excess(meetings, INFINITY, false)) return true;
+    }
+    return false;
+}
+
+TEST(meetings_prove_an_excess_only_where_there_is_one) {
+    for (int seed = 0; seed < EFFORT(30, 3); seed++) {
+        int stay = (int[]){1, 4, 32}[seed % 3];
+        assert_false(proves_excess(seed, 2000, stay, 32 * 2000));
+        assert_true(proves_excess(seed, 8000, stay, 32 * 2000));
+    }
+}
+
 TEST(a_cure_fits_its_cause) {
     const char *refusal = refusal_of_step(
         DECK "for top = 52, 2, -1 do local at = t:roll(top) deck[top], deck[at] = deck[at], deck[top] end\n"
@@ -157,5 +186,5 @@ TESTS(CASE(cards_that_are_taken_one_by_one_point_to_deal), CASE(a_deal_that_is_t
       CASE(a_counter_without_bound_is_told_from_a_large_game), CASE(steps_that_would_take_too_long_are_refused),
       CASE(a_game_that_would_fit_if_it_were_open_says_so), CASE(a_counter_is_found_among_fields_with_more_values),
       CASE(a_game_that_spreads_slowly_is_seen_to_be_far_past_the_limit), CASE(a_game_that_just_fits_is_solved),
-      CASE(neglect_does_not_put_off_a_refusal), CASE(a_cure_fits_its_cause),
-      CASE(an_error_that_only_a_narration_meets_is_told_although_the_steps_are_shared))
+      CASE(neglect_does_not_put_off_a_refusal), CASE(meetings_prove_an_excess_only_where_there_is_one),
+      CASE(a_cure_fits_its_cause), CASE(an_error_that_only_a_narration_meets_is_told_although_the_steps_are_shared))

@@ -18,6 +18,7 @@ typedef struct {
     unsigned parts; // a bit for each
     int length, end;
     double repeats;
+    double in_game, squares; // the repeats of the last game, and the sum of every game's squared
 } Stretch;
 
 typedef struct {
@@ -30,7 +31,7 @@ struct Meetings {
     GArray *visits; // by state
     int length, part_count;
     double limit;
-    double seen[MOST_PARTS];
+    double games, seen[MOST_PARTS];
     Stretch stretches[MOST_STRETCHES]; // that may yet prove it
     int stretch_count;
     Guess earlier; // from the others
@@ -63,16 +64,28 @@ int meetings_wanted_length(const Meetings *meetings) {
     return length;
 }
 
+static void begin_game(Meetings *meetings) {
+    meetings->games++;
+    for (int at = 0; at < meetings->stretch_count; at++) meetings->stretches[at].in_game = 0;
+}
+
+static void note_repeat(Meetings *meetings, unsigned part, unsigned earlier_parts) {
+    for (Stretch *stretch = meetings->stretches; stretch < meetings->stretches + meetings->stretch_count; stretch++) {
+        if (!(stretch->parts & part) || !(stretch->parts & earlier_parts)) continue;
+        stretch->repeats++;
+        stretch->squares += 2 * stretch->in_game++ + 1;
+    }
+}
+
 // A later visitor that comes to a state twice makes two repeats, which errs on the safe side.
 void meetings_note(Meetings *meetings, Position state, int depth, int visitor) {
+    if (depth == 0) begin_game(meetings);
     int part = depth * meetings->part_count / meetings->length;
     int number = interner_number(meetings->met, state.bytes, state.size);
     if (number == (int)meetings->visits->len) g_array_append_vals(meetings->visits, &(Visits){visitor}, 1);
     Visits *visits = &g_array_index(meetings->visits, Visits, number);
     if (visits->parts && visits->visitor == visitor) return;
-    for (Stretch *stretch = meetings->stretches;
-         visits->parts && stretch < meetings->stretches + meetings->stretch_count; stretch++)
-        stretch->repeats += stretch->parts >> part & 1 && stretch->parts & visits->parts;
+    if (visits->parts) note_repeat(meetings, 1U << part, visits->parts);
     visits->parts |= 1U << part;
     meetings->seen[part]++;
 }
@@ -96,8 +109,13 @@ static void raise_guess(Guess *guess, const Meetings *meetings, const Stretch *s
     guess->hoped = MAX(guess->hoped, pairs / (stretch->repeats + 1));
 }
 
-static bool falls_short(double found, double due) {
-    return due >= SURE + 4 * found || (due > found && (due - found) * (due - found) >= 2 * SURE * due);
+// The first two are Chernoff's bound, for few meetings and for many. Where most are brief, the empirical Bernstein
+// bound is tighter. It takes the sum of each game's squared distance from what it was due.
+static bool falls_short(double found, double due, double squares) {
+    const double stake = 0.75, price = 0.637; // -log(1 - stake) - stake
+    double lack = due - found;
+    return due >= SURE + 4 * found || (lack > 0 && lack * lack >= 2 * SURE * due) ||
+           stake * lack >= SURE + price * squares;
 }
 
 bool meetings_prove_excess(Meetings *meetings, double growth, bool has_other_ways) {
@@ -107,9 +125,13 @@ bool meetings_prove_excess(Meetings *meetings, double growth, bool has_other_way
         double crowding = count_seen(meetings, stretch) / (3 * meetings->limit); // a third visit is only one repeat
         double due = count_pairs(meetings, stretch) / meetings->limit * (1 - crowding) / stretch->length,
                found = stretch->repeats / stretch->length;
-        if (falls_short(found, due)) return true;
+        // What a game is due rises evenly, from nothing to twice the mean.
+        double squares =
+            stretch->squares / stretch->length / stretch->length + 4 * due * due / (3 * MAX(meetings->games, 1));
+        if (falls_short(found, due, squares)) return true;
         double hoped = MAX(found - 2 * sqrt(found) - 1, 0), more = growth * growth;
-        if (hoped <= MAX(due, 0) * (has_other_ways ? 0.5 : 1) && (isinf(more) || falls_short(hoped * more, due * more)))
+        if (hoped <= MAX(due, 0) * (has_other_ways ? 0.5 : 1) &&
+            (isinf(more) || falls_short(hoped * more, due * more, squares * more)))
             continue;
         raise_guess(&meetings->earlier, meetings, stretch);
         *stretch = meetings->stretches[--meetings->stretch_count];
