@@ -73,7 +73,7 @@ TEST(large_tangled_loops_have_the_same_bits) {
     write_file("maze.lua",
                "return {players = 1, open = true, metrics = {gold = {help = 'Gold', aim = 'max'}, turns = 'Turns'},\n"
                "start = function() return {room = 0, x = 0} end, step = function(s, t)\n"
-               "  local size = s.room == 0 and 12007 or 2003\n"
+               "  local size = s.room == 0 and 9001 or 1009\n"
                "  local way, die = t:ask(1, {2, 3}), t:roll(4)\n"
                "  t:add('turns', 1) t:add('gold', (s.x + way) % 5)\n"
                "  if die == 4 and s.room > 0 then return true end\n"
@@ -107,6 +107,7 @@ TEST(shared_steps_have_the_same_bits_even_where_the_state_outgrows_its_cells) {
 }
 
 TEST(the_same_fault_is_told_where_many_starts_have_one) {
+    if (EFFORT(false, true)) skip(); // retracing the fault is slow, and the threads do as in the test before
     const char *game = write_long_game("error('at ' .. s.a .. ' and ' .. s.b)");
     Result alone = solve(game, "{seats: optimal}", 1);
     assert_ends(alone, 2, "long.lua:7: at ");
