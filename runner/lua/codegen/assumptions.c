@@ -75,7 +75,7 @@ RtTag entry_tag(const Writer *writer, const Instruction *at) {
 static void write_assumption(Writer *writer, int reg, uint16_t tags) {
     if (only_tag(tags) == TAG_NIL || only_tag(tags) == writer->known_tags[reg]) return;
     emit(writer, "r%d = rt_assume(rt, r%d, %d); ", reg, reg, only_tag(tags));
-    writer->known_tags[reg] = only_tag(tags);
+    writer->known_tags[reg] = (uint8_t)only_tag(tags);
 }
 
 void forget_tags(Writer *writer) { memset(writer->known_tags, TAG_NIL, sizeof writer->known_tags); }
