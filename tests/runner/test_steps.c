@@ -87,11 +87,12 @@ static void assert_same_values(const Strategy *whole, const Strategy *strategy, 
     oracle_free(oracle);
 }
 
-TEST(every_action_of_random_games_is_worth_what_it_is_in_the_whole_graph) {
-    enum { GAMES = EFFORT(100, 15) };
+typedef void WriteGame(uint32_t seed);
+
+static void compare_values(WriteGame *write_game, int games) {
     int shared = 0;
-    for (uint32_t seed = 1000; seed < 1000 + GAMES; seed++) {
-        stateful_game_write(seed);
+    for (uint32_t seed = 1000; seed < 1000 + (uint32_t)games; seed++) {
+        write_game(seed);
         const Plan *plan = load_setting("game: game.lua\nmethod: exact\n")->plan;
         const Strategy *strategy = solve_for((Request){plan, .sharing = seed % 4 ? SHARE_ALWAYS : SHARE_NEVER});
         assert_null(strategy->graph);
@@ -102,8 +103,14 @@ TEST(every_action_of_random_games_is_worth_what_it_is_in_the_whole_graph) {
         assert_same_values(solve_for((Request){plan, .needs_whole_graph = true}),
                            solve_for((Request){plan, .known = solution_read(bytes->str, bytes->len)}), plan);
     }
-    assert_in_range(shared, GAMES / 2, GAMES);
+    assert_in_range(shared, games / 2, games);
 }
+
+TEST(every_action_of_random_games_is_worth_what_it_is_in_the_whole_graph) {
+    compare_values(stateful_game_write, EFFORT(100, 15));
+}
+
+TEST(so_is_every_action_where_chance_has_loops) { compare_values(stateful_game_write_with_loops, EFFORT(40, 8)); }
 
 static Stepper *open_for_listing(const Lineup *whole, int seat G_GNUC_UNUSED) { return open_stepper(whole->plan); }
 
@@ -135,9 +142,9 @@ static GArray *list_rows(Request request) {
     return g_array_set_size(results->strategies, kept);
 }
 
-TEST(random_games_have_the_rows_of_their_whole_graphs) {
-    for (uint32_t seed = 2000; seed < 2000 + EFFORT(60, 10); seed++) {
-        stateful_game_write(seed);
+static void compare_listings(WriteGame *write_game, uint32_t games) {
+    for (uint32_t seed = 2000; seed < 2000 + games; seed++) {
+        write_game(seed);
         const Plan *plan = load_setting("game: game.lua\nmethod: exact\n")->plan;
         const GArray *rows = list_rows((Request){plan}),
                      *expected =
@@ -151,6 +158,34 @@ TEST(random_games_have_the_rows_of_their_whole_graphs) {
                 fail_msg("the row of %s at %s differs in\n%s", one->action, one->view, scripts());
         }
     }
+}
+
+TEST(random_games_have_the_rows_of_their_whole_graphs) { compare_listings(stateful_game_write, EFFORT(60, 10)); }
+TEST(so_have_games_with_loops_of_chance) { compare_listings(stateful_game_write_with_loops, EFFORT(30, 6)); }
+
+// A seat takes 1 point, or makes this throw for 2.
+static const Plan *load_throw(const char *throw) {
+    write_file("bot.lua", "");
+    write_file("game.lua", text("return {players = 1, open = true,\n"
+                                "metrics = {x = {help = 'X', aim = 'max'}, throws = 'Throws'}, step = function(_, t)\n"
+                                "if t:ask(1, {'take', 'throw'}) == 'take' then t:add('x', 1) return true end\n"
+                                "local die %s\nif die > 2 then t:add('x', 2) end return true end}",
+                                throw));
+    return load_setting("game: game.lua\nmethod: exact\n")->plan;
+}
+
+TEST(a_loop_with_a_choice_or_a_gain_in_it_keeps_the_whole_graph) {
+    assert_non_null(solve_for((Request){load_throw("repeat die = t:roll(6) until die > 1")})->solution);
+    assert_null(solve_for((Request){load_throw("repeat die = t:roll(6) until t:ask(1, {1, 2}) == 1")})->solution);
+    assert_null(solve_for((Request){load_throw("repeat die = t:roll(6) t:add('x', 1) until die > 1")})->solution);
+}
+
+TEST(a_folded_loop_keeps_its_fractions_and_what_it_counts) {
+    write_file("e.yaml", "game: game.lua\nparams: {seats: optimal}\nmethod: exact");
+    load_throw("repeat die = t:roll(6) until die > 1 t:add('throws', 1)");
+    assert_contains(shell("oddsmith run e.yaml").out, "8/5");
+    load_throw("repeat die = t:roll(6) t:add('throws', 1) until die > 1");
+    assert_contains(shell("oddsmith run e.yaml").out, "6/5");
 }
 
 // The positions that are played, as a share of those that the steps have one by one.
@@ -184,7 +219,7 @@ static int number_step(SharedGraph *graph, Sharer *sharer, Position start, Inter
 // Holds a graph that has had all the starts after each one against a new graph. False as above.
 static bool compare_graphs(Sharer *sharer, const Interner *positions) {
     Walk walk = {.most_states = 1000000, &(Monitor){0}, .advice = ""};
-    g_autoptr(Steps) room = steps_new();
+    g_autoptr(Steps) room = steps_new(&walk);
     g_autoptr(Interner) steps = interner_new();
     g_autoptr(SharedGraph) used = NULL;
     for (int at = interner_count(positions) - 1; at >= 0; at--) {
@@ -226,5 +261,8 @@ TEST(an_error_in_a_shared_step_is_told_with_its_line) {
 
 TESTS(CASE(the_shared_graph_of_random_games_equals_trying_every_path),
       CASE(every_action_of_random_games_is_worth_what_it_is_in_the_whole_graph),
+      CASE(so_is_every_action_where_chance_has_loops), CASE(so_have_games_with_loops_of_chance),
+      CASE(a_loop_with_a_choice_or_a_gain_in_it_keeps_the_whole_graph),
+      CASE(a_folded_loop_keeps_its_fractions_and_what_it_counts),
       CASE(random_games_have_the_rows_of_their_whole_graphs), CASE(what_only_a_view_reads_does_not_keep_steps_apart),
       CASE(a_tape_does_not_depend_on_the_starts_before_it), CASE(an_error_in_a_shared_step_is_told_with_its_line))

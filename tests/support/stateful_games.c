@@ -71,6 +71,17 @@ static const char *const CHANCES[] = {
     "s.box.inner[1] = t:roll(2) alias[1] = @",
 };
 
+static const char *const LOOPS[] = {
+    "repeat u = t:roll(3) - 1 until u ~= @ % 2 + 1 or t:chance(1, 3)",
+    "repeat u, v = t:roll(2), t:roll(2) until u ~= v",
+    "repeat s.a = t:roll(2) t:add('laps', 1) until s.a == 1",
+    "while t:chance(1 + @ % 2, 3) do s.b = (s.b + @) % 3 end",
+    "repeat repeat u = t:roll(3) - 1 until u ~= v v = (v + u) % 3 until t:chance(1, 4)",
+    "while t:chance(1, 2) do u = t:ask(2, {(u + 1) % 3}, {seen = u}) end",
+    "repeat u = t:roll(2) if u == 2 and t:chance(1, 5) then t:add('x', 1, 1) t:add('x', -1, 2) return true end until u "
+    "== 1",
+};
+
 static const char *const DECISIONS[] = {
     "v = t:ask(s.round % 2 + 1, {0, 1, 2}, {seen = @, unnamed = @})",
     "v = t:ask(@ % 2 + 1, @ > 0 and {0, 2} or {1}, {seen = u, unnamed = s.list[@ + 1], list = s.list})",
@@ -110,11 +121,15 @@ static void expand(GRand *random, GString *out, const char *pattern, int depth) 
     }
 }
 
-void stateful_game_write(uint32_t seed) {
+static const char *any_chance(GRand *random, bool has_loops) {
+    return has_loops ? ANY(random, LOOPS) : ANY(random, CHANCES);
+}
+
+static void write_game(uint32_t seed, bool has_loops) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(GString) step = g_string_new(NULL);
-    const char *const first = seed % 2 ? ANY(random, CHANCES) : ANY(random, DECISIONS);
-    const char *const second = seed % 2 ? ANY(random, DECISIONS) : ANY(random, CHANCES);
+    const char *const first = seed % 2 ? any_chance(random, has_loops) : ANY(random, DECISIONS);
+    const char *const second = seed % 2 ? ANY(random, DECISIONS) : any_chance(random, has_loops);
     expand(random, step, text("$ $ %s; $ $ %s; $ $ $ %s; $ $", first, second, ANY(random, CHANCES)), 0);
     expand(random, step, "local gain = @ + u + 2 * v\n", 0);
     write_file(
@@ -125,7 +140,7 @@ void stateful_game_write(uint32_t seed) {
              "  for _, value in ... do total = total + (value == true and 1 or value) end\n"
              "  return total %% 3\n"
              "end\n"
-             "local game = {players = 2, open = true, metrics = {x = {help = 'X', item = 'seat', aim = 'max'}}}\n"
+             "local game = {players = 2, open = true, metrics = {x = {help = 'X', item = 'seat', aim = 'max'}%s}}\n"
              "function game.start()\n"
              "  return {round = 0, a = 0, b = 1, list = {2, 0, 1}, set = {p = true, q = true}, bag = {},\n"
              "          box = {n = 2, inner = {1}}}\n"
@@ -138,7 +153,7 @@ void stateful_game_write(uint32_t seed) {
              "return s.round == 3\n"
              "end\n"
              "return game\n",
-             step->str, seed % 3 ? "-" : ""));
+             has_loops ? ", laps = 'Laps'" : "", step->str, seed % 3 ? "-" : ""));
     const char *choice = ANY(random, CHOICES);
     write_file("bot.lua",
                text("local memory\n"
@@ -151,3 +166,6 @@ void stateful_game_write(uint32_t seed) {
                     "        choose = function(view) return view.legal[(%s) %% #view.legal + 1] end}\n",
                     strstr(choice, "memory") ? "memory = event.seen" : "", choice));
 }
+
+void stateful_game_write(uint32_t seed) { write_game(seed, false); }
+void stateful_game_write_with_loops(uint32_t seed) { write_game(seed, true); }

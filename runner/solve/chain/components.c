@@ -30,7 +30,7 @@ static inline Frame visit(Links links, int state, int order) {
     links.marks[state].lowest = order;
     for (guint link = end; link-- > links.marks[state].first;) {
         int to = target_of(links, link);
-        if (to == CHAIN_END) continue;
+        if (to < 0) continue;
         if (links.marks[to].lowest != UNVISITED) {
             order = MIN(order, links.marks[to].lowest);
             continue;
@@ -54,7 +54,7 @@ static int search(Links links, int count, int *sizes) {
         int to = CHAIN_END;
         for (; frame->link < mark[1].first; frame->link++) {
             to = target_of(links, frame->link);
-            if (to == CHAIN_END) continue;
+            if (to < 0) continue;
             if (links.marks[to].lowest == UNVISITED) break;
             mark->lowest = MIN(mark->lowest, links.marks[to].lowest);
         }

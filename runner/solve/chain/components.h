@@ -1,4 +1,5 @@
-// A chain's strongly connected components, in an order in which the game never goes back to an earlier one.
+// A chain's strongly connected components, in an order in which the game never goes back to an earlier one. An edge
+// with a negative `to` leads to none.
 #pragma once
 
 #include "runner/solve/chain/chain.h"
@@ -33,8 +34,8 @@ static inline Component components_at(const Components *components, const Chain 
 
 // The member that an edge leads to, or the component's size if the edge leaves it.
 static inline int component_member(const Component *component, const Edge *edge) {
-    return edge->to == CHAIN_END ? component->size
-                                 : MIN(component->components->places[edge->to] - component->first, component->size);
+    return edge->to < 0 ? component->size
+                        : MIN(component->components->places[edge->to] - component->first, component->size);
 }
 
 bool component_is_loop(const Component *component);

@@ -2,7 +2,6 @@
 
 int step_facts_note_position(StepFacts *facts, Stepper *stepper, size_t size) {
     Decision decision;
-    facts->positions++;
     if (!stepper->decision || !stepper->decision(stepper, &decision) || decision.decider != DECIDER_CALLER) return 0;
     facts->deciders |= UINT64_C(1) << (decision.seat - 1);
     facts->has_bot_memory |= decision.game_size < size;
@@ -10,7 +9,6 @@ int step_facts_note_position(StepFacts *facts, Stepper *stepper, size_t size) {
 }
 
 void step_facts_add(StepFacts *facts, const StepFacts *more) {
-    facts->positions += more->positions;
     facts->transitions += more->transitions;
     facts->deciders |= more->deciders;
     facts->has_bot_memory |= more->has_bot_memory;
@@ -34,6 +32,7 @@ static void expand(Drafter *drafter, const Interner *starts, Queue from) {
     walk_enter(walk, from.positions, from.current);
     size_t size = from.current == GAME_START ? 0 : position_at(from.positions, from.current).size;
     int seat = step_facts_note_position(&drafter->facts, walk->stepper, size);
+    int64_t before = drafter->facts.transitions;
     for (Transition transition; walk_next(walk, &transition);) {
         Position to = transition.to;
         int state = transition.ends_game     ? CHAIN_END
@@ -44,7 +43,7 @@ static void expand(Drafter *drafter, const Interner *starts, Queue from) {
         if (walk_is_long(walk)) admit(drafter, starts);
     }
     builder_end_state(drafter->tapes->builder);
-    tapes_note_state(drafter->tapes, (StateNote){seat});
+    tapes_note_state(drafter->tapes, (StateNote){seat, .is_forced = drafter->facts.transitions == before + 1});
 }
 
 int drafter_draft(Drafter *drafter, Queue starts) {

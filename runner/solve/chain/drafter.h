@@ -6,7 +6,7 @@
 
 // What was met within steps.
 typedef struct {
-    int64_t positions, transitions;
+    int64_t transitions;
     uint64_t deciders;   // a bit for each seat, from the lowest, whose decisions are left to the caller
     bool has_bot_memory; // at such a decision
 } StepFacts;

@@ -4,8 +4,9 @@
 
 // What goes with a state of a step.
 typedef struct {
-    int seat;   // that decides there, or 0
-    int origin; // for the caller to know it by
+    int seat;       // that decides there, or 0
+    int origin;     // for the caller to know it by
+    bool is_forced; // the seat has just one legal action
 } StateNote;
 
 // Takes the builder's states as one step that is entered at the first. Folds those that are only passed through into

@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     int tape, leaf_count;
     guint first_leaf, first_node; // the second is among the `sketched_nodes`
-    int positions, transitions;   // before it was folded
+    int transitions;              // before it was folded
 } Sketch;
 
 // A state of the draft.

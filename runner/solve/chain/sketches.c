@@ -154,7 +154,6 @@ static int draft(SharedGraph *graph, int root) {
         tapes_note_state(graph->tapes, (StateNote){body_at(graph, drafted->body)->seat, drafted->position});
         first += (guint)drafted->edge_count;
     }
-    sketch.positions = (int)graph->queue->len;
     sketch.tape = tapes_finish_draft(graph->tapes, sketch.leaf_count);
     if (graph->sketched_nodes) {
         sketch.first_node = graph->sketched_nodes->len;
@@ -235,8 +234,7 @@ int shared_graph_step(SharedGraph *graph, Position from, const CellValue *cells,
         int *to = &g_array_index(leaves, Leaf, at).to;
         if (*to != CHAIN_END) *to = number_start(graph, *to, cells, starts);
     }
-    graph->facts =
-        (StepFacts){sketch->positions, sketch->transitions, graph->played.deciders, graph->played.has_bot_memory};
+    graph->facts = (StepFacts){sketch->transitions, graph->played.deciders, graph->played.has_bot_memory};
     if (graph->sketched_nodes) reopen(graph, sketch);
     return sketch->tape;
 }

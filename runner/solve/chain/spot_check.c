@@ -8,7 +8,7 @@ enum { WAYS = 3, OTHER_STARTS = 256, MOVES_OF_GAMES = 2000, CELL_VALUES = 1 << (
 void spot_check_step(Walk *walk, Position from) {
     g_autoptr(Interner) alone = interner_new();
     interner_number(alone, from.bytes, from.size);
-    Tapes *tapes = tapes_new();
+    Tapes *tapes = tapes_new(NULL);
     g_auto(Drafter) drafter = drafter_new(walk, tapes);
     drafter_draft(&drafter, (Queue){alone, 0});
     tapes_free(tapes);

@@ -2,11 +2,14 @@
 // gains too little, it goes on plainly in batches.
 #include "runner/solve/chain/steps.h"
 
-Steps *steps_new(void) {
+Steps *steps_new(const Walk *walk) {
     Steps *steps = g_new(Steps, 1);
-    *steps = (Steps){interner_new(), g_array_new(false, false, sizeof(int)),
+    *steps = (Steps){interner_new(),
+                     g_array_new(false, false, sizeof(int)),
                      g_array_set_size(g_array_new(false, true, sizeof(guint)), 1),
-                     g_array_sized_new(false, false, sizeof(Leaf), 1), tapes_new()};
+                     g_array_sized_new(false, false, sizeof(Leaf), 1),
+                     tapes_new(walk->aim),
+                     walk->aim};
     return steps;
 }
 
@@ -76,7 +79,7 @@ static bool begin_plainly(Steps *steps, Drafter *drafter) {
 }
 
 Steps *steps_explore(Walk *walk, Sharing sharing, bool keeps_starts) {
-    g_autoptr(Steps) steps = steps_new();
+    g_autoptr(Steps) steps = steps_new(walk);
     g_auto(Drafter) drafter = drafter_new(walk, steps->tapes);
     monitor_set_phase(walk->monitor, PHASE_EXPLORING);
     if (sharing != SHARE_ALWAYS && !begin_plainly(steps, &drafter)) return NULL;

@@ -12,6 +12,7 @@ typedef struct {
     GArray *firsts;   // of guint, by start and one more: its first leaf
     GArray *leaves;
     Tapes *tapes;
+    const Aim *aim;  // the walk's
     size_t edges;    // of the tapes of all starts
     StepFacts facts; // as if each step had been played by itself
     bool is_shared;  // they were found through a sharer
@@ -26,7 +27,7 @@ typedef enum {
 // NULL, with the walk halted, if the game fails or is too large. Unless it `keeps_starts`, the result has none.
 Steps *steps_explore(Walk *walk, Sharing sharing, bool keeps_starts);
 
-Steps *steps_new(void); // with none yet
+Steps *steps_new(const Walk *walk); // with none yet
 void steps_free(Steps *steps);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steps, steps_free)
 size_t steps_memory(const Steps *steps); // roughly, in bytes, without the starts

@@ -262,7 +262,7 @@ static void retry_plainly(const Attempt *attempt) {
 Steps *steps_explore_shared(Walk *walk, Sharing sharing, bool keeps_starts) {
     g_autoptr(Sharer) sharer = walk->stepper->share(walk->stepper);
     for (int cuts = 0, threads = count_workers(walk->monitor); sharer && cuts < MOST_CUTS;) {
-        g_autoptr(Steps) steps = steps_new();
+        g_autoptr(Steps) steps = steps_new(walk);
         Attempt attempt = {walk, sharer, sharing, threads, steps};
         explore(&attempt);
         if (attempt.spare) {

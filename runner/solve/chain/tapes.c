@@ -1,9 +1,9 @@
 #include "runner/solve/chain/tapes.h"
 
 #include "runner/base/packed.h"
-#include "runner/solve/chain/fold.h"
+#include "runner/solve/chain/fold_loops.h"
 
-Tapes *tapes_new(void) {
+Tapes *tapes_new(const Aim *aim) {
     Tapes *tapes = g_new(Tapes, 1);
     *tapes = (Tapes){builder_new(false),
                      interner_new(),
@@ -13,7 +13,8 @@ Tapes *tapes_new(void) {
                      g_array_new(false, false, sizeof(int)),
                      g_array_new(false, true, sizeof(int)),
                      g_string_new(NULL),
-                     g_string_new(NULL)};
+                     g_string_new(NULL),
+                     .aim = aim};
     return tapes;
 }
 
@@ -55,6 +56,14 @@ static bool sort_draft(Tapes *tapes, const Chain *draft) {
     return sorted == count;
 }
 
+typedef enum { ORDER_AS_DRAFTED, ORDER_SORTED, ORDER_NONE } Order;
+
+static Order fold_draft(Tapes *tapes, StateNote *notes) {
+    fold_step(tapes->builder, notes);
+    const Chain *draft = tapes_chain(tapes);
+    return only_goes_on(draft) ? ORDER_AS_DRAFTED : sort_draft(tapes, draft) ? ORDER_SORTED : ORDER_NONE;
+}
+
 static void begin_tape(Tapes *tapes, const Tape *head) {
     tapes->tape->len = 0;
     memcpy(packed_extend(tapes->tape, sizeof *head), head, sizeof *head);
@@ -91,10 +100,19 @@ static int end_tape(Tapes *tapes) { return interner_number(tapes->all, tapes->ta
 
 int tapes_finish_draft(Tapes *tapes, int leaf_count) {
     StateNote *notes = &g_array_index(tapes->notes, StateNote, 0);
-    fold_step(tapes->builder, notes);
     const Chain *draft = tapes_chain(tapes);
-    bool is_in_order = only_goes_on(draft), is_sorted = !is_in_order && sort_draft(tapes, draft);
-    begin_tape(tapes, &(Tape){chain_states(draft), leaf_count, (int)draft->edges->len, !is_in_order && !is_sorted});
+    Order order = fold_draft(tapes, notes);
+    LoopFolding folding = LOOPS_STAY;
+    if (order == ORDER_NONE && tapes->aim) {
+        folding = fold_loops(tapes->builder, notes, tapes->aim);
+        if (folding == LOOPS_STAY)
+            tapes->aim = NULL;
+        else
+            order = fold_draft(tapes, notes);
+    }
+    bool is_sorted = order == ORDER_SORTED;
+    begin_tape(tapes, &(Tape){chain_states(draft), leaf_count, (int)draft->edges->len, order == ORDER_NONE,
+                              folding == LOOPS_FOLDED_WITH_LOSS});
     g_array_set_size(tapes->origins, (guint)chain_states(draft));
     for (int place = 0; place < chain_states(draft); place++) {
         int state = is_sorted ? g_array_index(tapes->order, int, place) : place;

@@ -17,7 +17,8 @@ typedef struct {
 
 // Play begins at node 0, and only goes on to later nodes unless the step has a loop.
 typedef struct {
-    int size, leaf_count, edge_count, has_loop;
+    int size, leaf_count, edge_count;
+    uint16_t has_loop, lacks_rewards; // the second, if a loop that gave some was folded away
     const TapeNode *nodes[];
 } Tape;
 
@@ -30,9 +31,10 @@ typedef struct {
     GArray *order, *places;
     GString *node, *tape;
     const Tape *last; // that was drafted, or NULL
+    const Aim *aim;   // if loops are folded away (fold_loops.h). It is dropped at the first that must stay.
 } Tapes;
 
-Tapes *tapes_new(void);
+Tapes *tapes_new(const Aim *aim);
 void tapes_free(Tapes *tapes);
 size_t tapes_memory(const Tapes *tapes); // roughly, in bytes
 

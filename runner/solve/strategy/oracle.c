@@ -5,11 +5,10 @@
 #include "runner/solve/strategy/oracle.h"
 
 #include "runner/solve/strategy/shared_oracle.h"
+#include "runner/solve/strategy/way_graph.h"
 
 // The positions are dropped once they have this many bytes, and are a few times as many as any step has had.
 enum { MOST_BYTES = 64 << 20, FEW_STEPS = 4 };
-
-enum { NO_NODE = -1 };
 
 // Its values are by column: its own, and then those of each action.
 typedef struct {
@@ -17,12 +16,6 @@ typedef struct {
     guint first_value;
     int choice;
 } Node;
-
-// A transition of the exploration at hand.
-typedef struct {
-    int to; // a node; or NO_NODE if it leaves the step
-    double chance;
-} Way;
 
 // What a survey knows of a node.
 typedef struct {
@@ -47,14 +40,9 @@ struct Oracle {
     GArray *nodes, *values;
     guint largest_step; // in nodes
 
-    // The exploration at hand, of the nodes from `first` on.
-    int first;
-    GArray *first_ways; // of guint, by those and one more
-    GArray *ways;
-    GArray *gained;  // of double, by way and column: its rewards, with the values of a start that it leads to
-    GArray *order;   // of int: each node comes before those that it leads to
-    GArray *ways_in; // of int, by those nodes
-    GArray *traces;  // by node, in a survey; else empty
+    WayGraph ways;  // of the exploration at hand
+    GArray *gained; // of double, by way and column: its rewards, with the values of a start that it leads to
+    GArray *traces; // by node, in a survey; else empty
     Route route;
 
     GArray *options;
@@ -80,11 +68,8 @@ Oracle *oracle_new(const Solution *solution, const Plan *plan, Stepper *stepper)
                        interner_new(),
                        array_of(sizeof(Node)),
                        array_of(sizeof(double)),
-                       .first_ways = array_of(sizeof(guint)),
-                       array_of(sizeof(Way)),
+                       .ways = way_graph_new(),
                        array_of(sizeof(double)),
-                       array_of(sizeof(int)),
-                       array_of(sizeof(int)),
                        array_of(sizeof(Trace)),
                        .options = array_of(sizeof(Option))};
     stepper->may_omit_views = true;
@@ -100,8 +85,8 @@ void oracle_free(Oracle *oracle) {
     builder_free(oracle->lists);
     gains_clear(&oracle->gains);
     interner_free(oracle->positions);
-    GArray *arrays[] = {oracle->nodes, oracle->values,  oracle->first_ways, oracle->ways,   oracle->gained,
-                        oracle->order, oracle->ways_in, oracle->traces,     oracle->options};
+    way_graph_clear(&oracle->ways);
+    GArray *arrays[] = {oracle->nodes, oracle->values, oracle->gained, oracle->traces, oracle->options};
     for (size_t at = 0; at < G_N_ELEMENTS(arrays); at++) g_array_unref(arrays[at]);
     g_free(oracle);
 }
@@ -128,11 +113,6 @@ static double *action_values(const Oracle *oracle, const Node *node, int action)
     return own_values(oracle, node) + (ptrdiff_t)(action + 1) * oracle->columns;
 }
 
-// The ways of a node run up to those of the next.
-static Way *first_way(const Oracle *oracle, int node) {
-    return &g_array_index(oracle->ways, Way, g_array_index(oracle->first_ways, guint, node - oracle->first));
-}
-
 static Node *add_node(Oracle *oracle, int seat, int action_count) {
     Node *node = extend(oracle->nodes, 1, sizeof *node);
     *node = (Node){seat, action_count, oracle->values->len};
@@ -140,16 +120,16 @@ static Node *add_node(Oracle *oracle, int seat, int action_count) {
     return node;
 }
 
-// Takes the first good action, once all have their values.
-static void choose(const Oracle *oracle, Node *node) {
+// Takes the first good action, once all have their values, and gives its values as the node's own.
+static void choose(const Oracle *oracle, Node *node, double *own) {
     int column = gains_column_of(&oracle->gains, node->seat);
     double sign = gains_sign_of(&oracle->gains, node->seat), best = -INFINITY;
     for (int action = 0; action < node->action_count; action++)
         best = MAX(best, sign * action_values(oracle, node, action)[column]);
     double enough = gains_good_enough(&oracle->gains, node->seat, sign * best);
     while (sign * action_values(oracle, node, node->choice)[column] < enough) node->choice++;
-    memcpy(own_values(oracle, node), action_values(oracle, node, node->choice), oracle->columns * sizeof(double));
-    own_values(oracle, node)[column] = sign * best;
+    memcpy(own, action_values(oracle, node, node->choice), oracle->columns * sizeof(double));
+    own[column] = sign * best;
 }
 
 // NULL if the sharer has given out, and is gone.
@@ -163,7 +143,7 @@ static Node *add_shared_node(Oracle *oracle, Position position) {
     for (int action = 0; action < node->action_count; action++)
         for (int column = 0; column < oracle->columns; column++)
             action_values(oracle, node, action)[column] = shared_oracle_value(oracle->shared, action, column);
-    choose(oracle, node);
+    choose(oracle, node, own_values(oracle, node));
     return node;
 }
 
@@ -187,7 +167,7 @@ static void add_way(Oracle *oracle, int from, const Transition *transition, doub
     int to = transition->ends_game || !transition->within_step
                  ? NO_NODE
                  : interner_number(oracle->positions, transition->to.bytes, transition->to.size);
-    *(Way *)extend(oracle->ways, 1, sizeof(Way)) = (Way){to, chance};
+    *(Way *)extend(oracle->ways.all, 1, sizeof(Way)) = (Way){to, chance};
     if (oracle->traces->len && to == (int)oracle->traces->len)
         g_array_append_vals(oracle->traces, &(Trace){.start = trace_at(oracle, from)->start}, 1);
 }
@@ -226,28 +206,13 @@ static bool expand(Oracle *oracle, int node) {
     return walk_going(walk);
 }
 
-// A game with a solution has no loop within a step.
-static void sort_nodes(Oracle *oracle) {
-    int first = oracle->first, count = (int)oracle->nodes->len - first, sorted = 0;
-    int *order = &g_array_index(g_array_set_size(oracle->order, (guint)count), int, 0),
-        *ways_in = memset(g_array_set_size(oracle->ways_in, (guint)count)->data, 0, count * sizeof(int));
-    for (const Way *way = first_way(oracle, first); way < first_way(oracle, first + count); way++)
-        if (way->to >= first) ways_in[way->to - first]++;
-    for (int at = 0; at < count; at++)
-        if (ways_in[at] == 0) order[sorted++] = first + at;
-    for (int done = 0; done < sorted; done++)
-        for (const Way *way = first_way(oracle, order[done]); way < first_way(oracle, order[done] + 1); way++)
-            if (way->to >= first && --ways_in[way->to - first] == 0) order[sorted++] = way->to;
-    oracle->order->len = (guint)sorted;
-}
-
 // The ways of a decision then have the chances of the best play.
-static void value_node(const Oracle *oracle, int number) {
+static void value_node(const Oracle *oracle, int number, double *own) {
     Node *node = node_at(oracle, number);
-    Way *first = first_way(oracle, number), *end = first_way(oracle, number + 1);
-    const double *gained =
-        &g_array_index(oracle->gained, double, (first - first_way(oracle, oracle->first)) * oracle->columns);
-    double *own = memset(own_values(oracle, node), 0, oracle->columns * sizeof *own);
+    Way *first = first_way(&oracle->ways, number), *end = first_way(&oracle->ways, number + 1);
+    const double *gained = &g_array_index(oracle->gained, double,
+                                          (first - first_way(&oracle->ways, oracle->ways.first)) * oracle->columns);
+    memset(own, 0, oracle->columns * sizeof *own);
     for (const Way *way = first; way < end; way++)
         for (int column = 0; column < oracle->columns; column++) {
             double value = *gained++ + (way->to == NO_NODE ? 0 : own_values(oracle, node_at(oracle, way->to))[column]);
@@ -257,27 +222,96 @@ static void value_node(const Oracle *oracle, int number) {
                 own[column] += way->chance * value;
         }
     if (!node->seat) return;
-    choose(oracle, node);
+    choose(oracle, node, own);
     for (Way *way = first; way < end; way++) way->chance = way - first == node->choice;
+}
+
+static double *values_at_place(const Oracle *oracle, int place) {
+    return own_values(oracle, node_at(oracle, way_graph_node_at(&oracle->ways, place)));
+}
+
+// What a member gains in one move is its value while the whole loop is worth 0.
+static bool value_loop(const Oracle *oracle, Stretch loop) {
+    size_t size = oracle->columns * sizeof(double);
+    g_autofree double *values = g_malloc_n((size_t)loop.size, size);
+    for (int member = 0; member < loop.size; member++) memset(values_at_place(oracle, loop.first + member), 0, size);
+    for (int member = 0; member < loop.size; member++) {
+        value_node(oracle, way_graph_node_at(&oracle->ways, loop.first + member),
+                   values + (ptrdiff_t)member * oracle->columns);
+    }
+    if (!way_graph_loop_values(&oracle->ways, loop, values, oracle->columns)) return false;
+    for (int member = 0; member < loop.size; member++)
+        memcpy(values_at_place(oracle, loop.first + member), values + (ptrdiff_t)member * oracle->columns, size);
+    // A decision in a loop has just one action.
+    for (int member = 0; member < loop.size; member++) {
+        const Node *node = node_at(oracle, way_graph_node_at(&oracle->ways, loop.first + member));
+        if (node->seat) memcpy(action_values(oracle, node, 0), own_values(oracle, node), size);
+    }
+    return true;
+}
+
+static bool value_nodes(const Oracle *oracle) {
+    const WayGraph *ways = &oracle->ways;
+    int place = (int)ways->order->len - 1;
+    for (int nth = (int)ways->loops->len - 1;; nth--) {
+        Stretch loop = nth < 0 ? (Stretch){0} : g_array_index(ways->loops, Stretch, nth);
+        for (; place >= loop.first + loop.size; place--)
+            value_node(oracle, way_graph_node_at(ways, place), values_at_place(oracle, place));
+        if (nth < 0) return true;
+        if (!value_loop(oracle, loop)) return false;
+        place -= loop.size;
+    }
 }
 
 // From the positions that have no node yet.
 static bool explore(Oracle *oracle, const Monitor *monitor) {
-    oracle->first = (int)oracle->nodes->len;
-    oracle->first_ways->len = oracle->ways->len = oracle->gained->len = 0;
-    g_array_append_val(oracle->first_ways, oracle->ways->len);
-    for (int node = oracle->first; node < interner_count(oracle->positions); node++) {
+    WayGraph *ways = &oracle->ways;
+    way_graph_begin(ways, (int)oracle->nodes->len);
+    oracle->gained->len = 0;
+    for (int node = ways->first; node < interner_count(oracle->positions); node++) {
         if (!monitor_going(monitor) || !expand(oracle, node)) {
             forget(oracle);
             return false;
         }
-        *(guint *)extend(oracle->first_ways, 1, sizeof(guint)) = oracle->ways->len;
+        *(guint *)extend(ways->firsts, 1, sizeof(guint)) = ways->all->len;
     }
-    sort_nodes(oracle);
-    oracle->largest_step = MAX(oracle->largest_step, oracle->order->len);
-    for (guint left = oracle->order->len; !oracle->shared && left > 0; left--)
-        value_node(oracle, g_array_index(oracle->order, int, left - 1));
+    way_graph_sort(ways, oracle->positions);
+    oracle->largest_step = MAX(oracle->largest_step, ways->order->len);
+    if (oracle->shared || value_nodes(oracle)) return true;
+    forget(oracle);
+    return false;
+}
+
+// --- How often a survey's nodes are reached
+
+static void pass_on(const Oracle *oracle, int node, double visits) {
+    for (const Way *way = first_way(&oracle->ways, node); way < first_way(&oracle->ways, node + 1); way++)
+        if (way->to != NO_NODE) trace_at(oracle, way->to)->reached += visits * way->chance;
+}
+
+// The visits already count what the members pass to each other, so each is set again afterwards.
+static bool pass_through_loop(const Oracle *oracle, Stretch loop) {
+    const int *nodes = &g_array_index(oracle->ways.order, int, loop.first);
+    g_autofree Number *visits = g_new(Number, loop.size);
+    for (int member = 0; member < loop.size; member++) visits[member].real = trace_at(oracle, nodes[member])->reached;
+    if (!way_graph_loop_visits(&oracle->ways, loop, visits)) return false;
+    for (int member = 0; member < loop.size; member++) pass_on(oracle, nodes[member], visits[member].real);
+    for (int member = 0; member < loop.size; member++) trace_at(oracle, nodes[member])->reached = visits[member].real;
     return true;
+}
+
+static bool reach_nodes(const Oracle *oracle) {
+    const WayGraph *ways = &oracle->ways;
+    int place = 0;
+    for (guint nth = 0;; nth++) {
+        Stretch loop =
+            nth < ways->loops->len ? g_array_index(ways->loops, Stretch, nth) : (Stretch){(int)ways->order->len};
+        for (; place < loop.first; place++)
+            pass_on(oracle, way_graph_node_at(ways, place), trace_at(oracle, way_graph_node_at(ways, place))->reached);
+        if (!loop.size) return true;
+        if (!pass_through_loop(oracle, loop)) return false;
+        place += loop.size;
+    }
 }
 
 // --- Answers
@@ -343,12 +377,7 @@ int oracle_survey(Oracle *oracle, const int *starts, int count, const double *vi
     bool had_sharer = oracle->shared;
     if (!explore(oracle, monitor))
         return had_sharer && !oracle->shared ? oracle_survey(oracle, starts, count, visits, route, monitor) : -1;
-    for (guint at = 0; visits && at < oracle->order->len; at++) {
-        int node = g_array_index(oracle->order, int, at);
-        for (const Way *way = first_way(oracle, node); way < first_way(oracle, node + 1); way++)
-            if (way->to != NO_NODE) trace_at(oracle, way->to)->reached += trace_at(oracle, node)->reached * way->chance;
-    }
-    return (int)oracle->nodes->len;
+    return !visits || reach_nodes(oracle) ? (int)oracle->nodes->len : -1;
 }
 
 bool oracle_met(Oracle *oracle, int nth, Met *met) {

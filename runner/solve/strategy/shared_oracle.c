@@ -33,7 +33,7 @@ struct SharedOracle {
 };
 
 static void begin(SharedOracle *oracle) {
-    oracle->tapes = tapes_new();
+    oracle->tapes = tapes_new(&oracle->plan->game->aim);
     oracle->gains = gains_without_amounts(&oracle->solution->gains);
     oracle->appraiser = (Appraiser){&oracle->gains, oracle->tapes};
     oracle->graph = shared_graph_new(oracle->sharer, oracle->tapes, oracle->walk, true);
@@ -108,7 +108,7 @@ static bool appraise_from(SharedOracle *oracle, Position from) {
     int known = interner_count(oracle->starts);
     oracle->leaves->len = 0;
     int tape = shared_graph_step(oracle->graph, from, oracle->cells, oracle->starts, oracle->leaves);
-    if (tape == NO_TAPE) return false;
+    if (tape == NO_TAPE || tape_at(oracle->tapes, tape)->has_loop) return false;
     for (; known < interner_count(oracle->starts); known++)
         if (!add_values(oracle, sharer->join(sharer, interner_bytes(oracle->starts, known, NULL)))) return false;
     gains_price_lists(&oracle->gains, tapes_chain(oracle->tapes), oracle->plan);

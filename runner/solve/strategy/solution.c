@@ -9,11 +9,13 @@ static bool has_loop_within_step(const Steps *steps) {
     return false;
 }
 
-static Steps *explore(Walk *walk, Sharing sharing) {
+// NULL if the walk halts, or a step has a loop that cannot be folded away.
+static Steps *explore(Walk *walk, const Plan *plan, Sharing sharing) {
+    walk->aim = &plan->game->aim;
     walk->stepper->may_omit_views = true;
-    Steps *steps = steps_explore(walk, sharing, true);
+    g_autoptr(Steps) steps = steps_explore(walk, sharing, true);
     walk->stepper->may_omit_views = false;
-    return steps;
+    return steps && !has_loop_within_step(steps) ? g_steal_pointer(&steps) : NULL;
 }
 
 static void count_decisions(Solution *solution, const Steps *steps) {
@@ -31,8 +33,8 @@ static void count_decisions(Solution *solution, const Steps *steps) {
 }
 
 Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing) {
-    g_autoptr(Steps) steps = explore(walk, sharing);
-    if (!steps || steps->facts.has_bot_memory || has_loop_within_step(steps)) return NULL;
+    g_autoptr(Steps) steps = explore(walk, plan, sharing);
+    if (!steps || steps->facts.has_bot_memory) return NULL;
     Gains gains;
     double *values =
         gains_find_for_steps(&gains, steps, plan, walk->halt) ? start_values_find(steps, &gains, walk->monitor) : NULL;
@@ -61,7 +63,7 @@ WholeSolution solution_with_steps(const Solution *solution, Stepper *stepper, co
     if (solution->steps) return whole;
     g_auto(Halt) halt = {0};
     Walk walk = {stepper, plan->limits.states, monitor, &halt, "", true};
-    Steps *steps = whole.solution.steps = explore(&walk, SHARE_IF_IT_PAYS);
+    Steps *steps = whole.solution.steps = explore(&walk, plan, SHARE_IF_IT_PAYS);
     whole.owns_steps = steps;
     if (!steps) return whole;
     whole.solution.starts = steps->starts;

@@ -15,7 +15,8 @@ typedef struct {
 } Solution;
 
 // NULL if the walk halts, and also if the game needs the care of best_play.h: where play could go on for ever, a step
-// has a loop, a game can both go on after a win and be drawn, or a bot remembers what a seat cannot see.
+// has a loop that fold_loops.h leaves, a game can both go on after a win and be drawn, or a bot remembers what a seat
+// cannot see.
 Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing);
 void solution_free(Solution *solution);
 size_t solution_memory(const Solution *solution); // roughly, in bytes
@@ -32,7 +33,7 @@ Solution *solution_read(const void *bytes, size_t size);
 // The values of a start, by column; or NULL if it is none.
 const double *solution_values_at(const Solution *solution, Position start);
 
-// A solution that is lent, and has its steps unless the monitor was cancelled.
+// A solution that is lent, and has its steps unless the monitor was cancelled or they cannot be found again.
 typedef struct {
     Solution solution;
     bool owns_steps;

@@ -257,9 +257,15 @@ static bool is_small(const Chain *chain, int64_t nodes) {
     return components.count == chain_states(chain);
 }
 
+static bool lacks_rewards(const Tapes *tapes) {
+    for (int tape = 0; tape < interner_count(tapes->all); tape++)
+        if (tape_at(tapes, tape)->lacks_rewards) return true;
+    return false;
+}
+
 bool answers_from_solution(Answers *answers, const Solution *solution, Stepper *stepper) {
     g_auto(WholeSolution) whole = solution_with_steps(solution, stepper, answers->plan, answers->monitor);
-    if (!whole.solution.steps) return false;
+    if (!whole.solution.steps || lacks_rewards(whole.solution.steps->tapes)) return false;
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(int));
     int64_t nodes = 0;
     g_autoptr(Chain) chain = make_chain(&whole.solution, answers->monitor, starts, &nodes);

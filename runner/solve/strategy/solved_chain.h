@@ -6,7 +6,8 @@
 
 // These two take a stepper like the one that the solution was found with.
 
-// False, with nothing answered, where the rules must be played again: that may give fractions which this cannot.
+// False, with nothing answered, where the rules must be played again: that may give fractions which this cannot,
+// or what was added to a metric within a loop that the tapes have folded away.
 bool answers_from_solution(Answers *answers, const Solution *solution, Stepper *stepper);
 
 // How often a game comes to each start but the first. NULL if that is too much work.

@@ -1,0 +1,150 @@
+// Best play does not care how often chance goes round, as in throwing again on a tie, but only where it comes out.
+//
+// An *entry* is a state of a loop that play can come to from outside. The chance that it leaves by an edge is that
+// edge's own, times the visits to the edge's state. These are fractions, so the game keeps its exact answers.
+#include "runner/solve/chain/fold_loops.h"
+
+#include "runner/solve/chain/components.h"
+#include "runner/solve/chain/elimination.h"
+
+enum { WORK_FOR_AN_EDGE = 2000, DROPPED = -1 };
+
+typedef struct {
+    bool is_entry, is_in_loop;
+    guint first, end; // its new edges
+    int number;       // among the states that stay, or DROPPED
+} State;
+
+typedef struct {
+    ChainBuilder *builder;
+    const Chain *draft;
+    StateNote *notes;
+    const Aim *aim;
+    State *states;
+    GArray *edges;
+    bool loses_rewards;
+} Folder;
+
+static bool adds_to_aim(const Folder *folder, const Edge *edge) {
+    size_t count;
+    for (const Reward *reward = chain_rewards(folder->draft, edge->rewards, &count); count; count--, reward++)
+        if (reward->key.series == folder->aim->metric) return true;
+    return false;
+}
+
+static bool can_fold(Folder *folder, const Component *loop) {
+    for (int member = 0; member < loop->size; member++) {
+        const StateNote *note = &folder->notes[loop->states[member]];
+        if (note->seat && !note->is_forced) return false;
+        FOR_EDGES (edge, folder->draft, loop->states[member]) {
+            if (edge->rewards == NO_REWARDS || component_member(loop, edge) == loop->size) continue;
+            if (adds_to_aim(folder, edge)) return false;
+            folder->loses_rewards = true;
+        }
+    }
+    return component_can_be_left(loop);
+}
+
+static void add_way_out(Folder *folder, Edge edge, Fraction *chance) {
+    Chance own = {{0, 1}};
+    if (!exact_get_ratio(chance->q, &own.small)) own = (Chance){{0, 1}, chance};
+    edge.chance = builder_number_chance(folder->builder, &own);
+    g_array_append_val(folder->edges, edge);
+}
+
+// The terms of the equations are in the order of the loop's edges.
+static void add_ways_out(Folder *folder, const Component *loop, const Term *term, Arithmetic *fractions,
+                         const Number *visits) {
+    for (int member = 0; member < loop->size && arithmetic_going(fractions); member++)
+        FOR_EDGES (edge, folder->draft, loop->states[member]) {
+            Number chance = {0};
+            if (term->member == loop->size) number_add_product(fractions, &chance, visits[member], term->weight);
+            if (chance.exact) add_way_out(folder, *edge, chance.exact);
+            number_clear(fractions, &chance);
+            term++;
+        }
+}
+
+static bool fold_entries(Folder *folder, const Component *loop, const Loop *equations, Arithmetic *fractions) {
+    g_autoptr(Elimination) elimination = elimination_new(equations, fractions, 0);
+    for (int member = 0; elimination && member < loop->size && arithmetic_going(fractions); member++) {
+        State *state = &folder->states[loop->states[member]];
+        state->is_in_loop = true;
+        if (!state->is_entry) continue;
+        Number *visits = g_new0(Number, loop->size);
+        visits[member] = number_of_ratio(fractions, (Ratio){1, 1});
+        elimination_visits(elimination, visits);
+        state->first = folder->edges->len;
+        add_ways_out(folder, loop, equations->terms, fractions, visits);
+        state->end = folder->edges->len;
+        numbers_free(fractions, visits, (size_t)loop->size);
+    }
+    return elimination && arithmetic_going(fractions);
+}
+
+static bool fold_loop(Folder *folder, const Component *loop) {
+    size_t edges = component_edges(loop);
+    g_auto(Arithmetic) fractions =
+        arithmetic_new(true, MIN(WORK_FOR_AN_EDGE * (int64_t)edges, FRACTION_WORK), &(Monitor){0});
+    g_auto(Loop) equations = {0};
+    loop_begin(&equations, loop->size, edges);
+    for (int member = 0; member < loop->size; member++) {
+        loop_open_member(&equations, member);
+        FOR_EDGES (edge, folder->draft, loop->states[member]) {
+            g_auto(Fraction) chance = chance_fraction(chain_chance(folder->draft, edge->chance));
+            loop_add(&equations, member, component_member(loop, edge), number_of(&fractions, chance.q));
+        }
+    }
+    bool is_folded = fold_entries(folder, loop, &equations, &fractions);
+    for (size_t at = 0; at < edges; at++) number_clear(&fractions, &equations.terms[at].weight);
+    return is_folded;
+}
+
+// The components come in the order of play, so the ways into each are known by its turn.
+static bool fold_component(Folder *folder, const Component *component) {
+    for (int member = 0; member < component->size; member++)
+        FOR_EDGES (edge, folder->draft, component->states[member])
+            if (edge->to >= 0 && component_member(component, edge) == component->size)
+                folder->states[edge->to].is_entry = true;
+    if (component_is_loop(component)) return can_fold(folder, component) && fold_loop(folder, component);
+    State *state = &folder->states[component->states[0]];
+    state->first = folder->edges->len;
+    state->end = g_array_append_vals(folder->edges, chain_edges(folder->draft, component->states[0]),
+                                     (guint)component_edges(component))
+                     ->len;
+    return true;
+}
+
+static void rebuild(const Folder *folder, int count) {
+    for (int at = 0, number = 0; at < count; at++)
+        folder->states[at].number = folder->states[at].is_entry ? number++ : DROPPED;
+    builder_rewind(folder->builder, 0);
+    for (int at = 0; at < count; at++) {
+        const State *state = &folder->states[at];
+        if (state->number == DROPPED) continue;
+        StateNote note = state->is_in_loop ? (StateNote){0, folder->notes[at].origin} : folder->notes[at];
+        for (guint nth = state->first; nth < state->end; nth++) {
+            const Edge *edge = &g_array_index(folder->edges, Edge, nth);
+            Target target = {edge->to < 0 ? edge->to : folder->states[edge->to].number, edge->rewards,
+                             note.seat ? (int)nth : 0};
+            builder_add_product(folder->builder, target, (Ratio){1, 1}, edge->chance);
+        }
+        builder_end_state(folder->builder);
+        folder->notes[state->number] = note;
+    }
+}
+
+LoopFolding fold_loops(ChainBuilder *builder, StateNote *notes, const Aim *aim) {
+    const Chain *draft = builder_chain(builder);
+    g_auto(Components) components = components_find(draft);
+    g_autofree State *states = g_new0(State, chain_states(draft));
+    g_autoptr(GArray) edges = g_array_sized_new(false, false, sizeof(Edge), draft->edges->len);
+    Folder folder = {builder, draft, notes, aim, states, edges};
+    states[0].is_entry = true;
+    for (int nth = 0; nth < components.count; nth++) {
+        Component component = components_at(&components, draft, nth);
+        if (!fold_component(&folder, &component)) return LOOPS_STAY;
+    }
+    rebuild(&folder, chain_states(draft));
+    return folder.loses_rewards ? LOOPS_FOLDED_WITH_LOSS : LOOPS_FOLDED;
+}
