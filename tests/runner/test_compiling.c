@@ -177,6 +177,17 @@ TEST(tuned_code_gives_the_same_rows_where_a_manner_changes) {
     assert_lacks(surprised.err, "interpreted");
 }
 
+// Practice seats no script, but the trials do.
+TEST(practice_and_trials_share_one_compilation) {
+    write_file("g.lua", "return {players = 2, step = function(_, t)\n"
+                        "  t:win(t:ask(1, {1, 2}) == t:ask(2, {1, 2}) and 1 or t:roll(2)) return true end}\n");
+    write_file("bot.lua", "return {choose = function() return 1 end}");
+    write_file("e.yaml", "game: g.lua\nparams: {seats: [learned, bot.lua], learned.practice: 2000}\ntrials: 50\n");
+    write_file("cc.sh", "echo started >> starts; \"$@\"\n");
+    assert_contains(run_with("sh cc.sh " CHECKING_COMPILER, "").out, ", compiled, ");
+    assert_string_equal(read_file("starts"), "started\n");
+}
+
 // A loop that just fits the budget in the interpreter ends well, and one that is just too long does not.
 TEST(the_budget_has_the_same_edge) {
     write_file("edge.lua", "local game = {params = {turns = 1}, metrics = {total = 'The total'}}\n"
@@ -309,8 +320,8 @@ TEST(a_cache_that_others_can_write_is_passed_over_with_a_note) {
 
 TESTS(CASE(a_cache_that_others_can_write_is_passed_over_with_a_note),
       CASE(tuned_code_gives_the_same_rows_where_it_is_surprised),
-      CASE(tuned_code_gives_the_same_rows_where_a_manner_changes), CASE(the_heading_and_the_notes_say_how_scripts_ran),
-      CASE(errors_and_budgets_end_a_trial_as_in_the_interpreter), CASE(the_budget_has_the_same_edge),
-      CASE(inlined_functions_pay_for_their_instructions_and_their_stack),
+      CASE(tuned_code_gives_the_same_rows_where_a_manner_changes), CASE(practice_and_trials_share_one_compilation),
+      CASE(the_heading_and_the_notes_say_how_scripts_ran), CASE(errors_and_budgets_end_a_trial_as_in_the_interpreter),
+      CASE(the_budget_has_the_same_edge), CASE(inlined_functions_pay_for_their_instructions_and_their_stack),
       CASE(a_sweep_compiles_once_and_no_text_of_a_script_reaches_the_compiler),
       CASE(the_listing_is_the_compiled_source_with_the_lines_of_the_script), CASE(a_run_does_not_wait_for_the_compiler))

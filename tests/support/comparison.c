@@ -8,6 +8,7 @@ static bool same_stream(const Stream *one, const Stream *other) { return memcmp(
 
 static const char *find_difference(Table *own, Table *quick) {
     if (own->stopped) return "only the interpreter fails";
+    if (own->steps_left != quick->steps_left) return "the steps differ";
     if (!same_stream(&own->chance, &quick->chance)) return "the game's draws differ";
     for (int at = 0; at < own->plan->players; at++)
         if (!same_stream(seat_stream(&own->chairs[at].seat), seat_stream(&quick->chairs[at].seat)))

@@ -232,14 +232,13 @@ const Rule statement_rules[] = {
      "  $S($2:get())\n"
      "  $S($3(is_odd and tostring or at % 2 == 0 and function(n) return n + 1 end or function(n) return -n end, at))\n"
      "end"},
-    {'X', 4,
-     "for $-i, $-i in ipairs(ACTIONS) do\n"
-     "  for _ = 1, 12 do $S($1 * $2) end\n"
-     "  if $b then break end\n"
-     "  do\n"
-     "    $B\n"
-     "  end\n"
-     "end"},
+    {'X', 8,
+     "for _ = 1, 8 do for $-i, $-x in ipairs($[MOVES;MOVES;FEW]) do\n"
+     "  local $-a = type($2) == 'table' and $2$[[1];[2];.name;.missing] or type($2)\n"
+     "  for at = 1, 60 do $1 = $1 ~ at * 3 end\n"
+     "  $S($1) $S($3)\n"
+     "  if $b then $[break;$S($a)] end\n"
+     "end end"},
 
     // Strings.
     {'X', 3,

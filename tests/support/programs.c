@@ -12,22 +12,24 @@ enum { MAX_VALUE_DEPTH = 3, MAX_BLOCK_DEPTH = 2, MAX_NAMED = 9, FAULTY_PERCENT =
 
 // It uses little of Lua, so that a program tests what its own statements use. A float is scaled, exactly, until all its
 // bits make an integer. NaNs are all alike here, and differ only as text.
-static const char MIX[] = "local function mix(sum, value)\n"
-                          "  local kind = type(value) == 'number' and math.type(value) or type(value)\n"
-                          "  if kind == 'integer' then sum = sum ~ value\n"
-                          "  elseif kind == 'float' and value + value ~= value and value == value then\n"
-                          "    while math.abs(value) < 0x1p52 do value, sum = value * 256, sum + 1 end\n"
-                          "    while math.abs(value) > 0x1p62 do value, sum = value / 256, sum - 1 end\n"
-                          "    sum = sum * 3 ~ value\n"
-                          "  elseif kind == 'float' then sum = sum + (value > 0 and 1 or value < 0 and 2 or "
-                          "1 / value > 0 and 3 or value == 0 and 4 or 5)\n"
-                          "  elseif kind == 'string' then for at = 1, #value do sum = sum * 257 + value:byte(at) end\n"
-                          "  elseif kind == 'table' then for k, v in pairs(value) do sum = mix(mix(sum, k), v) end\n"
-                          "  elseif value then sum = sum + 1 end\n"
-                          "  sum = (sum * 31 + #kind + (kind:byte(2) << 8)) * 0x2545f4914f6cdd1d\n"
-                          "  return sum ~ sum >> 29\n"
-                          "end\n"
-                          "local ACTIONS = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17}\n";
+static const char MIX[] =
+    "local function mix(sum, value)\n"
+    "  local kind = type(value) == 'number' and math.type(value) or type(value)\n"
+    "  if kind == 'integer' then sum = sum ~ value\n"
+    "  elseif kind == 'float' and value + value ~= value and value == value then\n"
+    "    while math.abs(value) < 0x1p52 do value, sum = value * 256, sum + 1 end\n"
+    "    while math.abs(value) > 0x1p62 do value, sum = value / 256, sum - 1 end\n"
+    "    sum = sum * 3 ~ value\n"
+    "  elseif kind == 'float' then sum = sum + (value > 0 and 1 or value < 0 and 2 or "
+    "1 / value > 0 and 3 or value == 0 and 4 or 5)\n"
+    "  elseif kind == 'string' then for at = 1, #value do sum = sum * 257 + value:byte(at) end\n"
+    "  elseif kind == 'table' then for k, v in pairs(value) do sum = mix(mix(sum, k), v) end\n"
+    "  elseif value then sum = sum + 1 end\n"
+    "  sum = (sum * 31 + #kind + (kind:byte(2) << 8)) * 0x2545f4914f6cdd1d\n"
+    "  return sum ~ sum >> 29\n"
+    "end\n"
+    "local ACTIONS = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17}\n"
+    "local MOVES, FEW = {{1, -1, name = 'a'}, {0, 2, name = 0.5}, {3, 3, {}}}, {4, 'four', true}\n";
 
 static const char GAME_FIELDS[] = "  params = {size = 5, rate = 0.3, name = 'text'},\n"
                                   "  metrics = {low = 'Checksum', high = 'Checksum', amount = 'Any amount',\n"

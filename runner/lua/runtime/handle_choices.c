@@ -51,12 +51,12 @@ static bool can_be_menu(const Runtime *rt, const RtTable *legal, uint64_t ask) {
 }
 
 // This choice is counted action by action, which finds any name that is at fault. The next may then find a menu.
-void rt_count_choice_slowly(Runtime *rt, const RtTable *legal, uint64_t ask, RtValue chosen) {
+void rt_count_choice_slowly(Runtime *rt, const RtTable *legal, uint64_t ask, RtValue action) {
     Offers *offers = host_of(rt)->table->offers;
     if (!offers) return;
     int64_t item = item_of_ask(rt, ask);
-    for (const RtSlot *action = legal->array; action < legal->array + legal->size; action++)
-        offers_count(offers, item, item_of_action(rt, action), 1, action->bits == chosen.bits);
+    for (const RtSlot *slot = legal->array; slot < legal->array + legal->size; slot++)
+        offers_count(offers, item, item_of_action(rt, slot), 1, slot->bits == action.bits);
     if (!can_be_menu(rt, legal, ask)) return;
     RtMenu *menu = rt_menu_for(rt, legal, ask);
     if (menu->legal) settle_menu(rt, menu);

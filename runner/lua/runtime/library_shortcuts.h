@@ -77,15 +77,19 @@ RT_INLINE RtValue rt_quick_append(Runtime *rt, RtValue list, RtValue value, RtMo
     return rt_nil();
 }
 
-// Takes out an entry of a list with no gaps, counted from 0.
+// Takes out an entry of a list with no gaps, counted from 0. Where the array has room, a short tail is moved with some
+// slots that do not count, which takes no branch on its length.
 RT_INLINE RtValue rt_take_out(RtTable *list, uint32_t place) {
-    enum { FEW = 12 };
-    RtSlot *gap = list->array + place, *last = list->array + --list->size;
+    enum { FEW = 8 };
+    RtSlot *gap = list->array + place;
     RtValue taken = rt_load(gap);
-    if (last - gap > FEW)
-        __builtin_memmove(gap, gap + 1, (size_t)(last - gap) * sizeof *gap);
-    else
-        for (; gap < last; gap++) rt_store(gap, rt_load(gap + 1));
+    uint32_t tail = --list->size - place;
+    if (tail > FEW || place + FEW >= list->capacity) {
+        __builtin_memmove(gap, gap + 1, tail * sizeof *gap);
+        return taken;
+    }
+#pragma GCC unroll 8
+    for (int at = 0; at < FEW; at++) gap[at] = gap[at + 1];
     return taken;
 }
 

@@ -112,7 +112,7 @@ typedef struct {
     int64_t first, last;
 } Joining;
 
-RT_INLINE Joining read_joining(Runtime *rt, const RtValue *arguments, int count) {
+static Joining read_joining(Runtime *rt, const RtValue *arguments, int count) {
     int64_t length = length_of(rt, ARGUMENT(0));
     // The interpreter would ask for the length twice.
     if (rt_as_table(arguments[0])->meta && rt_metamethod(rt_as_table(arguments[0])->meta, TEXT_LEN).tag != TAG_NIL)
@@ -134,13 +134,28 @@ RtValue rt_table_concat(Runtime *rt, const RtValue *arguments, int count) {
     return rt_one(rt, rt_take_text(rt, start));
 }
 
+// Of a whole list of text, joined by text; else -1.
+static inline int64_t joined_length(const Runtime *rt, const RtValue *arguments, int count) {
+    if (count != 2 || !rt_is_sequence(arguments[0]) || arguments[1].tag != TAG_TEXT) return -1;
+    const RtTable *list = rt_as_table(arguments[0]);
+    int64_t length = (int64_t)list->size * rt_as_text(rt, arguments[1])->length;
+    for (const RtSlot *slot = list->array, *end = slot + list->size; slot < end; slot++) {
+        if (RT_UNLIKELY(slot->tag != TAG_TEXT)) return -1;
+        length += rt->texts[slot->bits].length;
+    }
+    return length;
+}
+
 RtValue rt_skip_table_concat(Runtime *rt, const RtValue *arguments, int count) {
+    int64_t whole = joined_length(rt, arguments, count);
+    if (RT_LIKELY(whole >= 0)) {
+        pay_for_entries(rt, 1, rt_as_table(arguments[0])->size);
+        return rt_one(rt, rt_unbuilt(rt, (uint64_t)whole));
+    }
     Joining joining = read_joining(rt, arguments, count);
-    const RtTable *list = rt_as_table(joining.list);
     uint64_t length = 0, separator = rt_length_bound(rt, joining.separator);
     for (int64_t at = joining.first; at <= joining.last; at++) {
-        RtValue part = RT_LIKELY((uint64_t)at - 1 < list->size && !list->gaps) ? rt_load(&list->array[at - 1])
-                                                                               : entry(rt, joining.list, at);
+        RtValue part = entry(rt, joining.list, at);
         if (!rt_is_joinable(part)) rt_fault(rt);
         length += rt_length_bound(rt, part) + separator;
     }

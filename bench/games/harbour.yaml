@@ -1,0 +1,3 @@
+game: ../../scripts/games/harbour.lua
+params: {seats: ../../scripts/bots/harbour/shopper.lua}
+trials: 1000
