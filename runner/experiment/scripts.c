@@ -59,7 +59,6 @@ const Script *read_script(Reading *reading, const Node *node) {
     if (bytes) text = arena_own(reading->arena, decode_text(bytes, path, NULL, NULL, reading->error));
     if (!text) return NULL;
     Script *script = attach(reading, node->text, path, text);
-    script->modules =
-        arena_copy(reading->arena, Modules, arena_array(reading->arena, sizeof(Module)), find_module, reading);
+    script->modules = modules_new(reading->arena, find_module, reading);
     return script;
 }

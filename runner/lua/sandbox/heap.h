@@ -12,6 +12,10 @@ typedef struct {
     // Freed small blocks, by size. Every call makes and drops a few tables, and malloc would take a fifth of its time.
     struct Header *spare[SPARE_SIZES];
     size_t spare_bytes;
+
+    // The first small blocks are cut from one piece, since most sandboxes only load a script and are freed.
+    char *slab;
+    size_t slab_used;
 } Heap;
 
 // A lua_Alloc, whose first argument is the heap.

@@ -24,26 +24,44 @@ static void refuse_unsafe_lines(lua_State *lua, int file, const char *text) {
     }
 }
 
-void bugs_load_file(lua_State *lua, int file, const char *chunk_name) {
+// Gives the repaired bytecode.
+static GBytes *compile(lua_State *lua, int file, const char *chunk_name) {
     const char *text = script_file(sandbox_of(lua)->script, file)->text;
     // A first line such as #!/usr/bin/lua is skipped, as the lua command does.
     if (*text == '#') text += strcspn(text, "\n");
     refuse_unsafe_lines(lua, file, text);
     if (luaL_loadbufferx(lua, text, strlen(text), chunk_name, "t") != LUA_OK) lua_error(lua);
     GBytes *dump = import_dump(lua);
+    lua_pop(lua, 1);
     Repair repair = repair_dump(dump);
-    g_bytes_unref(dump);
     if (repair.dump) {
-        lua_pop(lua, 1);
-        int status =
-            luaL_loadbufferx(lua, g_bytes_get_data(repair.dump, NULL), g_bytes_get_size(repair.dump), chunk_name, "b");
-        g_bytes_unref(repair.dump);
-        if (status != LUA_OK) lua_error(lua);
+        g_bytes_unref(dump);
+        dump = repair.dump;
     }
-    if (repair.long_chain_line)
-        sandbox_fail_at(lua, line_in_file(file, repair.long_chain_line),
-                        "this follows more than the limit of %d fields in a row; keep a part of it in a local",
-                        LONGEST_FIELD_CHAIN);
+    if (!repair.long_chain_line) return dump;
+    g_bytes_unref(dump);
+    sandbox_fail_at(lua, line_in_file(file, repair.long_chain_line),
+                    "this follows more than the limit of %d fields in a row; keep a part of it in a local",
+                    LONGEST_FIELD_CHAIN);
+    return NULL;
+}
+
+static GBytes *bytecode_of(lua_State *lua, int file, const char *chunk_name) {
+    const Modules *modules = sandbox_of(lua)->script->modules;
+    GPtrArray *kept = modules ? modules->bytecode : NULL;
+    if (kept && (guint)file < kept->len && kept->pdata[file]) return g_bytes_ref(kept->pdata[file]);
+    GBytes *bytecode = compile(lua, file, chunk_name);
+    // Once its modules are listed, threads share the script.
+    if (!kept || !modules->find) return bytecode;
+    if ((guint)file >= kept->len) g_ptr_array_set_size(kept, file + 1);
+    return kept->pdata[file] = g_bytes_ref(bytecode);
+}
+
+void bugs_load_file(lua_State *lua, int file, const char *chunk_name) {
+    GBytes *bytecode = bytecode_of(lua, file, chunk_name);
+    int status = luaL_loadbufferx(lua, g_bytes_get_data(bytecode, NULL), g_bytes_get_size(bytecode), chunk_name, "b");
+    g_bytes_unref(bytecode);
+    if (status != LUA_OK) lua_error(lua);
 }
 
 // --- The stack

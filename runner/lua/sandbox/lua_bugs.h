@@ -3,8 +3,8 @@
 
 #include "runner/lua/sandbox/sandbox.h"
 
-// Compiles one of the script's files and pushes it, with its code repaired. A line that cannot be made safe is an
-// error.
+// Pushes one of the script's files, compiled and with its code repaired. A line that cannot be made safe is an error.
+// A file must always be given the same name, since its bytecode is kept.
 void bugs_load_file(lua_State *lua, int file, const char *chunk_name);
 
 // Gives a thread that is running nothing all the stack that its script could need to stay where it is.

@@ -20,6 +20,12 @@ static const char CHUNK, GLOBALS, LOADED;
 
 enum { MODULE_VALUE = 1, MODULE_ADDITIONS }; // an entry of LOADED, which is false until its module has finished
 
+Modules *modules_new(Arena *arena, FindModule *find, void *context) {
+    GPtrArray *bytecode = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    return arena_copy(arena, Modules, arena_array(arena, sizeof(Module)), find, context,
+                      arena_keep(arena, bytecode, (GDestroyNotify)g_ptr_array_unref));
+}
+
 // Pushes the path that the first argument stands for: "lib/rules.lua" for "lib.rules" or "lib/rules".
 static const char *push_file_name(lua_State *lua) {
     size_t length;

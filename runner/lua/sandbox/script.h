@@ -23,15 +23,24 @@ typedef struct {
     const Script *file;
 } Module;
 
+// Reads a module's file. Gives NULL with no error if there is none.
+typedef const Script *FindModule(void *context, const Script *script, ModuleFolder folder, const char *name,
+                                 GError **error);
+
 struct Modules {
     // Of Module: all that the script requires, itself or through others, in the order in which it first does. The list
     // is made by script_load_bot or script_load_game, and is constant from then on.
     GArray *list;
 
-    // Reads a module's file. Gives NULL with no error if there is none. It is set to NULL once the list is made.
-    const Script *(*find)(void *context, const Script *script, ModuleFolder folder, const char *name, GError **error);
+    FindModule *find; // set to NULL once the list is made
     void *context;
+
+    // Of GBytes or NULL, by file: its repaired bytecode, so that it is compiled once. It is filled along with the list.
+    GPtrArray *bytecode;
 };
+
+// With nothing listed yet.
+Modules *modules_new(Arena *arena, FindModule *find, void *context);
 
 // A script's files are numbered: its own is 0, and its modules follow.
 static inline int script_file_count(const Script *script) {

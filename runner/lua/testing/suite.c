@@ -24,13 +24,20 @@ static const Script *find_module(void *context, const Script *script G_GNUC_UNUS
     return found || *error ? found : read_module(host, own, name, error);
 }
 
+static gpointer share_bytes(gconstpointer bytes, gpointer unused G_GNUC_UNUSED) {
+    return bytes ? g_bytes_ref((GBytes *)bytes) : NULL;
+}
+
 static void host_init(Host *host, Arena *arena, const Suite *suite, const Script *script) {
     *host = (Host){.arena = arena, suite, .script = *script, script_file_count(script)};
     host->result.narration =
         arena_keep(arena, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref);
-    host->script.modules = arena_copy(arena, Modules, arena_array(arena, sizeof(Module)), find_module, host);
+    host->script.modules = modules_new(arena, find_module, host);
     GArray *list = host->script.modules->list;
-    if (script->modules) g_array_append_vals(list, script->modules->list->data, script->modules->list->len);
+    if (script->modules) {
+        g_array_append_vals(list, script->modules->list->data, script->modules->list->len);
+        g_ptr_array_extend(host->script.modules->bytecode, script->modules->bytecode, share_bytes, NULL);
+    }
     g_array_append_vals(list, &(Module){"", FOLDER_OF_SCRIPT, &suite->file}, 1);
 }
 
