@@ -96,6 +96,20 @@ TEST(it_goes_with_mistakes_and_choices_in_any_code_on_any_threads) {
     assert_contains(output_of("oddsmith report >/dev/null; cat reports/e.md"), "at the opening, and");
 }
 
+// The choice is the same whoever has won. In the second game some views tell the chances, and in the third none does.
+TEST(a_forecast_goes_by_the_position_where_the_view_says_too_little) {
+    const char *views[] = {"{n = s.n, winner = s.winner}", "{n = s.n, winner = s.n < 9 and s.winner}", "{}"};
+    for (size_t at = 0; at < 2 * G_N_ELEMENTS(views); at++) {
+        write_file("g.lua", text("return {open = true, players = 2, step = function(s, t)\n"
+                                 "  s.n, s.winner = (s.n or 0) + 1, s.winner or t:roll(2)\n"
+                                 "  t:ask(s.n %% 2 + 1, %s, %s)\n"
+                                 "  if s.n == 10 then t:win(s.winner) return true end end}",
+                                 at % 2 ? "{1, 2}" : "s.n % 3 == 0 and {1} or {1, 2}", views[at / 2]));
+        run_yaml("game: g.lua\nsuspense: true\nmistakes: true\ntrials: 50\nparams: {seats: optimal}", "");
+        assert_string_equal(sql(TENTHS), "1.0 1.0 1.0 1.0 1.0 1.0 1.0 1.0 1.0 1.0");
+    }
+}
+
 TEST(solo_and_co_operative_games_have_none) {
     write_file("g.lua", "return {params = {players = 2}, step = function(s, t) t:ask(1, {1, 2})\n"
                         "if t:chance(0.5) then t:win(table.unpack({1, 2}, 1, t.params.players)) end return true end}");
@@ -115,4 +129,5 @@ TESTS(CASE(the_solved_game_judges_whoever_plays), CASE(the_opening_tells_an_unfa
       CASE(the_solved_game_knows_the_chance_of_every_seat), CASE(a_favourite_is_known_before_it_is_asked),
       CASE(a_short_game_has_every_tenth), CASE(learned_judges_a_game_that_cannot_be_solved),
       COMPILED_CASE(it_goes_with_mistakes_and_choices_in_any_code_on_any_threads),
-      CASE(solo_and_co_operative_games_have_none), CASE(it_is_refused_where_it_has_no_meaning))
+      CASE(a_forecast_goes_by_the_position_where_the_view_says_too_little), CASE(solo_and_co_operative_games_have_none),
+      CASE(it_is_refused_where_it_has_no_meaning))

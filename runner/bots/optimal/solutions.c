@@ -2,7 +2,6 @@
 
 #include "runner/bots/optimal/bots.h"
 #include "runner/lua/sandbox/script.h"
-#include "runner/solve/strategy/playbook.h"
 
 #include <pthread.h>
 
@@ -95,13 +94,14 @@ static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, H
 }
 
 // NULL if it fails. The trials then go by their oracles.
-static Playbook *load_or_survey(Shelf *shelf, const char *solution_key, Survey survey, bool prices) {
-    g_autofree char *key = g_strconcat(prices ? "playbook with losses of " : "playbook of ", solution_key, NULL);
+static Playbook *load_or_survey(Shelf *shelf, const char *solution_key, Survey survey, Extras extras) {
+    g_autofree char *key = g_strconcat("playbook ", extras.losses ? "with losses " : "",
+                                       extras.forecasts ? "with forecasts " : "", "of ", solution_key, NULL);
     g_autoptr(GBytes) stored = shelf_load(shelf, key);
     Playbook *playbook = stored ? playbook_read(g_bytes_get_data(stored, NULL), g_bytes_get_size(stored)) : NULL;
     if (playbook) return playbook;
     int64_t start = g_get_monotonic_time();
-    playbook = playbook_new(survey, prices);
+    playbook = playbook_new(survey, extras);
     if (playbook && playbook_is_whole(playbook) && is_worth_keeping(shelf, survey_work(survey.solution), start)) {
         GString *bytes = g_string_new(NULL);
         playbook_write(playbook, bytes);
@@ -114,9 +114,9 @@ static Strategy *prepare(Shelf *shelf, const char *key, const Request *request, 
     g_autofree char *whole_key = key_on_shelf(key, request->plan);
     Strategy *strategy = load_or_solve(shelf, whole_key, *request, halt);
     if (!strategy || !strategy->solution || !playbook_pays(strategy->solution, usage.trials)) return strategy;
-    strategy->playbook = load_or_survey(
-        shelf, whole_key, survey_of(strategy->solution, request->plan, request->stepper, request->monitor),
-        usage.prices_mistakes);
+    strategy->playbook =
+        load_or_survey(shelf, whole_key,
+                       survey_of(strategy->solution, request->plan, request->stepper, request->monitor), usage.extras);
     if (monitor_going(request->monitor)) return strategy;
     strategy_free(strategy);
     *halt = (Halt){HALT_CANCELLED};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/bots/shelf.h"
+#include "runner/solve/strategy/playbook.h"
 #include "runner/solve/strategy/solve.h"
 
 typedef struct Solutions Solutions;
@@ -12,7 +13,7 @@ void solutions_free(Solutions *solutions);
 // What a strategy is meant for, which tells whether a solution gets a playbook.
 typedef struct {
     double trials;
-    bool prices_mistakes;
+    Extras extras;
 } Usage;
 
 // The request's strategy, until it is given back. Equal keys must mean the same game. It is solved here, unless another

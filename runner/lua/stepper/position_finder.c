@@ -7,6 +7,7 @@ struct PositionFinder {
     Follower follower;
     Codec codec;
     GString *bytes, *start;
+    bool is_paused; // at the decision that `bytes` tell
 };
 
 static bool pauses(Overseer *overseer, int builtin) {
@@ -35,17 +36,21 @@ static void write_game(PositionFinder *finder, GString *bytes) {
     position_write_game(&finder->codec, bytes);
 }
 
+static void note_start(PositionFinder *finder) {
+    if (finder->follower.followed->plan->game->aim.loss) write_game(finder, finder->start);
+}
+
 static void catch_up(void *context) {
     PositionFinder *finder = context;
     Session *session = finder->follower.session;
     if (!follower_is_in_trial(&finder->follower)) {
         follower_begin(&finder->follower);
-        write_game(finder, finder->start);
+        note_start(finder);
     }
     for (RtValue result; (result = session_resume(session)).tag != TAG_PAUSED;) {
         if (rt_is_over(session->rt, result)) rt_fault(session->rt);
         rt_tidy(session->rt);
-        write_game(finder, finder->start);
+        note_start(finder);
     }
     write_game(finder, finder->bytes);
 }
@@ -56,8 +61,12 @@ Position position_find_start(const PositionFinder *finder) {
 
 bool position_find(PositionFinder *finder, Position *position) {
     Session *session = finder->follower.session;
-    TryEnd end = session->obstacle ? TRY_GAVE_UP : session_try(session, catch_up, finder);
-    if (end == TRY_ENDED) {
+    // A seat and an onlooker may both ask about one decision.
+    bool is_known =
+        finder->is_paused && follower_is_in_trial(&finder->follower) && follower_has_caught_up(&finder->follower);
+    TryEnd end = is_known ? TRY_ENDED : session->obstacle ? TRY_GAVE_UP : session_try(session, catch_up, finder);
+    finder->is_paused = end == TRY_ENDED;
+    if (finder->is_paused) {
         *position = (Position){finder->bytes->str, finder->bytes->len};
         return true;
     }

@@ -14,5 +14,5 @@ void position_finder_free(PositionFinder *finder);
 // are all left to the caller. It is good until the next call. False, with the table failed, if it cannot be told.
 bool position_find(PositionFinder *finder, Position *position);
 
-// After that: the start of its step.
+// After that: the start of its step. It is empty unless the game prices mistakes.
 Position position_find_start(const PositionFinder *finder);

@@ -6,19 +6,20 @@ typedef struct {
     Look look;
     int choice; // or VARIES
     int start_tag;
-    size_t first_loss;
+    size_t first_number;
 } Entry;
 
 typedef struct {
-    size_t slot_count, entry_count, loss_count; // the first is a power of two, and more than the second
-    size_t is_whole;
+    size_t slot_count, entry_count, number_count; // the first is a power of two, and more than the second
+    size_t is_whole, has_losses;
+    size_t forecast_size; // the best value, and the outlook by side; or 0
 } Heading;
 
 // Trials wait for each look-up, so the entries lie in the slots of a hash table with linear probing.
 struct Playbook {
     Heading heading;
-    Entry *slots; // a free one has no tag
-    double *losses;
+    Entry *slots;    // a free one has no tag
+    double *numbers; // for each entry, its forecast and then its losses
 };
 
 bool playbook_pays(const Solution *solution, double trials) {
@@ -44,18 +45,34 @@ static void resize(Playbook *playbook, size_t slot_count) {
 
 typedef struct {
     Playbook *playbook;
-    GArray *losses; // or NULL
+    GArray *numbers;
     int64_t met, in_vain;
     int start, start_tag; // of the last entry
 } Writer;
 
 static bool losses_agree(const Writer *writer, const Entry *entry, const Situation *situation, const Gains *gains) {
-    for (int action = 0; writer->losses && action < situation->action_count; action++) {
+    const Heading *heading = &writer->playbook->heading;
+    size_t first = entry->first_number + heading->forecast_size;
+    for (int action = 0; heading->has_losses && action < situation->action_count; action++) {
         const Option *option = &situation->own_options[action];
-        if (fabs(option->loss - g_array_index(writer->losses, double, entry->first_loss + (size_t)action)) >
+        if (fabs(option->loss - g_array_index(writer->numbers, double, first + (size_t)action)) >
             gains_tolerance(gains, gains->side_of[situation->seat], option->value))
             return false;
     }
+    return true;
+}
+
+static void write_forecast(const Situation *situation, size_t size, double *forecast) {
+    if (!size) return;
+    forecast[0] = -INFINITY;
+    for (int action = 0; action < situation->action_count; action++)
+        forecast[0] = fmax(forecast[0], situation->own_options[action].value);
+    memcpy(forecast + 1, situation->outlook, (size - 1) * sizeof *forecast);
+}
+
+static bool forecasts_agree(const Writer *writer, const Entry *entry, const double *forecast) {
+    for (size_t at = 0; at < writer->playbook->heading.forecast_size; at++)
+        if (forecast[at] != g_array_index(writer->numbers, double, entry->first_number + at)) return false;
     return true;
 }
 
@@ -63,11 +80,17 @@ static void meet(Survey *survey, const Met *met) {
     Writer *writer = survey->context;
     Playbook *playbook = writer->playbook;
     const Situation *situation = met->situation;
+    // The route may have passed over others with the same view.
+    if (playbook->heading.forecast_size && situation->action_count == 1 && survey->route != ROUTE_EVERYWHERE) return;
     int choice = situation_choice(situation);
     Entry *entry = slot_of(playbook, met->look);
+    double forecast[1 + MAX_PLAYERS];
+    write_forecast(situation, playbook->heading.forecast_size, forecast);
     writer->met++;
     if (entry->start_tag) {
-        if (entry->choice == choice && losses_agree(writer, entry, situation, &survey->solution->gains)) return;
+        if (entry->choice == choice && forecasts_agree(writer, entry, forecast) &&
+            losses_agree(writer, entry, situation, &survey->solution->gains))
+            return;
         entry->choice = VARIES;
         writer->in_vain++;
         return;
@@ -75,9 +98,10 @@ static void meet(Survey *survey, const Met *met) {
     if (writer->start != met->start)
         writer->start_tag = start_tag(position_at(survey->solution->starts, met->start - 1));
     writer->start = met->start;
-    *entry = (Entry){met->look, choice, writer->start_tag, writer->losses ? writer->losses->len : 0};
-    for (int action = 0; writer->losses && action < situation->action_count; action++)
-        g_array_append_val(writer->losses, situation->own_options[action].loss);
+    *entry = (Entry){met->look, choice, writer->start_tag, writer->numbers->len};
+    g_array_append_vals(writer->numbers, forecast, (guint)playbook->heading.forecast_size);
+    for (int action = 0; playbook->heading.has_losses && action < situation->action_count; action++)
+        g_array_append_val(writer->numbers, situation->own_options[action].loss);
     if (++playbook->heading.entry_count > playbook->heading.slot_count / 4 * 3)
         resize(playbook, 2 * playbook->heading.slot_count);
 }
@@ -87,53 +111,56 @@ static bool is_in_vain(const Survey *survey) {
     return writer->in_vain > writer->met / 2;
 }
 
-Playbook *playbook_new(Survey survey, bool prices) {
+Playbook *playbook_new(Survey survey, Extras extras) {
     enum { FEWEST_SLOTS = 16 };
     Playbook *playbook = g_new0(Playbook, 1);
     resize(playbook, FEWEST_SLOTS);
-    Writer writer = {playbook, prices ? g_array_new(false, false, sizeof(double)) : NULL};
+    playbook->heading.has_losses = extras.losses;
+    playbook->heading.forecast_size = extras.forecasts ? 1 + (size_t)survey.solution->gains.sides : 0;
+    Writer writer = {playbook, g_array_new(false, false, sizeof(double))};
     survey.meet = meet;
     survey.has_enough = is_in_vain;
     survey.context = &writer;
     int taken = survey_take(&survey);
-    playbook->heading.is_whole = writer.in_vain == 0;
-    playbook->heading.loss_count = prices ? writer.losses->len : 0;
-    playbook->losses = prices ? (double *)(void *)g_array_free(writer.losses, false) : NULL;
+    playbook->heading.is_whole = writer.in_vain == 0 && (!extras.forecasts || survey.route == ROUTE_EVERYWHERE);
+    playbook->heading.number_count = writer.numbers->len;
+    playbook->numbers = (double *)(void *)g_array_free(writer.numbers, false);
     if (taken == interner_count(survey.solution->starts)) return playbook;
     playbook_free(playbook);
     if (taken < 0) return NULL;
     playbook = g_new0(Playbook, 1);
+    playbook->heading.forecast_size = extras.forecasts;
     resize(playbook, 1);
     return playbook;
 }
 
 void playbook_free(Playbook *playbook) {
     g_free(playbook->slots);
-    g_free(playbook->losses);
+    g_free(playbook->numbers);
     g_free(playbook);
 }
 
 size_t playbook_memory(const Playbook *playbook) {
-    return playbook->heading.slot_count * sizeof(Entry) + playbook->heading.loss_count * sizeof(double);
+    return playbook->heading.slot_count * sizeof(Entry) + playbook->heading.number_count * sizeof(double);
 }
 
-// The bytes are the heading, the entries and the losses.
+// The bytes are the heading, the entries and the numbers.
 void playbook_write(const Playbook *playbook, GString *bytes) {
     g_string_append_len(bytes, (const char *)&playbook->heading, sizeof(Heading));
     for (const Entry *slot = playbook->slots; slot < playbook->slots + playbook->heading.slot_count; slot++)
         if (slot->start_tag) g_string_append_len(bytes, (const char *)slot, sizeof *slot);
-    if (playbook->losses)
-        g_string_append_len(bytes, (const char *)playbook->losses,
-                            (gssize)(playbook->heading.loss_count * sizeof(double)));
+    if (playbook->numbers)
+        g_string_append_len(bytes, (const char *)playbook->numbers,
+                            (gssize)(playbook->heading.number_count * sizeof(double)));
 }
 
 Playbook *playbook_read(const void *bytes, size_t size) {
     Heading heading;
     if (size < sizeof heading) return NULL;
     memcpy(&heading, bytes, sizeof heading);
-    if (heading.entry_count > size || heading.loss_count > size || heading.slot_count <= heading.entry_count ||
+    if (heading.entry_count > size || heading.number_count > size || heading.slot_count <= heading.entry_count ||
         heading.slot_count > size ||
-        size != sizeof heading + heading.entry_count * sizeof(Entry) + heading.loss_count * sizeof(double))
+        size != sizeof heading + heading.entry_count * sizeof(Entry) + heading.number_count * sizeof(double))
         return NULL;
     Playbook *playbook = g_new(Playbook, 1);
     *playbook = (Playbook){heading, g_new0(Entry, heading.slot_count)};
@@ -143,15 +170,16 @@ Playbook *playbook_read(const void *bytes, size_t size) {
         memcpy(&entry, at, sizeof entry);
         *slot_of(playbook, entry.look) = entry;
     }
-    playbook->losses = g_memdup2(at, heading.loss_count * sizeof(double));
+    playbook->numbers = g_memdup2(at, heading.number_count * sizeof(double));
     return playbook;
 }
 
 bool playbook_is_whole(const Playbook *playbook) { return playbook->heading.is_whole; }
 
-// A survey may pass over an ask with one legal action.
+// A survey may pass over an ask with one legal action, so that is looked up only for its forecast.
 const Situation *playbook_find(const Playbook *playbook, Oracle *oracle, const Decision *decision) {
-    const Entry *entry = decision->action_count == 1
+    const Heading *heading = &playbook->heading;
+    const Entry *entry = decision->action_count == 1 && !heading->forecast_size
                              ? NULL
                              : slot_of(playbook, look_of(decision->seat, decision->view, decision->view_size));
     if (entry && (!entry->start_tag || entry->choice == VARIES)) return NULL;
@@ -159,7 +187,12 @@ const Situation *playbook_find(const Playbook *playbook, Oracle *oracle, const D
     situation->view_says_all = true;
     situation->start_tag = entry ? entry->start_tag : 0;
     situation->own_options[entry ? entry->choice : 0].weight = WHOLE_WEIGHT;
-    for (int action = 0; entry && playbook->losses && action < decision->action_count; action++)
-        situation->own_options[action].loss = playbook->losses[entry->first_loss + (size_t)action];
+    if (entry && heading->forecast_size) {
+        situation->own_options[entry->choice].value = playbook->numbers[entry->first_number];
+        situation->outlook = &playbook->numbers[entry->first_number + 1];
+    }
+    for (int action = 0; entry && heading->has_losses && action < decision->action_count; action++)
+        situation->own_options[action].loss =
+            playbook->numbers[entry->first_number + heading->forecast_size + (size_t)action];
     return situation;
 }

@@ -7,9 +7,15 @@
 // Whether so many trials make up for the survey.
 bool playbook_pays(const Solution *solution, double trials);
 
-// Fills in the survey's last fields, and takes it. If it `prices`, it has the losses too. It is left empty if views
-// mostly say too little. NULL if the survey fails.
-Playbook *playbook_new(Survey survey, bool prices);
+// What it keeps beside the choices.
+typedef struct {
+    bool losses;
+    bool forecasts; // the outlook, and the best value, which it gives as the choice's
+} Extras;
+
+// Fills in the survey's last fields, and takes it. It is left empty if views mostly say too little. NULL if the survey
+// fails.
+Playbook *playbook_new(Survey survey, Extras extras);
 void playbook_free(Playbook *playbook);
 size_t playbook_memory(const Playbook *playbook); // roughly, in bytes
 
@@ -20,5 +26,5 @@ Playbook *playbook_read(const void *bytes, size_t size);
 // Whether it has every decision, so that no position is ever needed.
 bool playbook_is_whole(const Playbook *playbook);
 
-// A situation of the oracle's, with no values. NULL if the view does not say enough.
+// A situation of the oracle's, with no values but its extras. NULL if the view does not say enough.
 const Situation *playbook_find(const Playbook *playbook, Oracle *oracle, const Decision *decision);
