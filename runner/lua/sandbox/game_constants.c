@@ -75,14 +75,33 @@ static bool freeze_uncopyable(lua_State *lua, int state, int params, uint64_t la
     return holds_params;
 }
 
+static const char SPACE[] = " \t\n\v\f\r";
+
+static bool is_in_name(char byte) { return g_ascii_isalnum(byte) || byte == '_' || byte & 0x80; }
+
+// Whether the name at this place follows a dot or a quote.
+static bool is_field(const char *text, const char *name) {
+    while (name > text && strchr(SPACE, name[-1])) name--;
+    return name > text && strchr(".\"'", name[-1]);
+}
+
+static bool goes_on_to_other_field(const char *rest, const char *key) {
+    rest += strspn(rest, SPACE);
+    if (*rest != '.') return false;
+    rest += 1 + strspn(rest + 1, SPACE);
+    return is_in_name(*rest) && *key && (!g_str_has_prefix(rest, key) || is_in_name(rest[strlen(key)]));
+}
+
 // False only if every `.params` in the text goes on to name another field, as in t.params.goal.
 static bool may_read_from_params(const Script *script, const char *key) {
-    g_autofree char *escaped = g_regex_escape_string(key, -1);
-    g_autofree char *pattern = g_strdup_printf("[.\"']\\s*params\\b(?!\\s*\\.\\s*+(?!%s\\b)\\w)", escaped);
-    bool may_read = !g_utf8_validate(key, -1, NULL);
-    for (int file = 0; file < script_file_count(script) && !may_read; file++)
-        may_read = g_regex_match_simple(pattern, script_file(script, file)->text, 0, 0);
-    return may_read;
+    for (int file = 0; file < script_file_count(script); file++) {
+        const char *text = script_file(script, file)->text;
+        for (const char *at = text; (at = strstr(at, "params")); at++) {
+            const char *rest = at + strlen("params");
+            if (is_field(text, at) && !is_in_name(*rest) && !goes_on_to_other_field(rest, key)) return true;
+        }
+    }
+    return false;
 }
 
 static bool is_declared(const Game *game, const char *key) {

@@ -22,10 +22,11 @@ static RtValue unknown_function(Import *import, const char *name) {
     return rt_value(TAG_BUILTIN, BUILTIN_COUNT + g_array_append_val(host->unknown_functions, reason)->len - 1);
 }
 
+// The globals are new, so each view reads through to all of its library.
 static void learn_library(Import *import, int globals, RtHome home) {
     lua_State *lua = import->lua;
     lua_getfield(lua, globals, rt_home_names[home]);
-    library_fill_view(lua, -1);
+    luaL_getmetafield(lua, -1, "__index");
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
         if (!lua_iscfunction(lua, -1)) continue;
         int builtin = rt_find_builtin(home, lua_tostring(lua, -2));
@@ -36,7 +37,7 @@ static void learn_library(Import *import, int globals, RtHome home) {
         remember(import, lua_topointer(lua, -1),
                  name ? unknown_function(import, name) : rt_value(TAG_BUILTIN, (uint64_t)builtin));
     }
-    lua_pop(lua, 1);
+    lua_pop(lua, 2);
 }
 
 void import_begin(Import *import, lua_State *lua) {

@@ -50,7 +50,10 @@ static GBytes *bytecode_of(lua_State *lua, int file, const char *chunk_name) {
     const Modules *modules = sandbox_of(lua)->script->modules;
     GPtrArray *kept = modules ? modules->bytecode : NULL;
     if (kept && (guint)file < kept->len && kept->pdata[file]) return g_bytes_ref(kept->pdata[file]);
+    // `tostring` shows the numbers of objects, so those that the parser makes must not count.
+    uint64_t objects = sandbox_of(lua)->heap.objects;
     GBytes *bytecode = compile(lua, file, chunk_name);
+    sandbox_of(lua)->heap.objects = objects;
     // Once its modules are listed, threads share the script.
     if (!kept || !modules->find) return bytecode;
     if ((guint)file >= kept->len) g_ptr_array_set_size(kept, file + 1);
