@@ -174,10 +174,28 @@ static const Plan *load_throw(const char *throw) {
     return load_setting("game: game.lua\nmethod: exact\n")->plan;
 }
 
-TEST(a_loop_with_a_choice_or_a_gain_in_it_keeps_the_whole_graph) {
+TEST(a_loop_with_a_choice_or_a_win_in_it_keeps_the_whole_graph) {
     assert_non_null(solve_for((Request){load_throw("repeat die = t:roll(6) until die > 1")})->solution);
     assert_null(solve_for((Request){load_throw("repeat die = t:roll(6) until t:ask(1, {1, 2}) == 1")})->solution);
-    assert_null(solve_for((Request){load_throw("repeat die = t:roll(6) t:add('x', 1) until die > 1")})->solution);
+    write_file("game.lua", "return {players = 2, open = true, step = function(_, t) local seat = t:ask(1, {1, 2})\n"
+                           "while t:chance(1, 2) do t:win(seat) end return true end}");
+    assert_null(solve_for((Request){load_setting("game: game.lua\nmethod: exact\n")->plan})->solution);
+}
+
+// Throwing costs 1 a time until the top face, which pays just as much as that. Rounding must not break the tie.
+TEST(a_fair_loop_is_as_good_as_not_playing) {
+    for (int sides = 3; sides <= 13; sides++)
+        for (int first = 0; first < 2; first++) {
+            write_file("bot.lua", "");
+            write_file("game.lua",
+                       text("return {players = 1, open = true, metrics = {x = {help = 'X', aim = 'max'}},\n"
+                            "step = function(_, t) if t:ask(1, {0, 1}) ~= %d then return true end\n"
+                            "repeat local d = t:roll(%d) t:add('x', -1) until d == 1 t:add('x', %d) return true end}",
+                            first, sides, sides));
+            const Plan *plan = load_setting("game: game.lua\nmethod: exact\n")->plan;
+            assert_non_null(solve_for((Request){plan})->solution);
+            assert_true(g_array_index(list_rows((Request){plan}), StrategyRow, 0).chance == 1);
+        }
 }
 
 TEST(a_folded_loop_keeps_its_fractions_and_what_it_counts) {
@@ -186,6 +204,8 @@ TEST(a_folded_loop_keeps_its_fractions_and_what_it_counts) {
     assert_contains(shell("oddsmith run e.yaml").out, "8/5");
     load_throw("repeat die = t:roll(6) t:add('throws', 1) until die > 1");
     assert_contains(shell("oddsmith run e.yaml").out, "6/5");
+    load_throw("repeat die = t:roll(6) t:add('x', 1) until die > 1");
+    assert_contains(shell("oddsmith run e.yaml").out, "14/5");
 }
 
 // The positions that are played, as a share of those that the steps have one by one.
@@ -262,7 +282,7 @@ TEST(an_error_in_a_shared_step_is_told_with_its_line) {
 TESTS(CASE(the_shared_graph_of_random_games_equals_trying_every_path),
       CASE(every_action_of_random_games_is_worth_what_it_is_in_the_whole_graph),
       CASE(so_is_every_action_where_chance_has_loops), CASE(so_have_games_with_loops_of_chance),
-      CASE(a_loop_with_a_choice_or_a_gain_in_it_keeps_the_whole_graph),
+      CASE(a_loop_with_a_choice_or_a_win_in_it_keeps_the_whole_graph), CASE(a_fair_loop_is_as_good_as_not_playing),
       CASE(a_folded_loop_keeps_its_fractions_and_what_it_counts),
       CASE(random_games_have_the_rows_of_their_whole_graphs), CASE(what_only_a_view_reads_does_not_keep_steps_apart),
       CASE(a_tape_does_not_depend_on_the_starts_before_it), CASE(an_error_in_a_shared_step_is_told_with_its_line))

@@ -72,6 +72,8 @@ static const char *const CHANCES[] = {
 };
 
 static const char *const LOOPS[] = {
+    "repeat u = t:roll(3) - 1 t:add('x', u - 1 + @, 1) t:add('x', 1 - u, 2) until u == 2",
+    "while t:chance(2, 3) do v = (v + 1) % 3 t:add('x', v - 1, 1) t:add('x', 1 - v, 2) end",
     "repeat u = t:roll(3) - 1 until u ~= @ % 2 + 1 or t:chance(1, 3)",
     "repeat u, v = t:roll(2), t:roll(2) until u ~= v",
     "repeat s.a = t:roll(2) t:add('laps', 1) until s.a == 1",

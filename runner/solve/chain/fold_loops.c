@@ -6,6 +6,10 @@
 
 #include "runner/solve/chain/components.h"
 #include "runner/solve/chain/elimination.h"
+#include "runner/solve/chain/rewards.h"
+#include "runner/table/endings.h"
+
+#include <math.h>
 
 enum { WORK_FOR_AN_EDGE = 2000, DROPPED = -1 };
 
@@ -19,18 +23,11 @@ typedef struct {
     ChainBuilder *builder;
     const Chain *draft;
     StateNote *notes;
-    const Aim *aim;
+    const Game *game;
     State *states;
     GArray *edges;
-    bool loses_rewards;
+    FoldedRewards rewards;
 } Folder;
-
-static bool adds_to_aim(const Folder *folder, const Edge *edge) {
-    size_t count;
-    for (const Reward *reward = chain_rewards(folder->draft, edge->rewards, &count); count; count--, reward++)
-        if (reward->key.series == folder->aim->metric) return true;
-    return false;
-}
 
 static bool can_fold(Folder *folder, const Component *loop) {
     for (int member = 0; member < loop->size; member++) {
@@ -38,31 +35,76 @@ static bool can_fold(Folder *folder, const Component *loop) {
         if (note->seat && !note->is_forced) return false;
         FOR_EDGES (edge, folder->draft, loop->states[member]) {
             if (edge->rewards == NO_REWARDS || component_member(loop, edge) == loop->size) continue;
-            if (adds_to_aim(folder, edge)) return false;
-            folder->loses_rewards = true;
+            folder->rewards.had_rewards = true;
+            size_t count;
+            for (const Reward *reward = chain_rewards(folder->draft, edge->rewards, &count); count; count--, reward++) {
+                if (reward->key.series != folder->game->aim.metric) continue;
+                if (plays_to_win(folder->game)) return false;
+                folder->rewards.largest_gain = MAX(folder->rewards.largest_gain, fabs(reward_real(reward)));
+            }
         }
     }
     return component_can_be_left(loop);
 }
 
-static void add_way_out(Folder *folder, Edge edge, Fraction *chance) {
-    Chance own = {{0, 1}};
-    if (!exact_get_ratio(chance->q, &own.small)) own = (Chance){{0, 1}, chance};
-    edge.chance = builder_number_chance(folder->builder, &own);
+static void add_way_out(Folder *folder, Edge edge, Chance chance) {
+    if (chance.large && exact_get_ratio(chance.large->q, &chance.small)) chance.large = NULL;
+    edge.chance = builder_number_chance(folder->builder, &chance);
     g_array_append_val(folder->edges, edge);
+}
+
+// The commonest loop is one throw that is repeated. False if that needs more than 64 bits, or gives rewards.
+static bool fold_lone_state(Folder *folder, int at) {
+    Ratio leaving = {0, 1};
+    FOR_EDGES (edge, folder->draft, at) {
+        const Chance *own = chain_chance(folder->draft, edge->chance);
+        if (edge->to == at ? edge->rewards != NO_REWARDS : own->large || !chances_add(leaving, own->small, &leaving))
+            return false;
+    }
+    guint first = folder->edges->len;
+    FOR_EDGES (edge, folder->draft, at) {
+        Ratio chance;
+        if (edge->to == at) continue;
+        if (!chances_multiply(chain_chance(folder->draft, edge->chance)->small, (Ratio){leaving.den, leaving.num},
+                              &chance)) {
+            folder->edges->len = first;
+            return false;
+        }
+        add_way_out(folder, *edge, (Chance){ratio_reduced(chance)});
+    }
+    folder->states[at] = (State){true, true, first, folder->edges->len};
+    return true;
+}
+
+static void add_gains(const Folder *folder, const Edge *edge, double times, GArray *gains) {
+    size_t count;
+    for (const Reward *reward = chain_rewards(folder->draft, edge->rewards, &count); count; count--, reward++)
+        if (reward->key.series == folder->game->aim.metric)
+            g_array_append_vals(gains, &(Reward){reward->key, {0, 1}, times * reward_real(reward)}, 1);
 }
 
 // The terms of the equations are in the order of the loop's edges.
 static void add_ways_out(Folder *folder, const Component *loop, const Term *term, Arithmetic *fractions,
                          const Number *visits) {
+    guint first = folder->edges->len;
+    g_autoptr(GArray) gains = g_array_sized_new(false, false, sizeof(Reward), 1);
     for (int member = 0; member < loop->size && arithmetic_going(fractions); member++)
         FOR_EDGES (edge, folder->draft, loop->states[member]) {
-            Number chance = {0};
-            if (term->member == loop->size) number_add_product(fractions, &chance, visits[member], term->weight);
-            if (chance.exact) add_way_out(folder, *edge, chance.exact);
-            number_clear(fractions, &chance);
+            bool leaves = term->member == loop->size;
+            Number times = {0};
+            if (leaves || edge->rewards != NO_REWARDS)
+                number_add_product(fractions, &times, visits[member], term->weight);
+            if (times.exact && leaves) add_way_out(folder, *edge, (Chance){{0, 1}, times.exact});
+            if (times.exact && !leaves) add_gains(folder, edge, exact_real(times.exact->q), gains);
+            number_clear(fractions, &times);
             term++;
         }
+    rewards_sum(gains);
+    int mean = builder_number_rewards(folder->builder, &g_array_index(gains, Reward, 0), gains->len);
+    for (guint at = first; at < folder->edges->len; at++) {
+        Edge *edge = &g_array_index(folder->edges, Edge, at);
+        edge->rewards = builder_join_rewards(folder->builder, mean, edge->rewards);
+    }
 }
 
 static bool fold_entries(Folder *folder, const Component *loop, const Loop *equations, Arithmetic *fractions) {
@@ -83,6 +125,7 @@ static bool fold_entries(Folder *folder, const Component *loop, const Loop *equa
 }
 
 static bool fold_loop(Folder *folder, const Component *loop) {
+    if (loop->size == 1 && fold_lone_state(folder, loop->states[0])) return true;
     size_t edges = component_edges(loop);
     g_auto(Arithmetic) fractions =
         arithmetic_new(true, MIN(WORK_FOR_AN_EDGE * (int64_t)edges, FRACTION_WORK), &(Monitor){0});
@@ -134,17 +177,18 @@ static void rebuild(const Folder *folder, int count) {
     }
 }
 
-LoopFolding fold_loops(ChainBuilder *builder, StateNote *notes, const Aim *aim) {
+bool fold_loops(ChainBuilder *builder, StateNote *notes, const Game *game, FoldedRewards *rewards) {
     const Chain *draft = builder_chain(builder);
     g_auto(Components) components = components_find(draft);
     g_autofree State *states = g_new0(State, chain_states(draft));
     g_autoptr(GArray) edges = g_array_sized_new(false, false, sizeof(Edge), draft->edges->len);
-    Folder folder = {builder, draft, notes, aim, states, edges};
+    Folder folder = {builder, draft, notes, game, states, edges};
     states[0].is_entry = true;
     for (int nth = 0; nth < components.count; nth++) {
         Component component = components_at(&components, draft, nth);
-        if (!fold_component(&folder, &component)) return LOOPS_STAY;
+        if (!fold_component(&folder, &component)) return false;
     }
     rebuild(&folder, chain_states(draft));
-    return folder.loses_rewards ? LOOPS_FOLDED_WITH_LOSS : LOOPS_FOLDED;
+    *rewards = folder.rewards;
+    return true;
 }

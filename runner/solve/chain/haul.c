@@ -1,7 +1,7 @@
 #include "runner/solve/chain/haul.h"
 
 Haul haul_new(Steps *steps, int worker) {
-    Tapes *tapes = worker ? tapes_new(steps->aim) : steps->tapes;
+    Tapes *tapes = worker ? tapes_new(steps->game) : steps->tapes;
     return (Haul){steps,
                   tapes,
                   worker ? adoption_new(steps->tapes, tapes) : NULL,

@@ -8,8 +8,8 @@ Steps *steps_new(const Walk *walk) {
                      g_array_new(false, false, sizeof(int)),
                      g_array_set_size(g_array_new(false, true, sizeof(guint)), 1),
                      g_array_sized_new(false, false, sizeof(Leaf), 1),
-                     tapes_new(walk->aim),
-                     walk->aim};
+                     tapes_new(walk->game),
+                     walk->game};
     return steps;
 }
 

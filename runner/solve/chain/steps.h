@@ -12,10 +12,10 @@ typedef struct {
     GArray *firsts;   // of guint, by start and one more: its first leaf
     GArray *leaves;
     Tapes *tapes;
-    const Aim *aim;  // the walk's
-    size_t edges;    // of the tapes of all starts
-    StepFacts facts; // as if each step had been played by itself
-    bool is_shared;  // they were found through a sharer
+    const Game *game; // the walk's
+    size_t edges;     // of the tapes of all starts
+    StepFacts facts;  // as if each step had been played by itself
+    bool is_shared;   // they were found through a sharer
 } Steps;
 
 typedef enum {

@@ -3,7 +3,7 @@
 #include "runner/base/packed.h"
 #include "runner/solve/chain/fold_loops.h"
 
-Tapes *tapes_new(const Aim *aim) {
+Tapes *tapes_new(const Game *game) {
     Tapes *tapes = g_new(Tapes, 1);
     *tapes = (Tapes){builder_new(false),
                      interner_new(),
@@ -14,7 +14,7 @@ Tapes *tapes_new(const Aim *aim) {
                      g_array_new(false, true, sizeof(int)),
                      g_string_new(NULL),
                      g_string_new(NULL),
-                     .aim = aim};
+                     .game = game};
     return tapes;
 }
 
@@ -102,17 +102,16 @@ int tapes_finish_draft(Tapes *tapes, int leaf_count) {
     StateNote *notes = &g_array_index(tapes->notes, StateNote, 0);
     const Chain *draft = tapes_chain(tapes);
     Order order = fold_draft(tapes, notes);
-    LoopFolding folding = LOOPS_STAY;
-    if (order == ORDER_NONE && tapes->aim) {
-        folding = fold_loops(tapes->builder, notes, tapes->aim);
-        if (folding == LOOPS_STAY)
-            tapes->aim = NULL;
-        else
+    FoldedRewards folded = {0};
+    if (order == ORDER_NONE && tapes->game) {
+        if (fold_loops(tapes->builder, notes, tapes->game, &folded))
             order = fold_draft(tapes, notes);
+        else
+            tapes->game = NULL;
     }
     bool is_sorted = order == ORDER_SORTED;
     begin_tape(tapes, &(Tape){chain_states(draft), leaf_count, (int)draft->edges->len, order == ORDER_NONE,
-                              folding == LOOPS_FOLDED_WITH_LOSS});
+                              folded.had_rewards, folded.largest_gain});
     g_array_set_size(tapes->origins, (guint)chain_states(draft));
     for (int place = 0; place < chain_states(draft); place++) {
         int state = is_sorted ? g_array_index(tapes->order, int, place) : place;

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     int size, leaf_count, edge_count;
     uint16_t has_loop, lacks_rewards; // the second, if a loop that gave some was folded away
+    double folded_gain;               // the largest amount that such a loop added to the aim, or took from it
     const TapeNode *nodes[];
 } Tape;
 
@@ -31,10 +32,10 @@ typedef struct {
     GArray *order, *places;
     GString *node, *tape;
     const Tape *last; // that was drafted, or NULL
-    const Aim *aim;   // if loops are folded away (fold_loops.h). It is dropped at the first that must stay.
+    const Game *game; // if loops are folded away (fold_loops.h). It is dropped at the first that must stay.
 } Tapes;
 
-Tapes *tapes_new(const Aim *aim);
+Tapes *tapes_new(const Game *game);
 void tapes_free(Tapes *tapes);
 size_t tapes_memory(const Tapes *tapes); // roughly, in bytes
 

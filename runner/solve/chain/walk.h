@@ -20,7 +20,7 @@ typedef struct {
     bool keeps_every_edge; // of each start's tape, and not only of those that differ
     bool could_be_open;    // it would go by steps if the game were declared so
     bool could_neglect;    // its rarest play, if it were allowed to
-    const Aim *aim;        // if it seeks the best play for one: its tapes then have their loops of chance folded away
+    const Game *game;      // if it seeks the best play of one, for which loops of chance are folded away
     int64_t most_starts;   // if above 0: that there is time for, since each has a large step
 
     Position position; // the last that was entered; with no bytes for the start of the game

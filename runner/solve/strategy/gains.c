@@ -186,6 +186,14 @@ static double common_sum(Gains gains, const Chain *lists, int first, const Plan 
     return most - least > 1e-12 * size || least > most ? NAN : least <= 0 && most >= 0 ? 0 : least;
 }
 
+// These are in no list, and may have cancelled each other or what came after.
+static void allow_for_folded_gains(Gains *gains, const Tapes *tapes) {
+    double largest = 0;
+    for (int tape = 0; tape < interner_count(tapes->all); tape++)
+        largest = MAX(largest, tape_at(tapes, tape)->folded_gain);
+    for (int side = 0; side < gains->sides; side++) gains->cancelling[side] = MAX(gains->cancelling[side], largest);
+}
+
 bool gains_find_for_steps(Gains *gains, const Steps *steps, const Plan *plan, Halt *halt) {
     *gains = (Gains){0};
     bool can_end_bare;
@@ -200,6 +208,7 @@ bool gains_find_for_steps(Gains *gains, const Steps *steps, const Plan *plan, Ha
     }
     gains_price_lists(gains, lists.all, plan);
     find_cancelling(gains, gains->priced);
+    allow_for_folded_gains(gains, steps->tapes);
     gains->priced = 0;
     gains_price_lists(gains, tapes_chain(steps->tapes), plan);
     return true;

@@ -33,7 +33,7 @@ struct SharedOracle {
 };
 
 static void begin(SharedOracle *oracle) {
-    oracle->tapes = tapes_new(&oracle->plan->game->aim);
+    oracle->tapes = tapes_new(oracle->plan->game);
     oracle->gains = gains_without_amounts(&oracle->solution->gains);
     oracle->appraiser = (Appraiser){&oracle->gains, oracle->tapes};
     oracle->graph = shared_graph_new(oracle->sharer, oracle->tapes, oracle->walk, true);

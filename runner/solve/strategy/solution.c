@@ -11,7 +11,7 @@ static bool has_loop_within_step(const Steps *steps) {
 
 // NULL if the walk halts, or a step has a loop that cannot be folded away.
 static Steps *explore(Walk *walk, const Plan *plan, Sharing sharing) {
-    walk->aim = &plan->game->aim;
+    walk->game = plan->game;
     walk->stepper->may_omit_views = true;
     g_autoptr(Steps) steps = steps_explore(walk, sharing, true);
     walk->stepper->may_omit_views = false;
