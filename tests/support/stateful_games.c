@@ -80,8 +80,7 @@ static const char *const LOOPS[] = {
     "while t:chance(1 + @ % 2, 3) do s.b = (s.b + @) % 3 end",
     "repeat repeat u = t:roll(3) - 1 until u ~= v v = (v + u) % 3 until t:chance(1, 4)",
     "while t:chance(1, 2) do u = t:ask(2, {(u + 1) % 3}, {seen = u}) end",
-    "repeat u = t:roll(2) if u == 2 and t:chance(1, 5) then t:add('x', 1, 1) t:add('x', -1, 2) return true end until u "
-    "== 1",
+    "while t:chance(1, 2) do if t:chance(1, 5) then t:add('x', 1, 1) t:add('x', -1, 2) return true end end",
 };
 
 static const char *const DECISIONS[] = {

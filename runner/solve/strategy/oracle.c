@@ -20,7 +20,6 @@ typedef struct {
 // What a survey knows of a node.
 typedef struct {
     Look look;
-    double reached;
     int start;
 } Trace;
 
@@ -40,9 +39,10 @@ struct Oracle {
     GArray *nodes, *values;
     guint largest_step; // in nodes
 
-    WayGraph ways;  // of the exploration at hand
-    GArray *gained; // of double, by way and column: its rewards, with the values of a start that it leads to
-    GArray *traces; // by node, in a survey; else empty
+    WayGraph ways;   // of the exploration at hand
+    GArray *gained;  // of double, by way and column: its rewards, with the values of a start that it leads to
+    GArray *traces;  // by node, in a survey; else empty
+    GArray *reached; // of double, likewise
     Route route;
 
     GArray *options;
@@ -71,6 +71,7 @@ Oracle *oracle_new(const Solution *solution, const Plan *plan, Stepper *stepper)
                        .ways = way_graph_new(),
                        array_of(sizeof(double)),
                        array_of(sizeof(Trace)),
+                       g_array_new(false, true, sizeof(double)),
                        .options = array_of(sizeof(Option))};
     stepper->may_omit_views = true;
     oracle->walk = walk_for_helper(&(Walk){.most_states = plan->limits.states, .advice = "", true}, stepper,
@@ -86,7 +87,8 @@ void oracle_free(Oracle *oracle) {
     gains_clear(&oracle->gains);
     interner_free(oracle->positions);
     way_graph_clear(&oracle->ways);
-    GArray *arrays[] = {oracle->nodes, oracle->values, oracle->gained, oracle->traces, oracle->options};
+    GArray *arrays[] = {oracle->nodes,  oracle->values,  oracle->gained,
+                        oracle->traces, oracle->reached, oracle->options};
     for (size_t at = 0; at < G_N_ELEMENTS(arrays); at++) g_array_unref(arrays[at]);
     g_free(oracle);
 }
@@ -282,38 +284,6 @@ static bool explore(Oracle *oracle, const Monitor *monitor) {
     return false;
 }
 
-// --- How often a survey's nodes are reached
-
-static void pass_on(const Oracle *oracle, int node, double visits) {
-    for (const Way *way = first_way(&oracle->ways, node); way < first_way(&oracle->ways, node + 1); way++)
-        if (way->to != NO_NODE) trace_at(oracle, way->to)->reached += visits * way->chance;
-}
-
-// The visits already count what the members pass to each other, so each is set again afterwards.
-static bool pass_through_loop(const Oracle *oracle, Stretch loop) {
-    const int *nodes = &g_array_index(oracle->ways.order, int, loop.first);
-    g_autofree Number *visits = g_new(Number, loop.size);
-    for (int member = 0; member < loop.size; member++) visits[member].real = trace_at(oracle, nodes[member])->reached;
-    if (!way_graph_loop_visits(&oracle->ways, loop, visits)) return false;
-    for (int member = 0; member < loop.size; member++) pass_on(oracle, nodes[member], visits[member].real);
-    for (int member = 0; member < loop.size; member++) trace_at(oracle, nodes[member])->reached = visits[member].real;
-    return true;
-}
-
-static bool reach_nodes(const Oracle *oracle) {
-    const WayGraph *ways = &oracle->ways;
-    int place = 0;
-    for (guint nth = 0;; nth++) {
-        Stretch loop =
-            nth < ways->loops->len ? g_array_index(ways->loops, Stretch, nth) : (Stretch){(int)ways->order->len};
-        for (; place < loop.first; place++)
-            pass_on(oracle, way_graph_node_at(ways, place), trace_at(oracle, way_graph_node_at(ways, place))->reached);
-        if (!loop.size) return true;
-        if (!pass_through_loop(oracle, loop)) return false;
-        place += loop.size;
-    }
-}
-
 // --- Answers
 
 Situation *oracle_blank(Oracle *oracle, int seat, int action_count) {
@@ -372,18 +342,21 @@ int oracle_survey(Oracle *oracle, const int *starts, int count, const double *vi
     for (int at = 0; at < count; at++) {
         Position start = position_at(oracle->solution->starts, starts[at] - 1);
         interner_number(oracle->positions, start.bytes, start.size);
-        g_array_append_vals(oracle->traces, &(Trace){0, visits ? visits[starts[at]] : 0, starts[at]}, 1);
+        g_array_append_vals(oracle->traces, &(Trace){.start = starts[at]}, 1);
     }
     bool had_sharer = oracle->shared;
     if (!explore(oracle, monitor))
         return had_sharer && !oracle->shared ? oracle_survey(oracle, starts, count, visits, route, monitor) : -1;
-    return !visits || reach_nodes(oracle) ? (int)oracle->nodes->len : -1;
+    oracle->reached->len = 0;
+    double *reached = &g_array_index(g_array_set_size(oracle->reached, oracle->nodes->len), double, 0);
+    for (int at = 0; visits && at < count; at++) reached[at] = visits[starts[at]];
+    return !visits || way_graph_spread(&oracle->ways, reached) ? (int)oracle->nodes->len : -1;
 }
 
 bool oracle_met(Oracle *oracle, int nth, Met *met) {
     if (!node_at(oracle, nth)->seat) return false;
     const Trace *trace = trace_at(oracle, nth);
-    *met = (Met){position_at(oracle->positions, nth), trace->look, trace->start, trace->reached,
-                 situation_of(oracle, node_at(oracle, nth))};
+    *met = (Met){position_at(oracle->positions, nth), trace->look, trace->start,
+                 g_array_index(oracle->reached, double, nth), situation_of(oracle, node_at(oracle, nth))};
     return true;
 }

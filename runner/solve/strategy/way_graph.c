@@ -106,8 +106,35 @@ bool way_graph_loop_values(const WayGraph *ways, Stretch loop, double *values, i
     return loop_values(&equations, &budget, values, columns);
 }
 
-bool way_graph_loop_visits(const WayGraph *ways, Stretch loop, Number *visits) {
+static void pass_on(const WayGraph *ways, int node, double visits, double *reached) {
+    for (const Way *way = first_way(ways, node); way < first_way(ways, node + 1); way++)
+        if (way->to != NO_NODE) reached[way->to] += visits * way->chance;
+}
+
+// The visits already count what the members pass to each other, so each is set again afterwards.
+static bool pass_through_loop(const WayGraph *ways, Stretch loop, double *reached) {
+    const int *nodes = &g_array_index(ways->order, int, loop.first);
+    g_autofree Number *visits = g_new(Number, loop.size);
+    for (int member = 0; member < loop.size; member++) visits[member].real = reached[nodes[member]];
     g_auto(Loop) equations = equations_of(ways, loop);
     LoopBudget budget = loop_budget_new(&(Monitor){0});
-    return loop_visits(&equations, &budget, visits);
+    if (!loop_visits(&equations, &budget, visits)) return false;
+    for (int member = 0; member < loop.size; member++) pass_on(ways, nodes[member], visits[member].real, reached);
+    for (int member = 0; member < loop.size; member++) reached[nodes[member]] = visits[member].real;
+    return true;
+}
+
+bool way_graph_spread(const WayGraph *ways, double *reached) {
+    int place = 0;
+    for (guint nth = 0;; nth++) {
+        Stretch loop =
+            nth < ways->loops->len ? g_array_index(ways->loops, Stretch, nth) : (Stretch){(int)ways->order->len};
+        for (; place < loop.first; place++) {
+            int node = way_graph_node_at(ways, place);
+            pass_on(ways, node, reached[node], reached);
+        }
+        if (!loop.size) return true;
+        if (!pass_through_loop(ways, loop, reached)) return false;
+        place += loop.size;
+    }
 }

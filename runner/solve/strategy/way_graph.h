@@ -40,6 +40,8 @@ static inline int way_graph_node_at(const WayGraph *ways, int place) { return g_
 // where it was entered.
 void way_graph_sort(WayGraph *ways, const Interner *positions);
 
-// As loop_values and loop_visits, by the members' order.
+// As loop_values, by the members' order.
 bool way_graph_loop_values(const WayGraph *ways, Stretch loop, double *values, int columns);
-bool way_graph_loop_visits(const WayGraph *ways, Stretch loop, Number *visits);
+
+// Takes how often play begins at each node, and leaves how often it comes there. False if that is too much work.
+bool way_graph_spread(const WayGraph *ways, double *reached);
