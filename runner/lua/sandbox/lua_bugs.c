@@ -25,8 +25,7 @@ static void refuse_unsafe_lines(lua_State *lua, int file, const char *text) {
 }
 
 // Gives the repaired bytecode.
-static GBytes *compile(lua_State *lua, int file, const char *chunk_name) {
-    const char *text = script_file(sandbox_of(lua)->script, file)->text;
+static GBytes *compile(lua_State *lua, int file, const char *text, const char *chunk_name) {
     // A first line such as #!/usr/bin/lua is skipped, as the lua command does.
     if (*text == '#') text += strcspn(text, "\n");
     refuse_unsafe_lines(lua, file, text);
@@ -47,12 +46,13 @@ static GBytes *compile(lua_State *lua, int file, const char *chunk_name) {
 }
 
 static GBytes *bytecode_of(lua_State *lua, int file, const char *chunk_name) {
+    const char *text = script_file(sandbox_of(lua)->script, file)->text;
     const Modules *modules = sandbox_of(lua)->script->modules;
     GPtrArray *kept = modules ? modules->bytecode : NULL;
     if (kept && (guint)file < kept->len && kept->pdata[file]) return g_bytes_ref(kept->pdata[file]);
     // `tostring` shows the numbers of objects, so those that the parser makes must not count.
     uint64_t objects = sandbox_of(lua)->heap.objects;
-    GBytes *bytecode = compile(lua, file, chunk_name);
+    GBytes *bytecode = compile(lua, file, text, chunk_name);
     sandbox_of(lua)->heap.objects = objects;
     // Once its modules are listed, threads share the script.
     if (!kept || !modules->find) return bytecode;

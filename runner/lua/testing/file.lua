@@ -1,7 +1,8 @@
 -- The globals of a file of tests. Gives the tests that it lists, each with its name, line, game, params and body.
 local host = ...
 
-local tests, game = {}, nil
+local tests, count, game = {}, 0, nil
+local wanted = host.wanted -- the number of the one test that is to run, once all have been listed and checked
 
 local function refuse(message) host.refuse(host.line(), message) end
 
@@ -26,15 +27,17 @@ function globals.game(path, params)
 end
 
 function globals.test(name, params, body)
-  if body == nil then params, body = nil, params end
   if host.tests then refuse("a test cannot hold another") end
+  count = count + 1
+  if wanted and count ~= wanted then return end
+  if body == nil then params, body = nil, params end
   if type(name) ~= "string" or type(body) ~= "function" then
     refuse("a test is written as test(\"what it shows\", function(g) ... end)")
   end
   if not game then refuse("name the game before its tests, as in game \"../pig.lua\"") end
   local line = host.line()
-  table.insert(tests, {name = name, line = line, body = body, game = game.path, params = joined(game.params, params),
-                       params_line = params and line or game.line})
+  tests[count] = {name = name, line = line, body = body, game = game.path, params = joined(game.params, params),
+                  params_line = params and line or game.line}
 end
 
 host.run_file(globals)

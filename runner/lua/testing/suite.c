@@ -41,9 +41,13 @@ static void host_init(Host *host, Arena *arena, const Suite *suite, const Script
     g_array_append_vals(list, &(Module){"", FOLDER_OF_SCRIPT, &suite->file}, 1);
 }
 
-// Pushes the host's table, and then the list of tests.
-static void run_file(lua_State *lua, Host *host) {
+// Pushes the host's table, and then the list of tests. That has only the wanted one, from 1, unless this is 0.
+static void run_file(lua_State *lua, Host *host, guint wanted) {
     host_push(lua, host);
+    if (wanted) {
+        lua_pushinteger(lua, wanted);
+        lua_setfield(lua, -2, "wanted");
+    }
     host_run_part(lua, host, testing_expect);
     host_run_part(lua, host, testing_file);
     lua_getfield(lua, -1, "tests");
@@ -73,7 +77,7 @@ static int list_tests(lua_State *lua) {
     Job *job = lua_touserdata(lua, 1);
     Arena *arena = job->host.arena;
     int before = line_in_file(job->host.file, 0);
-    run_file(lua, &job->host);
+    run_file(lua, &job->host, 0);
     for (lua_Integer at = 1; lua_rawgeti(lua, -1, at) == LUA_TTABLE; at++, lua_pop(lua, 2)) {
         RuleTest test = {text_field(lua, arena, "name"), line_field(lua, "line") - before,
                          text_field(lua, arena, "game"), NULL, line_field(lua, "params_line") - before};
@@ -104,7 +108,7 @@ Suite *suite_read(Arena *arena, const char *path, GError **error) {
 static int play_test(lua_State *lua) {
     enum { JOB = 1, HOST, TESTS };
     Job *job = lua_touserdata(lua, JOB);
-    run_file(lua, &job->host);
+    run_file(lua, &job->host, job->nth + 1);
     lua_pushvalue(lua, HOST);
     host_run_part(lua, &job->host, testing_chance);
     host_run_part(lua, &job->host, testing_game);
