@@ -104,7 +104,7 @@ static void judge_sees(Onlooker *onlooker, int seat, const Event *event) {
 
 static void price(Onlooker *onlooker, Seat *seat, const View *view, int place) {
     const Judge *judge = (Judge *)onlooker;
-    const Turn *turn = tracker_turn(judge->tracker, seat->number, view);
+    Turn *turn = tracker_turn(judge->tracker, seat->number, view);
     if (!turn) return;
     Reward rewards[MOST_PRICE_REWARDS];
     int count = lineup_price(tracker_lineup(judge->tracker), turn, place, rewards);

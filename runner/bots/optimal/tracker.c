@@ -97,7 +97,7 @@ static Position locate(void *context) {
 
 static Position locate_start(void *tracker) { return position_find_start(((const Tracker *)tracker)->kit->finder); }
 
-const Turn *tracker_turn(Tracker *tracker, int seat, const View *view) {
+Turn *tracker_turn(Tracker *tracker, int seat, const View *view) {
     const ScriptView *asked = (const ScriptView *)view;
     script_view_key(asked, tracker->view);
     tracker->turn = (Turn){{seat, asked->legal.count, DECIDER_CALLER, tracker->view->str, tracker->view->len, SIZE_MAX},

@@ -21,7 +21,7 @@ const Lineup *tracker_lineup(const Tracker *tracker);
 void tracker_see(Tracker *tracker, int seat, const Event *event);
 
 // The decision at hand, until the next call. NULL, with the table failed, if it is not known.
-const Turn *tracker_turn(Tracker *tracker, int seat, const View *view);
+Turn *tracker_turn(Tracker *tracker, int seat, const View *view);
 
 // After tracker_turn: the action that was taken, by its place among the legal ones.
 void tracker_act(Tracker *tracker, int action);

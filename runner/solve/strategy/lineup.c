@@ -70,7 +70,7 @@ void lineup_act(const Lineup *lineup, Recall *recalls, const Turn *turn, int act
     if (turn->judged) recall->judged = strategy_after_action(lineup->judge, turn->judged, action);
 }
 
-int lineup_price(const Lineup *lineup, const Turn *turn, int action, Reward *rewards) {
+int lineup_price(const Lineup *lineup, Turn *turn, int action, Reward *rewards) {
     const Aim *aim = &lineup->plan->game->aim;
     if (!turn->judged || !aim->loss) return 0;
     const Option *option = &strategy_options(lineup->judge, turn->judged)[action];

@@ -49,6 +49,11 @@ typedef struct {
     Locator locator;
     uint64_t trial; // from 0, where it is in one
     const Situation *played, *judged;
+
+    // Found with its first mistake, since each takes as long as the decision has actions.
+    bool has_mistake;
+    Look look;
+    int best_action;
 } Turn;
 
 // Fills in the situations. False if the solver never met the decision.
@@ -59,7 +64,7 @@ void lineup_act(const Lineup *lineup, Recall *recalls, const Turn *turn, int act
 
 // What an action adds to the aim's `loss` and `mistakes`. Gives how many rewards that is, or NO_PRICE.
 enum { MOST_PRICE_REWARDS = 3, NO_PRICE = -1 };
-int lineup_price(const Lineup *lineup, const Turn *turn, int action, Reward *rewards);
+int lineup_price(const Lineup *lineup, Turn *turn, int action, Reward *rewards);
 
 // For an action that leads into a trap. It takes the game's name and the seat.
 #define UNBOUNDED_LOSS "%s: seat %d makes a mistake whose price has no bound, since the game may then never end"

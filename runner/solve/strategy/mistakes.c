@@ -53,16 +53,21 @@ static bool counts_every_trial(const Strategy *judge) {
     return !judge->solution || judge->solution->options - judge->solution->decisions <= MOST_KINDS;
 }
 
-int mistake_count(const Lineup *lineup, const Turn *turn, int action, double loss, Reward *rewards) {
+int mistake_count(const Lineup *lineup, Turn *turn, int action, double loss, Reward *rewards) {
     if (turn->trial >= COUNTED_TRIALS && !counts_every_trial(lineup->judge)) return 0;
     const Decision *decision = &turn->decision;
-    Look look = look_of(decision->seat, decision->view, decision->view_size);
+    if (!turn->has_mistake) {
+        turn->has_mistake = true;
+        turn->look = look_of(decision->seat, decision->view, decision->view_size);
+        turn->best_action = situation_best_action(lineup->judge, turn->judged);
+    }
+    Look look = turn->look;
     int tag = turn->judged->start_tag;
     if (lineup->judge->solution && !tag) {
         add_example(lineup->whole->examples, look, locate_in_game(turn->locator, decision));
         if (turn->locator.get_start) tag = start_tag(turn->locator.get_start(turn->locator.context));
     }
-    int64_t actions = (int64_t)action << ACTION_BITS | situation_best_action(lineup->judge, turn->judged),
+    int64_t actions = (int64_t)action << ACTION_BITS | turn->best_action,
             item2 = actions << LOW_BITS | (int64_t)tag << 1;
     int series = lineup->plan->game->aim.mistakes;
     rewards[0] = (Reward){{series, look, item2 | MISTAKE_TIMES}, {1, 1}};

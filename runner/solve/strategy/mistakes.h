@@ -12,7 +12,7 @@ Examples *examples_new(void);
 void examples_free(Examples *examples);
 
 // Fills in the rewards that count a mistake, and gives how many they are: at most two.
-int mistake_count(const Lineup *lineup, const Turn *turn, int action, double loss, Reward *rewards);
+int mistake_count(const Lineup *lineup, Turn *turn, int action, double loss, Reward *rewards);
 
 // Replaces the rows of the aim's `mistakes` with each seat's costliest ones.
 void list_mistakes(const Lineup *lineup, Monitor *monitor, ResultSet *results);
