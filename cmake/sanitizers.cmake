@@ -13,8 +13,8 @@ function(add_sanitizers target)
         file(GLOB busy games/*/kernel*.c)
     else()
         file(GLOB busy games/*/*.c runner/table/*.c runner/simulate/*.c runner/bots/optimal/*.c
-             runner/solve/chain/*.c runner/lua/runtime/*.c runner/bots/search/*.c
-             runner/lua/stepper/*.c runner/solve/strategy/*.c)
+             runner/solve/*/*.c runner/lua/runtime/*.c runner/bots/search/*.c
+             runner/lua/stepper/*.c)
     endif()
     set_property(SOURCE ${busy} APPEND PROPERTY COMPILE_OPTIONS -O1)
 

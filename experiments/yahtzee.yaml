@@ -15,10 +15,8 @@ report:
              format('%.1f%%', 100 * max(value) FILTER (WHERE item = 'yahtzee') / 50) AS yahtzee
       FROM yahtzee WHERE method = 'exact'
     sql: |
-      SELECT item AS box, value AS "mean points", ci_low, ci_high, method FROM yahtzee
-      WHERE metric = 'points' ORDER BY method, value DESC
+      SELECT item AS box, value AS "mean points", method FROM yahtzee
+      WHERE metric = 'points' AND method = 'exact' ORDER BY value DESC
     chart: bar
     x: box
     y: mean points
-    low: ci_low
-    high: ci_high

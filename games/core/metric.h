@@ -24,7 +24,7 @@ typedef struct {
     bool is_internal;         // the runner counts something else with it, and users never see it
     bool looks_observed;      // by its script's text; so where nothing came to it, it has no value and is not 0
     bool needs_trials;        // the runner counts it at a real table, so no solver gives it
-    bool looks_added;         // likewise: the text names it in a call of t:add
+    bool looks_added;         // its script's text names it in a call of t:add
 } Metric;
 
 #define WIN_METRIC                                                                                                     \

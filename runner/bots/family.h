@@ -4,7 +4,7 @@
 #include "games/game.h"
 #include "runner/base/arena.h"
 #include "runner/bots/shelf.h"
-#include "runner/solve/chain/monitor.h"
+#include "runner/solve/model/monitor.h"
 #include "runner/table/results.h"
 #include "runner/table/table.h"
 

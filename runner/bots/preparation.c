@@ -2,7 +2,7 @@
 
 #include "runner/bots/register.h"
 #include "runner/bots/suspense.h"
-#include "runner/solve/chain/answers.h"
+#include "runner/solve/answers/answers.h"
 
 #include <pthread.h>
 

@@ -3,7 +3,7 @@
 #include "games/lottery/lottery.h"
 #include "runner/base/text.h"
 #include "runner/cli/cli.h"
-#include "runner/solve/chain/answers.h"
+#include "runner/solve/answers/answers.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 #include "runner/run/practices.h"
-#include "runner/solve/chain/answers.h"
+#include "runner/solve/answers/answers.h"
 
 enum {
     POLL_TIME = 50000,

@@ -1,7 +1,7 @@
 // Takes an experiment to the store, computing only what the store lacks.
 #pragma once
 
-#include "runner/solve/chain/monitor.h"
+#include "runner/solve/model/monitor.h"
 #include "runner/store/merge.h"
 #include "runner/store/runs.h"
 

@@ -1,7 +1,7 @@
 #include "runner/run/task.h"
 
 #include "runner/simulate/kernel_trials.h"
-#include "runner/solve/chain/answers.h"
+#include "runner/solve/answers/answers.h"
 
 bool task_owns_point(const Task *task) {
     Shard shard = task->run->options->shard;

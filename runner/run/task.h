@@ -8,7 +8,7 @@
 #include "runner/run/run.h"
 #include "runner/run/scripts.h"
 #include "runner/simulate/pool.h"
-#include "runner/solve/chain/monitor.h"
+#include "runner/solve/model/monitor.h"
 
 // What the tasks of a run share.
 typedef struct {

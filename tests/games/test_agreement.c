@@ -5,7 +5,7 @@
 // as the seed.
 #include "runner/simulate/isa.h"
 #include "runner/simulate/statistics.h"
-#include "runner/solve/chain/answers.h"
+#include "runner/solve/answers/answers.h"
 #include "runner/table/plan.h"
 #include "tests/games/settings.h"
 

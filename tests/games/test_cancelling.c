@@ -1,7 +1,7 @@
 // A built-in solver that can take long stops once it is cancelled. exact_solve gives nothing then, whatever the solver
 // did, so these tests stand between the two and count the rows that the solver went on to give.
 #include "games/concentration/solver.h"
-#include "runner/solve/chain/answers.h"
+#include "runner/solve/answers/answers.h"
 #include "tests/support/sampling.h"
 
 typedef void Solver(const Plan *plan, Answers *answers);

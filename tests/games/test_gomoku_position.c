@@ -1,5 +1,5 @@
 #include "games/gomoku/position.h"
-#include "runner/solve/chain/answers.h"
+#include "runner/solve/answers/answers.h"
 #include "tests/support/sampling.h"
 
 #include <math.h>

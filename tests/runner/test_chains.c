@@ -1,8 +1,8 @@
 // Chains from steppers that are written in C, so that each part of the solver can be held against another.
-#include "runner/solve/chain/elimination.h"
-#include "runner/solve/chain/explore.h"
-#include "runner/solve/chain/krylov.h"
-#include "runner/solve/chain/visits.h"
+#include "runner/solve/answers/visits.h"
+#include "runner/solve/equations/elimination.h"
+#include "runner/solve/equations/krylov.h"
+#include "runner/solve/steps/explore.h"
 #include "tests/support/step_game.h"
 
 #include <math.h>

@@ -75,7 +75,7 @@ static const char *opening_hand(const char *is_land) {
 TEST(equal_neighbours_are_one_outcome_of_take) {
     assert_string_equal(solve_step_game("x = 'X'", opening_hand("at <= 24"), "limits: {states: 128}"), "x 14/5");
     write_step_game("x = 'X'", opening_hand("at % 2 == 0"));
-    assert_ends(shell("oddsmith run e.yaml"), 0, "put equal entries next to each other");
+    assert_ends(shell("oddsmith run e.yaml"), 0, "put equal cards side by side");
 }
 
 TEST(take_leaves_the_rest_in_order_by_both_methods) {

@@ -1,5 +1,5 @@
 // t:deal and t:random.
-#include "runner/solve/chain/hands.h"
+#include "runner/solve/outcomes/hands.h"
 #include "tests/support/step_game.h"
 
 static const char *exact_x(const char *body) { return solve_step_game("x = 'X'", body, ""); }

@@ -1,7 +1,7 @@
 // What makes a large deal quick changes nothing: compiled finishers, the shortcut to a step's first chance, and
 // threads.
 #include "runner/lua/stepper/machine_stepper.h"
-#include "runner/solve/chain/walk.h"
+#include "runner/solve/walk/walk.h"
 #include "tests/support/programs.h"
 #include "tests/support/sampling.h"
 #include "tests/support/step_game.h"

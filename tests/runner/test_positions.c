@@ -1,7 +1,7 @@
 // Lua games are solved as they were written: with locals, loops, calls and bots.
 #include "runner/lua/stepper/script_stepper.h"
-#include "runner/solve/chain/answers.h"
-#include "runner/solve/chain/explore.h"
+#include "runner/solve/answers/answers.h"
+#include "runner/solve/steps/explore.h"
 #include "tests/support/sampling.h"
 #include "tests/support/small_games.h"
 #include "tests/support/step_game.h"

@@ -1,6 +1,6 @@
 // A game that is too large is refused long before its limit, with a rough size, the cause and the cure.
 #include "games/core/stream.h"
-#include "runner/solve/chain/meetings.h"
+#include "runner/solve/walk/meetings.h"
 #include "tests/support/step_game.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 // Exact answers at the edges of what doubles and memory can hold.
 #include "runner/lua/stepper/script_stepper.h"
-#include "runner/solve/chain/explore.h"
+#include "runner/solve/steps/explore.h"
 #include "tests/support/sampling.h"
 #include "tests/support/step_game.h"
 

@@ -1,7 +1,7 @@
 // Games are solved by the starts of their steps, which share what work they can.
 #include "runner/lua/stepper/script_stepper.h"
-#include "runner/solve/chain/answers.h"
-#include "runner/solve/chain/explore.h"
+#include "runner/solve/answers/answers.h"
+#include "runner/solve/steps/explore.h"
 #include "runner/solve/strategy/listing.h"
 #include "runner/solve/strategy/solve.h"
 #include "runner/table/endings.h"

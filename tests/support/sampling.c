@@ -1,7 +1,7 @@
 #include "tests/support/sampling.h"
 
 #include "runner/simulate/statistics.h"
-#include "runner/solve/chain/answers.h"
+#include "runner/solve/answers/answers.h"
 
 static const Point *load(const char *yaml, const Game *const *games, bool must_load) {
     g_autoptr(GError) error = NULL;

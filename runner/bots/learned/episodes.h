@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/bots/learned/encoder.h"
-#include "runner/solve/chain/monitor.h"
+#include "runner/solve/model/monitor.h"
 
 // The tasks of one batch. Each has its own record, so their number is part of the method, and no setting.
 enum { TASKS = 32 };

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runner/bots/learned/policy.h"
-#include "runner/solve/chain/monitor.h"
+#include "runner/solve/model/monitor.h"
 
 // One setting of the game. All of a practice have the same Game. The bot is told the values in which they differ.
 typedef struct {

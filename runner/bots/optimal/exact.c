@@ -4,11 +4,11 @@
 #include "runner/bots/preparation.h"
 #include "runner/bots/register.h"
 #include "runner/lua/stepper/script_stepper.h"
-#include "runner/solve/chain/answers.h"
+#include "runner/solve/answers/answers.h"
+#include "runner/solve/graph/play_stepper.h"
+#include "runner/solve/solution/solved_chain.h"
 #include "runner/solve/strategy/listing.h"
 #include "runner/solve/strategy/mistakes.h"
-#include "runner/solve/strategy/play_stepper.h"
-#include "runner/solve/strategy/solved_chain.h"
 #include "runner/table/endings.h"
 
 static void warn_of_missed_gap(const Strategy *strategy, const Game *game, ResultSet *results) {

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "runner/lua/session/session.h"
-#include "runner/solve/chain/enumerator.h"
+#include "runner/solve/outcomes/enumerator.h"
 
 struct Tape {
     Onlooker onlooker;

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "runner/lua/stepper/position.h"
-#include "runner/solve/chain/sharer.h"
+#include "runner/solve/steps/sharer.h"
 
 enum { MOST_HOLDERS = 32, NO_HOLDER = -1, NO_CELL = -1 };
 

@@ -4,7 +4,7 @@
 #include "runner/lua/session/finishing.h"
 #include "runner/lua/stepper/position.h"
 #include "runner/lua/stepper/script_stepper.h"
-#include "runner/solve/chain/enumerator.h"
+#include "runner/solve/outcomes/enumerator.h"
 
 typedef struct ScriptSharer ScriptSharer;
 

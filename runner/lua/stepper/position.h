@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/lua/session/session.h"
-#include "runner/solve/chain/stepper.h"
+#include "runner/solve/model/stepper.h"
 
 #define CANNOT_FOLLOW "the solver cannot follow the game"
 #define ASKS_OUT_OF_REACH "it calls t:ask from inside pcall, table.sort, an iterator or a metamethod; ask outside it"

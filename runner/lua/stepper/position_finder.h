@@ -1,7 +1,7 @@
 // Tells the position of a Lua game that is being played at a table, by following it in the machine.
 #pragma once
 
-#include "runner/solve/chain/stepper.h"
+#include "runner/solve/model/stepper.h"
 #include "runner/table/table.h"
 
 typedef struct PositionFinder PositionFinder;

@@ -17,7 +17,7 @@
 #include "runner/lua/runtime/tables.h"
 #include "runner/lua/runtime/texts.h"
 #include "runner/lua/sandbox/bot.h"
-#include "runner/solve/chain/answers.h"
+#include "runner/solve/answers/answers.h"
 
 enum { SEAT_ARGUMENT = 1, LEGAL_ARGUMENT, FIELDS_ARGUMENT, MANY_ACTIONS = 64 };
 

@@ -1,7 +1,7 @@
 // Steps through a Lua game, with its bots, in the runtime's machine.
 #pragma once
 
-#include "runner/solve/chain/stepper.h"
+#include "runner/solve/model/stepper.h"
 
 typedef struct {
     const bool *wanted;    // as in a Table; may be NULL

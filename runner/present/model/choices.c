@@ -43,7 +43,7 @@ static void add_ask_chart(Composer *composer, const char *title, const char *met
     GArray *dimensions = point_dimensions(composer, false, NULL);
     add_dimension(composer, dimensions, "action", "item");
     const char *rows =
-        kind ? compose(composer, "%s AND item2 IS %s", rows_of(composer, metric), sql_value(composer, kind))
+        kind ? compose(composer, "%s AND item2 IS %s", rows_of(composer, metric), quoted_value(composer, kind))
              : rows_of(composer, metric);
     bool are_names = ask(composer, "SELECT max(typeof(item) = 'text') %s", rows)->whole;
     add_chart(composer,

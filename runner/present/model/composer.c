@@ -2,19 +2,19 @@
 
 #include "runner/store/views.h"
 
-const char *sql_name(const Composer *composer, const char *name) {
+const char *quoted_name(const Composer *composer, const char *name) {
     GString *sql = arena_string(composer->arena);
     store_append_name(sql, name);
     return sql->str;
 }
 
-const char *sql_value(const Composer *composer, const Datum *value) {
+const char *quoted_value(const Composer *composer, const Datum *value) {
     return value->type == DATUM_NULL ? "NULL"
-           : value->text             ? sql_text(composer, value->text)
+           : value->text             ? quoted_text(composer, value->text)
                                      : arena_text(composer->arena, datum_digits(value).text);
 }
 
-const char *sql_text(const Composer *composer, const char *text) {
+const char *quoted_text(const Composer *composer, const char *text) {
     GString *sql = arena_string(composer->arena);
     store_append_text(sql, text);
     return sql->str;
@@ -24,7 +24,7 @@ static Dimension with_part_in_find(Composer *composer, Dimension dimension, cons
     const Datum *goal =
         ask(composer,
             "SELECT %s IN (SELECT value FROM json_each(across)), searched FROM _goals WHERE run = %" G_GINT64_FORMAT,
-            sql_text(composer, name), composer->run->id);
+            quoted_text(composer, name), composer->run->id);
     dimension.is_across = goal[0].whole;
     dimension.is_searched = goal[1].whole && !dimension.is_across;
     return dimension;
@@ -36,13 +36,13 @@ Composer composer_for(Arena *arena, Store *store, const StoredRun *run, bool by_
     composer.topics = arena_array(arena, sizeof(Topic));
     composer.sections = arena_array(arena, sizeof(Section));
     composer.view = by_number ? arena_format(arena, "(SELECT * %s AND role < 2)", rows_of_view(&composer, "values"))
-                              : sql_name(&composer, run->view);
+                              : quoted_name(&composer, run->view);
     GArray *settings = arena_array(arena, sizeof(Dimension));
     g_auto(GStrv) swept = store_settings(store, run->id, true), all = store_settings(store, run->id, false);
     for (char **name = swept; *name; name++) {
         SettingType type = store_setting_type(store, run->id, *name);
         g_autofree char *column = store_setting_column(*name, all);
-        Dimension setting = {arena_text(arena, *name), sql_name(&composer, column), .is_flag = type == SETTING_FLAG,
+        Dimension setting = {arena_text(arena, *name), quoted_name(&composer, column), .is_flag = type == SETTING_FLAG,
                              .is_scale = type == SETTING_NUMBER};
         setting = with_part_in_find(&composer, setting, *name);
         g_array_append_val(settings, setting);
@@ -56,7 +56,7 @@ Composer composer_for(Arena *arena, Store *store, const StoredRun *run, bool by_
 const char *rows_of_view(const Composer *composer, const char *name) {
     return composer->by_number
                ? compose(composer, "FROM _%s WHERE run = %" G_GINT64_FORMAT, name, composer->run->id)
-               : compose(composer, "FROM %s WHERE experiment = %s", name, sql_text(composer, composer->run->name));
+               : compose(composer, "FROM %s WHERE experiment = %s", name, quoted_text(composer, composer->run->name));
 }
 
 const char *query_for_all(const Composer *composer, const char *view, const char *metric) {
@@ -64,9 +64,9 @@ const char *query_for_all(const Composer *composer, const char *view, const char
     const char *rows = view || !store_shows_run(composer->store, run->id)
                            ? compose(composer, "%s WHERE run = %" G_GINT64_FORMAT "%s", view ? view : "all_results",
                                      run->id, metric ? " AND" : "")
-                           : compose(composer, "%s WHERE", sql_name(composer, run->view));
+                           : compose(composer, "%s WHERE", quoted_name(composer, run->view));
     return compose(composer, "SELECT * FROM %s%s%s", rows, metric ? " metric = " : "",
-                   metric ? sql_text(composer, metric) : "");
+                   metric ? quoted_text(composer, metric) : "");
 }
 
 static const Datum *keep_row(Arena *arena, const Datum *row, int width) {
@@ -128,7 +128,7 @@ GArray *point_dimensions(const Composer *composer, bool from_json, const char *e
     for (guint at = 0; at < composer->settings->len; at++) {
         Dimension setting = *dimension_at(composer->settings, at);
         if (g_strcmp0(setting.name, except) == 0) continue;
-        const char *path = sql_text(composer, compose(composer, "$.\"%s\"", setting.name));
+        const char *path = quoted_text(composer, compose(composer, "$.\"%s\"", setting.name));
         if (from_json || composer->by_number) setting.sql = compose(composer, "json_extract(params, %s)", path);
         if (setting.is_flag) setting.sql = compose(composer, "iif(%s, 'true', 'false')", setting.sql);
         setting.name = unused_name(composer, dimensions, setting.name);
@@ -140,7 +140,7 @@ GArray *point_dimensions(const Composer *composer, bool from_json, const char *e
 const char *dimension_columns(const Composer *composer, const GArray *dimensions) {
     GString *sql = arena_string(composer->arena);
     FOR_EACH (const Dimension, dimension, dimensions) {
-        const char *alias = sql_name(composer, dimension->name);
+        const char *alias = quoted_name(composer, dimension->name);
         if (strcmp(alias, dimension->sql) != 0) g_string_append_printf(sql, "%s AS ", dimension->sql);
         g_string_append_printf(sql, "%s, ", alias);
     }
@@ -157,7 +157,8 @@ const char *dimension_keys(const Composer *composer, const GArray *dimensions) {
 const char *dimension_conditions(const Composer *composer, const GArray *dimensions, const Datum *row) {
     GString *sql = arena_string(composer->arena);
     for (guint at = 0; at < dimensions->len; at++)
-        g_string_append_printf(sql, " AND %s IS %s", dimension_at(dimensions, at)->sql, sql_value(composer, &row[at]));
+        g_string_append_printf(sql, " AND %s IS %s", dimension_at(dimensions, at)->sql,
+                               quoted_value(composer, &row[at]));
     return sql->str;
 }
 
@@ -169,7 +170,7 @@ Dimension dimensions_joined(const Composer *composer, const GArray *dimensions, 
         const char *comma = at ? ", " : "",
                    *lead = named ? compose(composer, "%s%s = ", comma, dimension->name) : comma;
         g_string_append_printf(name, "%s%s", comma, dimension->name);
-        if (*lead) g_string_append_printf(sql, "%s%s || ", at ? " || " : "", sql_text(composer, lead));
+        if (*lead) g_string_append_printf(sql, "%s%s || ", at ? " || " : "", quoted_text(composer, lead));
         g_string_append_printf(sql, "ifnull(%s, '')", dimension->sql);
     }
     return (Dimension){name->str, sql->str};

@@ -31,9 +31,9 @@ Composer composer_for(Arena *arena, Store *store, const StoredRun *run, bool by_
 // As printf, to text that lasts as long as the sections.
 #define compose(composer, ...) arena_format((composer)->arena, __VA_ARGS__)
 
-const char *sql_name(const Composer *composer, const char *name);
-const char *sql_text(const Composer *composer, const char *text);
-const char *sql_value(const Composer *composer, const Datum *value);
+const char *quoted_name(const Composer *composer, const char *name);
+const char *quoted_text(const Composer *composer, const char *text);
+const char *quoted_value(const Composer *composer, const Datum *value);
 
 // "FROM name WHERE ...", for the run's rows.
 const char *rows_of_view(const Composer *composer, const char *name);

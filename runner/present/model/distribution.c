@@ -14,7 +14,7 @@ static GArray *dimensions_of(const Composer *composer, const SeriesInfo *series,
 
 static const char *rows_in(const Composer *composer, const char *view, const SeriesInfo *series) {
     return compose(composer, "%s AND metric = %s", rows_of_view(composer, view),
-                   sql_text(composer, metric_of(composer, series)));
+                   quoted_text(composer, metric_of(composer, series)));
 }
 
 static void add_spreads(Composer *composer, const Topic *topic, const char *description) {
@@ -87,13 +87,13 @@ static void add_distribution_sections(Composer *composer, const Topic *topic) {
     const SeriesInfo *series = topic->series;
     const char *description =
         ask(composer, "SELECT nullif(description, '') FROM _series WHERE run = %" G_GINT64_FORMAT " AND metric = %s",
-            composer->run->id, sql_text(composer, metric_of(composer, series)))
+            composer->run->id, quoted_text(composer, metric_of(composer, series)))
             ->text;
     if (!description) description = metric_of(composer, series);
     add_spreads(composer, topic, description);
 
     const char *rows =
-        compose(composer, "FROM %s WHERE metric = %s", composer->view, sql_text(composer, series->metric));
+        compose(composer, "FROM %s WHERE metric = %s", composer->view, quoted_text(composer, series->metric));
     ValueRange range = range_of(composer, rows);
     GArray *dimensions = dimensions_of(composer, series, false);
     bool several = dimensions->len > 0;

@@ -14,7 +14,7 @@ static const char *measure_in_words(Composer *composer, const char *measure) {
         ask(composer,
             "SELECT description || substr(m, length(metric) + 1) FROM _series, (SELECT %s AS m) "
             "WHERE run = %" G_GINT64_FORMAT " AND description <> '' AND instr(m || ' (', metric || ' (') = 1",
-            sql_text(composer, measure), composer->run->id)
+            quoted_text(composer, measure), composer->run->id)
             ->text;
     return words ? words : measure;
 }
@@ -45,7 +45,7 @@ void add_found(Composer *composer) {
     const char *table = compose(composer,
                                 "SELECT rank, %svalue AS %s, ci_low, ci_high, CASE WHEN rank = 1 THEN 'best' WHEN tied "
                                 "THEN 'yes' ELSE 'no' END AS tied%s\n%s\nORDER BY 1",
-                                dimension_columns(composer, dimensions), sql_name(composer, goal[GOAL_MEASURE].text),
+                                dimension_columns(composer, dimensions), quoted_name(composer, goal[GOAL_MEASURE].text),
                                 run_simulates(composer->run) ? ", trials" : "", rows_of_view(composer, "found"));
     add_topic(composer,
               (Topic){"found", goal[GOAL_TITLE].text, goal[GOAL_TEXT].text, table, 1 + dimensions->len, FEWEST_ROWS,

@@ -143,7 +143,7 @@ Section *add_chart(Composer *composer, const Question *question) {
 
     GString *sql = arena_string(composer->arena);
     g_string_printf(sql, "SELECT %s%s AS %s", dimension_columns(composer, columns), question->value,
-                    sql_name(composer, section->columns[ROLE_Y]));
+                    quoted_name(composer, section->columns[ROLE_Y]));
     if (question->has_intervals) {
         g_string_append(sql, ", ci_low, ci_high");
         section->columns[ROLE_LOW] = "ci_low";

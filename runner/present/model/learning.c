@@ -22,7 +22,7 @@ static void add_learning_sections(Composer *composer, const Topic *topic) {
             compose(
                 composer,
                 "SELECT bot, decisions AS \"decisions of practice\", value AS %s, ci_low, ci_high\n%s AND bot IN (%s)",
-                sql_name(composer, value), rows_of_view(composer, "learning"), kind[2].text));
+                quoted_name(composer, value), rows_of_view(composer, "learning"), kind[2].text));
         chart->text = at ? NULL : topic->verdict;
         chart->chart = CHART_LINE;
         chart->columns[ROLE_X] = "decisions of practice";

@@ -36,9 +36,9 @@ void add_single_numbers(Composer *composer, const GArray *all) {
     for (guint at = 0; at < all->len; at++) {
         const SeriesInfo *series = series_in(all, at);
         if (!is_single_number(composer, series)) continue;
-        const char *metric = sql_text(composer, series->metric);
+        const char *metric = quoted_text(composer, series->metric);
         g_string_append_printf(list, "%s(%u, %s, %s)", list->len ? ",\n      " : "", at, metric,
-                               sql_text(composer, series->description));
+                               quoted_text(composer, series->description));
         if (is_telling || g_str_has_suffix(series->metric, ".gap")) continue;
         const Datum *value = ask(composer, "SELECT value, ci_low, ci_high FROM %s WHERE metric = %s ORDER BY method",
                                  composer->view, metric);
@@ -62,7 +62,7 @@ Question question_of(const Composer *composer, const SeriesInfo *series, bool di
     const char *from = differences ? compose(composer, "%s AND", rows_of_view(composer, "differences"))
                                    : compose(composer, "FROM %s WHERE", composer->view);
     const char *title = description_of(series),
-               *rows = compose(composer, "%s metric = %s", from, sql_text(composer, series->metric));
+               *rows = compose(composer, "%s metric = %s", from, quoted_text(composer, series->metric));
     Arrangement arrangement = series->item && series->item2 ? ARRANGE_SQUARE : ARRANGE_FREE;
     return (Question){title,
                       dimensions,
@@ -102,7 +102,7 @@ static Topic topic_of_series(Composer *composer, const SeriesInfo *series, bool 
             "SELECT * FROM (SELECT * FROM _values WHERE run = %" G_GINT64_FORMAT
             " AND series = %d AND role = %d%s LIMIT %u)",
             composer->run->id, series->series, (differences ? RESULTS_SIMULATED_DIFFERENCE : RESULTS_SIMULATED) + exact,
-            item ? compose(composer, " AND item = %s", sql_value(composer, item)) : "", most_rows + 1);
+            item ? compose(composer, " AND item = %s", quoted_value(composer, item)) : "", most_rows + 1);
     const char *table =
         compose(composer, "SELECT %s%s FROM (%s UNION ALL %s) AS v GROUP BY v.point, v.item, v.item2",
                 dimension_columns(composer, dimensions),

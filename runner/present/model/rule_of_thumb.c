@@ -72,8 +72,8 @@ static const char *cells_of(const Strategy *strategy, const GArray *sides, const
                    "       iif(varies, format('%%d%%%% ', min(round(100 * share), 99)), '') || usual AS %s, often AS "
                    "\"how often\"\n"
                    "FROM cells",
-                   a->sql, b->sql, best_choices(strategy), sql_name(composer, a->name), sql_name(composer, b->name),
-                   sql_name(composer, choice), sql_name(composer, rule));
+                   a->sql, b->sql, best_choices(strategy), quoted_name(composer, a->name),
+                   quoted_name(composer, b->name), quoted_name(composer, choice), quoted_name(composer, rule));
 }
 
 Section *add_rule_of_thumb(const Strategy *strategy) {
@@ -88,7 +88,7 @@ Section *add_rule_of_thumb(const Strategy *strategy) {
                *sql = cells_of(strategy, sides, choice, rule);
     double settled = datum_real(
         ask(composer, "SELECT total(\"how often\") FILTER (WHERE %s <> '" DEPENDS "') / total(\"how often\") FROM (%s)",
-            sql_name(composer, choice), sql));
+            quoted_name(composer, choice), sql));
     if (!(settled >= LEAST_SETTLED)) return NULL;
     Section *section = add_strategy_map(strategy, sql, across, down, choice);
     section->text = compose(composer, "“%s” and “%s” alone settle every decision that comes up.", down, across);

@@ -16,7 +16,7 @@ static GArray *shapes_in(const Strategy *strategy, const char *path) {
         "SELECT key, count(*), min(type IN ('integer', 'real')), max(type IN ('true', 'false')), sum(views), "
         "avg(type IN ('array', 'object')) FROM (SELECT key, type, count(*) AS views FROM (SELECT DISTINCT "
         "view %s), json_each(view, %s) WHERE key <> 'labels' GROUP BY key, type, value) GROUP BY key",
-        strategy->rows, sql_text(strategy->composer, path));
+        strategy->rows, quoted_text(strategy->composer, path));
 }
 
 // NULL for a name that JSON escapes, which SQLite would not find by a path.
@@ -30,8 +30,8 @@ static void add_field(Strategy *strategy, const char *name, const char *path, co
     bool always = shape[VIEWS].whole == strategy->views;
     if (shape[VALUES].whole == 1 && always) return;
     const char *sql =
-        path ? compose(composer, "view %s %s", shape[FLAG].whole ? "->" : "->>", sql_text(composer, path))
-             : compose(composer, "(SELECT value FROM json_each(view) WHERE key = %s)", sql_text(composer, name));
+        path ? compose(composer, "view %s %s", shape[FLAG].whole ? "->" : "->>", quoted_text(composer, path))
+             : compose(composer, "(SELECT value FROM json_each(view) WHERE key = %s)", quoted_text(composer, name));
     if (shape[TABLES].real == 1) sql = table_in_words(composer, sql);
     add_dimension(composer, strategy->fields, name, always ? sql : compose(composer, "ifnull(%s, 'none')", sql));
     Dimension *field = dimension_at(strategy->fields, strategy->fields->len - 1);
@@ -173,7 +173,7 @@ static void add_strategy_sections(Composer *composer, const Topic *topic G_GNUC_
     guint done = 0;
     for (; done < MIN(seats->len, MOST_LOOKED_AT); done++) {
         const Datum *row = g_array_index(seats, Datum *, done);
-        const char *seat = sql_value(composer, &row[dimensions->len]),
+        const char *seat = quoted_value(composer, &row[dimensions->len]),
                    *point = dimension_values(composer, dimensions, row),
                    *rows = compose(composer, "%s%s AND seat = %s", all, dimension_conditions(composer, dimensions, row),
                                    seat);

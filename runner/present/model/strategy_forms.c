@@ -57,8 +57,8 @@ static void add_stretches(const Strategy *strategy, const GArray *sides, const D
             "FROM (SELECT *, rank() OVER (PARTITION BY a ORDER BY b) - rank() OVER (PARTITION BY a, words ORDER BY b) "
             "AS block FROM cells) AS c\n"
             "GROUP BY c.a, c.words, c.block ORDER BY c.a, min(c.b)",
-            first->sql, second->sql, field->sql, chosen, strategy->rows, sql_name(composer, first->name),
-            sql_name(composer, second->name), sql_name(composer, name)));
+            first->sql, second->sql, field->sql, chosen, strategy->rows, quoted_name(composer, first->name),
+            quoted_name(composer, second->name), quoted_name(composer, name)));
     section->columns[ROLE_PANEL] = first->name;
     section->text =
         compose(composer, "The choice may change back further on. These are all the values of “%s” at which it is %s.",
@@ -74,7 +74,7 @@ static Section *add_boundary(const Strategy *strategy) {
         if (!field->numeric || field->count < FEWEST_STEPS_TO_A_BOUNDARY || field->count > LONGEST_SIDE) return NULL;
     }
     const Datum *first = ask(composer, "SELECT action %s AND chance > 0.5", strategy->rows), *best = NULL;
-    const char *one = sql_value(composer, first);
+    const char *one = quoted_value(composer, first);
     guint along = 0;
     for (guint at = 0; at < 3; at++) {
         const char *field = dimension_at(strategy->fields, at)->sql;
@@ -98,7 +98,7 @@ static Section *add_boundary(const Strategy *strategy) {
     Section *section = add_strategy_map(
         strategy,
         compose(composer, "SELECT %s\n       min(%s) FILTER (WHERE %s) AS %s\n%s GROUP BY 1, 2 HAVING max(%s)",
-                dimension_columns(composer, sides), field->sql, chosen, sql_name(composer, value), strategy->rows,
+                dimension_columns(composer, sides), field->sql, chosen, quoted_name(composer, value), strategy->rows,
                 chosen),
         dimension_at(sides, 0)->name, dimension_at(sides, 1)->name, value);
     section->text =
@@ -148,21 +148,22 @@ static Section *add_map(const Strategy *strategy) {
     if (strategy->mixed) {
         const char *action = ask(composer, "SELECT %s %s AND chance > 0", strategy->action, strategy->rows)->text;
         value = unused_name(composer, columns, compose(composer, "Chance of %s", action));
-        sql = compose(
-            composer,
-            "SELECT %s\n       sum(chance * " WEIGHT " * (%s = %s)) / sum(chance * " WEIGHT ") AS %s\n%s GROUP BY %s",
-            selected, strategy->action, sql_text(composer, action), sql_name(composer, value), strategy->rows, keys);
+        sql = compose(composer,
+                      "SELECT %s\n       sum(chance * " WEIGHT " * (%s = %s)) / sum(chance * " WEIGHT
+                      ") AS %s\n%s GROUP BY %s",
+                      selected, strategy->action, quoted_text(composer, action), quoted_name(composer, value),
+                      strategy->rows, keys);
     } else {
         value = unused_name(composer, columns, "Choice");
         GString *names = arena_string(composer->arena);
         for (guint at = 0; at < columns->len; at++)
-            g_string_append_printf(names, "%s, ", sql_name(composer, dimension_at(columns, at)->name));
+            g_string_append_printf(names, "%s, ", quoted_name(composer, dimension_at(columns, at)->name));
         sql = compose(composer,
                       "SELECT %s%s, max(\"how often\") AS \"how often\"\nFROM (SELECT %s\n      %s AS %s, "
                       "sum(reached) AS \"how often\"\n"
                       "%s\nGROUP BY %s, %u)\nGROUP BY %s",
-                      names->str, sql_name(composer, value), selected, choice_in_map(strategy),
-                      sql_name(composer, value), best_choices(strategy), keys, columns->len + 1, keys);
+                      names->str, quoted_name(composer, value), selected, choice_in_map(strategy),
+                      quoted_name(composer, value), best_choices(strategy), keys, columns->len + 1, keys);
     }
     Section *section = add_strategy_map(strategy, sql, dimension_at(columns, columns->len - 2)->name,
                                         dimension_at(columns, columns->len - 1)->name, value);
@@ -186,9 +187,9 @@ static void add_all_chances(const Strategy *strategy) {
         g_string_append_printf(
             sql,
             "%s\n       round(sum(chance * " WEIGHT ") FILTER (WHERE %s = %s) / sum(chance * " WEIGHT "), 3) AS %s",
-            at ? "," : "", strategy->action, sql_value(composer, action),
-            sql_name(composer,
-                     unused_name(composer, strategy->fields, action->text ? action->text : datum_digits(action).text)));
+            at ? "," : "", strategy->action, quoted_value(composer, action),
+            quoted_name(composer, unused_name(composer, strategy->fields,
+                                              action->text ? action->text : datum_digits(action).text)));
     }
     g_string_append_printf(sql, "\n%s GROUP BY view ORDER BY length(%s), %s, view", strategy->rows, largest->sql,
                            largest->sql);

@@ -21,7 +21,7 @@ static bool find_swept(Composer *composer, const SeriesInfo *series, Swept *swep
         if (!setting->is_scale || setting->is_searched || strchr(setting->name, '.') == strrchr(setting->name, '.'))
             continue;
         const Datum *item = ask(composer, "SELECT item %s AND typeof(item) = 'text' AND instr(%s, '.' || item || '.')",
-                                question.rows, sql_text(composer, setting->name));
+                                question.rows, quoted_text(composer, setting->name));
         if (!item->text) continue;
         question.fair_share = fair_share_given(composer, series, &question);
         question.is_share = question.fair_share;
@@ -29,7 +29,7 @@ static bool find_swept(Composer *composer, const SeriesInfo *series, Swept *swep
         with_last(question.dimensions, at);
         *swept = (Swept){item, question, question};
         swept->own.dimensions = with_last(settings, at);
-        swept->own.rows = compose(composer, "%s AND item = %s", question.rows, sql_value(composer, item));
+        swept->own.rows = compose(composer, "%s AND item = %s", question.rows, quoted_value(composer, item));
         return true;
     }
     return false;
@@ -57,7 +57,7 @@ static void tell_highest_other(Composer *composer, const Swept *swept, const Dat
         composer,
         "SELECT value, ci_low, ci_high, item || '' %s%s AND item <> %s AND method = '%s' ORDER BY value DESC LIMIT 1",
         swept->all.rows, dimension_conditions(composer, swept->own.dimensions, nearest + POINT),
-        sql_value(composer, swept->item), best_method(composer, swept->own.rows));
+        quoted_value(composer, swept->item), best_method(composer, swept->own.rows));
     if (other[ESTIMATE_COLUMNS].text)
         g_string_append_printf(text, "The highest of the others there is %s, with %s. ", other[ESTIMATE_COLUMNS].text,
                                percent_of(composer, other, nearest[FAIR].real));
@@ -102,7 +102,7 @@ static void add_swept_sections(Composer *composer, const Topic *topic) {
         add_chart(composer, &swept.all)->text = topic->verdict;
         return;
     }
-    const char *rows = swept.all.rows, *item = sql_value(composer, swept.item);
+    const char *rows = swept.all.rows, *item = quoted_value(composer, swept.item);
     Question few = swept.all;
     few.rows = compose(composer,
                        "%s AND item IN (\n  SELECT item %s GROUP BY item\n"

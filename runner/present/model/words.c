@@ -37,7 +37,7 @@ bool is_solitaire(Composer *composer) {
 
 GPtrArray *bots_of(Composer *composer, const char *lineup) {
     GPtrArray *bots = arena_keep(composer->arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
-    const char *text = sql_text(composer, lineup);
+    const char *text = quoted_text(composer, lineup);
     const GArray *rows = ask_all(
         composer, "SELECT value || '' FROM json_each(iif(%s GLOB '[[]*' AND json_valid(%s), %s, json_array(%s)))", text,
         text, text, text);

@@ -1,6 +1,6 @@
 #include "runner/solve/strategy/catalogue.h"
 
-#include "runner/solve/strategy/solved_chain.h"
+#include "runner/solve/solution/solved_chain.h"
 
 // A decision. Different steps may come to the same.
 typedef struct {

@@ -3,8 +3,8 @@
 // seat may stray there.
 #include "runner/solve/strategy/grouping.h"
 
-#include "runner/solve/strategy/play_chain.h"
-#include "runner/solve/strategy/subgame.h"
+#include "runner/solve/graph/play_chain.h"
+#include "runner/solve/graph/subgame.h"
 
 // A chance of straying from the best play, which gives weights to the nodes of a situation that it never reaches.
 static const double SLIP = 1e-12;

@@ -3,7 +3,7 @@
 // A position is the inner stepper's, followed by every seat's Recall if a strategy needs those.
 #include "runner/solve/strategy/lineup.h"
 
-#include "runner/solve/chain/rewards.h"
+#include "runner/solve/model/rewards.h"
 
 typedef struct {
     Stepper base;

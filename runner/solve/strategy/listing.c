@@ -2,7 +2,7 @@
 
 #include "runner/base/arena.h"
 #include "runner/base/text.h"
-#include "runner/solve/chain/loops.h"
+#include "runner/solve/equations/loops.h"
 #include "runner/solve/strategy/catalogue.h"
 #include "runner/solve/strategy/refinement.h"
 

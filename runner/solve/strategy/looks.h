@@ -2,7 +2,7 @@
 // chance of about 2^-56.
 #pragma once
 
-#include "runner/solve/chain/stepper.h"
+#include "runner/solve/model/stepper.h"
 
 // Stands for a seat and its view, with the legal actions. It is fit to be the item of a key.
 typedef int64_t Look;

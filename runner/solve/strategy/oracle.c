@@ -4,8 +4,8 @@
 // With a sharer, a decision has its values at once. Nothing is explored then, but for a survey.
 #include "runner/solve/strategy/oracle.h"
 
-#include "runner/solve/strategy/shared_oracle.h"
-#include "runner/solve/strategy/way_graph.h"
+#include "runner/solve/solution/shared_oracle.h"
+#include "runner/solve/solution/way_graph.h"
 
 // The positions are dropped once they have this many bytes, and are a few times as many as any step has had.
 enum { MOST_BYTES = 64 << 20, FEW_STEPS = 4 };

@@ -2,9 +2,9 @@
 // Where those histories are endless or very many, and in an open game, they are told apart by their positions.
 #include "runner/solve/strategy/refinement.h"
 
-#include "runner/solve/chain/loops.h"
+#include "runner/solve/equations/loops.h"
+#include "runner/solve/graph/subgame.h"
 #include "runner/solve/strategy/histories.h"
-#include "runner/solve/strategy/subgame.h"
 
 #include <math.h>
 

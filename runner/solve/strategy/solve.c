@@ -7,9 +7,9 @@
 //     brought near an equilibrium.
 #include "runner/solve/strategy/solve.h"
 
-#include "runner/solve/chain/loops.h"
-#include "runner/solve/strategy/first_win.h"
-#include "runner/solve/strategy/play_chain.h"
+#include "runner/solve/equations/loops.h"
+#include "runner/solve/graph/first_win.h"
+#include "runner/solve/graph/play_chain.h"
 #include "runner/solve/strategy/regrets.h"
 #include "runner/solve/strategy/responses.h"
 #include "runner/table/endings.h"

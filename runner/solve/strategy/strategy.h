@@ -8,8 +8,8 @@
 // any decision.
 #pragma once
 
-#include "runner/solve/strategy/best_play.h"
-#include "runner/solve/strategy/solution.h"
+#include "runner/solve/graph/best_play.h"
+#include "runner/solve/solution/solution.h"
 
 enum { NO_SITUATION = -1, NO_HISTORY = -1 };
 enum { WHOLE_WEIGHT = 1 << 30 }; // simulations and exact answers both play by whole weights, and so agree

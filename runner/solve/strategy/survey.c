@@ -4,7 +4,7 @@
 // on any number of threads.
 #include "runner/solve/strategy/survey.h"
 
-#include "runner/solve/chain/jobs.h"
+#include "runner/solve/model/jobs.h"
 
 enum { LOT_WORK = 30000, SHARING_ORACLES = 8 };
 

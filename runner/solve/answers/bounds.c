@@ -1,0 +1,249 @@
+#include "runner/solve/answers/bounds.h"
+
+#include "runner/solve/equations/loops.h"
+#include "runner/solve/model/jobs.h"
+
+#include <math.h>
+
+// In edges visited, for the loops' lengths and for telling items apart.
+enum { LENGTH_WORK = 400000000, ITEM_WORK = 100000000 };
+
+// 2^-84 is below the chance of 1e-25 that a range may be passed.
+enum { HALVINGS = 84 };
+
+enum { GRAIN = 2048 }; // members of a loop, in one job
+
+typedef struct {
+    const Chain *chain;
+    const Components *components;
+    double *lengths;   // by component: the most steps that it takes, but for a negligible chance
+    double *rewards;   // by list of rewards
+    double *best;      // by component: the most still to be gained
+    int *component_of; // by state
+} Survey;
+
+static bool has_reward_inside(const Component *component) {
+    for (int member = 0; member < component->size; member++)
+        FOR_EDGES (edge, component->chain, component->states[member])
+            if (edge->rewards != NO_REWARDS && component_member(component, edge) < component->size) return true;
+    return false;
+}
+
+// By member: the chance of being still in the loop after some steps, and after one more.
+typedef struct {
+    const Loop *loop;
+    const double *stays;
+    double *next;
+    atomic_bool is_likely; // from some member, it is over a half
+} Staying;
+
+static void stay_longer(void *context, int worker G_GNUC_UNUSED, int first, int end) {
+    Staying *staying = context;
+    const Loop *loop = staying->loop;
+    double worst = 0;
+    for (int member = first; member < end; member++) {
+        double sum = 0;
+        for (guint at = loop->starts[member]; at < loop->starts[member + 1]; at++)
+            sum += loop->terms[at].weight.real * staying->stays[loop->terms[at].member];
+        staying->next[member] = sum;
+        worst = MAX(worst, sum);
+    }
+    if (worst > 0.5) atomic_store_explicit(&staying->is_likely, true, memory_order_relaxed);
+}
+
+// If the loop is left within N steps at least half the time, wherever it is entered, it lasts k × N with a chance
+// below 2^-k.
+static double loop_length(const Component *component, const Answers *answers, int64_t *work_left) {
+    if (*work_left <= 0) return INFINITY;
+    g_auto(Loop) loop = {0};
+    loop_begin(&loop, component->size, component_edges(component));
+    for (int member = 0; member < component->size; member++) {
+        loop_open_member(&loop, member);
+        FOR_EDGES (edge, component->chain, component->states[member])
+            loop_add(&loop, member, component_member(component, edge), (Number){chain_real(component->chain, edge)});
+    }
+    g_autofree double *both = g_new0(double, 2 * ((size_t)component->size + 1));
+    double *stays = both, *next = both + component->size + 1;
+    for (int member = 0; member < component->size; member++) stays[member] = 1;
+    for (int64_t steps = 1; *work_left > 0 && answers_going(answers); steps++) {
+        Staying staying = {&loop, stays, next};
+        if (loop.size <= GRAIN)
+            stay_longer(&staying, 0, 0, loop.size);
+        else
+            jobs_share(answers->monitor, 0, loop.size, GRAIN, stay_longer, &staying);
+        *work_left -= 4 * (int64_t)loop.size + loop.starts[loop.size];
+        if (!staying.is_likely) return (double)steps * HALVINGS;
+        double *done = stays;
+        stays = next;
+        next = done;
+    }
+    return INFINITY;
+}
+
+static bool has_any_reward(const Survey *survey) {
+    for (int list = 0; list < interner_count(survey->chain->rewards); list++)
+        if (survey->rewards[list] != 0) return true;
+    return false;
+}
+
+// The most that a trial can gain. Without `with_loops`, the steps that stay inside a loop must gain nothing; if one
+// does, the answer is NAN.
+static double most_earned(const Survey *survey, bool with_loops) {
+    const Components *components = survey->components;
+    if (!has_any_reward(survey)) return 0;
+    for (int nth = components->count - 1; nth >= 0; nth--) {
+        double inside = 0, onward = -INFINITY;
+        for (int place = components->starts[nth]; place < components->starts[nth + 1]; place++)
+            FOR_EDGES (edge, survey->chain, components->states[place]) {
+                double reward = survey->rewards[edge->rewards];
+                int to = edge->to == CHAIN_END ? CHAIN_END : survey->component_of[edge->to];
+                if (to == nth && reward != 0 && !with_loops) return NAN;
+                if (to == nth)
+                    inside = MAX(inside, reward);
+                else
+                    onward = MAX(onward, reward + (to == CHAIN_END ? 0 : survey->best[to]));
+            }
+        survey->best[nth] = onward + (inside > 0 ? inside * survey->lengths[nth] : 0);
+    }
+    return survey->best[0];
+}
+
+// Sets each list's reward, times the sign, for one key; or, where there is no key, a bound for any item of the series.
+static void set_rewards(Survey *survey, int series, const Key *key, int sign) {
+    for (int list = 0; list < interner_count(survey->chain->rewards); list++) {
+        size_t count;
+        survey->rewards[list] = 0;
+        for (const Reward *reward = chain_rewards(survey->chain, list, &count); count; count--, reward++) {
+            double amount = sign * reward_real(reward);
+            if (key ? key_compare(key, &reward->key) == 0 : reward->key.series == series && amount > 0)
+                survey->rewards[list] += amount;
+        }
+    }
+}
+
+static bool rewards_only(const Survey *survey) {
+    for (int list = 0; list < interner_count(survey->chain->rewards); list++)
+        if (survey->rewards[list] < 0) return false;
+    return true;
+}
+
+// A total that a loop adds to has no bound at all. A declared one may still be meant, as one that is all but never
+// passed, so there only the mean must keep to it; but a chance cannot be added again and again.
+static char *check_item(Survey *survey, const Plan *plan, const Row *row) {
+    const Metric *metric = &plan->game->metrics[row->key.series];
+    const Shape *shape = &plan->shapes[row->key.series];
+    for (int sign = -1; sign <= 1; sign += 2) {
+        set_rewards(survey, (int)row->key.series, &row->key, sign);
+        double reached = sign * most_earned(survey, false);
+        if (isnan(reached)) reached = metric_is_chance(metric) && rewards_only(survey) ? sign * HUGE_VAL : row->value;
+        double slack = isinf(reached) ? 0 : 1e-9 * (1 + fabs(reached));
+        // An item that a trial never touches counts as 0 whatever its range.
+        if (reached != 0 && (reached < shape->least - slack || reached > shape->most + slack))
+            return g_strdup_printf("%s: %s can come to %.12g in one trial, outside its range of %.12g to %.12g",
+                                   plan->game->name, metric->name, reached, shape->least, shape->most);
+    }
+    return NULL;
+}
+
+static bool has_rewards(const Chain *chain, int series) {
+    for (int list = 0; list < interner_count(chain->rewards); list++) {
+        size_t count;
+        for (const Reward *reward = chain_rewards(chain, list, &count); count; count--, reward++)
+            if (reward->key.series == series) return true;
+    }
+    return false;
+}
+
+// The range of the mean of one step's observations, and so of one trial's. A list is sorted by key, so its counts and
+// its sums name the same items in the same order; only a sum that overflowed takes several entries.
+static SeriesNote observed_range(const Chain *chain, const Game *game, int metric) {
+    int counts = series_of(game, SERIES_COUNT, metric), sums = series_of(game, SERIES_SUM, metric);
+    SeriesNote range = {NULL, INFINITY, -INFINITY};
+    for (int list = 0; list < interner_count(chain->rewards); list++) {
+        size_t length;
+        const Reward *rewards = chain_rewards(chain, list, &length), *end = rewards + length, *sum = rewards;
+        while (sum < end && sum->key.series != sums) sum++;
+        for (const Reward *count = rewards; count < end; count++) {
+            if (count->key.series != counts) continue;
+            double total = 0;
+            for (; sum < end && key_equal(sum->key, (Key){sums, count->key.item, count->key.item2}); sum++)
+                total += reward_real(sum);
+            range.least = fmin(range.least, total / reward_real(count));
+            range.most = fmax(range.most, total / reward_real(count));
+        }
+    }
+    return range;
+}
+
+// NAN stands for a loop that adds to the metric, whose values then have no end.
+static void note_values(ResultSet *results, int metric, double least, double most) {
+    if (!isfinite(most - least)) return;
+    results_values(results, metric)->least = least;
+    results_values(results, metric)->most = most;
+}
+
+static void note_ranges(Survey *survey, const Game *game, int metric, ResultSet *results) {
+    int counts = series_of(game, SERIES_COUNT, metric);
+    if (game->kind == GAME_SCRIPT && !has_rewards(survey->chain, metric)) {
+        set_rewards(survey, counts, NULL, 1);
+        results_note_observations(results, metric, most_earned(survey, true));
+    }
+    if (results_use(results, metric) == USE_OBSERVED) {
+        results->notes[metric] = observed_range(survey->chain, game, metric);
+        note_values(results, metric, results->notes[metric].least, results->notes[metric].most);
+        return;
+    }
+    set_rewards(survey, metric, NULL, -1);
+    double least = -most_earned(survey, false);
+    results->notes[metric].least = isnan(least) ? -most_earned(survey, true) : least;
+    set_rewards(survey, metric, NULL, 1);
+    double most = most_earned(survey, false);
+    results->notes[metric].most = isnan(most) ? most_earned(survey, true) : most;
+    if (game->kind == GAME_SCRIPT) note_values(results, metric, least, most);
+}
+
+// Play that was left out may come to any value.
+static void forget_ranges(const Game *game, ResultSet *results) {
+    for (int metric = 0; game->metrics[metric].name; metric++) {
+        results->notes[metric].least = results_values(results, metric)->least = -INFINITY;
+        results->notes[metric].most = results_values(results, metric)->most = INFINITY;
+        if (results_use(results, metric) == USE_OBSERVED) results_note_observations(results, metric, INFINITY);
+    }
+}
+
+char *chain_bounds(const Chain *chain, const Components *components, Answers *answers) {
+    g_autofree double *lengths = g_new0(double, components->count);
+    g_autofree double *rewards = g_new0(double, interner_count(chain->rewards)),
+                      *best = g_new0(double, components->count);
+    g_autofree int *component_of = g_new(int, chain_states(chain));
+    Survey survey = {chain, components, lengths, rewards, best, component_of};
+    monitor_set_phase(answers->monitor, PHASE_RANGES);
+    int64_t work_left = LENGTH_WORK;
+    for (int nth = 0; nth < components->count; nth++) {
+        Component component = components_at(components, chain, nth);
+        for (int member = 0; member < component.size; member++) component_of[component.states[member]] = nth;
+        if (has_reward_inside(&component)) lengths[nth] = loop_length(&component, answers, &work_left);
+    }
+    ResultSet *results = answers->results;
+    const Game *game = answers->plan->game;
+    for (int metric = 0; game->metrics[metric].name; metric++)
+        if (answers_want(answers, metric) || answers_want(answers, series_of(game, SERIES_DISTRIBUTION, metric)))
+            note_ranges(&survey, game, metric, results);
+    if (chain->left_out > 0) {
+        forget_ranges(game, results);
+        return NULL;
+    }
+    char *fault = NULL;
+    work_left = ITEM_WORK;
+    for (guint at = 0; at < results->rows->len && !fault && work_left > 0 && answers_going(answers); at++) {
+        const Key *key = &results_row(results, at)->key;
+        // Each observation was held to its range as it was made.
+        if (results_use(results, series_at(game, key->series).metric) == USE_OBSERVED) continue;
+        const Shape *declared = &answers->plan->shapes[key->series];
+        if (results->notes[key->series].least >= declared->least && results->notes[key->series].most <= declared->most)
+            continue;
+        work_left -= 2 * ((int64_t)chain->edges->len + interner_count(chain->rewards));
+        fault = check_item(&survey, answers->plan, results_row(results, at));
+    }
+    return fault;
+}

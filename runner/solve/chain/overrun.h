@@ -1,8 +1,0 @@
-// Holds the totals that loops add to against their declared ranges.
-#pragma once
-
-#include "runner/solve/chain/answers.h"
-#include "runner/solve/chain/chain.h"
-
-// After chain_bounds. Returns a fault to free if games end outside a range often enough to show in an exact row.
-char *chain_find_overrun(const Chain *chain, const Answers *answers);

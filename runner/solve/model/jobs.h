@@ -1,0 +1,12 @@
+// Hands a solver's jobs to the crew, on as many threads as its monitor allows.
+#pragma once
+
+#include "runner/base/crew.h"
+#include "runner/solve/model/monitor.h"
+
+// The workers are numbered from 0 up to this.
+static inline int count_workers(const Monitor *monitor) { return MAX(monitor->threads, 1); }
+
+static inline void jobs_share(const Monitor *monitor, int first, int end, int grain, WorkerSpan *span, void *context) {
+    crew_share(monitor->threads, first, end, grain, span, context);
+}

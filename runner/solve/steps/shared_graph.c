@@ -1,0 +1,104 @@
+#include "runner/solve/steps/shared_parts.h"
+
+static GArray *array_of(size_t size) { return g_array_new(false, true, (guint)size); }
+
+SharedGraph *shared_graph_new(Sharer *sharer, Tapes *tapes, const Walk *walk, bool finds_actions) {
+    SharedGraph *graph = g_new(SharedGraph, 1);
+    *graph = (SharedGraph){sharer,
+                           tapes,
+                           {&sharer->base, walk->most_states, walk->monitor, &graph->halt, walk->advice},
+                           .memo = cell_memo_new(sharer->width),
+                           interner_new(),
+                           interner_new(),
+                           interner_new(),
+                           array_of(sizeof(int)),
+                           array_of(sizeof(Spot)),
+                           array_of(sizeof(Ending)),
+                           array_of(sizeof(int)),
+                           array_of(sizeof(Sketch)),
+                           array_of(sizeof(int)),
+                           finds_actions ? array_of(sizeof(int)) : NULL,
+                           .queue = array_of(sizeof(Drafted)),
+                           array_of(sizeof(Edge))};
+    return graph;
+}
+
+void shared_graph_free(SharedGraph *graph) {
+    halt_clear(&graph->halt);
+    cell_memo_free(graph->memo);
+    interner_free(graph->positions);
+    interner_free(graph->changes);
+    interner_free(graph->actions);
+    GArray *arrays[] = {graph->action_numbers, graph->spots,           graph->endings, graph->bodies,
+                        graph->sketches,       graph->sketched_leaves, graph->queue,   graph->edges};
+    for (size_t at = 0; at < G_N_ELEMENTS(arrays); at++) g_array_unref(arrays[at]);
+    g_clear_pointer(&graph->sketched_nodes, g_array_unref);
+    g_free(graph);
+}
+
+size_t shared_graph_memory(const SharedGraph *graph) {
+    return cell_memo_memory(graph->memo) + interner_memory(graph->positions) + interner_memory(graph->changes) +
+           graph->spots->len * sizeof(Spot) + graph->endings->len * sizeof(Ending) +
+           graph->sketches->len * sizeof(Sketch) +
+           ((size_t)graph->bodies->len + graph->sketched_leaves->len +
+            (graph->sketched_nodes ? graph->sketched_nodes->len : 0)) *
+               sizeof(int);
+}
+
+const StepFacts *shared_graph_facts(const SharedGraph *graph) { return &graph->facts; }
+uint64_t shared_graph_shaping(const SharedGraph *graph) { return graph->shaping; }
+int64_t shared_graph_played(const SharedGraph *graph) { return graph->played.transitions; }
+
+// --- Playing
+
+int shared_graph_number(SharedGraph *graph, Position position) {
+    int number = interner_number(graph->positions, position.bytes, position.size);
+    if (number == (int)graph->spots->len) g_array_append_vals(graph->spots, &(Spot){NO_BODY}, 1);
+    return number;
+}
+
+// Many decisions lead to the same few positions, which are found sooner where they are not strewn among all others.
+static int number_action(SharedGraph *graph, Position position) {
+    enum { MOST_ACTIONS = 1 << 15 };
+    if (graph->action_numbers->len == MOST_ACTIONS) {
+        interner_empty(graph->actions);
+        graph->action_numbers->len = 0;
+    }
+    guint action = (guint)interner_number(graph->actions, position.bytes, position.size);
+    if (action == graph->action_numbers->len)
+        g_array_append_vals(graph->action_numbers, &(int){shared_graph_number(graph, position)}, 1);
+    return g_array_index(graph->action_numbers, int, action);
+}
+
+static int number_target(SharedGraph *graph, const Transition *transition, bool is_action) {
+    if (transition->ends_game) return CHAIN_END;
+    if (transition->within_step) return (is_action ? number_action : shared_graph_number)(graph, transition->to);
+    int number = interner_number(graph->changes, transition->to.bytes, transition->to.size);
+    if (number == (int)graph->endings->len) g_array_set_size(graph->endings, (guint)number + 1);
+    return leaf_slot(number);
+}
+
+int shared_graph_play(SharedGraph *graph, int position) {
+    ChainBuilder *builder = graph->tapes->builder;
+    Walk *walk = &graph->walk;
+    walk_enter(walk, graph->positions, position);
+    Body head = {step_facts_note_position(&graph->played, walk->stepper, position_at(graph->positions, position).size)};
+    for (Transition transition; walk_next(walk, &transition); graph->played.transitions++)
+        builder_add(builder, number_target(graph, &transition, head.seat), head.seat ? transition.action : 0,
+                    &transition);
+    builder_end_state(builder);
+    const GArray *edges = builder_chain(builder)->edges;
+    int body = (int)graph->bodies->len;
+    head.count = (int)edges->len;
+    g_array_append_vals(graph->bodies, &head, sizeof head / sizeof(int));
+    g_array_append_vals(graph->bodies, edges->data, edges->len * (guint)(sizeof(Edge) / sizeof(int)));
+    builder_rewind(builder, 0);
+    if (!walk_going(walk)) return NO_BODY;
+    Spot *spot = spot_at(graph, position);
+    if (graph->sharer->read)
+        cell_memo_keep(graph->memo, (uint32_t)position, &spot->bodies, graph->sharer->read, body);
+    else
+        spot->body = body;
+    graph->read |= graph->sharer->read;
+    return body;
+}

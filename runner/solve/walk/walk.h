@@ -1,0 +1,87 @@
+// What every walk over a game's positions needs: the limits, the progress, and a quick refusal of a hopeless game.
+#pragma once
+
+#include "runner/solve/model/chain_builder.h"
+#include "runner/solve/model/monitor.h"
+
+enum { GAME_START = -1 };
+
+typedef struct {
+    Stepper *stepper;
+    int64_t most_states; // `limits: states`
+    Monitor *monitor;
+    Halt *halt;
+    const char *advice; // what else to do about a game that is too large; may be empty
+    bool by_steps;      // the positions within a step are forgotten after it, so they do not count as states
+    int64_t entered;    // positions
+    int64_t outcomes, earlier_outcomes;          // of the last one, and of all before it
+    bool has_counted_states, has_counted_a_step; // by a census
+    bool has_run_ahead, has_run_through_a_step;
+    bool keeps_every_edge; // of each start's tape, and not only of those that differ
+    bool could_be_open;    // it would go by steps if the game were declared so
+    bool could_neglect;    // its rarest play, if it were allowed to
+    const Game *game;      // if it seeks the best play of one, for which loops of chance are folded away
+    int64_t most_starts;   // if above 0: that there is time for, since each has a large step
+
+    Position position; // the last that was entered; with no bytes for the start of the game
+    enum { OUTCOMES_SIMPLE, OUTCOMES_MIXED, OUTCOMES_SPREAD } way; // in which its transitions have come so far
+} Walk;
+
+// For another thread, with these three of its own. It looks ahead only within a step.
+Walk walk_for_helper(const Walk *walk, Stepper *stepper, Monitor *monitor, Halt *halt);
+
+int64_t
+walk_allowance(const Walk *walk); // the limit on all but states: the positions within a step, or a call's outcomes
+int64_t walk_bytes_allowed(const Walk *walk);
+
+static inline bool walk_going(const Walk *walk) { return walk->halt->kind == HALT_NONE; }
+
+static inline Position position_at(const Interner *positions, int number) {
+    Position position;
+    position.bytes = interner_bytes(positions, number, &position.size);
+    return position;
+}
+
+// Turns to one of these positions, or to GAME_START.
+void walk_enter(Walk *walk, const Interner *positions, int number);
+
+// Likewise for a look ahead, which is not counted. NULL is the start of the game.
+void walk_turn_to(Walk *walk, const Position *position);
+
+// As the stepper's `next`, and halts if the monitor is cancelled.
+bool walk_next(Walk *walk, Transition *transition);
+
+// What a walk holds.
+typedef struct {
+    const Interner *states;
+    const Interner *within_step; // or NULL
+    const ChainBuilder *builder;
+    size_t other_bytes;
+    size_t step_bytes, step_edges; // of tapes and their leaves; the edges only if the walk keeps every one
+} Holdings;
+
+// Halts the walk, and gives false, if it holds more than the limit allows.
+bool walk_admit(Walk *walk, Holdings holdings);
+
+// Whether walk_admit is due in the middle of a position, since it has so many transitions.
+static inline bool walk_is_long(const Walk *walk) { return walk->outcomes % 1024 == 0; }
+
+// Positions in the order in which they are entered, and how far that has come.
+typedef struct {
+    const Interner *positions;
+    int current;
+} Queue;
+
+// Called before each position is entered. Once the walk is under way, this looks far ahead, and halts the walk if it is
+// sure to pass the limit. The second queue is all zeros, unless the position lies within the current state's step.
+void walk_scout(Walk *walk, Queue states, Queue within_step);
+
+// Likewise where the states are not the stepper's own positions, and no step is under way.
+void walk_scout_states(Walk *walk, Queue states);
+
+// Likewise for a walk that may leave out play with this chance in all, and has found so many positions.
+void walk_scout_likeliest(Walk *walk, int positions, double neglect);
+
+// Before all the steps are played one by one, when those so far have had this many transitions each. From now on the
+// walk is halted once it has so many starts that this would take too long.
+void walk_scout_work(Walk *walk, double transitions);
