@@ -52,7 +52,7 @@ static inline int member_of(const Solver *solver, const Leaf *leaf) {
 }
 
 static inline void for_members(Solver *solver, WorkerSpan *span) {
-    enum { GRAIN = 2048 };
+    enum { GRAIN = 512 };
     if (solver->worker == ALL_WORKERS)
         jobs_share(solver->valuation->monitor, 0, solver->size, GRAIN, span, solver);
     else

@@ -74,6 +74,15 @@ static void value_loops(void *context, int worker, int first, int end) {
         if (!start_loop_solve(&schedule->valuation, worker, schedule->items[first])) schedule->has_failed = true;
 }
 
+// Of those between two firsts, where a job of plain starts would have `grain`.
+static int loops_in_a_job(const Schedule *schedule, const int *firsts, int grain) {
+    const int *starts = schedule->valuation.components.starts;
+    int64_t members = 1;
+    for (const int *nth = schedule->items + firsts[0]; nth < schedule->items + firsts[1]; nth++)
+        members += starts[*nth + 1] - starts[*nth];
+    return (int)(1 + (int64_t)grain * (firsts[1] - firsts[0]) / (LOOP_PASSES * members));
+}
+
 static void value_level(Schedule *schedule, const int *firsts) {
     const Steps *steps = schedule->valuation.steps;
     const Monitor *monitor = schedule->valuation.monitor;
@@ -81,7 +90,8 @@ static void value_level(Schedule *schedule, const int *firsts) {
     if (steps->edges / (size_t)steps_count(steps) >= HEAVY_TAPE)
         steps_sort_by_tape(steps, schedule->items + firsts[KIND_START], firsts[KIND_LOOP] - firsts[KIND_START]);
     jobs_share(monitor, firsts[KIND_START], firsts[KIND_LOOP], LANES * grain, value_starts, schedule);
-    jobs_share(monitor, firsts[KIND_LOOP], firsts[KIND_LARGE_LOOP], 1 + grain / LOOP_PASSES, value_loops, schedule);
+    jobs_share(monitor, firsts[KIND_LOOP], firsts[KIND_LARGE_LOOP], loops_in_a_job(schedule, firsts + KIND_LOOP, grain),
+               value_loops, schedule);
     if (firsts[KINDS] - firsts[KIND_LARGE_LOOP] >= count_workers(monitor))
         jobs_share(monitor, firsts[KIND_LARGE_LOOP], firsts[KINDS], 1, value_loops, schedule);
     else
