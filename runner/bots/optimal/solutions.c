@@ -2,6 +2,7 @@
 
 #include "runner/bots/optimal/bots.h"
 #include "runner/lua/sandbox/script.h"
+#include "runner/platform/system.h"
 
 #include <pthread.h>
 
@@ -13,6 +14,14 @@ enum { WAITING_TIME = 2000 }; // microseconds
 // Work goes on the shelf if it stands for this many transitions, or it took this many microseconds.
 enum { LONG_WORK = 5000000, LONG_TIME = 1000000 };
 
+// Where there are threads to spare, a solution is saved beside the first work that is done with it.
+typedef struct {
+    Shelf *shelf;
+    char *key;
+    const Solution *solution;
+    pthread_t thread;
+} Saving;
+
 typedef struct {
     char *key;
     bool is_done;
@@ -20,6 +29,7 @@ typedef struct {
     Halt halt;
     size_t bytes;
     int borrowers;
+    Saving *saving; // or NULL
 } Entry;
 
 struct Solutions {
@@ -78,18 +88,38 @@ static void save(Shelf *shelf, const char *key, GString *bytes) {
     shelf_save(shelf, key, stored, 0);
 }
 
-static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, Halt *halt) {
+static void *save_solution(void *context) {
+    const Saving *saving = context;
+    GString *bytes = g_string_new(NULL);
+    solution_write(saving->solution, bytes);
+    save(saving->shelf, saving->key, bytes);
+    return NULL;
+}
+
+// NULL if it is done already.
+static Saving *start_saving(Saving wanted, int threads) {
+    g_autofree Saving *saving = g_memdup2(&wanted, sizeof wanted);
+    if (threads > 1 && start_thread(&saving->thread, save_solution, saving)) return g_steal_pointer(&saving);
+    save_solution(saving);
+    g_free(saving->key);
+    return NULL;
+}
+
+static void finish_saving(Saving *saving) {
+    pthread_join(saving->thread, NULL);
+    g_free(saving->key);
+    g_free(saving);
+}
+
+static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, Saving **saving, Halt *halt) {
     g_autoptr(GBytes) stored = shelf_load(shelf, key);
     if (stored) request.known = solution_read(g_bytes_get_data(stored, NULL), g_bytes_get_size(stored));
     g_clear_pointer(&stored, g_bytes_unref);
     int64_t start = g_get_monotonic_time();
     Strategy *strategy = strategy_solve(&request, halt);
     const Solution *solution = strategy ? strategy->solution : NULL;
-    if (solution && !request.known && is_worth_keeping(shelf, (double)solution->facts.transitions, start)) {
-        GString *bytes = g_string_new(NULL);
-        solution_write(solution, bytes);
-        save(shelf, key, bytes);
-    }
+    if (solution && !request.known && is_worth_keeping(shelf, (double)solution->facts.transitions, start))
+        *saving = start_saving((Saving){shelf, g_strdup(key), solution}, request.monitor->threads);
     return strategy;
 }
 
@@ -110,14 +140,16 @@ static Playbook *load_or_survey(Shelf *shelf, const char *solution_key, Survey s
     return playbook;
 }
 
-static Strategy *prepare(Shelf *shelf, const char *key, const Request *request, Usage usage, Halt *halt) {
+static Strategy *prepare(Shelf *shelf, const char *key, const Request *request, Usage usage, Saving **saving,
+                         Halt *halt) {
     g_autofree char *whole_key = key_on_shelf(key, request->plan);
-    Strategy *strategy = load_or_solve(shelf, whole_key, *request, halt);
+    Strategy *strategy = load_or_solve(shelf, whole_key, *request, saving, halt);
     if (!strategy || !strategy->solution || !playbook_pays(strategy->solution, usage.trials)) return strategy;
     strategy->playbook =
         load_or_survey(shelf, whole_key,
                        survey_of(strategy->solution, request->plan, request->stepper, request->monitor), usage.extras);
     if (monitor_going(request->monitor)) return strategy;
+    g_clear_pointer(saving, finish_saving);
     strategy_free(strategy);
     *halt = (Halt){HALT_CANCELLED};
     return NULL;
@@ -131,11 +163,12 @@ static Entry *solve(Solutions *solutions, Shelf *shelf, const char *key, const R
     pthread_mutex_unlock(&solutions->lock);
     Halt halt = {0};
     int64_t solved = request->monitor->positions;
-    Strategy *strategy = prepare(shelf, key, request, usage, &halt);
+    Saving *saving = NULL;
+    Strategy *strategy = prepare(shelf, key, request, usage, &saving, &halt);
     if (!strategy) request->monitor->positions = solved;
     monitor_set_phase(request->monitor, PHASE_NONE);
     pthread_mutex_lock(&solutions->lock);
-    *entry = (Entry){entry->key, true, strategy, halt, strategy ? strategy_memory(strategy) : 0};
+    *entry = (Entry){entry->key, true, strategy, halt, strategy ? strategy_memory(strategy) : 0, .saving = saving};
     if (halt.kind != HALT_CANCELLED) return entry;
     g_ptr_array_remove(solutions->entries, entry);
     return NULL;
@@ -168,6 +201,7 @@ void solutions_give_back(Solutions *solutions, const Strategy *strategy) {
     guint place = 0;
     while (((Entry *)entries->pdata[place])->strategy != strategy) place++;
     Entry *latest = g_ptr_array_steal_index(entries, place);
+    g_clear_pointer(&latest->saving, finish_saving);
     latest->borrowers--;
     g_ptr_array_add(entries, latest);
     size_t bytes = latest->bytes, idle = 0;

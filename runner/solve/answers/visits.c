@@ -63,8 +63,23 @@ static bool may_go_on(const Arithmetic *arithmetic) {
     return arithmetic->exact ? arithmetic_going(arithmetic) : monitor_going(arithmetic->monitor);
 }
 
+// The states of a component lie far apart, so each stage of what pass_on reads is asked for some places ahead.
+static inline void fetch_ahead(const Flow *flow, int place) {
+    enum { STAGE = 6 };
+    const Chain *chain = flow->chain;
+    const int *states = flow->components->states + place;
+    if (place + 3 * STAGE >= chain_states(chain)) return;
+    __builtin_prefetch(&g_array_index(chain->starts, guint, states[3 * STAGE]));
+    __builtin_prefetch(chain_edges(chain, states[2 * STAGE]));
+    FOR_EDGES (edge, chain, states[STAGE]) {
+        __builtin_prefetch(&flow->chances[edge->chance]);
+        __builtin_prefetch(&flow->components->places[MAX(edge->to, 0)]);
+    }
+}
+
 static void pass_on(const Flow *flow, const Component *component) {
     for (int member = 0; member < component->size && may_go_on(flow->arithmetic); member++) {
+        fetch_ahead(flow, component->first + member);
         Number *visits = &flow->visits[component->first + member];
         FOR_EDGES (edge, component->chain, component->states[member]) {
             Number chance = flow->chances[edge->chance];
