@@ -115,7 +115,7 @@ static void set_rewards(Survey *survey, int series, const Key *key, int sign) {
         survey->rewards[list] = 0;
         for (const Reward *reward = chain_rewards(survey->chain, list, &count); count; count--, reward++) {
             double amount = sign * reward_real(reward);
-            if (key ? key_compare(key, &reward->key) == 0 : reward->key.series == series && amount > 0)
+            if (key ? key_equal(*key, reward->key) : reward->key.series == series && amount > 0)
                 survey->rewards[list] += amount;
         }
     }
@@ -139,8 +139,7 @@ static char *check_item(Survey *survey, const Plan *plan, const Row *row) {
         double slack = isinf(reached) ? 0 : 1e-9 * (1 + fabs(reached));
         // An item that a trial never touches counts as 0 whatever its range.
         if (reached != 0 && (reached < shape->least - slack || reached > shape->most + slack))
-            return g_strdup_printf("%s: %s can come to %.12g in one trial, outside its range of %.12g to %.12g",
-                                   plan->game->name, metric->name, reached, shape->least, shape->most);
+            return g_strdup_printf(OUTSIDE_RANGE, plan->game->name, metric->name, reached, shape->least, shape->most);
     }
     return NULL;
 }

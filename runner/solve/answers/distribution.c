@@ -89,9 +89,9 @@ static void scatter_add(Flow *flow, Scatter *into, const Scatter *from, int64_t 
 
 // Totals too unlikely to matter are dropped from the ends of a long scatter, or a loop's would grow with every pass.
 static void trim(Flow *flow, Scatter *scatter) {
-    enum { SHORT_SPREAD = 16 };
+    enum { SHORT_SCATTER = 16 };
     int first = 0, end = scatter->count;
-    if (end <= SHORT_SPREAD) return;
+    if (end <= SHORT_SCATTER) return;
     while (first < end && scatter->cells[first].chance.real < NEGLIGIBLE)
         flow->lost += scatter->cells[first++].chance.real;
     while (first < end && scatter->cells[end - 1].chance.real < NEGLIGIBLE)
@@ -177,7 +177,7 @@ static bool gather_rewards(const Chain *chain, const Key *key, int64_t *rewards)
         size_t count;
         rewards[list] = 0;
         for (const Reward *reward = chain_rewards(chain, list, &count); count; count--, reward++) {
-            if (key_compare(&reward->key, key) != 0) continue;
+            if (!key_equal(reward->key, *key)) continue;
             if (reward->amount.num % reward->amount.den || reward->inexact != 0) return false;
             rewards[list] += reward->amount.num / reward->amount.den;
         }

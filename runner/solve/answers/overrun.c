@@ -3,6 +3,8 @@
 // chance of the games that end outside the range is added up.
 #include "runner/solve/answers/overrun.h"
 
+#include "runner/solve/answers/bounds.h"
+
 #include <math.h>
 
 enum { MOST_MOVES = 1000000 };
@@ -90,8 +92,7 @@ char *chain_find_overrun(const Chain *chain, const Answers *answers) {
         flow.range = &plan->shapes[key.series];
         if (found->least >= flow.range->least && found->most <= flow.range->most) continue;
         if (gather_amounts(&flow, key) && overruns(&flow))
-            return g_strdup_printf("%s: %s can come to %.12g in one trial, outside its range of %.12g to %.12g",
-                                   plan->game->name, plan->game->metrics[key.series].name, flow.example,
+            return g_strdup_printf(OUTSIDE_RANGE, plan->game->name, plan->game->metrics[key.series].name, flow.example,
                                    flow.range->least, flow.range->most);
     }
     return NULL;

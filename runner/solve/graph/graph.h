@@ -6,7 +6,7 @@
 
 enum { NO_SEAT = 0 };
 
-// A state of the chain. GraphNode 0 is the start of the game.
+// A state of the chain. Node 0 is the start of the game.
 typedef struct {
     int view;            // among the graph's views
     int game_size;       // as in Decision

@@ -6,8 +6,6 @@
 enum { BYTES_FOR_ALL = 1200 << 20, LEAST_SHARE = 100 << 20 };
 static atomic_int oracles;
 
-enum { MOST_CUTS = 100 };
-
 struct SharedOracle {
     const Solution *solution;
     const Plan *plan;

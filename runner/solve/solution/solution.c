@@ -40,7 +40,7 @@ Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing) {
         gains_find_for_steps(&gains, steps, plan, walk->halt) ? start_values_find(steps, &gains, walk->monitor) : NULL;
     if (!values) {
         gains_clear(&gains);
-        if (walk_going(walk) && !monitor_going(walk->monitor)) *walk->halt = (Halt){HALT_CANCELLED};
+        walk_halt_if_cancelled(walk);
         return NULL;
     }
     Solution *solution = g_new(Solution, 1);

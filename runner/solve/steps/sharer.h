@@ -9,6 +9,7 @@
 #include "runner/solve/model/stepper.h"
 
 enum { MOST_CELLS = 64 };
+enum { MOST_CUTS = 100 }; // after so many calls of `recut`, a caller does without sharing
 typedef uint16_t CellValue;
 
 // Where a transition ends a step, its `to` is a list of these.

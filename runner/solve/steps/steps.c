@@ -49,31 +49,33 @@ bool steps_add(Steps *steps, int tape, Walk *walk) {
     return admit(steps, walk);
 }
 
-bool steps_add_draft(Steps *steps, int tape, const Drafter *drafter) {
-    if (!walk_going(drafter->walk)) return false;
-    guint first = steps->leaves->len;
+void steps_append_leaves(const Drafter *drafter, Interner *starts, GArray *leaves) {
+    guint first = leaves->len;
     int count = interner_count(drafter->leaves);
-    Leaf *leaves = &g_array_index(g_array_set_size(steps->leaves, first + (guint)count), Leaf, first);
+    Leaf *added = &g_array_index(g_array_set_size(leaves, first + (guint)count), Leaf, first);
     for (int at = 0; at < count; at++) {
         Position start = position_at(drafter->leaves, at);
-        leaves[at] = (Leaf){1 + interner_number(steps->starts, start.bytes, start.size), NO_REWARDS};
+        added[at] = (Leaf){1 + interner_number(starts, start.bytes, start.size), NO_REWARDS};
     }
-    return steps_add(steps, tape, drafter->walk);
 }
 
-static int count_waiting(const Steps *steps) { return 1 + interner_count(steps->starts) - steps_count(steps); }
+bool steps_add_next(Steps *steps, Drafter *drafter) {
+    int tape = drafter_draft(drafter, (Queue){steps->starts, steps_count(steps) - 1});
+    if (!walk_going(drafter->walk)) return false;
+    steps_append_leaves(drafter, steps->starts, steps->leaves);
+    return steps_add(steps, tape, drafter->walk);
+}
 
 // A sharer plays the first steps again, so it is not tried while one step is most of the work.
 static bool begin_plainly(Steps *steps, Drafter *drafter) {
     enum { LEAST_WORK = 20000, LEAST_WAITING = 16, MANY_STEPS = 16 }; // the work is in transitions
-    for (int64_t largest = 0, done = 0; count_waiting(steps) > 0;) {
-        if (!steps_add_draft(steps, drafter_draft(drafter, (Queue){steps->starts, steps_count(steps) - 1}), drafter))
-            return false;
+    for (int64_t largest = 0, done = 0; steps_waiting(steps) > 0;) {
+        if (!steps_add_next(steps, drafter)) return false;
         int64_t last = drafter->facts.transitions - done;
         bool is_even = (2 * last >= largest && last <= 2 * largest) || done >= MANY_STEPS * largest;
         largest = MAX(largest, last);
         done += last;
-        if (is_even && steps_count(steps) > 2 && done >= LEAST_WORK && count_waiting(steps) >= LEAST_WAITING) break;
+        if (is_even && steps_count(steps) > 2 && done >= LEAST_WORK && steps_waiting(steps) >= LEAST_WAITING) break;
     }
     return true;
 }
@@ -83,11 +85,11 @@ Steps *steps_explore(Walk *walk, Sharing sharing, bool keeps_starts) {
     g_auto(Drafter) drafter = drafter_new(walk, steps->tapes);
     monitor_set_phase(walk->monitor, PHASE_EXPLORING);
     if (sharing != SHARE_ALWAYS && !begin_plainly(steps, &drafter)) return NULL;
-    if (count_waiting(steps) > 0 && sharing != SHARE_NEVER && walk->stepper->share) {
+    if (steps_waiting(steps) > 0 && sharing != SHARE_NEVER && walk->stepper->share) {
         Steps *shared = steps_explore_shared(walk, sharing, keeps_starts);
         if (shared || !walk_going(walk)) return shared;
     }
-    if (count_waiting(steps) > 0 && steps_count(steps) > 0)
+    if (steps_waiting(steps) > 0 && steps_count(steps) > 0)
         walk_scout_work(walk, (double)drafter.facts.transitions / steps_count(steps));
     steps_finish_in_batches(steps, &drafter);
     step_facts_add(&steps->facts, &drafter.facts);

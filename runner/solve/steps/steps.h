@@ -58,11 +58,16 @@ void steps_sort_by_tape(const Steps *steps, int *starts, int count);
 
 // --- For those who find them
 
+// The starts that have been found, and have no step yet.
+static inline int steps_waiting(const Steps *steps) { return 1 + interner_count(steps->starts) - steps_count(steps); }
+
 // Ends the next start, whose leaves have been appended, and admits it.
 bool steps_add(Steps *steps, int tape, Walk *walk);
 
-// Likewise for the step that the drafter has just drafted.
-bool steps_add_draft(Steps *steps, int tape, const Drafter *drafter);
+// Likewise, after drafting its step.
+bool steps_add_next(Steps *steps, Drafter *drafter);
+// Appends the leaves of the drafter's last tape. Each leads to its number among these starts, plus 1.
+void steps_append_leaves(const Drafter *drafter, Interner *starts, GArray *leaves);
 
 // Goes on from the steps so far, on all the monitor's threads.
 void steps_finish_in_batches(Steps *steps, Drafter *drafter);

@@ -50,12 +50,7 @@ static void worker_free(Worker *worker) {
 static Found note_step(Worker *worker, int tape) {
     Haul *haul = &worker->haul;
     guint first = haul->leaves->len;
-    int count = interner_count(worker->drafter->leaves);
-    Leaf *leaves = &g_array_index(g_array_set_size(haul->leaves, first + (guint)count), Leaf, first);
-    for (int at = 0; at < count; at++) {
-        Position start = position_at(worker->drafter->leaves, at);
-        leaves[at] = (Leaf){1 + interner_number(haul->reached, start.bytes, start.size), NO_REWARDS};
-    }
+    steps_append_leaves(worker->drafter, haul->reached, haul->leaves);
     return (Found){haul, tape, first};
 }
 
@@ -96,7 +91,7 @@ static void run_batch(StepBatch *batch, int count, int grain) {
     batch->first = steps_count(batch->steps);
     g_array_set_size(batch->found, (guint)count);
     crew_share(batch->size, batch->first, batch->first + count, grain, draft_steps, batch);
-    if (!monitor_going(walk->monitor) && walk_going(walk)) *walk->halt = (Halt){HALT_CANCELLED};
+    walk_halt_if_cancelled(walk);
     if (batch->halted_at == INT_MAX && walk_going(walk)) haul_add(&g_array_index(batch->found, Found, 0), count, walk);
     for (int number = 0; number < batch->size; number++)
         if (batch->workers[number]) gather(batch, batch->workers[number]);
@@ -108,13 +103,13 @@ void steps_finish_in_batches(Steps *steps, Drafter *drafter) {
     g_autofree Worker **workers = g_new0(Worker *, size);
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(Found));
     StepBatch batch = {steps, drafter, workers, size, 0, found, INT_MAX};
-    for (int waiting; walk_going(walk) && (waiting = 1 + interner_count(steps->starts) - steps_count(steps)) > 0;) {
+    for (int waiting; walk_going(walk) && (waiting = steps_waiting(steps)) > 0;) {
         // The steps that come to about a job's work.
         double grain = JOB_WORK * (double)steps_count(steps) / (double)(drafter->facts.transitions + 1);
         if (waiting > 1 && waiting >= 4 * grain)
             run_batch(&batch, (int)MIN(waiting, size * (1 + grain * JOBS_FOR_A_WORKER)), 1 + (int)grain);
         else
-            steps_add_draft(steps, drafter_draft(drafter, (Queue){steps->starts, steps_count(steps) - 1}), drafter);
+            steps_add_next(steps, drafter);
     }
     for (int number = 0; number < size; number++) g_clear_pointer(&workers[number], worker_free);
 }

@@ -7,8 +7,6 @@
 #include "runner/solve/steps/haul.h"
 #include "runner/solve/steps/spot_check.h"
 
-enum { MOST_CUTS = 100 };
-
 // A batch has at most so many leaves, and so many times the starts before it. A job has between so many starts.
 enum { BATCH_LEAVES = 1 << 23, BATCH_GROWTH = 16, SMALLEST_JOB = 16, LARGEST_JOB = 256 };
 
@@ -191,7 +189,7 @@ static void add_batch(Attempt *attempt) {
     const Steps *steps = attempt->steps;
     int first = attempt->first = steps_count(steps);
     int64_t most = MIN(BATCH_GROWTH * (int64_t)first, 1 + BATCH_LEAVES / (1 + steps->leaves->len / first));
-    int count = (int)MIN(1 + interner_count(steps->starts) - first, most);
+    int count = (int)MIN(steps_waiting(steps), most);
     attempt->before = steps->facts.transitions;
     attempt->expected = attempt->before + attempt->before / first * count;
     g_array_set_size(attempt->found, (guint)count);
@@ -234,7 +232,7 @@ static void explore(Attempt *attempt) {
                                true,
                                .keeps_every_edge = walk->keeps_every_edge};
     if (!add_first_step(attempt)) attempt->outcome = TRY_FAILED;
-    while (attempt->outcome == TRY_IS_DONE && steps_count(steps) <= interner_count(steps->starts)) {
+    while (attempt->outcome == TRY_IS_DONE && steps_waiting(steps) > 0) {
         walk_scout_states(walk, (Queue){steps->starts, steps_count(steps) - 1});
         if (walk_going(walk))
             add_batch(attempt);
@@ -269,7 +267,7 @@ Steps *steps_explore_shared(Walk *walk, Sharing sharing, bool keeps_starts) {
             sharer_free(sharer);
             sharer = attempt.spare;
         }
-        if (!monitor_going(walk->monitor) && walk_going(walk)) *walk->halt = (Halt){HALT_CANCELLED};
+        walk_halt_if_cancelled(walk);
         if (!walk_going(walk)) return NULL;
         if (attempt.outcome == TRY_IS_DONE)
             return finish(g_steal_pointer(&steps), sharer, keeps_starts, count_workers(walk->monitor));

@@ -22,6 +22,6 @@ typedef struct {
     const double *values; // by action, as an Option has them
 } CatalogueEntry;
 
-// False if the decision is part of an earlier one's entry.
 int catalogue_count_decisions(const Catalogue *catalogue);
+// False if the decision is part of an earlier one's entry.
 bool catalogue_entry(const Catalogue *catalogue, int decision, CatalogueEntry *entry);

@@ -30,11 +30,16 @@ typedef struct {
 // For another thread, with these three of its own. It looks ahead only within a step.
 Walk walk_for_helper(const Walk *walk, Stepper *stepper, Monitor *monitor, Halt *halt);
 
-int64_t
-walk_allowance(const Walk *walk); // the limit on all but states: the positions within a step, or a call's outcomes
+// The limit on all but states: the positions within a step, or a call's outcomes.
+int64_t walk_allowance(const Walk *walk);
 int64_t walk_bytes_allowed(const Walk *walk);
 
 static inline bool walk_going(const Walk *walk) { return walk->halt->kind == HALT_NONE; }
+
+// An earlier halt stays.
+static inline void walk_halt_if_cancelled(Walk *walk) {
+    if (walk_going(walk) && !monitor_going(walk->monitor)) *walk->halt = (Halt){HALT_CANCELLED};
+}
 
 static inline Position position_at(const Interner *positions, int number) {
     Position position;

@@ -75,7 +75,7 @@ static Move find_move(Wanderer *wanderer, Guide *guide) {
 
 Move wanderer_try(Wanderer *wanderer, Guide *guide) {
     Walk *walk = wanderer->walk;
-    if (walk_going(walk) && !monitor_going(walk->monitor)) *walk->halt = (Halt){HALT_CANCELLED};
+    walk_halt_if_cancelled(walk);
     if (!walk_going(walk)) return MOVE_ENDS_GAME;
     int before = guide->choices;
     Move move = find_move(wanderer, guide);
