@@ -200,8 +200,13 @@ void solutions_give_back(Solutions *solutions, const Strategy *strategy) {
     pthread_mutex_lock(&solutions->lock);
     guint place = 0;
     while (((Entry *)entries->pdata[place])->strategy != strategy) place++;
-    Entry *latest = g_ptr_array_steal_index(entries, place);
-    g_clear_pointer(&latest->saving, finish_saving);
+    Entry *latest = entries->pdata[place];
+    Saving *saving = g_steal_pointer(&latest->saving);
+    pthread_mutex_unlock(&solutions->lock);
+    if (saving) finish_saving(saving);
+    pthread_mutex_lock(&solutions->lock);
+    g_ptr_array_find(entries, latest, &place);
+    g_ptr_array_steal_index(entries, place);
     latest->borrowers--;
     g_ptr_array_add(entries, latest);
     size_t bytes = latest->bytes, idle = 0;

@@ -1,5 +1,6 @@
 #include "runner/solve/solution/loop_room.h"
 
+#include "runner/base/array.h"
 #include "runner/solve/equations/relaxation.h"
 
 void loop_room_free(LoopRoom *room) {
@@ -8,8 +9,6 @@ void loop_room_free(LoopRoom *room) {
     for (size_t at = 0; at < G_N_ELEMENTS(arrays); at++) g_array_unref(arrays[at]);
     g_free(room);
 }
-
-static GArray *array_of(size_t size) { return g_array_sized_new(false, false, (guint)size, 1); }
 
 static LoopRoom *room_of(const Valuation *valuation, int worker) {
     if (valuation->rooms[worker]) return valuation->rooms[worker];

@@ -1,8 +1,7 @@
 #include "runner/solve/solution/way_graph.h"
 
+#include "runner/base/array.h"
 #include "runner/solve/walk/walk.h"
-
-static GArray *array_of(size_t size) { return g_array_sized_new(false, false, (guint)size, 1); }
 
 WayGraph way_graph_new(void) {
     return (WayGraph){0,

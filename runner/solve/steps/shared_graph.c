@@ -1,6 +1,6 @@
 #include "runner/solve/steps/shared_parts.h"
 
-static GArray *array_of(size_t size) { return g_array_new(false, true, (guint)size); }
+static GArray *zeroed_array(size_t size) { return g_array_new(false, true, (guint)size); }
 
 SharedGraph *shared_graph_new(Sharer *sharer, Tapes *tapes, const Walk *walk, bool finds_actions) {
     SharedGraph *graph = g_new(SharedGraph, 1);
@@ -11,15 +11,15 @@ SharedGraph *shared_graph_new(Sharer *sharer, Tapes *tapes, const Walk *walk, bo
                            interner_new(),
                            interner_new(),
                            interner_new(),
-                           array_of(sizeof(int)),
-                           array_of(sizeof(Spot)),
-                           array_of(sizeof(Ending)),
-                           array_of(sizeof(int)),
-                           array_of(sizeof(Sketch)),
-                           array_of(sizeof(int)),
-                           finds_actions ? array_of(sizeof(int)) : NULL,
-                           .queue = array_of(sizeof(Drafted)),
-                           array_of(sizeof(Edge))};
+                           zeroed_array(sizeof(int)),
+                           zeroed_array(sizeof(Spot)),
+                           zeroed_array(sizeof(Ending)),
+                           zeroed_array(sizeof(int)),
+                           zeroed_array(sizeof(Sketch)),
+                           zeroed_array(sizeof(int)),
+                           finds_actions ? zeroed_array(sizeof(int)) : NULL,
+                           .queue = zeroed_array(sizeof(Drafted)),
+                           zeroed_array(sizeof(Edge))};
     return graph;
 }
 

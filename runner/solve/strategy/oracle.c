@@ -4,6 +4,7 @@
 // With a sharer, a decision has its values at once. Nothing is explored then, but for a survey.
 #include "runner/solve/strategy/oracle.h"
 
+#include "runner/base/array.h"
 #include "runner/solve/solution/shared_oracle.h"
 #include "runner/solve/solution/way_graph.h"
 
@@ -49,8 +50,6 @@ struct Oracle {
     double outlook[MAX_PLAYERS];
     Situation situation;
 };
-
-static GArray *array_of(size_t size) { return g_array_sized_new(false, false, (guint)size, 1); }
 
 // Makes room for more at the end, and gives that.
 static inline void *extend(GArray *array, guint count, size_t size) {
