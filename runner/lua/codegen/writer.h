@@ -44,7 +44,7 @@ typedef struct {
     int stack_slots;                    // what it takes of Lua's stack, unless it uses its caller's budgets
     uint8_t known_tags[MOST_REGISTERS]; // that the code so far has made sure of; else TAG_NIL
     bool *is_target;                    // by place
-    bool *is_dead;                      // by place: a load that nothing uses
+    bool *is_dead;                      // by place: an instruction that is not to be written
     bool *is_virtual;  // by place: a table whose fields are kept in locals, `v12_3` for the place 12 and the node 3
     int *loop_ends;    // by place: the last of a loop that starts there and has its first turn written out; or 0
     int peeling_until; // that place, while such a turn is being written; else 0
@@ -137,8 +137,8 @@ bool writes_inlined(const Writer *writer); // `function`, in the form that `scal
 
 // --- budgets.c
 
-bool uses_callers_budgets(const Writer *writer,
-                          const Function *function); // then `&credit` follows the closure in a call
+// If so, `&credit` follows the closure in a call.
+bool uses_callers_budgets(const Writer *writer, const Function *function);
 bool writes_without_budgets(const Writer *writer);
 
 // What starts `function` where it has budgets of its own, and what then goes before each return of it.

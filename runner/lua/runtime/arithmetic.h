@@ -23,6 +23,7 @@ RT_INLINE bool rt_both_integers(RtValue a, RtValue b) {
     return RT_LIKELY(a.tag == TAG_INTEGER) && RT_LIKELY(b.tag == TAG_INTEGER);
 }
 RT_INLINE bool rt_both_numbers(RtValue a, RtValue b) { return rt_is_number(a) && rt_is_number(b); }
+RT_INLINE bool rt_is_bitwise(int operation) { return operation >= TEXT_BAND && operation != TEXT_UNM; }
 
 RT_INLINE RtValue rt_compute_missed(Runtime *rt, int operation, RtValue a, RtValue b, RtMode mode) {
     if (mode & MODE_PLAIN) rt_be_surprised(rt);
@@ -30,7 +31,7 @@ RT_INLINE RtValue rt_compute_missed(Runtime *rt, int operation, RtValue a, RtVal
     RtValue result = rt_compute_purely(rt, operation, a, b);
     if (result.tag == TAG_INTEGER && operation != TEXT_DIV && operation != TEXT_POW)
         return rt_integer(rt_as_integer(result));
-    if (result.tag != TAG_FLOAT || (operation >= TEXT_BAND && operation != TEXT_UNM)) rt_fault(rt);
+    if (result.tag != TAG_FLOAT || rt_is_bitwise(operation)) rt_fault(rt);
     return rt_float(rt_as_float(result));
 }
 
@@ -73,8 +74,6 @@ RT_INLINE bool rt_compute_integers(int operation, uint64_t a, uint64_t b, uint64
     default: return false;
     }
 }
-
-RT_INLINE bool rt_is_bitwise(int operation) { return operation >= TEXT_BAND && operation != TEXT_UNM; }
 
 RT_INLINE double rt_compute_floats(int operation, double a, double b) {
     switch (operation) {

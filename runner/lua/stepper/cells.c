@@ -92,8 +92,8 @@ static bool can_hold(const Cells *cells, RtValue value) {
     const RtTable *table = rt_as_table(value);
     if (value.tag != TAG_TABLE || is_fixed_value(value) || table->meta || count_entries(table) > MOST_KEYS)
         return false;
-    for (uint32_t at = 0; at < table->size + rt_node_count(table); at++)
-        if (rt_slot_at(table, at)->tag != TAG_NIL && !is_lasting_key(cells, rt_key_at(table, at))) return false;
+    FOR_EACH_ENTRY (at, table)
+        if (!is_lasting_key(cells, rt_key_at(table, at))) return false;
     return true;
 }
 
@@ -109,8 +109,7 @@ static void cut_first(Cells *cells, RtValue state) {
             continue;
         entry_at(cells, entry)->is_holder = true;
         holders++;
-        for (uint32_t at = 0; at < table->size + rt_node_count(table); at++) {
-            if (rt_slot_at(table, at)->tag == TAG_NIL) continue;
+        FOR_EACH_ENTRY (at, table) {
             values[cells->entries->len] = rt_load(rt_slot_at(table, at));
             depths[cells->entries->len] = depths[entry] + 1;
             g_array_append_vals(cells->entries, &(CutEntry){entry, rt_key_at(table, at)}, 1);
@@ -166,7 +165,7 @@ bool cells_recut(Cells *cells) {
 
 static const Part *find_part(const Cells *cells, const Holder *holder, RtValue key) {
     for (const Part *part = cells->parts + holder->first; part < cells->parts + holder->end; part++)
-        if (is_same_value(part->key, key)) return part;
+        if (rt_is_same(part->key, key)) return part;
     return NULL;
 }
 
@@ -248,7 +247,7 @@ void cells_check(Cells *cells, RtValue *held) {
             count += value.tag != TAG_NIL;
             if (part->cell != NO_CELL)
                 held[part->cell] = value;
-            else if (!is_same_value(value, rt_object(TAG_TABLE, cells->holders[part->holder].table)))
+            else if (!rt_is_same(value, rt_object(TAG_TABLE, cells->holders[part->holder].table)))
                 cells_dissolve(cells, part->holder);
         }
         if (holder->table->meta) dissolve(cells, holder->entry);

@@ -88,8 +88,6 @@ static inline int cells_holder_of(const Cells *cells, RtValue value) {
 // The cell that has this key, as a bit; or 0.
 uint64_t cells_at_key(const Cells *cells, int holder, RtValue key);
 
-static inline bool is_same_value(RtValue a, RtValue b) { return a.tag == b.tag && a.bits == b.bits; }
-
 // Whether nothing can be changed through it.
 static inline bool is_fixed_value(RtValue value) {
     return rt_is_scalar(value) || (value.tag == TAG_TABLE && rt_as_table(value)->access.writer == SIDE_NONE);

@@ -73,8 +73,6 @@ static void count_part(Census *census, char *name, PartKind kind) {
     census->bytes->len = 0;
 }
 
-static bool is_number(RtValue value) { return value.tag == TAG_INTEGER || value.tag == TAG_FLOAT; }
-
 static bool is_in_state(const RtHost *host, RtValue value) {
     const RtTable *state = rt_as_table(host->state);
     for (uint32_t at = 0; value.tag == TAG_TABLE && at < state->size + rt_node_count(state); at++)
@@ -93,7 +91,7 @@ static void count_local(void *context, const Frame *frame, int reg, RtValue valu
                name ? g_strdup_printf("the local `%s` (%s:%d)", name, frame->function->path, frame->at->line)
                     : g_strdup_printf("the call at %s:%d", frame->function->path, frame->at->line),
                !name                    ? PART_IS_OTHER
-               : is_number(value)       ? PART_IS_NUMBER
+               : rt_is_number(value)    ? PART_IS_NUMBER
                : value.tag == TAG_TABLE ? PART_IS_LOCAL_TABLE
                                         : PART_IS_OTHER);
 }
@@ -119,13 +117,12 @@ static void count_call(Census *census, const Frame *frame) {
 static void count_position(Census *census) {
     Codec *codec = census->codec;
     const RtTable *state = rt_as_table(host_of(codec->rt)->state);
-    for (uint32_t at = 0; at < state->size + rt_node_count(state); at++) {
-        if (rt_slot_at(state, at)->tag == TAG_NIL) continue;
+    FOR_EACH_ENTRY (at, state) {
         RtValue key = rt_key_at(state, at);
         g_autofree char *field = key.tag == TAG_TEXT ? text_excerpt(rt_as_text(codec->rt, key)->bytes) : NULL;
         position_write_value(codec, field ? rt_load(rt_slot_at(state, at)) : host_of(codec->rt)->state, census->bytes);
         count_part(census, field ? g_strdup_printf("`state.%s`", field) : g_strdup("the numbered entries of `state`"),
-                   field && is_number(rt_load(rt_slot_at(state, at))) ? PART_IS_NUMBER : PART_IS_FIELD);
+                   field && rt_is_number(rt_load(rt_slot_at(state, at))) ? PART_IS_NUMBER : PART_IS_FIELD);
     }
     session_visit_locals(codec->session, count_local, census);
     if (host_of(codec->rt)->frame > host_of(codec->rt)->frames) count_call(census, host_of(codec->rt)->frame);

@@ -18,7 +18,7 @@ typedef struct {
     GArray *objects;        // of RtValue: those met in the position that is being written or read
     guint object_room;
     GString *memories; // of the bots in C, in the position that was read last; empty for the start of a game
-    guint known;       // how many of those count as met before a position begins; mostly 0
+    guint known;       // how many of `objects` count as met before a position begins; mostly 0
     bool has_direct_bot, loads_bot; // some seat has one in C; or one whose script is loaded for every game
     // While it seeks, an undecided random number is noted and left out, where it would be refused.
     bool is_seeking_lazy, has_met_lazy;
@@ -66,6 +66,10 @@ static inline const DirectBot *codec_direct_bot(const Codec *codec, int at) {
 char *position_describe(Codec *codec); // as for DESCRIBE_POSITION
 Blame position_blame(Codec *codec, const Position *sample, size_t count);
 
+// --- The paused call
+
+enum { SEAT_ARGUMENT = 1, LEGAL_ARGUMENT, FIELDS_ARGUMENT }; // of t:ask
+
 // The arguments of the call at which the game is paused, `t` first. The place of one that is not given is NULL.
 static inline RtValue *paused_argument_place(Runtime *rt, int nth) {
     const Frame *frame = host_of(rt)->frame;
@@ -76,4 +80,10 @@ static inline RtValue *paused_argument_place(Runtime *rt, int nth) {
 static inline RtValue paused_argument(Runtime *rt, int nth) {
     const RtValue *place = paused_argument_place(rt, nth);
     return place ? *place : rt_nil();
+}
+
+// Takes the list and the fields from a paused t:ask.
+static inline void drop_paused_view(Runtime *rt) {
+    for (int nth = LEGAL_ARGUMENT; nth <= FIELDS_ARGUMENT && paused_argument_place(rt, nth); nth++)
+        *paused_argument_place(rt, nth) = rt_nil();
 }

@@ -14,7 +14,7 @@
 #include "runner/lua/runtime/tables.h"
 #include "runner/lua/runtime/texts.h"
 
-enum { LEGAL_ARGUMENT = 2, FIELDS_ARGUMENT, MASKS = 2 };
+enum { MASKS = 2 };
 
 typedef struct __attribute__((packed)) {
     uint32_t rest_size;
@@ -72,8 +72,7 @@ static void write_pause(ScriptSharer *sharer, const RtValue *held, GString *byte
             : NULL;
     if (seat && paused_argument(rt, FIELDS_ARGUMENT).tag != TAG_NIL)
         rt_check_message(rt, paused_argument(rt, FIELDS_ARGUMENT));
-    for (int nth = LEGAL_ARGUMENT; seat && nth <= FIELDS_ARGUMENT && paused_argument_place(rt, nth); nth++)
-        *paused_argument_place(rt, nth) = rt_nil();
+    if (seat) drop_paused_view(rt);
     write_rest(sharer, held, bytes);
     size_t game_size = bytes->len;
     position_write_bots(codec, bytes);
@@ -96,7 +95,7 @@ void sharer_write_position(ScriptSharer *sharer, bool within_step, GString *byte
     RtValue held[MOST_CELLS];
     cells_check(cells, held);
     for (int cell = 0; cell < cells->width - 1; cell++)
-        sharer->written |= (uint64_t)!is_same_value(held[cell], sharer->held_before[cell]) << cell;
+        sharer->written |= (uint64_t)!rt_is_same(held[cell], sharer->held_before[cell]) << cell;
     if (within_step) {
         write_pause(sharer, held, bytes);
         return;

@@ -19,7 +19,7 @@
 #include "runner/lua/sandbox/bot.h"
 #include "runner/solve/answers/answers.h"
 
-enum { SEAT_ARGUMENT = 1, LEGAL_ARGUMENT, FIELDS_ARGUMENT, MANY_ACTIONS = 64 };
+enum { MANY_ACTIONS = 64 };
 
 static bool has_seat(uint64_t seats, int seat) { return seats >> (seat - 1) & 1; }
 
@@ -143,9 +143,7 @@ static const Scalar *action_at(MachineStepper *stepper, int place) {
 // Every transition would copy and check the whole list of actions, which is quadratic work. So the position is written
 // and read once more, without the list and the fields.
 static void lighten(MachineStepper *stepper) {
-    Runtime *rt = stepper->codec.rt;
-    for (int nth = LEGAL_ARGUMENT; nth <= FIELDS_ARGUMENT && paused_argument_place(rt, nth); nth++)
-        *paused_argument_place(rt, nth) = rt_nil();
+    drop_paused_view(stepper->codec.rt);
     stepper->reached->len = 0;
     position_write_game(&stepper->codec, stepper->reached);
     position_write_bots(&stepper->codec, stepper->reached);

@@ -9,7 +9,7 @@
 #include "runner/lua/runtime/tables.h"
 #include "runner/table/endings.h"
 
-enum { SEAT_ARGUMENT = 1, LEGAL_ARGUMENT, FIELDS_ARGUMENT, LARGEST_MESSAGE = 100000 };
+enum { LARGEST_MESSAGE = 100000 };
 
 static RtValue operand(const Frame *frame, int32_t operand) {
     return (is_constant(operand) ? frame->function->constants : frame->registers)[operand];
@@ -142,7 +142,7 @@ static bool may_pause(const MachineStepper *machine, const Frame *frame) {
         if (g_array_index(rewards, Reward, at).key.series == game->aim.metric && plays_to_win(game)) return false;
     RtValue function = frame->registers[frame->at->a];
     return !machine->has_drawn_lazily &&
-           !(frame->at->op == OP_CALL && is_same_value(function, rt_value(TAG_BUILTIN, BUILTIN_handle_ask)));
+           !(frame->at->op == OP_CALL && rt_is_same(function, rt_value(TAG_BUILTIN, BUILTIN_handle_ask)));
 }
 
 bool watch_instruction(Overseer *overseer, const Frame *frame, bool can_pause) {
