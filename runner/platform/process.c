@@ -13,9 +13,8 @@
 #include <unistd.h>
 
 // One that is slow to end can make a file while the folder is being removed, so that is tried again.
-#define WARDEN_SCRIPT                                                                                                  \
-    "trap '' TERM HUP; read -r line; kill -TERM 0; "                                                                   \
-    "for try in 1 2 3 4 5; do command -p rm -rf -- \"$1\" && break; done; kill -KILL 0"
+static const char WARDEN_SCRIPT[] = "trap '' TERM HUP; read -r line; kill -TERM 0; "
+                                    "for try in 1 2 3 4 5; do command -p rm -rf -- \"$1\" && break; done; kill -KILL 0";
 
 #define MAX_MEMORY_BYTES ((rlim_t)2 << 30)
 #define MAX_WRITTEN_BYTES ((rlim_t)64 << 20) // in any one file, its output included
