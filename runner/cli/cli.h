@@ -89,6 +89,9 @@ Experiment *load_game(Invocation *call, const char *game);
 // of that line and its column.
 void replace_place(GError *error, const char *file, int line);
 
+// The one among the store's `names` that is given, by its name or by the file that people have just run; or NULL.
+const char *stored_experiment(Store *store, Arena *arena, const char *const *names, const char *given);
+
 // Each operand, checked and under a name of its own; or NULL.
 GPtrArray *load_experiments(Invocation *call);
 

@@ -5,11 +5,9 @@
 #include "runner/present/report/changes.h"
 #include "runner/present/terminal/changes.h"
 
-// People give the file that they have just run, too.
 static const char *find_experiment(Invocation *call, Store *store, Arena *arena) {
     const char *const *names = store_list_names(store, arena), *given = call->operands[0];
-    int found = text_find(given, names);
-    const char *name = found >= 0 ? names[found] : store_experiment_of_file(store, arena, given);
+    const char *name = stored_experiment(store, arena, names, given);
     if (!store_check(store, &call->error) || name) return name;
     g_autofree char *shown = text_excerpt(given), *help = text_suggest(shown, names);
     fail(&call->error, ERROR_INPUT, "diff: the store has no experiment '%s'; %s", shown, help);

@@ -1,6 +1,7 @@
 #include "runner/cli/cli.h"
 
 #include "runner/base/file.h"
+#include "runner/store/history.h"
 
 static void add_argument(GStrvBuilder *arguments, const char *name, const char *value) {
     g_autofree char *argument = value ? g_strconcat("--", name, "=", value, NULL) : NULL;
@@ -36,6 +37,11 @@ Experiment *load_game(Invocation *call, const char *game) {
     Experiment *experiment = load_experiment(call, ORIGIN, text->str);
     if (!experiment) replace_place(call->error, ORIGIN, 0);
     return experiment;
+}
+
+const char *stored_experiment(Store *store, Arena *arena, const char *const *names, const char *given) {
+    int found = text_find(given, names);
+    return found >= 0 ? names[found] : store_experiment_of_file(store, arena, given);
 }
 
 bool check_not_a_game(Invocation *call, const char *file) {

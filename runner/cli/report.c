@@ -2,7 +2,6 @@
 
 #include "runner/present/report/report.h"
 #include "runner/review/review.h"
-#include "runner/store/history.h"
 #include "runner/store/read_runs.h"
 
 // A review has its own page, so the experiments behind it get theirs only by name. NULL if the store has no others.
@@ -34,11 +33,9 @@ static int report(Invocation *call) {
     if (!parse_options(call, 0, INT_MAX, options)) return 0;
     g_autoptr(Store) store = store_open(store_path(call), STORE_READ, &call->error);
     g_autoptr(Arena) arena = arena_new();
-    for (char **given = call->operands; store && *given; given++) {
-        // People give the file that they have just run, too.
-        const char *name = text_find(*given, store_list_names(store, arena)) < 0
-                               ? store_experiment_of_file(store, arena, *given)
-                               : NULL;
+    const char *const *stored = store && *call->operands ? store_list_names(store, arena) : NULL;
+    for (char **given = call->operands; stored && *given; given++) {
+        const char *name = stored_experiment(store, arena, stored, *given);
         if (!name) continue;
         g_free(*given);
         *given = g_strdup(name);

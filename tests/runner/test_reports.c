@@ -23,7 +23,8 @@ TEST(a_page_comes_from_the_store_alone_and_says_how_to_get_it_again) {
     run_yaml("description: How many throws?\ngame: g.lua\ntrials: 100\nmethod: both\nexpect: {metric: throws, value: "
              "9, within: 1}\n",
              "--seed 77");
-    output_of("rm e.yaml g.lua; oddsmith report --out pages");
+    output_of("rm e.yaml g.lua; oddsmith report e.yaml --out by_file; oddsmith report --out pages; cmp by_file/e.md "
+              "pages/e.md");
     for (const char *const *path = (const char *const[]){"pages/e.html", "pages/e.md", NULL}; *path; path++)
         for (const char *const *part = (const char *const[]){"How many throws?", ODDSMITH_VERSION, "seed 77",
                                                              "9 passed, 0 missed", "oddsmith run e.yaml --seed 77",
