@@ -20,7 +20,7 @@ static int dump_files(lua_State *lua) {
     const Script *script = sandbox_of(lua)->script;
     for (int file = 0; file < script_file_count(script); file++, lua_pop(lua, 1)) {
         sandbox_push_chunk(lua, file);
-        g_array_append_vals(chunks, &(Chunk){script_file(script, file)->path, import_dump(lua)}, 1);
+        g_array_append_vals(chunks, &(Chunk){script_file(script, file)->path, sandbox_dump(lua, false)}, 1);
     }
     return 0;
 }

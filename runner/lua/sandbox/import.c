@@ -90,19 +90,8 @@ static RtValue empty_table(Import *import, bool is_frozen) {
                                                    (const uint32_t *)(void *)names->data, names->len));
 }
 
-static int append_to_bytes(lua_State *lua G_GNUC_UNUSED, const void *part, size_t size, void *bytes) {
-    g_byte_array_append(bytes, part, (guint)size);
-    return 0;
-}
-
-GBytes *import_dump(lua_State *lua) {
-    GByteArray *bytes = g_byte_array_new();
-    lua_dump(lua, append_to_bytes, bytes, false);
-    return g_byte_array_free_to_bytes(bytes);
-}
-
 static RtValue empty_closure(Import *import) {
-    GBytes *dump = import_dump(import->lua);
+    GBytes *dump = sandbox_dump(import->lua, false);
     const Function *function = unit_find_function(import->unit, dump);
     g_bytes_unref(dump);
     if (!function) return unknown_function(import, "a function that was not found in its files");

@@ -21,6 +21,3 @@ void import_begin(Import *import, lua_State *lua);
 RtValue import_value(Import *import, int index);
 
 void import_end(Import *import);
-
-// The bytecode of the Lua function at the top.
-GBytes *import_dump(lua_State *lua);

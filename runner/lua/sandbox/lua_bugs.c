@@ -30,7 +30,7 @@ static GBytes *compile(lua_State *lua, int file, const char *text, const char *c
     if (*text == '#') text += strcspn(text, "\n");
     refuse_unsafe_lines(lua, file, text);
     if (luaL_loadbufferx(lua, text, strlen(text), chunk_name, "t") != LUA_OK) lua_error(lua);
-    GBytes *dump = import_dump(lua);
+    GBytes *dump = sandbox_dump(lua, false);
     lua_pop(lua, 1);
     Repair repair = repair_dump(dump);
     if (repair.dump) {

@@ -138,3 +138,14 @@ char *sandbox_call(Sandbox *sandbox, lua_CFunction body, void *context) {
     lua_settop(lua, 0);
     return NULL;
 }
+
+static int append_to_bytes(lua_State *lua G_GNUC_UNUSED, const void *part, size_t size, void *bytes) {
+    g_byte_array_append(bytes, part, (guint)size);
+    return 0;
+}
+
+GBytes *sandbox_dump(lua_State *lua, bool without_lines) {
+    GByteArray *bytes = g_byte_array_new();
+    lua_dump(lua, append_to_bytes, bytes, without_lines);
+    return g_byte_array_free_to_bytes(bytes);
+}

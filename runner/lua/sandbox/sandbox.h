@@ -76,6 +76,9 @@ char *sandbox_explain(Sandbox *sandbox, int status);
 // Compiles one of the script's files, and pushes it as a function.
 void sandbox_push_chunk(lua_State *lua, int file);
 
+// The bytecode of the Lua function at the top.
+GBytes *sandbox_dump(lua_State *lua, bool without_lines);
+
 // Gives the next call of the script a full budget.
 void sandbox_renew_budget(lua_State *lua);
 

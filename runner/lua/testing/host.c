@@ -302,22 +302,17 @@ static int name_game(lua_State *lua) {
     return 0;
 }
 
-static int append_dump(lua_State *lua G_GNUC_UNUSED, const void *bytes, size_t size, void *dump) {
-    g_string_append_len(dump, bytes, (gssize)size);
-    return 0;
-}
-
 // Takes the chunk from the top.
 static void keep_chunk(lua_State *lua, const Suite *suite, gconstpointer key, bool without_lines) {
-    GString *dump = arena_string(suite->arena);
-    lua_dump(lua, append_dump, dump, without_lines);
+    GBytes *dump = arena_keep(suite->arena, sandbox_dump(lua, without_lines), (GDestroyNotify)g_bytes_unref);
     lua_pop(lua, 1);
     g_hash_table_insert(suite->chunks, (gpointer)key, dump);
 }
 
 static void push_kept_chunk(lua_State *lua, const Suite *suite, gconstpointer key) {
-    const GString *dump = g_hash_table_lookup(suite->chunks, key);
-    if (luaL_loadbufferx(lua, dump->str, dump->len, "=test", "b") != LUA_OK) lua_error(lua);
+    GBytes *dump = g_hash_table_lookup(suite->chunks, key);
+    if (luaL_loadbufferx(lua, g_bytes_get_data(dump, NULL), g_bytes_get_size(dump), "=test", "b") != LUA_OK)
+        lua_error(lua);
 }
 
 // Takes its globals.

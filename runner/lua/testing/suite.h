@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Script file;
     GArray *tests; // of RuleTest
-    // Of GString: bytecode, so that each test need not compile it again. A part in Lua goes by the address of its text,
+    // Of GBytes: bytecode, so that each test need not compile it again. A part in Lua goes by the address of its text,
     // and the file by its number among a game's files, which is in its chunk's name.
     GHashTable *chunks;
     Arena *arena;
