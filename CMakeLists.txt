@@ -30,7 +30,7 @@ target_compile_options(settings INTERFACE -ffp-contract=off
 target_link_libraries(settings INTERFACE PkgConfig::LIBRARIES ${LUA_LIBRARY} ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS games/*.c runner/*/*.c)
-file(GLOB kernels CONFIGURE_DEPENDS games/*/kernel*.c runner/bots/*/kernel*.c)
+file(GLOB kernels CONFIGURE_DEPENDS games/*/kernel*.c runner/bots/learned/network/kernel.c)
 set(program_sources ${PROJECT_SOURCE_DIR}/runner/main.c ${PROJECT_SOURCE_DIR}/runner/platform/out_of_memory.c)
 list(REMOVE_ITEM sources ${kernels} ${program_sources})
 
@@ -40,7 +40,7 @@ add_kernels(core ${kernels})
 # Moving a script's value as one vector stalls where its two words were just written apart.
 file(GLOB value_sources CONFIGURE_DEPENDS runner/lua/runtime/*.c runner/bots/search/*.c
      runner/lua/stepper/*.c runner/lua/session/*.c)
-foreach(name actions adviser inputs recollection scene)
+foreach(name adviser/actions adviser/adviser adviser/inputs adviser/recollection scene/scene)
     list(APPEND value_sources ${PROJECT_SOURCE_DIR}/runner/bots/learned/${name}.c)
 endforeach()
 set_source_files_properties(${value_sources} PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")

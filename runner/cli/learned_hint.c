@@ -1,7 +1,7 @@
 #include "runner/cli/learned_hint.h"
 
 #include "runner/base/estimate.h"
-#include "runner/bots/learned/adviser.h"
+#include "runner/bots/learned/adviser/adviser.h"
 #include "runner/bots/learned/course.h"
 #include "runner/bots/rerun.h"
 #include "runner/cli/advice.h"

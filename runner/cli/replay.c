@@ -5,7 +5,7 @@
 #include "runner/cli/terminal.h"
 #include "runner/experiment/point.h"
 #include "runner/experiment/value.h"
-#include "runner/lua/sandbox/condition.h"
+#include "runner/lua/sandbox/play/condition.h"
 #include "runner/run/scripts.h"
 #include "runner/simulate/kernel_trials.h"
 #include "runner/simulate/simulation.h"

@@ -1,7 +1,7 @@
 // What a task learns of its point beside the trials, for their intervals: side trials, and the solver's ranges.
 #include "runner/base/order.h"
-#include "runner/lua/sandbox/counted_play.h"
-#include "runner/lua/sandbox/game.h"
+#include "runner/lua/sandbox/play/counted_play.h"
+#include "runner/lua/sandbox/play/game.h"
 #include "runner/run/task.h"
 
 #include <limits.h>

@@ -1,5 +1,5 @@
 // What the bot `learned` can know and learn, and that it is the same everywhere.
-#include "runner/bots/learned/practice.h"
+#include "runner/bots/learned/practice/practice.h"
 #include "runner/experiment/point.h"
 #include "runner/simulate/isa.h"
 

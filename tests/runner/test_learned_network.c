@@ -1,5 +1,5 @@
 // The network of the bot `learned`, against the same sums written plainly in doubles.
-#include "runner/bots/learned/trainer.h"
+#include "runner/bots/learned/practice/trainer.h"
 #include "runner/simulate/isa.h"
 
 #include "tests/support/harness.h"

@@ -1,5 +1,5 @@
 // What a run does around the bot `learned`: when it practises, what it keeps, and what it says.
-#include "runner/bots/learned/practice.h"
+#include "runner/bots/learned/practice/practice.h"
 
 #include "tests/support/harness.h"
 

@@ -1,5 +1,5 @@
 // A script gets Lua's meaning whichever release of 5.4 is installed, and no trial can leave a trace for the next.
-#include "runner/lua/sandbox/declare.h"
+#include "runner/lua/sandbox/loading/declare.h"
 #include "tests/support/comparison.h"
 
 #include "tests/support/harness.h"

@@ -1,7 +1,7 @@
 // A seat's memory is its Adviser.
 #include "runner/bots/learned/bot.h"
 
-#include "runner/bots/learned/adviser.h"
+#include "runner/bots/learned/adviser/adviser.h"
 
 // NULL if the table has failed.
 static Adviser *adviser_of(Seat *seat) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/bots/learned/family.h"
-#include "runner/bots/learned/policy.h"
+#include "runner/bots/learned/network/policy.h"
 
 enum { LEARNED_REVISION = 1 }; // raised whenever practice or play gives another result
 

@@ -3,7 +3,7 @@
 #include "runner/bots/learned/course.h"
 
 #include "runner/base/text.h"
-#include "runner/lua/sandbox/bot.h"
+#include "runner/lua/sandbox/play/bot.h"
 
 enum { MARK_GOING = 'g', MARK_OVER = 'o' };
 enum { STAGES = 1000000000 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/bots/family.h"
-#include "runner/bots/learned/practice.h"
+#include "runner/bots/learned/practice/practice.h"
 
 #include <pthread.h>
 

@@ -1,5 +1,5 @@
 // A seat's chance to win, as a policy would reckon it in that seat.
-#include "runner/bots/learned/adviser.h"
+#include "runner/bots/learned/adviser/adviser.h"
 #include "runner/bots/learned/bot.h"
 #include "runner/bots/learned/course.h"
 #include "runner/bots/register.h"

@@ -1,10 +1,10 @@
 #include "runner/bots/search/bot.h"
 
 #include "runner/base/text.h"
-#include "runner/bots/aim_fault.h"
 #include "runner/bots/search/circling.h"
 #include "runner/bots/search/halving.h"
 #include "runner/lua/secrets/secrets.h"
+#include "runner/lua/session/aim_fault.h"
 #include "runner/lua/session/tape.h"
 #include "runner/table/endings.h"
 

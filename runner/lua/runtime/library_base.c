@@ -1,4 +1,4 @@
-// Lua's basic functions, as runner/lua/sandbox/library.c and library_order.c have them.
+// Lua's basic functions, as runner/lua/sandbox/core/library.c and library_order.c have them.
 #include "runner/lua/calls/params.h"
 #include "runner/lua/runtime/arguments.h"
 #include "runner/lua/runtime/handle.h"

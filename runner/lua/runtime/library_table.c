@@ -1,5 +1,5 @@
-// Lua's `table`, as runner/lua/sandbox/library_guards.c and library_order.c have it. Like Lua's, these functions go
-// through a table's metamethods; each has a quicker way for a plain list.
+// Lua's `table`, as runner/lua/sandbox/core/library_guards.c and library_order.c have it. Like Lua's, these functions
+// go through a table's metamethods; each has a quicker way for a plain list.
 #include "runner/lua/runtime/arguments.h"
 #include "runner/lua/runtime/sorting.h"
 #include "runner/lua/runtime/texts.h"

@@ -1,7 +1,7 @@
 // Plays some trials in the machine before the compiler starts, to see what the code can be tuned to.
 #include "runner/lua/session/parts.h"
 
-#include "runner/lua/sandbox/bot.h"
+#include "runner/lua/sandbox/play/bot.h"
 #include "runner/table/plan.h"
 
 // About 30 ms in all, which is little beside what the compiler takes.

@@ -1,11 +1,11 @@
-// Turns a built-in game's views and events into tables, as runner/lua/sandbox/bot.c does.
+// Turns a built-in game's views and events into tables, as runner/lua/sandbox/play/bot.c does.
 //
 // A field that the bot's script never names is left out, which saves copying a whole board. The table then says which
 // those are, and if the bot gets at one after all, as through `pairs`, it is given whole tables from then on.
 #include "runner/lua/runtime/arguments.h"
 #include "runner/lua/runtime/tables.h"
 #include "runner/lua/runtime/texts.h"
-#include "runner/lua/sandbox/bot.h"
+#include "runner/lua/sandbox/play/bot.h"
 #include "runner/lua/session/parts.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "runner/lua/program/flow.h"
 #include "runner/lua/runtime/machine.h"
 #include "runner/lua/runtime/memory.h"
-#include "runner/lua/sandbox/image.h"
+#include "runner/lua/sandbox/image/image.h"
 #include "runner/lua/session/compilation.h"
 #include "runner/lua/session/tape.h"
 

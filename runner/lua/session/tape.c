@@ -1,6 +1,6 @@
 #include "runner/lua/session/tape.h"
 
-#include "runner/lua/sandbox/game.h"
+#include "runner/lua/sandbox/play/game.h"
 
 void tape_note(Tape *tape, int number) {
     const Table *table = tape->session->table;

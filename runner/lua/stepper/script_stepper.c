@@ -16,7 +16,7 @@
 #include "runner/lua/runtime/snapshots.h"
 #include "runner/lua/runtime/tables.h"
 #include "runner/lua/runtime/texts.h"
-#include "runner/lua/sandbox/bot.h"
+#include "runner/lua/sandbox/play/bot.h"
 #include "runner/solve/answers/answers.h"
 
 enum { MANY_ACTIONS = 64 };

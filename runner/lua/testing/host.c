@@ -5,11 +5,11 @@
 
 #include "runner/base/items.h"
 #include "runner/base/text.h"
-#include "runner/lua/sandbox/contents.h"
-#include "runner/lua/sandbox/game.h"
-#include "runner/lua/sandbox/library.h"
-#include "runner/lua/sandbox/lua_bugs.h"
-#include "runner/lua/sandbox/modules.h"
+#include "runner/lua/sandbox/core/contents.h"
+#include "runner/lua/sandbox/core/library.h"
+#include "runner/lua/sandbox/core/lua_bugs.h"
+#include "runner/lua/sandbox/loading/modules.h"
+#include "runner/lua/sandbox/play/game.h"
 #include "runner/simulate/simulation.h"
 
 enum { KEPT_LINES = 40 };

@@ -1,7 +1,7 @@
 // What suite.c shares with host.c.
 #pragma once
 
-#include "runner/lua/sandbox/sandbox.h"
+#include "runner/lua/sandbox/core/sandbox.h"
 #include "runner/lua/testing/suite.h"
 #include "runner/table/table.h"
 

@@ -3,7 +3,7 @@
 
 #include "runner/base/file.h"
 #include "runner/base/limits.h"
-#include "runner/lua/sandbox/game.h"
+#include "runner/lua/sandbox/play/game.h"
 
 extern const char testing_expect[], testing_chance[], testing_game[], testing_file[];
 
