@@ -171,6 +171,17 @@ TEST(the_costliest_mistakes_are_listed_and_no_action_gets_the_wrong_label) {
     assert_contains(page, "labels for its actions are: seven, two.");
 }
 
+TEST(the_finer_options_of_a_bot_are_listed_only_where_they_are_changed) {
+    write_file("g.lua", "return {players = 1, step = function(_, t)\n"
+                        "  if t:ask(1, {1, 2}) == t:roll(3) then t:win(1) end return true end}\n");
+    const char *file = "# A guide to the gap that a teacher could exploit, apart from luck\n"
+                       "game: g.lua\nseed: 5\ntrials: 10\nsweep: {seats: [optimal, learned]}\n"
+                       "params: {learned.practice: 300";
+    assert_contains(page_of(text("%s}\n", file)), "<br>Settings: learned.practice = 300<br>");
+    assert_contains(page_of(text("%s, optimal.gap: 0.01, learned.SEED: 2}\n", file)),
+                    "<br>Settings: learned.practice = 300; learned.seed = 2; optimal.gap = 0.01<br>");
+}
+
 TEST(a_page_opens_with_its_setup_and_its_answer) {
     const char *page = page_of_solved("pig", "params: {goal: 10, seats: [optimal, random]}\nstrategy: true");
     assert_contains(page, "\nSeats: optimal in seat 1, random in seat 2<br>Settings: goal = 10; head_start = 0\n");
@@ -269,6 +280,7 @@ TESTS(CASE(the_form_follows_the_shape_of_the_results), CASE(a_few_settings_are_l
       CASE(a_tie_among_several_actions_names_them_and_takes_no_letter), CASE(a_strategy_over_100_by_100_is_whole),
       CASE(a_mixed_strategy_has_its_chances_and_a_large_one_is_listed),
       CASE(the_costliest_mistakes_are_listed_and_no_action_gets_the_wrong_label),
+      CASE(the_finer_options_of_a_bot_are_listed_only_where_they_are_changed),
       CASE(a_page_opens_with_its_setup_and_its_answer), CASE(a_choice_that_changes_back_is_listed_in_all_its_stretches),
       CASE(a_long_mixed_strategy_has_its_opening_first_and_the_rest_in_folds),
       CASE(the_card_that_is_swept_leads_and_stands_out_against_the_fair_share),

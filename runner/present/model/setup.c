@@ -2,6 +2,8 @@
 #include "runner/present/model/composer.h"
 
 #include "runner/base/estimate.h"
+#include "runner/bots/learned/family.h"
+#include "runner/bots/optimal/bots.h"
 #include "runner/store/views.h"
 
 enum { MOST_VALUES = 6, MOST_SETTINGS = 16 };
@@ -74,14 +76,13 @@ static const char *seats_in_words(Composer *composer, const GArray *lineups) {
     return g_string_append(text, more)->str;
 }
 
-// The finer options of `optimal` and `learned` mean something only to those who set them.
-static bool is_of_interest(const StoredRun *run, const char *name) {
-    if (!g_regex_match_simple("^(optimal|learned)\\.(?!practice$)", name, 0, 0)) return true;
-    const char *option = strchr(name, '.') + 1;
-    bool is_set = strstr(run->source, option);
-    for (const char *const *argument = run->arguments; *argument; argument++)
-        is_set |= strstr(*argument, option) != NULL;
-    return is_set;
+// The finer options of `optimal` and `learned` mean something only to those who have changed them.
+static bool is_of_interest(const Composer *composer, const char *name, const char *value) {
+    for (const Bot *const *bot = (const Bot *const[]){&optimal_bot, &learned_bot, NULL}; *bot; bot++)
+        for (const Param *option = (*bot)->options; option->name; option++)
+            if (strcmp(name, compose(composer, "%s.%s", (*bot)->name, option->name)) == 0)
+                return option == &learned_bot.options[LEARNED_PRACTICE] || strcmp(value, option->preset) != 0;
+    return true;
 }
 
 static const char *trials_in_words(Composer *composer) {
@@ -110,12 +111,13 @@ const char *outline_setup(Arena *arena, Store *store, const StoredRun *run, bool
     for (char **name = names; *name; name++) {
         const GArray *values = g_hash_table_lookup(settings, *name);
         if (!values) continue;
+        const char *list = listed(&composer, values);
         if (strcmp(*name, "seats") == 0) {
             g_string_append(lines, seats_in_words(&composer, values));
         } else if (values->len > 1) {
-            g_string_append_printf(varied, "%s%s = %s", varied->len ? "; " : "", *name, listed(&composer, values));
-        } else if (is_of_interest(run, *name) && ++count <= MOST_SETTINGS) {
-            g_string_append_printf(fixed, "%s%s = %s", fixed->len ? "; " : "", *name, listed(&composer, values));
+            g_string_append_printf(varied, "%s%s = %s", varied->len ? "; " : "", *name, list);
+        } else if (is_of_interest(&composer, *name, list) && ++count <= MOST_SETTINGS) {
+            g_string_append_printf(fixed, "%s%s = %s", fixed->len ? "; " : "", *name, list);
         }
     }
     if (count > MOST_SETTINGS) g_string_append_printf(fixed, "; and %d more", count - MOST_SETTINGS);
