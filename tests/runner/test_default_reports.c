@@ -147,6 +147,25 @@ TEST(a_tie_among_several_actions_names_them_and_takes_no_letter) {
     assert_contains(picture(1), ">+: walk or run<");
 }
 
+// Each of 15 throws is won by another set of the actions.
+TEST(no_name_makes_a_strategy_look_tied_or_cut_short) {
+    write_file("g.lua", "local bits = {['hit or miss'] = 1, walk = 2, run = 4, leap = 8}\n"
+                        "return {players = 1, metrics = {strategy_rows = 'Games'}, step = function(_, t)\n"
+                        "  local a, b = t:roll(15), t:roll(9)\n"
+                        "  local gait = t:ask(1, {'hit or miss', 'walk', 'run', 'leap'}, {at = {a, b}})\n"
+                        "  if bits[gait] & (b < 9 and a or 2) > 0 then t:win(1) end\n"
+                        "  t:add('strategy_rows', 1) return true end}\n");
+    write_file("e.yaml", "game: g.lua\nmethod: exact\nparams: {seats: optimal}\nstrategy: true\n"
+                         "expect: [{metric: strategy_rows, value: 2}]\n");
+    assert_ends(shell("oddsmith run e.yaml"), 3, "strategy_rows");
+    output_of("oddsmith report e");
+    assert_lacks(read_file("reports/e.md"), "lacks the rarest");
+    const char *cells = read_file("reports/e-numbers-1.csv");
+    assert_contains(cells, "\n7,1,hit or miss,");
+    assert_contains(cells, "\n7,3,several,");
+    assert_contains(cells, "\n7,15,either,");
+}
+
 TEST(a_strategy_over_100_by_100_is_whole) {
     output_of("cp \"$ROOT/tests/browser/experiments/grid.lua\" .");
     assert_contains(page_of_example("grid_strategy"), "[All 10,000 rows as CSV]");
@@ -277,7 +296,8 @@ TESTS(CASE(the_form_follows_the_shape_of_the_results), CASE(a_few_settings_are_l
       CASE(a_distribution_has_its_median_spread_and_chances_of_at_least), CASE(differences_name_what_compare_chose),
       CASE(a_strategy_is_a_map_of_its_actions), CASE(a_choice_between_two_by_three_numbers_is_a_boundary),
       CASE(a_strategy_is_drawn_once_and_its_ties_are_counted),
-      CASE(a_tie_among_several_actions_names_them_and_takes_no_letter), CASE(a_strategy_over_100_by_100_is_whole),
+      CASE(a_tie_among_several_actions_names_them_and_takes_no_letter),
+      CASE(no_name_makes_a_strategy_look_tied_or_cut_short), CASE(a_strategy_over_100_by_100_is_whole),
       CASE(a_mixed_strategy_has_its_chances_and_a_large_one_is_listed),
       CASE(the_costliest_mistakes_are_listed_and_no_action_gets_the_wrong_label),
       CASE(the_finer_options_of_a_bot_are_listed_only_where_they_are_changed),

@@ -72,10 +72,12 @@ static void find_fields(Strategy *strategy) {
     g_array_sort(strategy->fields, compare_counts);
 }
 
-static bool was_cut_short(const StoredRun *run) {
-    for (guint at = 0; at < run->findings->len; at++)
-        if (strstr(g_array_index(run->findings, Finding, at).text, "strategy_rows")) return true;
-    return false;
+static bool was_cut_short(Composer *composer) {
+    return ask(composer,
+               "SELECT EXISTS (SELECT 1 FROM _point_sheets JOIN _caveats USING (sheet) WHERE run = %" G_GINT64_FORMAT
+               " AND topic = 'strategy rows')",
+               composer->run->id)
+        ->whole;
 }
 
 // Ends a query that has a group of rows for each decision: the action that is taken, and those of the same value.
@@ -122,7 +124,7 @@ static void add_strategy(Composer *composer, const char *title, const char *rows
                          rows,           NULL,
                          shape[0].whole, shape[1].whole,
                          shape[2].whole, shape[3].real > shape[0].real + 0.5,
-                         shape[4].whole, was_cut_short(composer->run)};
+                         shape[4].whole, was_cut_short(composer)};
     strategy.action = strategy.named ? "action" : action_name(composer, "action");
     if (strategy.actions == 1 && !strategy.is_partial) {
         const char *action = ask(composer, "SELECT %s %s AND chance > 0", strategy.action, rows)->text;

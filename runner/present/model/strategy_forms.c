@@ -127,7 +127,8 @@ static const char *choice_in_map(const Strategy *strategy) {
     enum { MOST_IN_A_KEY = 12 };
     Composer *composer = strategy->composer;
     if (ask(composer, "SELECT count(DISTINCT best) %s", best_choices(strategy))->whole <= MOST_IN_A_KEY) return "best";
-    return "iif(instr(best, ' or '), 'several', best)";
+    return compose(composer, "iif(best = '" EITHER "' OR best IN (SELECT %s %s), best, 'several')", strategy->action,
+                   strategy->rows);
 }
 
 // A mixed strategy gets a map only where it has two actions, and too many views to list.
