@@ -16,6 +16,7 @@ struct Cursor {
     size_t past_size; // in bytes
     guint next;       // a place in `past`
     bool ended;
+    bool reads_strategies;
 };
 
 static bool is_among(const char *name, const char *const *names) {
@@ -24,12 +25,15 @@ static bool is_among(const char *name, const char *const *names) {
 }
 
 // sqlite3_stmt_readonly passes these too, and some pragmas act as soon as they are prepared.
-static int authorize(void *unused G_GNUC_UNUSED, int action, const char *name, const char *argument,
+static int authorize(void *context, int action, const char *name, const char *argument,
                      const char *schema G_GNUC_UNUSED, const char *view G_GNUC_UNUSED) {
     static const char *const lookups[] = {"table_info",      "table_xinfo", "table_list",        "index_list",
                                           "integrity_check", "quick_check", "foreign_key_check", NULL};
     static const char *const readings[] = {"user_version", "application_id", "journal_mode",  "page_count",
                                            "page_size",    "freelist_count", "function_list", NULL};
+    Cursor *cursor = context;
+    // Once its statement is prepared, what is read is for another.
+    if (action == SQLITE_READ && !cursor->statement) cursor->reads_strategies |= strcmp(name, "_strategy_rows") == 0;
     if (action == SQLITE_PRAGMA)
         return is_among(name, lookups) || (!argument && is_among(name, readings)) ? SQLITE_OK : SQLITE_DENY;
     bool refused = action == SQLITE_ATTACH || action == SQLITE_DETACH || action == SQLITE_TRANSACTION ||
@@ -85,7 +89,7 @@ static bool prepare(Cursor *cursor, const char *sql, GError **error) {
     sqlite3 *db = cursor->store->db;
     const char *rest = NULL;
     sqlite3_stmt *second = NULL;
-    sqlite3_set_authorizer(db, authorize, NULL);
+    sqlite3_set_authorizer(db, authorize, cursor);
     int code = sqlite3_prepare_v2(db, sql, -1, &cursor->statement, &rest);
     bool more = code == SQLITE_OK && (sqlite3_prepare_v2(db, rest, -1, &second, NULL) != SQLITE_OK || second);
     sqlite3_finalize(second);
@@ -131,6 +135,8 @@ const char *const *cursor_names(const Cursor *cursor) { return (const char *cons
 bool cursor_is_text(const Cursor *cursor, int column) {
     return g_strcmp0(sqlite3_column_decltype(cursor->statement, column), "TEXT") == 0;
 }
+
+bool cursor_reads_strategies(const Cursor *cursor) { return cursor->reads_strategies; }
 
 static Datum read_column(Cursor *cursor, int column) {
     sqlite3_stmt *statement = cursor->statement;

@@ -15,6 +15,7 @@ int cursor_width(const Cursor *cursor);
 const char *const *cursor_names(const Cursor *cursor); // ends with NULL
 
 bool cursor_is_text(const Cursor *cursor, int column); // known before any row is read
+bool cursor_reads_strategies(const Cursor *cursor);    // however the query spells it
 
 // Called before the first row, this makes the cursor remember its rows, so that a rewind seldom runs the query again.
 void cursor_remember(Cursor *cursor);

@@ -211,6 +211,10 @@ TEST(a_caption_says_how_sure_the_values_are) {
     assert_lacks(page, "95% interval");
     assert_lacks(page_of(text("method: exact\n%s", section(text("sql: 'SELECT item, value FROM e', %s", bars)))),
                  "no interval");
+    assert_lacks(page_of(text("game: %s\nparams: {goal: 4, seats: optimal}\ntrials: 10\nstrategy: true\nreport:\n"
+                              "  - {sql: 'select seat as item, avg(value) as value from Strategies group by 1', %s}\n",
+                              project_file("scripts/games/pig.lua"), bars)),
+                 "simulated, and");
 }
 
 TEST(numbers_sort_as_numbers_unless_the_query_has_them_falling) {

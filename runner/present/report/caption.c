@@ -14,7 +14,7 @@ static bool has_store_intervals(const Section *section) {
 // Without a column `method`, only the run and the query's words say where the values come from.
 static void tell_lack_of_intervals(GString *caption, const Plot *plot, const char *method) {
     const char *sql = plot->section->sql;
-    if (strstr(sql, "FROM strategies")) return; // solved by any method
+    if (plot->reads_strategies) return; // solved by any method
     bool asks_for_exact = strstr(sql, "'exact'") && !strstr(sql, "'simulate'");
     if (plot->has_methods ? plot->any_simulated : strcmp(method, "simulate") == 0)
         g_string_append(caption, plot->any_exact ? "No interval is shown for the simulated values. "

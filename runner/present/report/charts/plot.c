@@ -194,6 +194,7 @@ Plot *plot_read(Arena *arena, const Section *section, Cursor *cursor, GError **e
     for (PlotAxis axis = 0; axis < AXIS_COUNT; axis++)
         if (gathering.method == gathering.columns[axis_roles[axis]]) gathering.method = -1;
     plot->has_methods = gathering.method >= 0;
+    plot->reads_strategies = cursor_reads_strategies(cursor);
     if (section->chart == CHART_LINE) gathering.thinning = plan_thinning(&gathering, cursor, error);
     if (*error) return NULL;
     for (const Datum *row; !plot->rows_unread && (row = cursor_next(cursor, error));) {

@@ -50,6 +50,7 @@ typedef struct {
     bool logarithmic;
 
     // Of the query.
+    bool reads_strategies;
     int64_t rows, left_out, thinned, repeated, blank, outside; // the last are those beyond y_range
     bool rows_unread;                                          // it has more rows than were counted
 } Plot;
