@@ -245,7 +245,12 @@ TEST(bad_input_has_its_place_and_cause) {
     assert_bad(brief("params: {seats: [me, best_response], me.exploit: true}"), "none of them can be");
     assert_bad(brief("params: {seats: me}\nsweep: {me.seed: 1..1001}"), "the limit is 1,000 practices");
     write_file("broken.lua", "return {choose = function(view)\n return view.told.x.y end}");
-    assert_bad(brief("params: {seats: me, me.teacher: broken.lua}"), "the teacher of me fails: broken.lua:2:");
+    assert_bad(brief("params: {seats: me, me.teacher: broken.lua}"),
+               "me cannot practise: its teacher fails: broken.lua:2:");
+    write_file("first.lua", "return {choose = function(view) return view.legal[1] end}");
+    write_file("ask_first.lua", "return {players = 1, step = function(_, t) t:ask(1, {1, 2}) error('oops') end}");
+    write_file("e.yaml", "game: ask_first.lua\nparams: {seats: learned, learned.teacher: first.lua}\n");
+    assert_ends(shell("oddsmith run e.yaml"), 1, "a game failed in the practice of learned: ask_first.lua:1: oops");
     write_file("seatless.lua", "return {metrics = {x = ''}, step = function(_, t) t:add('x', 1) return true end}");
     assert_bad("game: seatless.lua\nparams: {seats: learned}\n", "e.yaml:2:10: seatless.lua has no players");
     write_file(

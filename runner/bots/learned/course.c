@@ -3,7 +3,6 @@
 #include "runner/bots/learned/course.h"
 
 #include "runner/base/text.h"
-#include "runner/lua/sandbox/play/bot.h"
 
 enum { MARK_GOING = 'g', MARK_OVER = 'o' };
 enum { STAGES = 1000000000 };
@@ -79,17 +78,7 @@ static void practise(PracticeCourse *course, Shelf *shelf, GBytes *shelved, Moni
     shelve(course, shelf, &course->report, policy, STAGES + 1);
 }
 
-static bool is_teachers_fault(const PracticeCourse *course, const char *message) {
-    const Bot *bot = course->teacher ? course->teacher->bot : NULL;
-    for (int file = 0; bot && bot->kind == BOT_SCRIPT && file < script_file_count(bot_script(bot)); file++)
-        if (strstr(message, script_file(bot_script(bot), file)->path)) return true;
-    return false;
-}
-
 static Halt explain(const PracticeCourse *course, const Halt *halt) {
-    if (halt->kind == HALT_FAULT && is_teachers_fault(course, halt->message))
-        return (Halt){HALT_DECLINED,
-                      g_strdup_printf("%s: the teacher of %s fails: %s", course->place, course->name, halt->message)};
     return (Halt){halt->kind, g_strdup_printf(halt->kind == HALT_FAULT ? "%s: a game failed in the practice of %s: %s"
                                                                        : "%s: %s cannot practise: %s",
                                               course->place, course->name, halt->message)};

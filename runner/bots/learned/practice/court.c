@@ -3,6 +3,7 @@
 #include "runner/bots/learned/adviser/adviser.h"
 #include "runner/bots/learned/practice/gains.h"
 #include "runner/bots/learned/scene/limits.h"
+#include "runner/lua/sandbox/play/bot.h"
 #include "runner/lua/session/aim_fault.h"
 #include "runner/table/endings.h"
 
@@ -201,11 +202,17 @@ static bool play_at(Side *side, uint64_t trial) {
     return table_play(side->table, round->match->seed, trial) || round->is_endless;
 }
 
+static bool seats_teacher(Seating seating) { return seating == SEATING_WATCHING || seating == SEATING_AGAINST_TEACHER; }
+
 static Halt explain(const Side *side) {
     const Table *table = side->table;
-    for (int at = 0; at < table->plan->players; at++)
+    for (int at = 0; at < table->plan->players; at++) {
         if (side->advisers[at] && side->advisers[at]->is_past_limit)
             return (Halt){HALT_DECLINED, g_strdup(table->failure)};
+        if (seats_teacher(side->round->match->seating) && table->plan->seats[at].bot->kind == BOT_SCRIPT &&
+            bot_has_failed(&table->chairs[at].seat))
+            return (Halt){HALT_DECLINED, g_strdup_printf("its teacher fails: %s", table->failure)};
+    }
     return (Halt){HALT_FAULT, g_strdup_printf("%s\n  in a game that learned played for practice", table->failure)};
 }
 
@@ -278,7 +285,7 @@ static double play_turn(Court *court, const PracticePoint *point, const Policy *
     Round *round = &court->round;
     const Match *match = round->match;
     Seating seating = match->seating;
-    const Plan *plan = seating == SEATING_WATCHING || seating == SEATING_AGAINST_TEACHER ? point->taught : point->plan;
+    const Plan *plan = seats_teacher(seating) ? point->taught : point->plan;
     uint64_t every = plan_every_seat(plan);
     round->own_seats = seating == SEATING_TABLE           ? point->seats
                        : seating >= SEATING_AGAINST_RIVAL ? UINT64_C(1) << turn

@@ -64,7 +64,8 @@ typedef struct Compilation Compilation;
 void practice_lend_compilation(Practice *practice, Compilation *compilation);
 
 // Does a batch, which mostly takes some tens of milliseconds. False if there was nothing left to do, or with the halt
-// set: HALT_FAULT for a script's error, and HALT_DECLINED for a game with no aim, past a limit, or open with a secret.
+// set: HALT_DECLINED for a teacher's error, or a game with no aim, past a limit, or open with a secret; else
+// HALT_FAULT.
 bool practice_advance(Practice *practice, Halt *halt);
 bool practice_is_over(const Practice *practice);
 double practice_share(const Practice *practice); // that is done, from 0 to 1

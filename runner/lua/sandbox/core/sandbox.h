@@ -41,6 +41,7 @@ typedef struct {
     // For errors.
     GStrv handle_names; // what a game's `t` has
     char missed[32];    // the name that it was last asked for and does not have
+    bool follows_error; // it took the place of one in which a bot failed
 
     GString *scratch;
 } Sandbox;

@@ -203,8 +203,11 @@ static int run(Seat *seat, lua_CFunction body, const void *subject) {
     table_fail(seat->table, "%s (seat %d)", error, seat->number);
     close_seat(seat);
     open_seat(seat);
+    ((Sandbox *)seat->memory)->follows_error = true;
     return 0;
 }
+
+bool bot_has_failed(const Seat *seat) { return ((const Sandbox *)seat->memory)->follows_error; }
 
 static void start(Seat *seat) {
     ((Sandbox *)seat->memory)->random = seat_stream(seat);

@@ -5,6 +5,9 @@
 
 const Script *bot_script(const Bot *bot); // of one whose kind is BOT_SCRIPT
 
+// Whether the script at this seat of the interpreter's table has raised an error, in any game.
+bool bot_has_failed(const Seat *seat);
+
 // Pushes the table that this seat's `start` is given.
 void bot_push_setup(lua_State *lua, const Plan *plan, int seat);
 
