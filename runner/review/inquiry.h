@@ -51,14 +51,18 @@ typedef struct {
     int practice, players;
     int seat; // or 0
     const Action *ban;
-    const GArray *rows, *simulated; // of StoredRow, once it is run; the first are exact where they can be
+
+    // Once it is run.
+    const GArray *rows; // of StoredRow; exact where they can be
+    bool has_failed;    // in its trials, though the solver may have rows for it
 } Seating;
 
 typedef struct {
     const char *suffix, *question;
     const char *keys; // lines of YAML
     int64_t trials, seed;
-    GArray *seatings;
+    GArray *seatings; // in the order of its points
+    int64_t run;      // in the store
 } Study;
 
 typedef struct {
@@ -66,8 +70,7 @@ typedef struct {
     Arena *arena;
     const ReviewRequest *request;
     Subject subject;
-    int64_t games; // that the studies have played
-    Study play;    // of the good player against itself
+    Study play; // of the good player against itself
 
     // These come from that.
     enum { SEATS_SOLO, SEATS_TEAM, SEATS_RIVALS } relation;

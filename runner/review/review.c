@@ -46,6 +46,12 @@ static bool study_play(Inquiry *inquiry, GError **error) {
     return true;
 }
 
+static int64_t games_played(const Review *review) {
+    int64_t games = 0;
+    FOR_EACH (const ReviewFile, file, review->files) games += file->games;
+    return games;
+}
+
 static const char *method_of(const Inquiry *inquiry) {
     static const char *const players[] = {
         [PLAYER_RANDOM] = "",
@@ -59,7 +65,7 @@ static const char *method_of(const Inquiry *inquiry) {
     g_string_append_printf(text, "Brackets %s, from %s games in all.",
                            subject->player == PLAYER_LEARNED ? "take in the 95% intervals of both"
                                                              : "hold 95% intervals",
-                           digits_grouped(inquiry->games).text);
+                           digits_grouped(games_played(inquiry->review)).text);
     if (inquiry->relation == SEATS_RIVALS && plays_to_win(subject->game) &&
         measure_value(play_measure(inquiry, subject->players, "win.drawn", NO_ITEM, NO_ITEM)) > 0)
         g_string_append(text, subject->game->aim.no_winner == NO_WINNER_LOSS ? " A shared win counts in part."

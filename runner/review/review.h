@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     const char *path, *question;
+    int64_t games; // that it plays
 } ReviewFile;
 
 typedef struct {

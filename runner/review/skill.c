@@ -17,7 +17,6 @@ static bool run_as_needed(Inquiry *inquiry, Study *study, GError **error) {
         measure_is_above(worth_lost(inquiry, random), MUCH, inquiry->errors))
         return true;
     g_array_set_size(inquiry->review->files, inquiry->review->files->len - 1);
-    inquiry->games -= study->trials * study->seatings->len;
     study->trials = FEWEST_TRIALS;
     return study_run(inquiry, study, true, error);
 }

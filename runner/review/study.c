@@ -178,10 +178,11 @@ bool study_run(Inquiry *inquiry, Study *study, bool may_fail, GError **error) {
     for (int at = 0; at < (int)study->seatings->len; at++) {
         Seating *seating = &g_array_index(study->seatings, Seating, at);
         seating->rows = store_point_rows(request->store, inquiry->arena, result.id, at, true);
-        seating->simulated = store_point_rows(request->store, inquiry->arena, result.id, at, false);
+        seating->has_failed = !store_point_has_simulated_rows(request->store, result.id, at);
     }
-    inquiry->games += study->trials * study->seatings->len;
-    ReviewFile file = {path_of(inquiry, name_of(inquiry, study)), study->question};
+    study->run = result.id;
+    ReviewFile file = {path_of(inquiry, name_of(inquiry, study)), study->question,
+                       study->trials * study->seatings->len};
     g_array_append_val(inquiry->review->files, file);
     return store_check(request->store, error);
 }

@@ -4,6 +4,7 @@
 #include "runner/base/estimate.h"
 #include "runner/present/model/margin.h"
 #include "runner/simulate/statistics.h"
+#include "runner/store/history.h"
 #include "runner/table/endings.h"
 
 // A share of an even game moves by 0.8 of itself for each standard deviation of the score.
@@ -81,7 +82,7 @@ Measure tested_worth(const Inquiry *inquiry, const Study *study, const Action *b
     Measure sum = {0};
     FOR_EACH (const Seating, seating, study->seatings) {
         if (!seating->seat || seating->ban != ban) continue;
-        if (seating->simulated->len == 0) return (Measure){0};
+        if (seating->has_failed) return (Measure){0};
         Row row = seat_worth(inquiry, seating, seating->seat), *run = &sum.runs[seating->practice];
         *run = seating->practice < sum.count ? row_sum(*run, row) : row;
         sum.count = seating->practice + 1;
@@ -114,8 +115,10 @@ static double count_comparisons(const Inquiry *inquiry, const Seating *usual) {
 void worth_settle(Inquiry *inquiry) {
     const Subject *subject = &inquiry->subject;
     // Exact means have no spread, and are equal for rivals too in a symmetric game.
-    Seating trials = *play_seating(inquiry, 0, subject->players), *usual = &trials;
-    trials.rows = trials.simulated;
+    const Seating *seating = play_seating(inquiry, 0, subject->players);
+    int point = (int)(seating - &g_array_index(inquiry->play.seatings, Seating, 0));
+    Seating trials = *seating, *usual = &trials;
+    trials.rows = store_point_rows(inquiry->request->store, inquiry->arena, inquiry->play.run, point, false);
     inquiry->relation = subject->players == 1                                      ? SEATS_SOLO
                         : subject->has_rivals || !seats_fare_alike(inquiry, usual) ? SEATS_RIVALS
                                                                                    : SEATS_TEAM;

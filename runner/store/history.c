@@ -64,6 +64,12 @@ GArray *store_point_rows(Store *store, Arena *arena, int64_t run, int point, boo
     return rows;
 }
 
+bool store_point_has_simulated_rows(Store *store, int64_t run, int point) {
+    return sql_ask(
+        store, "SELECT 1 FROM _point_sheets JOIN _rows USING (sheet) WHERE run = ? AND point = ? AND role = ? LIMIT 1",
+        "lii", run, point, RESULTS_SIMULATED);
+}
+
 GStrv store_metrics_beyond(Store *store, int64_t run, int64_t other) {
     return sql_texts(store, sql_bind(store,
                                      "SELECT metric FROM _series WHERE run = ?"

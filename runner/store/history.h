@@ -34,6 +34,7 @@ typedef struct {
 // Of StoredRow: for each series of a point, its exact rows if they are wanted, or else its simulated ones. They are in
 // the order of keys.
 GArray *store_point_rows(Store *store, Arena *arena, int64_t run, int point, bool with_exact);
+bool store_point_has_simulated_rows(Store *store, int64_t run, int point);
 
 // Whether both runs have bots that practised, and not all with the same outcome.
 bool store_practices_differ(Store *store, int64_t run, int64_t other);
