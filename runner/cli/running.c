@@ -1,5 +1,6 @@
 #include "runner/cli/cli.h"
 
+#include "runner/base/separator.h"
 #include "runner/present/terminal/summary.h"
 #include "runner/simulate/isa.h"
 #include "runner/store/prepared.h"
@@ -22,17 +23,15 @@ static Digits count_text(double count) {
 
 static void tell_reuse(const RunResult *result) {
     g_autoptr(GString) line = g_string_new(NULL);
+    int told = 0, kinds = (result->trials_reused > 0) + (result->practices_reused > 0) + (result->answers_reused > 0);
     if (result->trials_reused > 0)
-        g_string_append_printf(line, "%s trial%s", count_text(result->trials_reused).text,
-                               result->trials_reused > 1 ? "s" : "");
+        g_string_append_printf(line, "%s%s trial%s", list_separator(told++, kinds, " and "),
+                               count_text(result->trials_reused).text, result->trials_reused > 1 ? "s" : "");
     if (result->practices_reused)
-        g_string_append_printf(line, "%s%d practice%s",
-                               !line->len               ? ""
-                               : result->answers_reused ? ", "
-                                                        : " and ",
+        g_string_append_printf(line, "%s%d practice%s", list_separator(told++, kinds, " and "),
                                result->practices_reused, plural(result->practices_reused));
     if (result->answers_reused)
-        g_string_append_printf(line, "%sthe exact answers of %s point%s", line->len ? " and " : "",
+        g_string_append_printf(line, "%sthe exact answers of %s point%s", list_separator(told, kinds, " and "),
                                count_text(result->answers_reused).text, plural(result->answers_reused));
     if (line->len && result->trials_played > 0)
         say("note: reused %s from the store, and played %s %s", line->str, count_text(result->trials_played).text,

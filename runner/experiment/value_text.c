@@ -2,6 +2,7 @@
 #include "runner/experiment/value.h"
 
 #include "runner/base/card_list.h"
+#include "runner/base/separator.h"
 #include "runner/base/text.h"
 #include "runner/experiment/number.h"
 #include "runner/lua/calls/bans.h"
@@ -20,9 +21,9 @@ char *param_word(const Param *param, int word) {
 }
 
 static void append_words(GString *out, const Param *param) {
-    for (int word = 0; param->words[word]; word++) {
+    for (int word = 0, count = (int)g_strv_length((char **)param->words); word < count; word++) {
         g_autofree char *text = param_word(param, word);
-        g_string_append_printf(out, "%s%s", word == 0 ? "" : param->words[word + 1] ? ", " : " or ", text);
+        g_string_append_printf(out, "%s%s", list_separator(word, count, " or "), text);
     }
 }
 

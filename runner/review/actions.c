@@ -1,6 +1,7 @@
 // Which actions are never taken, and which can a seat not do without?
 #include "runner/review/inquiry.h"
 
+#include "runner/base/separator.h"
 #include "runner/store/history.h"
 
 // An action is dead if it is taken at fewer of its offers than this, and than this part of an even share.

@@ -1,6 +1,7 @@
 // Is each seat fair? And where the seats are no rivals: how hard is the game?
 #include "runner/review/inquiry.h"
 
+#include "runner/base/separator.h"
 #include "runner/table/endings.h"
 
 // Of a fair share. With two players that is a seat which wins over 54%.

@@ -116,7 +116,6 @@ const char *item_text(const Inquiry *inquiry, int64_t item);
 const char *yaml_text(const Inquiry *inquiry, const char *text);
 const char *action_label(const Inquiry *inquiry, const Action *action, bool with_kind); // such as "Witch (buy)"
 const char *players_text(const Inquiry *inquiry, int players);
-const char *list_separator(guint at, guint count, const char *last); // "", ", " or the last, such as " or "
 
 // Marks are added one by one, and it is then given to an answer. Without a name for the baseline it has none.
 typedef struct {

@@ -64,10 +64,6 @@ const char *players_text(const Inquiry *inquiry, int players) {
     return phrase(inquiry, "%d player%s", players, plural(players));
 }
 
-const char *list_separator(guint at, guint count, const char *last) {
-    return at == 0 ? "" : at + 1 == count ? last : ", ";
-}
-
 Drawing drawing_new(const Inquiry *inquiry, ChartKind kind, const char *x, const char *y, const char *baseline) {
     Section section = {"review", .chart = kind, .y_from = NAN, .y_to = NAN, .baseline = NAN};
     section.columns[ROLE_X] = x;

@@ -1,6 +1,7 @@
 #include "runner/run/race.h"
 
 #include "runner/base/estimate.h"
+#include "runner/base/separator.h"
 
 #include <math.h>
 
@@ -112,10 +113,7 @@ static void tell_ties(const Answer *answer) {
     for (int at = 1; at <= named; at++) {
         const char *point = describe(answer, &answer->standings[at], false);
         g_string_append_printf(answer->text, strchr(point, ',') ? "%s(%s)" : "%s%s",
-                               at == 1      ? ""
-                               : at == ties ? " or "
-                                            : ", ",
-                               point);
+                               list_separator(at - 1, ties, " or "), point);
     }
     if (ties > named && named) g_string_append_printf(answer->text, " or %s more", digits_grouped(ties - named).text);
     if (ties > named && !named) g_string_append_printf(answer->text, "%d other %s%s", ties, noun, plural(ties));

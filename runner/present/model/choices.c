@@ -1,6 +1,8 @@
 // The topics of the keys `choices` and `suspense`.
 #include "runner/present/model/composer.h"
 
+#include "runner/base/separator.h"
+
 #define TAKEN "choices.taken"
 #define COUNT "choices.count"
 
@@ -28,11 +30,8 @@ static const char *never_taken(Composer *composer) {
     for (guint at = 0; at < MIN(rows->len, NAMED); at++) {
         const Datum *row = g_array_index(rows, const Datum *, at);
         g_autofree char *action = datum_display(row, 0);
-        g_string_append_printf(text, "%s%s%s",
-                               at == 0               ? ""
-                               : at + 1 == rows->len ? " or "
-                                                     : ", ",
-                               row->text ? "" : "action ", action);
+        g_string_append_printf(text, "%s%s%s", list_separator(at, rows->len, " or "), row->text ? "" : "action ",
+                               action);
         if (names_asks && row[1].text) g_string_append_printf(text, " (%s)", row[1].text);
     }
     return g_string_append(text, rows->len > NAMED ? ", and more." : ".")->str;

@@ -2,6 +2,7 @@
 #include "runner/present/model/composer.h"
 
 #include "runner/base/estimate.h"
+#include "runner/base/separator.h"
 
 const char *estimate_of(const Composer *composer, const Datum *value) {
     if (!(datum_real(value + 2) > datum_real(value + 1)))
@@ -53,11 +54,7 @@ GPtrArray *bots_of(Composer *composer, const char *lineup) {
 const char *joined_with(const Composer *composer, const GPtrArray *words, const char *last) {
     GString *text = arena_string(composer->arena);
     for (guint at = 0; at < words->len; at++)
-        g_string_append_printf(text, "%s%s",
-                               at == 0                ? ""
-                               : at + 1 == words->len ? last
-                                                      : ", ",
-                               (char *)words->pdata[at]);
+        g_string_append_printf(text, "%s%s", list_separator(at, words->len, last), (char *)words->pdata[at]);
     return text->str;
 }
 
