@@ -25,7 +25,7 @@ static void lock(void) {
 
 static void unlock(void) { pthread_mutex_unlock(&crew.lock); }
 
-static bool wants_help(const Jobs *jobs) { return jobs->threads > 1 && jobs->count > 1; }
+static bool wants_help(const Jobs *jobs) { return jobs->threads > 1 && jobs->count > 0; }
 
 static void work(Jobs *jobs, int worker) {
     for (int job; (job = jobs->next_job++) < jobs->count;) jobs->job(jobs->context, worker, job);
@@ -74,7 +74,7 @@ void crew_start(Jobs *jobs) {
     if (!wants_help(jobs)) return;
     lock();
     *link_to(NULL) = jobs;
-    for (pthread_t thread; crew.size + 1 < MIN(jobs->threads, jobs->count) && start_thread(&thread, serve, NULL);
+    for (pthread_t thread; crew.size + 1 < MIN(jobs->threads, jobs->count + 1) && start_thread(&thread, serve, NULL);
          crew.size++)
         pthread_detach(thread);
     crew.postings++;
@@ -93,7 +93,7 @@ void crew_finish(Jobs *jobs) {
 }
 
 void crew_run(int threads, int count, WorkerJob *job, void *context) {
-    Jobs jobs = {threads, count, job, context};
+    Jobs jobs = {MIN(threads, count), count, job, context};
     crew_start(&jobs);
     crew_finish(&jobs);
 }

@@ -48,6 +48,15 @@ TEST(every_command_plays_alike_from_a_stored_solution) {
     assert_int_equal(count_solutions(), 1);
 }
 
+// It is saved by one thread while the others survey it and play it.
+TEST(a_solution_is_saved_whole_beside_other_threads) {
+    write_game();
+    const char *rows = output_of("oddsmith run e.yaml --format csv --threads 3");
+    assert_int_equal(count_solutions(), 1);
+    assert_lacks(output_of("oddsmith run e.yaml --seed 2"), "positions solved");
+    assert_string_equal(output_of("oddsmith run e.yaml --format csv --threads 1 --db alone.db"), rows);
+}
+
 // That each one meets the damage also shows that it looks for the solution.
 TEST(a_damaged_solution_is_found_again) {
     write_game();
@@ -78,5 +87,5 @@ TEST(only_a_change_that_bears_on_the_solution_makes_another) {
     assert_ends(shell("sed -i s/900000/100/ e.yaml; oddsmith run e.yaml"), 1, "outgrows the limit");
 }
 
-TESTS(CASE(every_command_plays_alike_from_a_stored_solution), CASE(a_damaged_solution_is_found_again),
-      CASE(only_a_change_that_bears_on_the_solution_makes_another))
+TESTS(CASE(every_command_plays_alike_from_a_stored_solution), CASE(a_solution_is_saved_whole_beside_other_threads),
+      CASE(a_damaged_solution_is_found_again), CASE(only_a_change_that_bears_on_the_solution_makes_another))

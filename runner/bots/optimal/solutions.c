@@ -1,8 +1,8 @@
 #include "runner/bots/optimal/solutions.h"
 
+#include "runner/base/crew.h"
 #include "runner/bots/optimal/bots.h"
 #include "runner/lua/sandbox/script.h"
-#include "runner/platform/system.h"
 
 #include <pthread.h>
 
@@ -19,7 +19,7 @@ typedef struct {
     Shelf *shelf;
     char *key;
     const Solution *solution;
-    pthread_t thread;
+    Jobs jobs;
 } Saving;
 
 typedef struct {
@@ -78,8 +78,8 @@ static char *key_on_shelf(const char *key, const Plan *plan) {
                            (long long)limits->steps, (long long)limits->instructions, (long long)limits->memory, key);
 }
 
-static bool is_worth_keeping(const Shelf *shelf, double transitions, int64_t start) {
-    return shelf && (transitions >= LONG_WORK || g_get_monotonic_time() - start >= LONG_TIME);
+static bool is_worth_keeping(const Shelf *shelf, const Solution *solution, int64_t start) {
+    return shelf && (solution->facts.transitions >= LONG_WORK || g_get_monotonic_time() - start >= LONG_TIME);
 }
 
 // Takes over the bytes.
@@ -88,27 +88,26 @@ static void save(Shelf *shelf, const char *key, GString *bytes) {
     shelf_save(shelf, key, stored, 0);
 }
 
-static void *save_solution(void *context) {
+static void save_solution(void *context, int worker G_GNUC_UNUSED, int job G_GNUC_UNUSED) {
     const Saving *saving = context;
     GString *bytes = g_string_new(NULL);
     solution_write(saving->solution, bytes);
     save(saving->shelf, saving->key, bytes);
-    return NULL;
-}
-
-// NULL if it is done already.
-static Saving *start_saving(Saving wanted, int threads) {
-    g_autofree Saving *saving = g_memdup2(&wanted, sizeof wanted);
-    if (threads > 1 && start_thread(&saving->thread, save_solution, saving)) return g_steal_pointer(&saving);
-    save_solution(saving);
-    g_free(saving->key);
-    return NULL;
 }
 
 static void finish_saving(Saving *saving) {
-    pthread_join(saving->thread, NULL);
+    crew_finish(&saving->jobs);
     g_free(saving->key);
     g_free(saving);
+}
+
+// NULL if it is done already.
+static Saving *start_saving(Shelf *shelf, const char *key, const Solution *solution, int threads) {
+    Saving *saving = g_new(Saving, 1);
+    *saving = (Saving){shelf, g_strdup(key), solution, {threads, 1, save_solution, saving}};
+    crew_start(&saving->jobs);
+    if (threads <= 1) g_clear_pointer(&saving, finish_saving);
+    return saving;
 }
 
 static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, Saving **saving, Halt *halt) {
@@ -118,8 +117,8 @@ static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, S
     int64_t start = g_get_monotonic_time();
     Strategy *strategy = strategy_solve(&request, halt);
     const Solution *solution = strategy ? strategy->solution : NULL;
-    if (solution && !request.known && is_worth_keeping(shelf, (double)solution->facts.transitions, start))
-        *saving = start_saving((Saving){shelf, g_strdup(key), solution}, request.monitor->threads);
+    if (solution && !request.known && is_worth_keeping(shelf, solution, start))
+        *saving = start_saving(shelf, key, solution, request.monitor->threads);
     return strategy;
 }
 
@@ -132,7 +131,7 @@ static Playbook *load_or_survey(Shelf *shelf, const char *solution_key, Survey s
     if (playbook) return playbook;
     int64_t start = g_get_monotonic_time();
     playbook = playbook_new(survey, extras);
-    if (playbook && playbook_is_whole(playbook) && is_worth_keeping(shelf, survey_work(survey.solution), start)) {
+    if (playbook && playbook_is_whole(playbook) && is_worth_keeping(shelf, survey.solution, start)) {
         GString *bytes = g_string_new(NULL);
         playbook_write(playbook, bytes);
         save(shelf, key, bytes);
