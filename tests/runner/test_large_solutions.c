@@ -35,6 +35,30 @@ TEST(a_view_that_says_too_little_is_not_taken_for_the_position) {
     assert_string_equal(sql("SELECT value FROM e WHERE metric = 'x'"), "1.0");
 }
 
+// An ask within a loop of chance is in no tape, so the survey cannot go by a log, and plays the steps again.
+TEST(a_strategy_is_the_same_from_a_log_of_decisions_and_from_playing_again) {
+    write_file("g.lua", "return {players = 1, open = true, params = {stalls = false}, metrics = {x = {aim = 'max'}},\n"
+                        "start = function() return {n = 0} end, step = function(s, t)\n"
+                        "  while t.params.stalls and t:roll(3) == 1 do t:ask(1, {'wait'}) end\n"
+                        "  local sum = t:roll(2) + t:roll(3)\n"
+                        "  while sum < 9 and t:ask(1, {0, 1}, {n = s.n, sum = sum}) == 1 do sum = sum + t:roll(4) end\n"
+                        "  t:add('x', sum < 9 and sum or -s.n) s.n = s.n + 1 + sum % 2\n"
+                        "  return s.n > 5\n"
+                        "end}");
+    const char *rows[2];
+    for (int stalls = 0; stalls < 2; stalls++) {
+        output_of("rm -f results.db*");
+        run_yaml(text("game: g.lua\nparams: {seats: optimal, stalls: %s}\nmethod: both\ntrials: 500\nstrategy: true",
+                      stalls ? "true" : "false"),
+                 "");
+        rows[stalls] = sql("SELECT view, action, chance, round(value, 9), round(reached, 9) FROM strategies "
+                           "WHERE action != 'wait' ORDER BY 1, 2");
+        assert_int_equal(sql_value("SELECT count(*) FROM strategies WHERE action != 'wait'"), 6 * 7 * 2);
+        assert_int_equal(sql_value("SELECT count(*) > 0 FROM strategies WHERE action = 'wait'"), stalls);
+    }
+    assert_string_equal(rows[0], rows[1]);
+}
+
 TEST(a_strategy_that_is_far_too_large_is_listed_by_view_from_its_commonest_steps) {
     const char *const opening = "SELECT round(value, 10), round(reached, 10), history FROM strategies WHERE "
                                 "view ->> 'mine' = 0 AND view ->> 'theirs' = 0 AND view ->> 'points' = 6";
@@ -113,6 +137,7 @@ TEST(a_game_that_ends_a_step_after_its_win_counts_only_the_starts_of_steps) {
 TESTS(CASE(a_game_with_too_many_decisions_to_price_keeps_its_other_exact_answers),
       CASE(a_game_that_ends_a_step_after_its_win_counts_only_the_starts_of_steps),
       CASE(trials_are_the_same_by_an_oracle_and_by_a_playbook),
+      CASE(a_strategy_is_the_same_from_a_log_of_decisions_and_from_playing_again),
       CASE(a_view_that_says_too_little_is_not_taken_for_the_position),
       CASE(a_strategy_that_is_far_too_large_is_listed_by_view_from_its_commonest_steps),
       CASE(a_game_with_heavy_steps_has_a_strategy_and_mistakes_by_view),

@@ -92,7 +92,8 @@ static size_t size_of_values(const Gains *gains, size_t starts) {
 size_t solution_memory(const Solution *solution) {
     return interner_memory(solution->starts) +
            size_of_values(&solution->gains, (size_t)interner_count(solution->starts)) +
-           (solution->steps ? steps_memory(solution->steps) : 0);
+           (solution->steps ? steps_memory(solution->steps) : 0) +
+           (solution_log(solution) ? decision_log_memory(solution_log(solution)) : 0);
 }
 
 const double *solution_values_at(const Solution *solution, Position start) {

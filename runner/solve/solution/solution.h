@@ -21,6 +21,10 @@ Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing);
 void solution_free(Solution *solution);
 size_t solution_memory(const Solution *solution); // roughly, in bytes
 
+static inline const DecisionLog *solution_log(const Solution *solution) {
+    return solution->steps ? solution->steps->log : NULL;
+}
+
 // Whether its decisions are far too many to go through, even a few at a time.
 static inline bool solution_is_vast(const Solution *solution, const Plan *plan) {
     return solution->is_shared && solution->decisions > 8 * plan->limits.states;

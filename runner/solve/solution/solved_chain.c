@@ -281,18 +281,14 @@ bool answers_from_solution(Answers *answers, const Solution *solution, Stepper *
     return true;
 }
 
-double *solution_visits(const Solution *solution, Stepper *stepper, const Plan *plan, Monitor *monitor) {
-    g_auto(WholeSolution) whole = solution_with_steps(solution, stepper, plan, monitor);
-    if (!whole.solution.steps) return NULL;
+double *solution_visits(const Solution *solution, Monitor *monitor) {
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(int));
-    g_autoptr(Chain) chain = make_chain(&whole.solution, monitor, starts, &(int64_t){0});
+    g_autoptr(Chain) chain = make_chain(solution, monitor, starts, &(int64_t){0});
     if (!monitor_going(monitor)) return NULL;
     g_auto(Components) components = components_find(chain);
     g_autofree double *by_state = chain_real_visits(chain, &components, monitor);
-    double *visits = by_state ? g_new0(double, steps_count(whole.solution.steps)) : NULL;
-    for (guint state = 1; visits && state < starts->len; state++) {
-        Position start = position_at(whole.solution.starts, g_array_index(starts, int, state) - 1);
-        visits[interner_find(solution->starts, start.bytes, start.size) + 1] = by_state[state];
-    }
+    double *visits = by_state ? g_new0(double, steps_count(solution->steps)) : NULL;
+    for (guint state = 1; visits && state < starts->len; state++)
+        visits[g_array_index(starts, int, state)] = by_state[state];
     return visits;
 }

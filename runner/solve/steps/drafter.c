@@ -43,13 +43,15 @@ static void expand(Drafter *drafter, const Interner *starts, Queue from) {
         if (walk_is_long(walk)) admit(drafter, starts);
     }
     builder_end_state(drafter->tapes->builder);
-    tapes_note_state(drafter->tapes, (StateNote){seat, .is_forced = drafter->facts.transitions == before + 1});
+    tapes_note_state(drafter->tapes, (StateNote){seat, from.current, drafter->facts.transitions == before + 1});
+    drafter->decisions += seat > 0;
 }
 
 int drafter_draft(Drafter *drafter, Queue starts) {
     enum { ADMIT_EVERY = 64 };
     interner_empty(drafter->within_step);
     interner_empty(drafter->leaves);
+    drafter->decisions = 0;
     walk_scout(drafter->walk, starts, (Queue){0});
     expand(drafter, starts.positions, starts);
     for (Queue inner = {drafter->within_step};
@@ -58,7 +60,12 @@ int drafter_draft(Drafter *drafter, Queue starts) {
         expand(drafter, starts.positions, inner);
         if ((inner.current + 1) % ADMIT_EVERY == 0) admit(drafter, starts.positions);
     }
-    if (walk_going(drafter->walk)) return tapes_finish_draft(drafter->tapes, interner_count(drafter->leaves));
-    tapes_drop_draft(drafter->tapes);
-    return 0;
+    if (!walk_going(drafter->walk)) {
+        tapes_drop_draft(drafter->tapes);
+        return 0;
+    }
+    int tape = tapes_finish_draft(drafter->tapes, interner_count(drafter->leaves));
+    if (drafter->log)
+        decision_log_add(drafter->log, starts.current + 1, drafter->tapes, drafter->within_step, drafter->decisions);
+    return tape;
 }

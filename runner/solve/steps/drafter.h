@@ -1,7 +1,7 @@
 // Finds the tape of a step by playing all of it, for one start alone.
 #pragma once
 
-#include "runner/solve/steps/tapes.h"
+#include "runner/solve/steps/decision_log.h"
 #include "runner/solve/walk/walk.h"
 
 // What was met within steps.
@@ -20,6 +20,8 @@ typedef struct {
     Tapes *tapes;
     Interner *within_step; // the positions
     Interner *leaves;      // of the last tape: the starts that they stand for
+    DecisionLog *log;      // optional
+    int decisions;         // in the last step
     StepFacts facts;
 } Drafter;
 

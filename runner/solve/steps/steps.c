@@ -19,6 +19,7 @@ void steps_free(Steps *steps) {
     g_array_unref(steps->firsts);
     g_array_unref(steps->leaves);
     tapes_free(steps->tapes);
+    g_clear_pointer(&steps->log, decision_log_free);
     g_free(steps);
 }
 
@@ -83,6 +84,7 @@ static bool begin_plainly(Steps *steps, Drafter *drafter) {
 Steps *steps_explore(Walk *walk, Sharing sharing, bool keeps_starts) {
     g_autoptr(Steps) steps = steps_new(walk);
     g_auto(Drafter) drafter = drafter_new(walk, steps->tapes);
+    if (walk->game) drafter.log = steps->log = decision_log_new();
     monitor_set_phase(walk->monitor, PHASE_EXPLORING);
     if (sharing != SHARE_ALWAYS && !begin_plainly(steps, &drafter)) return NULL;
     if (steps_waiting(steps) > 0 && sharing != SHARE_NEVER && walk->stepper->share) {
@@ -93,6 +95,7 @@ Steps *steps_explore(Walk *walk, Sharing sharing, bool keeps_starts) {
         walk_scout_work(walk, (double)drafter.facts.transitions / steps_count(steps));
     steps_finish_in_batches(steps, &drafter);
     step_facts_add(&steps->facts, &drafter.facts);
+    if (steps->log && !decision_log_is_whole(steps->log)) g_clear_pointer(&steps->log, decision_log_free);
     if (!keeps_starts) g_clear_pointer(&steps->starts, interner_free);
     return walk_going(walk) ? g_steal_pointer(&steps) : NULL;
 }

@@ -16,6 +16,7 @@ typedef struct {
     size_t edges;     // of the tapes of all starts
     StepFacts facts;  // as if each step had been played by itself
     bool is_shared;   // they were found through a sharer
+    DecisionLog *log; // or NULL
 } Steps;
 
 typedef enum {

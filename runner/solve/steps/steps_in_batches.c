@@ -33,6 +33,7 @@ static Worker *worker_new(const StepBatch *batch, int number) {
     if (number == 0) return worker;
     worker->walk = walk_for_helper(walk, walk->stepper->copy(walk->stepper), &worker->monitor, &worker->halt);
     worker->own = drafter_new(&worker->walk, worker->haul.tapes);
+    worker->own.log = batch->drafter->log;
     worker->drafter = &worker->own;
     return worker;
 }

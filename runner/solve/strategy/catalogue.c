@@ -105,12 +105,13 @@ static GArray *sort_by_visits(const Solution *solution, double *visits) {
 }
 
 Catalogue *catalogue_new(const Lineup *lineup, const Strategy *strategy, Monitor *monitor) {
-    const Solution *solution = strategy->solution;
     const Limits *limits = &lineup->plan->limits;
     int own_seat = 1;
     while (lineup->plays[own_seat] != strategy) own_seat++;
     g_autoptr(Stepper) stepper = lineup->open_stepper(lineup, own_seat);
-    g_autofree double *visits = solution_visits(solution, stepper, lineup->plan, monitor);
+    g_auto(WholeSolution) whole = solution_with_steps(strategy->solution, stepper, lineup->plan, monitor);
+    const Solution *solution = &whole.solution;
+    g_autofree double *visits = solution->steps ? solution_visits(solution, monitor) : NULL;
     if (!visits) return NULL;
 
     Catalogue *catalogue = g_new(Catalogue, 1);

@@ -2,6 +2,8 @@
 // from the last position to the first. So it plays a position once, however many decisions and trials come to it.
 //
 // With a sharer, a decision has its values at once. Nothing is explored then, but for a survey.
+//
+// A survey of a solution with a log of its decisions explores nothing either.
 #include "runner/solve/strategy/oracle.h"
 
 #include "runner/base/array.h"
@@ -332,12 +334,61 @@ const Situation *oracle_find(Oracle *oracle, Position position) {
     return node_at(oracle, node)->seat ? situation_of(oracle, node_at(oracle, node)) : NULL;
 }
 
+// The node of a decision of a tape that has been appraised.
+static int find_logged_node(Oracle *oracle, const Appraiser *appraiser, const TapeNode *taped, Position position,
+                            int start) {
+    int number = interner_number(oracle->positions, position.bytes, position.size);
+    if (number < (int)oracle->nodes->len) return number;
+    Node *node = add_node(oracle, taped->seat, taped->count);
+    for (int action = 0; action < node->action_count; action++)
+        for (int column = 0; column < oracle->columns; column++)
+            action_values(oracle, node, action)[column] = appraised_edge(appraiser, &taped->edges[action], column);
+    choose(oracle, node, own_values(oracle, node));
+    Decision decision;
+    walk_enter(&oracle->walk, oracle->positions, number);
+    oracle->walk.stepper->decision(oracle->walk.stepper, &decision);
+    g_array_append_vals(oracle->traces, (&(Trace){look_of(decision.seat, decision.view, decision.view_size), start}),
+                        1);
+    g_array_set_size(oracle->reached, oracle->nodes->len);
+    return number;
+}
+
+// The tape has the values and the chances, so the rules are asked only for the views.
+static void survey_by_log(Oracle *oracle, Appraiser *appraiser, int start, double visits) {
+    const Steps *steps = oracle->solution->steps;
+    const Tape *tape = steps_tape(steps, start);
+    appraise(appraiser, tape, steps_leaves(steps, start), oracle->solution->values);
+    double *flows = memset(appraiser->flows, 0, tape->size * sizeof *flows);
+    flows[0] = visits;
+    LogCursor cursor = NULL;
+    for (int place = 0; place < tape->size; place++) {
+        const TapeNode *taped = tape->nodes[place];
+        const Edge *edge = taped->edges, *end = edge + taped->count;
+        if (taped->seat) {
+            if (!cursor) cursor = decision_log_open(steps->log, start);
+            int node = find_logged_node(oracle, appraiser, taped, decision_log_next(&cursor), start);
+            g_array_index(oracle->reached, double, node) += flows[place];
+            edge += node_at(oracle, node)->choice;
+            end = edge + 1;
+        }
+        for (; edge < end; edge++)
+            if (edge->to >= 0) flows[edge->to] += flows[place] * chain_real(tapes_chain(steps->tapes), edge);
+    }
+}
+
 int oracle_survey(Oracle *oracle, const int *starts, int count, const double *visits, Route route,
                   const Monitor *monitor) {
     if (route != ROUTE_EVERYWHERE) try_sharing(oracle);
     oracle->walk.stepper->may_omit_views = false;
     oracle->route = route;
     forget(oracle);
+    oracle->reached->len = 0;
+    if (solution_log(oracle->solution)) {
+        g_auto(Appraiser) appraiser = {&oracle->solution->gains, oracle->solution->steps->tapes};
+        for (int at = 0; at < count; at++)
+            survey_by_log(oracle, &appraiser, starts[at], visits ? visits[starts[at]] : 0);
+        return monitor_going(monitor) ? (int)oracle->nodes->len : -1;
+    }
     for (int at = 0; at < count; at++) {
         Position start = position_at(oracle->solution->starts, starts[at] - 1);
         interner_number(oracle->positions, start.bytes, start.size);
@@ -346,7 +397,6 @@ int oracle_survey(Oracle *oracle, const int *starts, int count, const double *vi
     bool had_sharer = oracle->shared;
     if (!explore(oracle, monitor))
         return had_sharer && !oracle->shared ? oracle_survey(oracle, starts, count, visits, route, monitor) : -1;
-    oracle->reached->len = 0;
     double *reached = &g_array_index(g_array_set_size(oracle->reached, oracle->nodes->len), double, 0);
     for (int at = 0; visits && at < count; at++) reached[at] = visits[starts[at]];
     return !visits || way_graph_spread(&oracle->ways, reached) ? (int)oracle->nodes->len : -1;

@@ -8,8 +8,9 @@
 
 enum { LOT_WORK = 30000, SHARING_ORACLES = 8 };
 
-// What it costs to ask a sharer about a decision, and the least work for which that is worth a thought, in transitions.
-enum { SHARED_WORK = 20, LEAST_WORK = 10000000 };
+// In transitions: what it costs to meet a decision from a log or through a sharer, and the least work for which the
+// latter is worth a thought.
+enum { LOGGED_WORK = 2, SHARED_WORK = 20, LEAST_WORK = 10000000 };
 
 typedef struct {
     Oracle *oracle;
@@ -34,6 +35,7 @@ Survey survey_of(const Solution *solution, const Plan *plan, const Stepper *step
 }
 
 double survey_work(const Solution *solution) {
+    if (solution_log(solution)) return (double)(LOGGED_WORK * solution->decisions);
     return (double)(survey_route(solution) == ROUTE_EVERYWHERE ? solution->facts.transitions
                                                                : SHARED_WORK * solution->decisions);
 }
