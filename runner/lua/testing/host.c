@@ -302,28 +302,9 @@ static int name_game(lua_State *lua) {
     return 0;
 }
 
-// Takes the chunk from the top.
-static void keep_chunk(lua_State *lua, const Suite *suite, gconstpointer key, bool without_lines) {
-    GBytes *dump = arena_keep(suite->arena, sandbox_dump(lua, without_lines), (GDestroyNotify)g_bytes_unref);
-    lua_pop(lua, 1);
-    g_hash_table_insert(suite->chunks, (gpointer)key, dump);
-}
-
-static void push_kept_chunk(lua_State *lua, const Suite *suite, gconstpointer key) {
-    GBytes *dump = g_hash_table_lookup(suite->chunks, key);
-    if (luaL_loadbufferx(lua, g_bytes_get_data(dump, NULL), g_bytes_get_size(dump), "=test", "b") != LUA_OK)
-        lua_error(lua);
-}
-
 // Takes its globals.
 static int run_file(lua_State *lua) {
-    const Host *host = host_of(lua);
-    if (!g_hash_table_contains(host->suite->chunks, GINT_TO_POINTER(host->file))) {
-        sandbox_push_chunk(lua, host->file);
-        keep_chunk(lua, host->suite, GINT_TO_POINTER(host->file), false);
-    }
-    push_kept_chunk(lua, host->suite, GINT_TO_POINTER(host->file));
-    modules_run_tests(lua, host->file, 1);
+    modules_run_tests(lua, host_of(lua)->file, 1);
     return 0;
 }
 
@@ -361,12 +342,20 @@ void host_push(lua_State *lua, Host *host) {
     lua_setfield(lua, -2, "calls");
 }
 
-void host_run_part(lua_State *lua, const Host *host, const char *text) {
-    if (!g_hash_table_contains(host->suite->chunks, text)) {
+static void push_part(lua_State *lua, const Suite *suite, const char *text) {
+    GBytes *dump = g_hash_table_lookup(suite->parts, text);
+    if (!dump) {
         if (luaL_loadstring(lua, text) != LUA_OK) lua_error(lua);
-        keep_chunk(lua, host->suite, text, true);
+        dump = arena_keep(suite->arena, sandbox_dump(lua, true), (GDestroyNotify)g_bytes_unref);
+        g_hash_table_insert(suite->parts, (gpointer)text, dump);
+        lua_pop(lua, 1);
     }
-    push_kept_chunk(lua, host->suite, text);
+    if (luaL_loadbufferx(lua, g_bytes_get_data(dump, NULL), g_bytes_get_size(dump), "=test", "b") != LUA_OK)
+        lua_error(lua);
+}
+
+void host_run_part(lua_State *lua, const Host *host, const char *text) {
+    push_part(lua, host->suite, text);
     library_push_string_methods(lua);
     library_push_globals(lua);
     lua_setupvalue(lua, -3, 1);

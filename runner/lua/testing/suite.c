@@ -24,20 +24,13 @@ static const Script *find_module(void *context, const Script *script G_GNUC_UNUS
     return found || *error ? found : read_module(host, own, name, error);
 }
 
-static gpointer share_bytes(gconstpointer bytes, gpointer unused G_GNUC_UNUSED) {
-    return bytes ? g_bytes_ref((GBytes *)bytes) : NULL;
-}
-
 static void host_init(Host *host, Arena *arena, const Suite *suite, const Script *script) {
     *host = (Host){.arena = arena, suite, .script = *script, script_file_count(script)};
     host->result.narration =
         arena_keep(arena, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref);
     host->script.modules = modules_new(arena, find_module, host);
     GArray *list = host->script.modules->list;
-    if (script->modules) {
-        g_array_append_vals(list, script->modules->list->data, script->modules->list->len);
-        g_ptr_array_extend(host->script.modules->bytecode, script->modules->bytecode, share_bytes, NULL);
-    }
+    if (script->modules) g_array_append_vals(list, script->modules->list->data, script->modules->list->len);
     g_array_append_vals(list, &(Module){"", FOLDER_OF_SCRIPT, &suite->file}, 1);
 }
 
@@ -94,7 +87,7 @@ Suite *suite_read(Arena *arena, const char *path, GError **error) {
     if (!text) return NULL;
     path = arena_text(arena, path);
     Suite *suite = arena_copy(arena, Suite, {path, path, text}, arena_array(arena, sizeof(RuleTest)),
-                              arena_table(arena, NULL, NULL), arena);
+                              arena_table(arena, g_str_hash, g_str_equal), arena_table(arena, NULL, NULL), arena);
     Job job;
     host_init(&job.host, arena, suite, &suite->file);
     packer_init(&job.packer);
@@ -122,12 +115,20 @@ static int play_test(lua_State *lua) {
     return 0;
 }
 
+// A file's number is part of its bytecode. All the tests of one game list the same files, so they can share it.
+static GPtrArray *bytecode_for(const Suite *suite, const char *game) {
+    if (!g_hash_table_contains(suite->bytecode, game))
+        g_hash_table_insert(suite->bytecode, (gpointer)game, modules_new(suite->arena, NULL, NULL)->bytecode);
+    return g_hash_table_lookup(suite->bytecode, game);
+}
+
 TestResult suite_run(Arena *arena, const Suite *suite, guint nth, const Plan *plan) {
     Job job = {.nth = nth};
     Host *host = &job.host;
     g_autoptr(Table) table = table_new(plan);
     GameInstance *instance = table->instance;
     host_init(host, arena, suite, instance->game->script);
+    host->script.modules->bytecode = bytecode_for(suite, g_array_index(suite->tests, RuleTest, nth).game);
     host_take_table(host, table);
     table_begin(table, 0, 0);
     char *fault = script_game_start(instance);

@@ -15,9 +15,9 @@ typedef struct {
 typedef struct {
     Script file;
     GArray *tests; // of RuleTest
-    // Of GBytes: bytecode, so that each test need not compile it again. A part in Lua goes by the address of its text,
-    // and the file by its number among a game's files, which is in its chunk's name.
-    GHashTable *chunks;
+    // So that each test need not compile again.
+    GHashTable *bytecode; // by the path of a game: `bytecode` of Modules, for its files and then this one's
+    GHashTable *parts;    // by the address of its text: a part in Lua as GBytes, without its lines
     Arena *arena;
 } Suite;
 

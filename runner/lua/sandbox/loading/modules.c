@@ -192,7 +192,7 @@ void modules_run_tests(lua_State *lua, int file, int given) {
     lua_pop(lua, 1);
     library_share_global(lua, "require", require);
     library_push_string_methods(lua);
-    lua_insert(lua, -2);
+    sandbox_push_chunk(lua, file);
     run_with_new_globals(lua, file, given);
     lua_pop(lua, 1);
     library_set_string_methods(lua);

@@ -11,7 +11,7 @@ void modules_run_script(lua_State *lua, const char *example);
 void modules_inspect_script(lua_State *lua, const char *example);
 
 // Runs a file of tests, which is listed after the script's modules but is none. It may require more. Its
-// globals have the entries of the table at `given`. It takes the file's chunk from the top.
+// globals have the entries of the table at `given`.
 void modules_run_tests(lua_State *lua, int file, int given);
 
 // Raises an error if a module's local has been assigned to since the module was loaded.
