@@ -289,8 +289,10 @@ static bool ask_vital(Inquiry *inquiry, const GPtrArray *actions, GError **error
         double loss = measure_value(worth_lost(inquiry, action_at(vital, 0)->worth));
         g_ptr_array_sort(vital, by_kind);
         const char *evidence =
-            phrase(inquiry, "%s So %s may be too strong.%s", prices_text(inquiry, vital, MOST_NAMED, with_kinds),
-                   vital->len > 1 ? "each" : "it",
+            phrase(inquiry, "%s %s%s", prices_text(inquiry, vital, MOST_NAMED, with_kinds),
+                   vital->len > 1 ? "Some may be too strong, and others just what every plan needs, such as the way to "
+                                    "score. A ban cannot tell which."
+                                  : "So it may be too strong.",
                    inquiry->subject.player == PLAYER_LEARNED
                        ? " These bots have not learnt to make up for a ban, so a person may lose less."
                        : "");

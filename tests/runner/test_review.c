@@ -93,6 +93,17 @@ TEST(each_number_of_players_is_judged_in_two_practices) {
     assert_string_equal(sql("SELECT count(*) FROM _prepared WHERE stage > 1000000000"), "2");
 }
 
+TEST(several_needed_actions_are_not_all_called_too_strong) {
+    const char *review =
+        review_of("return {players = 1, step = function(_, t)\n"
+                  "  local sign = t:roll(2)\n"
+                  "  if t:ask(1, {1, 2, 3, 4}, {sign = sign}) == sign and t:chance(1/2) then t:win(1) end\n"
+                  "  return true\n"
+                  "end}",
+                  "");
+    assert_contains(review, "Some may be too strong, and others just what every plan needs");
+}
+
 TEST(solo_team_and_scoring_games_get_their_own_questions) {
     const char *solo = review_of(GUESSING("players = 1", "if scores[1] > 3 then t:win(1) end"), "");
     assert_contains(solo, "1. These bots hardly ever lose. The player wins 100.0%");
@@ -196,6 +207,7 @@ TEST(draws_and_decisions_are_counted) {
 TESTS(CASE(a_sound_game_has_no_findings), CASE(finds_an_advantage), CASE(finds_a_dominant_card),
       CASE(finds_a_dead_card), CASE(finds_a_runaway_leader), CASE(finds_choices_that_change_nothing),
       CASE(each_number_of_players_is_judged_in_two_practices),
+      CASE(several_needed_actions_are_not_all_called_too_strong),
       CASE(solo_team_and_scoring_games_get_their_own_questions), CASE(a_solved_game_has_exact_numbers),
       CASE(names_stay_text), CASE(a_draw_is_a_share_of_a_win), CASE(a_game_without_choices_is_judged_by_its_seats),
       CASE(an_edited_experiment_is_kept), CASE(what_cannot_be_reviewed_is_told_why),
