@@ -110,14 +110,19 @@ static Saving *start_saving(Shelf *shelf, const char *key, const Solution *solut
     return saving;
 }
 
-static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, Saving **saving, Halt *halt) {
+// The last bit of an exact answer may depend on whether there is a log, and a stored solution has none. So one that had
+// is found anew for those, which would need its steps again anyway.
+static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, bool is_exact, Saving **saving,
+                               Halt *halt) {
     g_autoptr(GBytes) stored = shelf_load(shelf, key);
     if (stored) request.known = solution_read(g_bytes_get_data(stored, NULL), g_bytes_get_size(stored));
     g_clear_pointer(&stored, g_bytes_unref);
+    bool was_kept = request.known;
+    if (was_kept && request.known->is_logged && is_exact) g_clear_pointer(&request.known, solution_free);
     int64_t start = g_get_monotonic_time();
     Strategy *strategy = strategy_solve(&request, halt);
     const Solution *solution = strategy ? strategy->solution : NULL;
-    if (solution && !request.known && is_worth_keeping(shelf, solution, start))
+    if (solution && !was_kept && is_worth_keeping(shelf, solution, start))
         *saving = start_saving(shelf, key, solution, request.monitor->threads);
     return strategy;
 }
@@ -142,7 +147,7 @@ static Playbook *load_or_survey(Shelf *shelf, const char *solution_key, Survey s
 static Strategy *prepare(Shelf *shelf, const char *key, const Request *request, Usage usage, Saving **saving,
                          Halt *halt) {
     g_autofree char *whole_key = key_on_shelf(key, request->plan);
-    Strategy *strategy = load_or_solve(shelf, whole_key, *request, saving, halt);
+    Strategy *strategy = load_or_solve(shelf, whole_key, *request, usage.is_exact, saving, halt);
     if (!strategy || !strategy->solution || !playbook_pays(strategy->solution, usage.trials)) return strategy;
     strategy->playbook =
         load_or_survey(shelf, whole_key,

@@ -10,10 +10,11 @@ typedef struct Solutions Solutions;
 Solutions *solutions_new(void);
 void solutions_free(Solutions *solutions);
 
-// What a strategy is meant for, which tells whether a solution gets a playbook.
+// What a strategy is meant for, which tells what a solution needs beside its values.
 typedef struct {
     double trials;
     Extras extras;
+    bool is_exact; // it is meant for exact answers too
 } Usage;
 
 // The request's strategy, until it is given back. Equal keys must mean the same game. It is solved here, unless another

@@ -44,7 +44,7 @@ Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing) {
         return NULL;
     }
     Solution *solution = g_new(Solution, 1);
-    *solution = (Solution){g_steal_pointer(&steps->starts), values, gains, steps->facts, steps->is_shared};
+    *solution = (Solution){g_steal_pointer(&steps->starts), values, gains, steps->facts, steps->is_shared, steps->log};
     count_decisions(solution, steps);
     solution->steps = g_steal_pointer(&steps);
     return solution;
@@ -106,7 +106,7 @@ typedef struct {
     size_t own_size, starts;
     Gains gains;
     StepFacts facts;
-    bool is_shared;
+    bool is_shared, is_logged;
     int64_t decisions, options;
 } Heading;
 
@@ -116,6 +116,7 @@ void solution_write(const Solution *solution, GString *bytes) {
                        gains_without_amounts(&solution->gains),
                        solution->facts,
                        solution->is_shared,
+                       solution->is_logged,
                        solution->decisions,
                        solution->options};
     g_string_append_len(bytes, (const char *)&heading, sizeof heading);
@@ -152,6 +153,7 @@ Solution *solution_read(const void *bytes, size_t size) {
                            heading.gains,
                            heading.facts,
                            heading.is_shared,
+                           heading.is_logged,
                            heading.decisions,
                            heading.options};
     return solution;

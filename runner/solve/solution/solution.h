@@ -9,7 +9,7 @@ typedef struct {
     double *values;   // by start and column
     Gains gains;
     StepFacts facts;
-    bool is_shared;
+    bool is_shared, is_logged;  // as its steps were found
     int64_t decisions, options; // in the tapes of all starts, and their actions
     Steps *steps;               // with no starts of their own; NULL in one that was read
 } Solution;

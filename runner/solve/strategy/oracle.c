@@ -3,7 +3,8 @@
 //
 // With a sharer, a decision has its values at once. Nothing is explored then, but for a survey.
 //
-// A survey of a solution with a log of its decisions explores nothing either.
+// Where the solution has a log of its decisions, their values come from its tapes, and a survey explores nothing
+// either.
 #include "runner/solve/strategy/oracle.h"
 
 #include "runner/base/array.h"
@@ -47,6 +48,10 @@ struct Oracle {
     GArray *traces;  // by node, in a survey; else empty
     GArray *reached; // of double, likewise
     Route route;
+    bool is_surveying;
+
+    Appraiser appraiser; // of the solution's tapes, for its log
+    int starts_read;
 
     GArray *options;
     double outlook[MAX_PLAYERS];
@@ -74,6 +79,7 @@ Oracle *oracle_new(const Solution *solution, const Plan *plan, Stepper *stepper)
                        array_of(sizeof(Trace)),
                        g_array_new(false, true, sizeof(double)),
                        .options = array_of(sizeof(Option))};
+    if (solution_log(solution)) oracle->appraiser = (Appraiser){&solution->gains, solution->steps->tapes};
     stepper->may_omit_views = true;
     oracle->walk = walk_for_helper(&(Walk){.most_states = plan->limits.states, .advice = "", true}, stepper,
                                    &oracle->monitor, &oracle->halt);
@@ -88,6 +94,7 @@ void oracle_free(Oracle *oracle) {
     gains_clear(&oracle->gains);
     interner_free(oracle->positions);
     way_graph_clear(&oracle->ways);
+    appraiser_clear(&oracle->appraiser);
     GArray *arrays[] = {oracle->nodes,  oracle->values,  oracle->gained,
                         oracle->traces, oracle->reached, oracle->options};
     for (size_t at = 0; at < G_N_ELEMENTS(arrays); at++) g_array_unref(arrays[at]);
@@ -171,7 +178,7 @@ static void add_way(Oracle *oracle, int from, const Transition *transition, doub
                  ? NO_NODE
                  : interner_number(oracle->positions, transition->to.bytes, transition->to.size);
     *(Way *)extend(oracle->ways.all, 1, sizeof(Way)) = (Way){to, chance};
-    if (oracle->traces->len && to == (int)oracle->traces->len)
+    if (oracle->is_surveying && to == (int)oracle->traces->len)
         g_array_append_vals(oracle->traces, &(Trace){.start = trace_at(oracle, from)->start}, 1);
 }
 
@@ -196,7 +203,7 @@ static bool expand(Oracle *oracle, int node) {
     Decision decision;
     if (!walk->stepper->decision(walk->stepper, &decision) || decision.decider != DECIDER_CALLER)
         decision = (Decision){0};
-    if (decision.seat && oracle->traces->len)
+    if (decision.seat && oracle->is_surveying)
         trace_at(oracle, node)->look = look_of(decision.seat, decision.view, decision.view_size);
     if (decision.seat && oracle->shared) return follow_actions(oracle, node);
     add_node(oracle, decision.seat, decision.action_count);
@@ -285,6 +292,48 @@ static bool explore(Oracle *oracle, const Monitor *monitor) {
     return false;
 }
 
+// --- Reading a log
+
+// Of a decision in the tape that has been appraised. A survey asks the rules for its view, and for nothing else.
+static int find_logged_node(Oracle *oracle, const TapeNode *taped, Position position, int start) {
+    int number = interner_number(oracle->positions, position.bytes, position.size);
+    if (number < (int)oracle->nodes->len) return number;
+    Node *node = add_node(oracle, taped->seat, taped->count);
+    for (int action = 0; action < node->action_count; action++)
+        for (int column = 0; column < oracle->columns; column++)
+            action_values(oracle, node, action)[column] =
+                appraised_edge(&oracle->appraiser, &taped->edges[action], column);
+    choose(oracle, node, own_values(oracle, node));
+    if (!oracle->is_surveying) return number;
+    Decision decision;
+    walk_enter(&oracle->walk, oracle->positions, number);
+    oracle->walk.stepper->decision(oracle->walk.stepper, &decision);
+    *(Trace *)extend(oracle->traces, 1, sizeof(Trace)) =
+        (Trace){look_of(decision.seat, decision.view, decision.view_size), start};
+    extend(oracle->reached, 1, sizeof(double));
+    return number;
+}
+
+// Makes the nodes of a start's decisions. If a game comes to the start, they are reached by the best play from there.
+static void read_log(Oracle *oracle, int start, double visits) {
+    const Steps *steps = oracle->solution->steps;
+    const Tape *tape = steps_tape(steps, start);
+    appraise(&oracle->appraiser, tape, steps_leaves(steps, start), oracle->solution->values);
+    double *flows = memset(oracle->appraiser.flows, 0, tape->size * sizeof *flows);
+    flows[0] = visits;
+    LogCursor cursor = NULL;
+    for (int place = 0; place < tape->size; place++) {
+        const TapeNode *taped = tape->nodes[place];
+        if (taped->seat && !cursor) cursor = decision_log_open(steps->log, start);
+        int node = taped->seat ? find_logged_node(oracle, taped, decision_log_next(&cursor), start) : NO_NODE;
+        if (flows[place] == 0) continue;
+        if (taped->seat) g_array_index(oracle->reached, double, node) += flows[place];
+        const Edge *edge = taped->edges + (taped->seat ? node_at(oracle, node)->choice : 0);
+        for (const Edge *end = edge + (taped->seat ? 1 : taped->count); edge < end; edge++)
+            if (edge->to >= 0) flows[edge->to] += flows[place] * chain_real(tapes_chain(steps->tapes), edge);
+    }
+}
+
 // --- Answers
 
 Situation *oracle_blank(Oracle *oracle, int seat, int action_count) {
@@ -322,9 +371,18 @@ static bool is_full(const Oracle *oracle) {
     return bytes > MOST_BYTES && oracle->nodes->len / FEW_STEPS > oracle->largest_step;
 }
 
+// Reads on in the log as far as it must, and has room. Gives -1 if the position has no node even so.
+static int find_node(Oracle *oracle, Position position) {
+    int starts = solution_log(oracle->solution) ? interner_count(oracle->solution->starts) : 0, node;
+    while ((node = interner_find(oracle->positions, position.bytes, position.size)) < 0 &&
+           oracle->starts_read < starts && !is_full(oracle))
+        read_log(oracle, ++oracle->starts_read, 0);
+    return node;
+}
+
 const Situation *oracle_find(Oracle *oracle, Position position) {
     if (!position.size) return NULL;
-    int node = interner_find(oracle->positions, position.bytes, position.size);
+    int node = find_node(oracle, position);
     if (node < 0) {
         try_sharing(oracle);
         if (is_full(oracle)) forget(oracle);
@@ -334,59 +392,16 @@ const Situation *oracle_find(Oracle *oracle, Position position) {
     return node_at(oracle, node)->seat ? situation_of(oracle, node_at(oracle, node)) : NULL;
 }
 
-// The node of a decision of a tape that has been appraised.
-static int find_logged_node(Oracle *oracle, const Appraiser *appraiser, const TapeNode *taped, Position position,
-                            int start) {
-    int number = interner_number(oracle->positions, position.bytes, position.size);
-    if (number < (int)oracle->nodes->len) return number;
-    Node *node = add_node(oracle, taped->seat, taped->count);
-    for (int action = 0; action < node->action_count; action++)
-        for (int column = 0; column < oracle->columns; column++)
-            action_values(oracle, node, action)[column] = appraised_edge(appraiser, &taped->edges[action], column);
-    choose(oracle, node, own_values(oracle, node));
-    Decision decision;
-    walk_enter(&oracle->walk, oracle->positions, number);
-    oracle->walk.stepper->decision(oracle->walk.stepper, &decision);
-    g_array_append_vals(oracle->traces, (&(Trace){look_of(decision.seat, decision.view, decision.view_size), start}),
-                        1);
-    g_array_set_size(oracle->reached, oracle->nodes->len);
-    return number;
-}
-
-// The tape has the values and the chances, so the rules are asked only for the views.
-static void survey_by_log(Oracle *oracle, Appraiser *appraiser, int start, double visits) {
-    const Steps *steps = oracle->solution->steps;
-    const Tape *tape = steps_tape(steps, start);
-    appraise(appraiser, tape, steps_leaves(steps, start), oracle->solution->values);
-    double *flows = memset(appraiser->flows, 0, tape->size * sizeof *flows);
-    flows[0] = visits;
-    LogCursor cursor = NULL;
-    for (int place = 0; place < tape->size; place++) {
-        const TapeNode *taped = tape->nodes[place];
-        const Edge *edge = taped->edges, *end = edge + taped->count;
-        if (taped->seat) {
-            if (!cursor) cursor = decision_log_open(steps->log, start);
-            int node = find_logged_node(oracle, appraiser, taped, decision_log_next(&cursor), start);
-            g_array_index(oracle->reached, double, node) += flows[place];
-            edge += node_at(oracle, node)->choice;
-            end = edge + 1;
-        }
-        for (; edge < end; edge++)
-            if (edge->to >= 0) flows[edge->to] += flows[place] * chain_real(tapes_chain(steps->tapes), edge);
-    }
-}
-
 int oracle_survey(Oracle *oracle, const int *starts, int count, const double *visits, Route route,
                   const Monitor *monitor) {
     if (route != ROUTE_EVERYWHERE) try_sharing(oracle);
     oracle->walk.stepper->may_omit_views = false;
     oracle->route = route;
+    oracle->is_surveying = true;
     forget(oracle);
     oracle->reached->len = 0;
     if (solution_log(oracle->solution)) {
-        g_auto(Appraiser) appraiser = {&oracle->solution->gains, oracle->solution->steps->tapes};
-        for (int at = 0; at < count; at++)
-            survey_by_log(oracle, &appraiser, starts[at], visits ? visits[starts[at]] : 0);
+        for (int at = 0; at < count; at++) read_log(oracle, starts[at], visits ? visits[starts[at]] : 0);
         return monitor_going(monitor) ? (int)oracle->nodes->len : -1;
     }
     for (int at = 0; at < count; at++) {
