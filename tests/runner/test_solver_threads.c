@@ -106,6 +106,23 @@ TEST(shared_steps_have_the_same_bits_even_where_the_state_outgrows_its_cells) {
     assert_near(solve_both_ways(write_long_game("s.new = 1"), "{seats: optimal}", "x"), plain, 1e-12);
 }
 
+// Each seat's tree of regrets is large enough for three parts, and the cuts fall within the bids on one die.
+TEST(an_equilibrium_has_the_same_bits) {
+    write_file("g.lua",
+               "return {players = 2, step = function(_, t)\n"
+               "  local dice, seat, bid = {t:roll(7), t:roll(7)}, 1, 0\n"
+               "  while true do\n"
+               "    local bids = {}\n"
+               "    for higher = bid + 1, bid == 0 and 10 or 11 do bids[#bids + 1] = higher end\n"
+               "    local raised = t:ask(seat, bids, {die = dice[seat], bid = bid})\n"
+               "    if raised == 11 then t:win(dice[1] + dice[2] >= bid and 3 - seat or seat) return true end\n"
+               "    seat, bid = 3 - seat, raised\n"
+               "  end\n"
+               "end}");
+    solve_both_ways("g.lua", "{seats: me}\nbots: {me: {use: optimal, gap: 0.01}}", "win");
+    assert_true(sql_value("SELECT sum(value) BETWEEN 1e-9 AND 0.01 FROM e WHERE metric = 'win.gap'"));
+}
+
 TEST(the_same_fault_is_told_where_many_starts_have_one) {
     if (EFFORT(false, true)) skip(); // retracing the fault is slow, and the threads do as in the test before
     const char *game = write_long_game("error('at ' .. s.a .. ' and ' .. s.b)");
@@ -117,4 +134,4 @@ TEST(the_same_fault_is_told_where_many_starts_have_one) {
 TESTS(CASE(each_job_is_done_once_and_no_two_threads_are_one_worker), CASE(jobs_run_side_by_side),
       CASE(famous_games_have_the_same_bits), CASE(large_tangled_loops_have_the_same_bits),
       CASE(shared_steps_have_the_same_bits_even_where_the_state_outgrows_its_cells),
-      CASE(the_same_fault_is_told_where_many_starts_have_one))
+      CASE(an_equilibrium_has_the_same_bits), CASE(the_same_fault_is_told_where_many_starts_have_one))

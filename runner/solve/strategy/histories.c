@@ -20,7 +20,6 @@ typedef struct {
 typedef struct {
     Strategy *strategy;
     Histories *found;
-    int seats[MAX_PLAYERS]; // by decider
     Interner *keys;
     GArray *visits;
     int *first_visits;      // by node
@@ -57,7 +56,7 @@ static void add_payoff(Unrolling *unrolling, const VisitKey *key, const Edge *ed
     Payoff payoff = {0};
     for (int decider = 0; decider < unrolling->found->deciders; decider++) {
         payoff.sequences[decider] = last_sequence(unrolling, key->histories[decider]);
-        payoff.gains[decider] = chance * gains_of(gains, edge)[gains->side_of[unrolling->seats[decider]]];
+        payoff.gains[decider] = chance * gains_of(gains, edge)[gains->side_of[unrolling->found->seat_of[decider]]];
     }
     if (payoff.gains[0] == 0 && payoff.gains[1] == 0) return;
     int number = interner_number(unrolling->pairs, payoff.sequences, sizeof payoff.sequences);
@@ -75,7 +74,7 @@ static void follow(Unrolling *unrolling, VisitKey *key, const Edge *edge, double
     for (const Shown *shown = graph_shown(unrolling->strategy->graph, edge, &count); count; count--, shown++)
         for (int decider = 0; decider < unrolling->found->deciders; decider++) {
             int *history = &key->histories[decider];
-            if (shown->seats & seat_bit(unrolling->seats[decider]))
+            if (shown->seats & seat_bit(unrolling->found->seat_of[decider]))
                 *history = remember(unrolling, (Memory){*history, MEMORY_EVENT, (int)shown->event},
                                     last_sequence(unrolling, *history));
         }
@@ -169,7 +168,7 @@ Histories *histories_find(Strategy *strategy, Walk *walk) {
     g_autoptr(GArray) visits = g_array_new(false, false, sizeof(Visit)),
                       last_sequences = g_array_new(false, false, sizeof(int));
     g_autofree int *first_visits = memset(g_new(int, graph_size(graph)), NO_VISIT, graph_size(graph) * sizeof(int));
-    Unrolling unrolling = {strategy, found, {0}, keys, visits, first_visits, last_sequences, pairs};
+    Unrolling unrolling = {strategy, found, keys, visits, first_visits, last_sequences, pairs};
     strategy_forget_situations(strategy);
     strategy->histories = interner_new();
 
@@ -178,7 +177,7 @@ Histories *histories_find(Strategy *strategy, Walk *walk) {
         remember(&unrolling, (Memory){seat, MEMORY_START, 0}, 0);
         if (seat == NO_SEAT || !(graph->deciders & seat_bit(seat))) continue;
         found->decider_of[seat] = found->deciders;
-        unrolling.seats[found->deciders] = start.histories[found->deciders] = seat;
+        found->seat_of[found->deciders] = start.histories[found->deciders] = seat;
         found->deciders++;
     }
     arrive(&unrolling, &start, 1);

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     int deciders;
     int decider_of[MAX_PLAYERS + 1]; // by seat, from 0
+    int seat_of[MAX_PLAYERS];        // by decider
     GArray *parents; // of int, by situation: the sequence that leads to it. It is of an earlier situation.
     GArray *payoffs; // only with one or two deciders
     // For each way to a decision that some seat can tell from the others:

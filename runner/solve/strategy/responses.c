@@ -2,6 +2,8 @@
 // there. It is its own payoffs, plus the worth of each situation that comes next.
 #include "runner/solve/strategy/responses.h"
 
+#include "runner/solve/model/jobs.h"
+
 #include <math.h>
 
 // Worths are sums of many terms, so those that differ by less than this share of the terms' sizes are equal.
@@ -26,8 +28,8 @@ static double shortfall(const Worth *worth, const Worth *best) {
     return difference > ROUNDING * fmax(best->size, worth->size) ? difference : 0;
 }
 
-// By sequence; the first is that of the whole game. Only the decider's own sequences are filled.
-static Worth *find_worths(const Strategy *strategy, const Histories *histories, int decider, Play play, double slip) {
+// By sequence, with just its own payoffs. Only the decider's own sequences are filled.
+static Worth *sum_payoffs(const Strategy *strategy, const Histories *histories, int decider, double slip) {
     g_autofree double *reach = histories_reach(histories, strategy, slip);
     Worth *worths = g_new0(Worth, strategy->options->len + 1);
     for (guint at = 0; at < histories->payoffs->len; at++) {
@@ -36,6 +38,11 @@ static Worth *find_worths(const Strategy *strategy, const Histories *histories, 
         worths[payoff->sequences[decider]].worth += term;
         worths[payoff->sequences[decider]].size += fabs(term);
     }
+    return worths;
+}
+
+// Completes them, and gives them back. The first is then that of the whole game.
+static Worth *carry_back(Worth *worths, const Strategy *strategy, const Histories *histories, int decider, Play play) {
     for (int at = (int)strategy->situations->len - 1; at >= 0; at--) {
         const Situation *situation = strategy_situation(strategy, at);
         if (histories->decider_of[situation->seat] != decider) continue;
@@ -53,7 +60,7 @@ static Worth *find_worths(const Strategy *strategy, const Histories *histories, 
 }
 
 void respond_alone(Strategy *strategy, const Histories *histories) {
-    g_autofree Worth *worths = find_worths(strategy, histories, 0, PLAY_BEST, 0);
+    g_autofree Worth *worths = carry_back(sum_payoffs(strategy, histories, 0, 0), strategy, histories, 0, PLAY_BEST);
     for (int at = 0; at < (int)strategy->situations->len; at++) {
         const Situation *situation = strategy_situation(strategy, at);
         const Worth *own = worths + situation->first_option + 1, *best = best_of(own, situation->action_count);
@@ -64,13 +71,24 @@ void respond_alone(Strategy *strategy, const Histories *histories) {
     }
 }
 
-void respond_measure(Strategy *strategy, const Histories *histories) {
-    for (int seat = 1; seat <= strategy->players; seat++) {
-        if (!(strategy->graph->deciders & seat_bit(seat))) continue;
-        g_autofree Worth *best = find_worths(strategy, histories, histories->decider_of[seat], PLAY_BEST, 0),
-                         *own = find_worths(strategy, histories, histories->decider_of[seat], PLAY_WEIGHTS, 0);
-        strategy->gaps[seat] = shortfall(own, best);
-    }
+typedef struct {
+    Strategy *strategy;
+    const Histories *histories;
+} Measuring;
+
+static void measure_gap(void *context, int worker G_GNUC_UNUSED, int decider) {
+    Strategy *strategy = ((const Measuring *)context)->strategy;
+    const Histories *histories = ((const Measuring *)context)->histories;
+    g_autofree Worth *best = sum_payoffs(strategy, histories, decider, 0),
+                     *own = g_memdup2(best, (strategy->options->len + 1) * sizeof *best);
+    strategy->gaps[histories->seat_of[decider]] = shortfall(carry_back(own, strategy, histories, decider, PLAY_WEIGHTS),
+                                                            carry_back(best, strategy, histories, decider, PLAY_BEST));
+}
+
+void respond_measure(Strategy *strategy, const Histories *histories, const Monitor *monitor) {
+    enum { MANY_PAYOFFS = 10000 };
+    crew_run(histories->payoffs->len < MANY_PAYOFFS ? 1 : monitor->threads, histories->deciders, measure_gap,
+             &(Measuring){strategy, histories});
 }
 
 // What is left of a mean only through the other seat's slips counts as nothing.
@@ -81,7 +99,8 @@ void respond_appraise(Strategy *strategy, const Histories *histories, const doub
     for (guint at = 0; at < histories->placements->len; at++)
         totals[g_array_index(histories->placements, Placement, at).situation] += weights[at];
     for (int decider = 0; decider < histories->deciders; decider++) {
-        g_autofree Worth *worths = find_worths(strategy, histories, decider, PLAY_BEST, HISTORY_SLIP);
+        g_autofree Worth *worths = carry_back(sum_payoffs(strategy, histories, decider, HISTORY_SLIP), strategy,
+                                              histories, decider, PLAY_BEST);
         double scale = worths->size;
         for (int at = 0; at < (int)strategy->situations->len; at++) {
             const Situation *situation = strategy_situation(strategy, at);

@@ -7,7 +7,7 @@
 void respond_alone(Strategy *strategy, const Histories *histories);
 
 // Sets each seat's gap: what its best response to the other's weights gains over its own.
-void respond_measure(Strategy *strategy, const Histories *histories);
+void respond_measure(Strategy *strategy, const Histories *histories, const Monitor *monitor);
 
 // Sets the options' values and losses, for a seat that goes on with its best response. `weights` are those of
 // histories_weigh.

@@ -113,12 +113,13 @@ static void narrow_good_actions(Strategy *strategy) {
 
 // One node may lie in several situations here, so the choice among equal actions cannot be written back into the best
 // play and measured. It must be the same as before, or not matter to any other side.
-static bool take_best_play_by_histories(Strategy *strategy, const Histories *histories, Conflict *conflict) {
+static bool take_best_play_by_histories(Solver *solver, const Histories *histories, Conflict *conflict) {
+    Strategy *strategy = solver->strategy;
     narrow_good_actions(strategy);
     if (!group_choose(strategy, histories->placements, conflict)) return false;
     g_autofree double *weights = histories_weigh(histories, strategy);
     group_appraise(strategy, histories->placements, weights);
-    if (histories->deciders <= 2) respond_measure(strategy, histories);
+    if (histories->deciders <= 2) respond_measure(strategy, histories, solver->walk.monitor);
     return true;
 }
 
@@ -132,7 +133,7 @@ static void refine_values(Solver *solver, GArray **placements) {
     Walk walk = {solver->walk.stepper, FEW_HISTORIES, solver->walk.monitor, &halt, ""};
     g_autoptr(Histories) histories = histories_find(strategy, &walk);
     Conflict conflict;
-    if (histories && take_best_play_by_histories(strategy, histories, &conflict)) return;
+    if (histories && take_best_play_by_histories(solver, histories, &conflict)) return;
     g_array_unref(*placements);
     *placements = group_by_view(strategy, false);
     group_choose(strategy, *placements, &conflict);
@@ -146,7 +147,7 @@ static bool solve_by_histories(Solver *solver, Conflict conflict) {
                                 "limit the rounds, so that no position can come up twice, or use the bot `search`.");
     g_autoptr(Histories) histories = histories_find(strategy, &solver->walk);
     if (!histories) return false;
-    if (take_best_play_by_histories(strategy, histories, &conflict)) return true;
+    if (take_best_play_by_histories(solver, histories, &conflict)) return true;
     if (histories->deciders > 1 && !strategy->gains.opposed)
         return decline_conflict(solver, conflict,
                                 "and the seats are not two opposed ones, whose aims add up to the same in every game",
@@ -154,7 +155,7 @@ static bool solve_by_histories(Solver *solver, Conflict conflict) {
     best_play_clear(&strategy->play);
     if (histories->deciders == 1) {
         respond_alone(strategy, histories);
-        respond_measure(strategy, histories);
+        respond_measure(strategy, histories, solver->walk.monitor);
     } else {
         strategy->wanted_gap = solver->request->gap;
         regrets_balance(strategy, histories, solver->walk.monitor);
