@@ -114,3 +114,12 @@ void crew_share(int threads, int first, int end, int grain, WorkerSpan *span, vo
     crew_run(threads, (int)(((int64_t)end - first + grain - 1) / grain), take_span,
              &(Spans){span, context, first, end, grain});
 }
+
+void crew_await(const atomic_int *done, int count) {
+    enum { LOOKS_BEFORE_YIELDING = 1000 };
+    for (int looks = 0; *done < count;)
+        if (looks < LOOKS_BEFORE_YIELDING)
+            looks++;
+        else
+            sched_yield();
+}

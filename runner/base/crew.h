@@ -30,3 +30,6 @@ void crew_run(int threads, int count, WorkerJob *job, void *context);
 // Likewise for the numbers from `first` up to `end`, of which a job takes `grain`.
 typedef void WorkerSpan(void *context, int worker, int first, int end);
 void crew_share(int threads, int first, int end, int grain, WorkerSpan *span, void *context);
+
+// For a job that needs some earlier ones of its list: waits until a count that they raise has come so far.
+void crew_await(const atomic_int *done, int count);

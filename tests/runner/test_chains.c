@@ -66,7 +66,7 @@ static Fraction exact_mean(const Chain *chain) {
         size_t count;
         g_auto(Fraction) amount = fraction_of(chain_rewards(chain, list, &count)->amount);
         if (!uses[list].exact) continue;
-        mpq_mul(amount.q, amount.q, uses[list].exact->q);
+        mpq_mul(amount.q, amount.q, number_fraction(&fractions, uses[list]));
         mpq_add(mean.q, mean.q, amount.q);
     }
     numbers_free(&fractions, uses, (size_t)interner_count(chain->rewards));

@@ -1,84 +1,21 @@
 #include "runner/solve/answers/bounds.h"
 
-#include "runner/solve/equations/loops.h"
+#include "runner/solve/answers/loop_lengths.h"
 #include "runner/solve/model/jobs.h"
 
 #include <math.h>
 
-// In edges visited, for the loops' lengths and for telling items apart.
-enum { LENGTH_WORK = 400000000, ITEM_WORK = 100000000 };
-
-// 2^-84 is below the chance of 1e-25 that a range may be passed.
-enum { HALVINGS = 84 };
-
-enum { GRAIN = 2048 }; // members of a loop, in one job
+enum { ITEM_WORK = 100000000 }; // in edges visited, for telling items apart
+enum { GRAIN = 2048 };          // states in one job
 
 typedef struct {
     const Chain *chain;
     const Components *components;
-    double *lengths;   // by component: the most steps that it takes, but for a negligible chance
-    double *rewards;   // by list of rewards
-    double *best;      // by component: the most still to be gained
-    int *component_of; // by state
+    const double *lengths; // by component
+    double *rewards;       // by list of rewards
+    double *best; // by place among the components' states, and one more for the end: the most still to be gained
+    const Monitor *monitor;
 } Survey;
-
-static bool has_reward_inside(const Component *component) {
-    for (int member = 0; member < component->size; member++)
-        FOR_EDGES (edge, component->chain, component->states[member])
-            if (edge->rewards != NO_REWARDS && component_member(component, edge) < component->size) return true;
-    return false;
-}
-
-// By member: the chance of being still in the loop after some steps, and after one more.
-typedef struct {
-    const Loop *loop;
-    const double *stays;
-    double *next;
-    atomic_bool is_likely; // from some member, it is over a half
-} Staying;
-
-static void stay_longer(void *context, int worker G_GNUC_UNUSED, int first, int end) {
-    Staying *staying = context;
-    const Loop *loop = staying->loop;
-    double worst = 0;
-    for (int member = first; member < end; member++) {
-        double sum = 0;
-        for (guint at = loop->starts[member]; at < loop->starts[member + 1]; at++)
-            sum += loop->terms[at].weight.real * staying->stays[loop->terms[at].member];
-        staying->next[member] = sum;
-        worst = MAX(worst, sum);
-    }
-    if (worst > 0.5) atomic_store_explicit(&staying->is_likely, true, memory_order_relaxed);
-}
-
-// If the loop is left within N steps at least half the time, wherever it is entered, it lasts k × N with a chance
-// below 2^-k.
-static double loop_length(const Component *component, const Answers *answers, int64_t *work_left) {
-    if (*work_left <= 0) return INFINITY;
-    g_auto(Loop) loop = {0};
-    loop_begin(&loop, component->size, component_edges(component));
-    for (int member = 0; member < component->size; member++) {
-        loop_open_member(&loop, member);
-        FOR_EDGES (edge, component->chain, component->states[member])
-            loop_add(&loop, member, component_member(component, edge), (Number){chain_real(component->chain, edge)});
-    }
-    g_autofree double *both = g_new0(double, 2 * ((size_t)component->size + 1));
-    double *stays = both, *next = both + component->size + 1;
-    for (int member = 0; member < component->size; member++) stays[member] = 1;
-    for (int64_t steps = 1; *work_left > 0 && answers_going(answers); steps++) {
-        Staying staying = {&loop, stays, next};
-        if (loop.size <= GRAIN)
-            stay_longer(&staying, 0, 0, loop.size);
-        else
-            jobs_share(answers->monitor, 0, loop.size, GRAIN, stay_longer, &staying);
-        *work_left -= 4 * (int64_t)loop.size + loop.starts[loop.size];
-        if (!staying.is_likely) return (double)steps * HALVINGS;
-        double *done = stays;
-        stays = next;
-        next = done;
-    }
-    return INFINITY;
-}
 
 static bool has_any_reward(const Survey *survey) {
     for (int list = 0; list < interner_count(survey->chain->rewards); list++)
@@ -86,26 +23,47 @@ static bool has_any_reward(const Survey *survey) {
     return false;
 }
 
+typedef struct {
+    const Survey *survey;
+    bool with_loops;
+    atomic_bool gains_in_loop;
+} Earning;
+
+static void find_most_earned(void *context, int worker G_GNUC_UNUSED, int first, int end) {
+    Earning *earning = context;
+    const Survey *survey = earning->survey;
+    const Components *components = survey->components;
+    for (int nth = first; nth < end; nth++) {
+        int from = components->starts[nth], to = components->starts[nth + 1];
+        double inside = 0, onward = -INFINITY;
+        for (int place = from; place < to; place++)
+            FOR_EDGES (edge, survey->chain, components->states[place]) {
+                double reward = survey->rewards[edge->rewards];
+                int next = edge->to == CHAIN_END ? chain_states(survey->chain) : components->places[edge->to];
+                if (next >= to) {
+                    onward = MAX(onward, reward + survey->best[next]);
+                } else if (earning->with_loops) {
+                    inside = MAX(inside, reward);
+                } else if (reward != 0) {
+                    earning->gains_in_loop = true;
+                    return;
+                }
+            }
+        if (inside > 0) onward += inside * survey->lengths[nth];
+        for (int place = from; place < to; place++) survey->best[place] = onward;
+    }
+}
+
 // The most that a trial can gain. Without `with_loops`, the steps that stay inside a loop must gain nothing; if one
 // does, the answer is NAN.
 static double most_earned(const Survey *survey, bool with_loops) {
     const Components *components = survey->components;
     if (!has_any_reward(survey)) return 0;
-    for (int nth = components->count - 1; nth >= 0; nth--) {
-        double inside = 0, onward = -INFINITY;
-        for (int place = components->starts[nth]; place < components->starts[nth + 1]; place++)
-            FOR_EDGES (edge, survey->chain, components->states[place]) {
-                double reward = survey->rewards[edge->rewards];
-                int to = edge->to == CHAIN_END ? CHAIN_END : survey->component_of[edge->to];
-                if (to == nth && reward != 0 && !with_loops) return NAN;
-                if (to == nth)
-                    inside = MAX(inside, reward);
-                else
-                    onward = MAX(onward, reward + (to == CHAIN_END ? 0 : survey->best[to]));
-            }
-        survey->best[nth] = onward + (inside > 0 ? inside * survey->lengths[nth] : 0);
-    }
-    return survey->best[0];
+    Earning earning = {survey, with_loops};
+    for (int level = components->level_count - 1; level >= 0 && !earning.gains_in_loop; level--)
+        jobs_share_components(survey->monitor, components, components_level(components, level)[KIND_LONE],
+                              components_level(components, level)[KINDS], GRAIN, find_most_earned, &earning);
+    return earning.gains_in_loop ? NAN : survey->best[components->places[0]];
 }
 
 // Sets each list's reward, times the sign, for one key; or, where there is no key, a bound for any item of the series.
@@ -213,16 +171,10 @@ static void forget_ranges(const Game *game, ResultSet *results) {
 char *chain_bounds(const Chain *chain, const Components *components, Answers *answers) {
     g_autofree double *lengths = g_new0(double, components->count);
     g_autofree double *rewards = g_new0(double, interner_count(chain->rewards)),
-                      *best = g_new0(double, components->count);
-    g_autofree int *component_of = g_new(int, chain_states(chain));
-    Survey survey = {chain, components, lengths, rewards, best, component_of};
+                      *best = g_new0(double, chain_states(chain) + 1);
+    Survey survey = {chain, components, lengths, rewards, best, answers->monitor};
     monitor_set_phase(answers->monitor, PHASE_RANGES);
-    int64_t work_left = LENGTH_WORK;
-    for (int nth = 0; nth < components->count; nth++) {
-        Component component = components_at(components, chain, nth);
-        for (int member = 0; member < component.size; member++) component_of[component.states[member]] = nth;
-        if (has_reward_inside(&component)) lengths[nth] = loop_length(&component, answers, &work_left);
-    }
+    measure_loops(chain, components, answers->monitor, lengths);
     ResultSet *results = answers->results;
     const Game *game = answers->plan->game;
     for (int metric = 0; game->metrics[metric].name; metric++)
@@ -233,7 +185,7 @@ char *chain_bounds(const Chain *chain, const Components *components, Answers *an
         return NULL;
     }
     char *fault = NULL;
-    work_left = ITEM_WORK;
+    int64_t work_left = ITEM_WORK;
     for (guint at = 0; at < results->rows->len && !fault && work_left > 0 && answers_going(answers); at++) {
         const Key *key = &results_row(results, at)->key;
         // Each observation was held to its range as it was made.

@@ -39,10 +39,10 @@ static void answer_mean(Arithmetic *arithmetic, Interner *keys, GArray *means, i
     }
     int reported = series.kind == SERIES_SUM ? series.metric : (int)key.series;
     if (arithmetic->exact && !mean->inexact)
-        answers_fraction(answers, reported, key.item, key.item2, mean->value.exact->q);
+        answers_fraction(answers, reported, key.item, key.item2, number_fraction(arithmetic, mean->value));
     else
         answers_real(answers, reported, key.item, key.item2,
-                     arithmetic->exact ? exact_real(mean->value.exact->q) : mean->value.real);
+                     arithmetic->exact ? exact_real(number_fraction(arithmetic, mean->value)) : mean->value.real);
 }
 
 static void answer_rewards(const Chain *chain, Arithmetic *arithmetic, const Number *uses, Answers *answers) {
@@ -56,6 +56,8 @@ static void answer_rewards(const Chain *chain, Arithmetic *arithmetic, const Num
             add_reward(arithmetic, &g_array_index(means, Mean, number), reward, uses[list]);
         }
     }
+    for (guint number = 0; number < means->len; number++)
+        number_reduce(arithmetic, g_array_index(means, Mean, number).value);
     for (guint number = 0; number < means->len; number++) answer_mean(arithmetic, keys, means, (int)number, answers);
     for (guint number = 0; number < means->len; number++)
         number_clear(arithmetic, &g_array_index(means, Mean, number).value);
@@ -68,6 +70,7 @@ static bool answer_in_fractions(const Chain *chain, const Components *components
     monitor_set_phase(answers->monitor, PHASE_FRACTIONS);
     Number *uses = g_new0(Number, interner_count(chain->rewards));
     bool solved = chain_visits(chain, components, &fractions, NULL, uses, NULL);
+    arithmetic_lift_limit(&fractions);
     if (solved) answer_rewards(chain, &fractions, uses, answers);
     numbers_free(&fractions, uses, (size_t)interner_count(chain->rewards));
     return solved;

@@ -3,6 +3,12 @@
 #include "runner/solve/model/jobs.h"
 
 typedef struct {
+    Loop loop;
+    int64_t operations; // of quick elimination
+    char gap[64];       // two workers' lie on different lines of the cache
+} Worker;
+
+typedef struct {
     Arithmetic *arithmetic;
     Number *chances;
     Number *visits; // by place among the components' states
@@ -10,7 +16,8 @@ typedef struct {
     const Chain *chain;
     const Components *components;
     LoopBudget *budget;
-    Loop *loops;             // by worker
+    Worker *workers;
+    bool *is_solved;         // by component, of loops
     double *visits_by_state; // or NULL
 } Flow;
 
@@ -41,29 +48,56 @@ static int *place_members(const Component *component) {
     return places;
 }
 
-static bool solve_loop(const Flow *flow, const Component *component, Loop *loop, LoopBudget *budget) {
-    g_autofree int *places = place_members(component), *members = g_new0(int, component->size);
-    g_autofree Number *visits = g_new(Number, component->size);
-    for (int member = 0; member < component->size; member++) members[places[member]] = member;
-    loop_begin(loop, component->size, component_edges(component));
-    for (int place = 0; place < component->size; place++) {
-        visits[place] = flow->visits[component->first + members[place]];
+// A try leaves the budget alone, whose spending would depend on the threads.
+static bool solve_loop(const Flow *flow, int nth, Worker *worker, bool only_tries) {
+    Component component = components_at(flow->components, flow->chain, nth);
+    Loop *loop = &worker->loop;
+    g_autofree int *places = place_members(&component), *members = g_new0(int, component.size);
+    g_autofree Number *visits = g_new(Number, component.size);
+    for (int member = 0; member < component.size; member++) members[places[member]] = member;
+    loop_begin(loop, component.size, component_edges(&component));
+    for (int place = 0; place < component.size; place++) {
+        visits[place] = flow->visits[component.first + members[place]];
         loop_open_member(loop, place);
-        FOR_EDGES (edge, component->chain, component->states[members[place]])
-            loop_add(loop, place, places[component_member(component, edge)], flow->chances[edge->chance]);
+        FOR_EDGES (edge, flow->chain, component.states[members[place]])
+            loop_add(loop, place, places[component_member(&component, edge)], flow->chances[edge->chance]);
     }
-    bool solved =
-        flow->arithmetic->exact ? loop_exact_visits(loop, flow->arithmetic, visits) : loop_visits(loop, budget, visits);
-    for (int place = 0; place < component->size; place++)
-        flow->visits[component->first + members[place]] = visits[place];
+    bool solved = flow->arithmetic->exact ? loop_exact_visits(loop, flow->arithmetic, visits)
+                  : only_tries            ? loop_try_visits(loop, flow->budget, visits, &worker->operations)
+                                          : loop_visits(loop, flow->budget, visits);
+    for (int place = 0; place < component.size; place++) flow->visits[component.first + members[place]] = visits[place];
     return solved;
+}
+
+static void try_loops(void *context, int worker, int first, int end) {
+    const Flow *flow = context;
+    for (int nth = first; nth < end; nth++)
+        if (!flow->is_solved[nth]) flow->is_solved[nth] = solve_loop(flow, nth, &flow->workers[worker], true);
+}
+
+static void try_side_by_side(Flow *flow, int first, int end) {
+    enum { JOB_STATES = 256 };
+    if (flow->arithmetic->exact || (end - first < 2 && flow->budget->all_quick)) return;
+    jobs_share_components(flow->arithmetic->monitor, flow->components, first, end, JOB_STATES, try_loops, flow);
+}
+
+// Those that are left are tried again once one has proved too tangled for quick elimination.
+static bool solve_loops(Flow *flow, int first, int end) {
+    try_side_by_side(flow, first, end);
+    for (int nth = first; nth < end; nth++) {
+        if (flow->is_solved[nth]) continue;
+        bool was_quick = flow->budget && flow->budget->all_quick;
+        if (!solve_loop(flow, nth, flow->workers, false)) return false;
+        if (was_quick && !flow->budget->all_quick) try_side_by_side(flow, nth + 1, end);
+    }
+    return true;
 }
 
 static bool may_go_on(const Arithmetic *arithmetic) {
     return arithmetic->exact ? arithmetic_going(arithmetic) : monitor_going(arithmetic->monitor);
 }
 
-// The states of a component lie far apart, so each stage of what pass_on reads is asked for some places ahead.
+// The states of a level lie far apart, so each stage of what pass_on reads is asked for some places ahead.
 static inline void fetch_ahead(const Flow *flow, int place) {
     enum { STAGE = 6 };
     const Chain *chain = flow->chain;
@@ -77,117 +111,41 @@ static inline void fetch_ahead(const Flow *flow, int place) {
     }
 }
 
-static void pass_on(const Flow *flow, const Component *component) {
-    for (int member = 0; member < component->size && may_go_on(flow->arithmetic); member++) {
-        fetch_ahead(flow, component->first + member);
-        Number *visits = &flow->visits[component->first + member];
-        FOR_EDGES (edge, component->chain, component->states[member]) {
+// From the states of a level, whose loops have been solved, to those of later ones.
+static void pass_on(const Flow *flow, int first, int end) {
+    const Components *components = flow->components;
+    for (int place = first; place < end && may_go_on(flow->arithmetic); place++) {
+        fetch_ahead(flow, place);
+        Number *visits = &flow->visits[place];
+        FOR_EDGES (edge, flow->chain, components->states[place]) {
             Number chance = flow->chances[edge->chance];
             if (edge->rewards != NO_REWARDS)
                 number_add_product(flow->arithmetic, &flow->uses[edge->rewards], *visits, chance);
-            if (edge->to != CHAIN_END && component_member(component, edge) == component->size)
-                number_add_product(flow->arithmetic, &flow->visits[component->components->places[edge->to]], *visits,
-                                   chance);
+            if (edge->to != CHAIN_END && components->places[edge->to] >= end)
+                number_add_product(flow->arithmetic, &flow->visits[components->places[edge->to]], *visits, chance);
         }
-        if (flow->visits_by_state) flow->visits_by_state[component->states[member]] = visits->real;
+        if (flow->visits_by_state) flow->visits_by_state[components->states[place]] = visits->real;
         number_clear(flow->arithmetic, visits);
     }
 }
 
-// Passes on what has entered a component, whose loop may have been solved already.
-static bool follow(const Flow *flow, int nth, bool is_solved) {
-    Component component = components_at(flow->components, flow->chain, nth);
-    if (!is_solved && component_is_loop(&component) && !solve_loop(flow, &component, flow->loops, flow->budget))
-        return false;
-    pass_on(flow, &component);
-    return may_go_on(flow->arithmetic);
-}
-
-// --- By levels
-//
-// A component's *level* is the length of the longest way to it, so the loops of one level can be solved side by side.
-// Each is first tried without the budget, whose spending would depend on the threads.
-
-typedef struct {
-    const Flow *flow;
-    int *order;      // of the components, by level
-    int *firsts;     // by level and one more: its first place in that
-    bool *is_solved; // by those places
-} Levels;
-
-// Of the components from `first` on. Gives the count of levels.
-static int find_levels(const Flow *flow, int first, int *by_component) {
-    const Components *components = flow->components;
-    g_autofree int *by_state = g_new0(int, chain_states(flow->chain));
-    int count = 0;
-    for (int nth = first; nth < components->count; nth++) {
-        Component component = components_at(components, flow->chain, nth);
-        int level = 0;
-        for (int member = 0; member < component.size; member++) level = MAX(level, by_state[component.states[member]]);
-        for (int member = 0; member < component.size; member++)
-            FOR_EDGES (edge, flow->chain, component.states[member])
-                if (edge->to != CHAIN_END) by_state[edge->to] = MAX(by_state[edge->to], level + 1);
-        by_component[nth] = level;
-        count = MAX(count, level + 1);
+static bool follow_levels(Flow *flow) {
+    const int *starts = flow->components->starts;
+    for (int level = 0; level < flow->components->level_count; level++) {
+        const int *firsts = components_level(flow->components, level);
+        monitor_set_share(flow->arithmetic->monitor, starts[*firsts], chain_states(flow->chain));
+        if (firsts[KIND_LOOP] < firsts[KINDS] && !solve_loops(flow, firsts[KIND_LOOP], firsts[KINDS])) return false;
+        pass_on(flow, starts[*firsts], starts[firsts[KINDS]]);
+        if (!may_go_on(flow->arithmetic)) return false;
     }
-    return count;
-}
-
-static void try_loops(void *context, int worker, int first, int end) {
-    const Levels *levels = context;
-    const Flow *flow = levels->flow;
-    for (int place = first; place < end; place++) {
-        Component component = components_at(flow->components, flow->chain, levels->order[place]);
-        levels->is_solved[place] = !component_is_loop(&component) || solve_loop(flow, &component, &flow->loops[worker],
-                                                                                &(LoopBudget){flow->budget->monitor});
-    }
-}
-
-// Adds its states to `done`.
-static bool follow_level(Levels *levels, int level, int *done) {
-    enum { JOB_STATES = 256 };
-    const Flow *flow = levels->flow;
-    int first = levels->firsts[level], end = levels->firsts[level + 1], states = 0;
-    for (const int *nth = levels->order + first; nth < levels->order + end; nth++)
-        states += flow->components->starts[*nth + 1] - flow->components->starts[*nth];
-    monitor_set_share(flow->arithmetic->monitor, *done, chain_states(flow->chain));
-    *done += states;
-    jobs_share(flow->arithmetic->monitor, first, end, (int)(1 + (int64_t)JOB_STATES * (end - first) / MAX(states, 1)),
-               try_loops, levels);
-    for (int place = first; place < end; place++)
-        if (!follow(flow, levels->order[place], levels->is_solved[place])) return false;
-    return true;
-}
-
-static bool follow_by_levels(const Flow *flow, int first) {
-    int count = flow->components->count, done = flow->components->starts[first];
-    g_autofree int *by_component = g_new0(int, count), *order = g_new0(int, count);
-    int level_count = find_levels(flow, first, by_component);
-    g_autofree int *firsts = g_new0(int, level_count + 1);
-    g_autofree bool *is_solved = g_new0(bool, count);
-    for (int nth = first; nth < count; nth++) firsts[by_component[nth]]++;
-    for (int level = 0; level < level_count; level++) firsts[level + 1] += firsts[level];
-    for (int nth = count - 1; nth >= first; nth--) order[--firsts[by_component[nth]]] = nth;
-    Levels levels = {flow, order, firsts, is_solved};
-    for (int level = 0; level < level_count; level++)
-        if (!follow_level(&levels, level, &done)) return false;
-    return true;
-}
-
-// Loops take little time until one is too tangled for quick elimination.
-static bool follow_all(const Flow *flow) {
-    for (int nth = 0; nth < flow->components->count; nth++) {
-        if (!flow->arithmetic->exact && !flow->budget->all_quick) return follow_by_levels(flow, nth);
-        monitor_set_share(flow->arithmetic->monitor, flow->components->starts[nth], chain_states(flow->chain));
-        if (!follow(flow, nth, false)) return false;
-    }
-    return true;
+    return !flow->arithmetic->exact || arithmetic_catch_up(flow->arithmetic);
 }
 
 bool chain_visits(const Chain *chain, const Components *components, Arithmetic *arithmetic, LoopBudget *budget,
                   Number *uses, double *visits) {
-    int workers = count_workers(arithmetic->monitor);
-    g_autofree Loop *loops = g_new0(Loop, workers);
+    int size = count_workers(arithmetic->monitor);
+    g_autofree Worker *workers = g_new0(Worker, size);
+    g_autofree bool *is_solved = g_new0(bool, components->count);
     Flow flow = {arithmetic,
                  chain_numbers(chain, arithmetic),
                  g_new0(Number, chain_states(chain)),
@@ -195,11 +153,15 @@ bool chain_visits(const Chain *chain, const Components *components, Arithmetic *
                  chain,
                  components,
                  budget,
-                 loops};
+                 workers,
+                 is_solved};
     flow.visits_by_state = visits;
     flow.visits[components->places[0]] = number_of_ratio(arithmetic, (Ratio){1, 1});
-    bool solved = follow_all(&flow);
-    for (int worker = 0; worker < workers; worker++) loop_clear(&loops[worker]);
+    bool solved = follow_levels(&flow);
+    for (Worker *worker = workers; worker < workers + size; worker++) {
+        loop_clear(&worker->loop);
+        if (budget) budget->operations += worker->operations;
+    }
     chain_numbers_free(chain, arithmetic, flow.chances);
     numbers_free(arithmetic, flow.visits, (size_t)chain_states(chain));
     return solved;

@@ -1,23 +1,42 @@
 #include "runner/solve/equations/arithmetic.h"
 
 Arithmetic arithmetic_new(bool exact, int64_t work, Monitor *monitor) {
-    return (Arithmetic){exact, work, monitor, fraction_of((Ratio){0, 1}), .work_at_last_look = work};
+    return (Arithmetic){exact, work, monitor, exact ? backlog_new(monitor, work) : NULL, .work_at_last_look = work};
 }
 
-void arithmetic_clear(Arithmetic *arithmetic) { fraction_clear(&arithmetic->product); }
+void arithmetic_clear(Arithmetic *arithmetic) { g_clear_pointer(&arithmetic->backlog, backlog_free); }
 
-static mpq_ptr fraction_in(Number *number) {
-    if (!number->exact) *(number->exact = g_new(Fraction, 1)) = fraction_of((Ratio){0, 1});
-    return number->exact->q;
+// Fractions seldom get shorter as a solution goes on, so the operations to come cost at least as much as the last ones.
+static void look_ahead(Arithmetic *arithmetic) {
+    enum { INTERVAL = 1024, MARGIN = 3 };
+    int64_t operations = arithmetic->operations - arithmetic->operations_at_last_look;
+    if (operations < INTERVAL) return;
+    int64_t cost = (arithmetic->work_at_last_look - arithmetic->work_left) / operations;
+    arithmetic->work_at_last_look = arithmetic->work_left;
+    arithmetic->operations_at_last_look = arithmetic->operations;
+    if (cost * (arithmetic->expected_operations - arithmetic->operations) / MARGIN > arithmetic->work_left)
+        arithmetic->work_left = 0;
+}
+
+bool arithmetic_catch_up(Arithmetic *arithmetic) {
+    if (arithmetic->exact) arithmetic->work_left -= backlog_work_off(arithmetic->backlog);
+    return arithmetic_going(arithmetic);
+}
+
+void arithmetic_lift_limit(Arithmetic *fractions) {
+    fractions->work_left = fractions->work_at_last_look = INT64_MAX;
+    backlog_lift_limit(fractions->backlog);
+}
+
+static void order(Arithmetic *arithmetic, Operation operation) {
+    if (backlog_put(arithmetic->backlog, operation) && arithmetic_catch_up(arithmetic)) look_ahead(arithmetic);
 }
 
 Number number_of(const Arithmetic *arithmetic, mpq_srcptr value) {
-    Number number = {0};
-    if (arithmetic->exact)
-        mpq_set(fraction_in(&number), value);
-    else
-        number.real = exact_real(value);
-    return number;
+    if (!arithmetic->exact) return (Number){exact_real(value)};
+    Operand *operand = operand_new();
+    mpq_set(operand->fraction.q, value);
+    return (Number){.exact = operand};
 }
 
 Number number_of_ratio(const Arithmetic *arithmetic, Ratio value) {
@@ -26,10 +45,7 @@ Number number_of_ratio(const Arithmetic *arithmetic, Ratio value) {
 }
 
 void number_clear(const Arithmetic *arithmetic, Number *number) {
-    if (arithmetic->exact && number->exact) {
-        fraction_clear(number->exact);
-        g_free(number->exact);
-    }
+    if (arithmetic->exact && number->exact) backlog_drop(arithmetic->backlog, number->exact);
     *number = (Number){0};
 }
 
@@ -38,44 +54,45 @@ void numbers_free(const Arithmetic *arithmetic, Number *numbers, size_t count) {
     g_free(numbers);
 }
 
-// Each operation on fractions takes a gcd, whose cost grows faster than their length.
-static void charge(Arithmetic *arithmetic, mpq_srcptr result) {
-    int64_t limbs = (int64_t)(mpz_size(mpq_numref(result)) + mpz_size(mpq_denref(result)));
-    arithmetic->work_left -= (8 + limbs) * (32 + limbs) / 32;
+void number_reduce(Arithmetic *arithmetic, Number number) {
+    if (!arithmetic->exact || !number.exact || !number.exact->was_added_to) return;
+    number.exact->was_added_to = false;
+    order(arithmetic, (Operation){OPERATION_REDUCE, number.exact});
+}
+
+mpq_srcptr number_fraction(Arithmetic *arithmetic, Number number) {
+    number_reduce(arithmetic, number);
+    arithmetic_catch_up(arithmetic);
+    return number.exact->fraction.q;
+}
+
+static void add(Arithmetic *arithmetic, Number *sum, Number one, Number other) {
+    number_reduce(arithmetic, one);
+    number_reduce(arithmetic, other);
+    if (sum->exact)
+        sum->exact->was_added_to = true;
+    else
+        sum->exact = operand_new();
+    order(arithmetic, (Operation){OPERATION_ADD, sum->exact, one.exact, other.exact});
 }
 
 void number_add(Arithmetic *arithmetic, Number *sum, Number term) {
-    if (!arithmetic->exact) {
+    if (!arithmetic->exact)
         sum->real += term.real;
-    } else if (term.exact) {
-        mpq_ptr result = fraction_in(sum);
-        mpq_add(result, result, term.exact->q);
-        charge(arithmetic, result);
-    }
+    else if (term.exact)
+        add(arithmetic, sum, term, (Number){0});
+}
+
+void number_add_exact_product(Arithmetic *arithmetic, Number *sum, Number a, Number b) {
+    if (a.exact && b.exact) add(arithmetic, sum, a, b);
 }
 
 void number_divide(Arithmetic *arithmetic, Number *number, Number divisor) {
     if (!arithmetic->exact) {
         number->real /= divisor.real;
     } else if (number->exact) {
-        mpq_div(number->exact->q, number->exact->q, divisor.exact->q);
-        charge(arithmetic, number->exact->q);
+        number_reduce(arithmetic, *number);
+        number_reduce(arithmetic, divisor);
+        order(arithmetic, (Operation){OPERATION_DIVIDE, number->exact, divisor.exact});
     }
-}
-
-// Fractions seldom get shorter as a solution goes on, so the operations to come cost at least as much as the last ones.
-static void look_ahead(Arithmetic *arithmetic) {
-    enum { INTERVAL = 1024, MARGIN = 3 };
-    if (arithmetic->operations % INTERVAL) return;
-    int64_t cost = (arithmetic->work_at_last_look - arithmetic->work_left) / INTERVAL;
-    arithmetic->work_at_last_look = arithmetic->work_left;
-    if (cost * (arithmetic->expected_operations - arithmetic->operations) > MARGIN * arithmetic->work_left)
-        arithmetic->work_left = 0;
-}
-
-void number_add_exact_product(Arithmetic *arithmetic, Number *sum, Number a, Number b) {
-    look_ahead(arithmetic);
-    if (!a.exact || !b.exact) return;
-    mpq_mul(arithmetic->product.q, a.exact->q, b.exact->q);
-    number_add(arithmetic, sum, (Number){.exact = &arithmetic->product});
 }

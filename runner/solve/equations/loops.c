@@ -54,18 +54,28 @@ static bool iterate(const Loop *loop, LoopBudget *budget, Number *visits) {
     return true;
 }
 
-bool loop_visits(const Loop *loop, LoopBudget *budget, Number *visits) {
-    g_auto(Arithmetic) doubles = arithmetic_new(false, 0, budget->monitor);
-    g_autoptr(Elimination) elimination = eliminate(loop, &doubles, &budget->quick_elimination);
-    if (!elimination) {
-        budget->all_quick = false;
-        if (krylov_visits(loop, budget->monitor, visits)) return true;
-        elimination = eliminate(loop, &doubles, &budget->full_elimination);
-    }
-    if (!elimination) return iterate(loop, budget, visits);
+static bool visits_by_elimination(const Loop *loop, Monitor *monitor, int64_t *shared_work, Number *visits,
+                                  int64_t *operations) {
+    g_auto(Arithmetic) doubles = arithmetic_new(false, 0, monitor);
+    g_autoptr(Elimination) elimination = eliminate(loop, &doubles, shared_work);
+    if (!elimination) return false;
     elimination_visits(elimination, visits);
-    budget->operations += doubles.operations;
+    *operations += doubles.operations;
     return true;
+}
+
+bool loop_visits(const Loop *loop, LoopBudget *budget, Number *visits) {
+    if (visits_by_elimination(loop, budget->monitor, &budget->quick_elimination, visits, &budget->operations))
+        return true;
+    budget->all_quick = false;
+    return krylov_visits(loop, budget->monitor, visits) ||
+           visits_by_elimination(loop, budget->monitor, &budget->full_elimination, visits, &budget->operations) ||
+           iterate(loop, budget, visits);
+}
+
+bool loop_try_visits(const Loop *loop, const LoopBudget *budget, Number *visits, int64_t *operations) {
+    return visits_by_elimination(loop, budget->monitor, &(int64_t){0}, visits, operations) ||
+           (!budget->all_quick && krylov_visits(loop, budget->monitor, visits));
 }
 
 bool loop_exact_visits(const Loop *loop, Arithmetic *fractions, Number *visits) {

@@ -43,6 +43,9 @@ LoopBudget loop_budget_new(Monitor *monitor);
 bool loop_visits(const Loop *loop, LoopBudget *budget, Number *visits);
 bool loop_exact_visits(const Loop *loop, Arithmetic *fractions, Number *visits);
 
+// As loop_visits, but only if that would spend none of the budget, so that threads can share it. Adds to `operations`.
+bool loop_try_visits(const Loop *loop, const LoopBudget *budget, Number *visits, int64_t *operations);
+
 // Takes what each member gains in one move, counting all that comes after a move that leaves. Leaves what it gains in
 // all. Member M's number for column C is values[M * columns + C].
 bool loop_values(const Loop *loop, LoopBudget *budget, double *values, int columns);

@@ -1,6 +1,8 @@
 #include "runner/solve/model/components.h"
 
-enum { UNVISITED = 0, PLACED = INT32_MAX }; // a state that is placed has that, less the components before its own
+// A state that is placed has that, less its *rank*: the length of its longest way to the end, times KINDS, and its
+// kind.
+enum { UNVISITED = 0, PLACED = INT32_MAX, LEAST_PLACED = INT32_MAX / 4 };
 
 // The search jumps about, so what it needs of a state lies together.
 typedef struct {
@@ -10,7 +12,9 @@ typedef struct {
 
 typedef struct {
     int state, order;
-    guint link; // the next to follow
+    guint link;   // the next to follow
+    int furthest; // the least mark of the placed states that its part of the component leads to
+    bool comes_back;
 } Frame;
 
 typedef struct {
@@ -19,20 +23,45 @@ typedef struct {
     size_t link_size;
 } Links;
 
+typedef struct {
+    int size;
+    int next_place; // from 1, once its first member has been met
+} FoundLoop;
+
+// The components and the states of one rank; then the next of each.
+typedef struct {
+    int components, states;
+} Extent;
+
+typedef struct {
+    GArray *extents; // by rank
+    GArray *loops;   // of FoundLoop
+    int *loop_of;    // by state, of those in loops
+} Finds;
+
 static inline int target_of(Links links, guint link) {
     return *(const int *)(const void *)(links.links + link * links.link_size);
+}
+
+static inline int rank_of(int mark) { return PLACED - 1 - mark; }
+static inline ComponentKind kind_of(int rank) { return (ComponentKind)(KINDS - 1 - rank % KINDS); }
+
+static inline void meet(Frame *frame, int *lowest, int mark) {
+    *lowest = MIN(*lowest, mark);
+    frame->furthest = MIN(frame->furthest, mark < LEAST_PLACED ? PLACED : mark);
 }
 
 // It looks at all that the state leads to at once, so that it waits for memory only once.
 static inline Frame visit(Links links, int state, int order) {
     guint end = links.marks[state + 1].first;
-    Frame frame = {state, order, end};
+    Frame frame = {state, order, end, PLACED};
     links.marks[state].lowest = order;
     for (guint link = end; link-- > links.marks[state].first;) {
         int to = target_of(links, link);
         if (to < 0) continue;
+        frame.comes_back |= to == state;
         if (links.marks[to].lowest != UNVISITED) {
-            order = MIN(order, links.marks[to].lowest);
+            meet(&frame, &order, links.marks[to].lowest);
             continue;
         }
         __builtin_prefetch(links.links + links.marks[to].first * links.link_size);
@@ -42,12 +71,29 @@ static inline Frame visit(Links links, int state, int order) {
     return frame;
 }
 
-// Tarjan's algorithm, with a stack of its own because chains can be millions of states long. It finds the last
-// component first. Gives their count, and the size of each in that order.
-static int search(Links links, int count, int *sizes) {
+// Takes the component off the top of the stack, and gives its size.
+static inline int place(Links links, const Frame *root, const int *top, Finds *finds) {
+    int size = 1;
+    while (top[-size] != root->state) size++;
+    ComponentKind kind = size >= LARGE_LOOP ? KIND_LARGE_LOOP : size > 1 || root->comes_back ? KIND_LOOP : KIND_LONE;
+    int way = root->furthest == PLACED ? 0 : rank_of(root->furthest) / KINDS + 1,
+        rank = way * KINDS + (KINDS - 1 - (int)kind);
+    if ((guint)rank >= finds->extents->len) g_array_set_size(finds->extents, (guint)(way + 1) * KINDS);
+    g_array_index(finds->extents, Extent, rank).components++;
+    g_array_index(finds->extents, Extent, rank).states += size;
+    for (const int *state = top - size; state < top; state++) links.marks[*state].lowest = PLACED - 1 - rank;
+    if (kind == KIND_LONE) return size;
+    for (const int *state = top - size; state < top; state++) finds->loop_of[*state] = (int)finds->loops->len;
+    g_array_append_vals(finds->loops, &(FoundLoop){size}, 1);
+    return size;
+}
+
+// Tarjan's algorithm, with a stack of its own because chains can be millions of states long. A search in depth cannot
+// be shared among threads.
+static void search(Links links, int count, Finds *finds) {
     g_autofree Frame *frames = g_new(Frame, count);
     g_autofree int *stack = g_new0(int, count);
-    int visited = 1, depth = 1, waiting = 1, found = 0;
+    int visited = 1, depth = 1, waiting = 1;
     for (frames[0] = visit(links, 0, visited); depth > 0;) {
         Frame *frame = &frames[depth - 1];
         Mark *mark = &links.marks[frame->state];
@@ -56,36 +102,59 @@ static int search(Links links, int count, int *sizes) {
             to = target_of(links, frame->link);
             if (to < 0) continue;
             if (links.marks[to].lowest == UNVISITED) break;
-            mark->lowest = MIN(mark->lowest, links.marks[to].lowest);
+            meet(frame, &mark->lowest, links.marks[to].lowest);
         }
         if (frame->link < mark[1].first) {
             frames[depth++] = visit(links, stack[waiting++] = to, ++visited);
             continue;
         }
         depth--;
-        if (mark->lowest != frame->order) continue;
-        int before = waiting;
-        do links.marks[stack[--waiting]].lowest = PLACED - found;
-        while (stack[waiting] != frame->state);
-        sizes[found++] = before - waiting;
+        if (mark->lowest == frame->order)
+            waiting -= place(links, frame, stack + waiting, finds);
+        else
+            frame[-1].furthest = MIN(frame[-1].furthest, frame->furthest);
+    }
+}
+
+// The highest rank comes first, and the states that were not reached before all.
+static Components lay_out(Finds *finds, int states) {
+    int ranks = (int)finds->extents->len;
+    Extent *extents = &g_array_index(finds->extents, Extent, 0), next = {0, states};
+    for (int rank = 0; rank < ranks; rank++) next.components += extents[rank].components;
+    Components found = {next.components,    ranks / KINDS,  g_new(int, next.components + 1),
+                        g_new(int, states), finds->loop_of, g_new(int, ranks + 1)};
+    found.starts[found.count] = states;
+    found.firsts[ranks] = found.count;
+    for (int rank = 0; rank < ranks; rank++) {
+        extents[rank] = next = (Extent){next.components - extents[rank].components, next.states - extents[rank].states};
+        found.firsts[ranks - 1 - rank] = next.components;
     }
     return found;
 }
 
+static inline int add_component(const Components *found, Extent *next, int size) {
+    found->starts[next->components++] = next->states;
+    next->states += size;
+    return next->states - size;
+}
+
 Components components_of_links(int count, const guint *firsts, const void *links, size_t link_size) {
     g_autofree Mark *marks = g_new0(Mark, count + 1);
-    g_autofree int *ends = g_new0(int, count);
+    g_autoptr(GArray) extents = g_array_new(false, true, sizeof(Extent)),
+                      loops = g_array_new(false, false, sizeof(FoundLoop));
     for (int state = 0; state <= count; state++) marks[state].first = firsts[state];
-    int total = search((Links){marks, links, link_size}, count, ends);
-    Components found = {total, g_new(int, total + 1), g_new(int, count), g_new(int, count)};
-    found.starts[total] = count;
-    for (int nth = 0; nth < total; nth++) {
-        found.starts[total - nth - 1] = found.starts[total - nth] - ends[nth];
-        ends[nth] = found.starts[total - nth];
+    Finds finds = {extents, loops, g_new0(int, count)};
+    search((Links){marks, links, link_size}, count, &finds);
+    Components found = lay_out(&finds, count);
+    for (int state = 0; state < count; state++) {
+        if (marks[state].lowest == UNVISITED) continue;
+        int rank = rank_of(marks[state].lowest);
+        FoundLoop lone = {1},
+                  *own = kind_of(rank) == KIND_LONE ? &lone : &g_array_index(loops, FoundLoop, finds.loop_of[state]);
+        if (!own->next_place)
+            own->next_place = 1 + add_component(&found, &g_array_index(extents, Extent, rank), own->size);
+        found.states[found.places[state] = own->next_place++ - 1] = state;
     }
-    for (int state = count - 1; state >= 0; state--)
-        if (marks[state].lowest != UNVISITED)
-            found.states[found.places[state] = --ends[PLACED - marks[state].lowest]] = state;
     return found;
 }
 
@@ -98,6 +167,14 @@ void components_clear(Components *components) {
     g_free(components->starts);
     g_free(components->states);
     g_free(components->places);
+    g_free(components->firsts);
+}
+
+int components_count_loops(const Components *components) {
+    int loops = 0;
+    for (int level = 0; level < components->level_count; level++)
+        loops += components_level(components, level)[KINDS] - components_level(components, level)[KIND_LOOP];
+    return loops;
 }
 
 static bool has_edge(const Component *component, bool leaving) {
@@ -119,8 +196,9 @@ size_t component_edges(const Component *component) {
     return count;
 }
 
+// Any other has an edge to a later level.
 bool components_can_end(const Components *components, const Chain *chain) {
-    for (int nth = 0; nth < components->count; nth++) {
+    for (int nth = *components_level(components, components->level_count - 1); nth < components->count; nth++) {
         Component component = components_at(components, chain, nth);
         if (!component_can_be_left(&component)) return false;
     }

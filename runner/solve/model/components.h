@@ -1,14 +1,22 @@
 // A chain's strongly connected components, in an order in which the game never goes back to an earlier one. An edge
-// with a negative `to` leads to none.
+// with a negative `to` leads to none, and states that cannot be reached are in none.
+//
+// They come in *levels*, by the length of the longest way from them to the end. Those of one level do not depend on
+// each other, so they can be taken side by side.
 #pragma once
 
 #include "runner/solve/model/chain.h"
 
+// A level has its lone states first, then its small loops, and then its large ones.
+typedef enum { KIND_LONE, KIND_LOOP, KIND_LARGE_LOOP, KINDS } ComponentKind;
+enum { LARGE_LOOP = 4096 }; // states
+
 typedef struct {
-    int count;
+    int count, level_count;
     int *starts; // by component and one more: its first place in `states`
     int *states; // ascending within a component
     int *places; // by state: where it stands in `states`
+    int *firsts; // by level and kind, and one more: its first component
 } Components;
 
 Components components_find(const Chain *chain);
@@ -18,6 +26,13 @@ Components components_of_links(int count, const guint *firsts, const void *links
 
 void components_clear(Components *components);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Components, components_clear)
+
+// By kind and one more: the level's first component.
+static inline const int *components_level(const Components *components, int level) {
+    return components->firsts + (size_t)level * KINDS;
+}
+
+int components_count_loops(const Components *components);
 
 // One component, whose members are numbered from 0.
 typedef struct {

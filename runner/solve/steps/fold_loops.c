@@ -94,8 +94,9 @@ static void add_ways_out(Folder *folder, const Component *loop, const Term *term
             Number times = {0};
             if (leaves || edge->rewards != NO_REWARDS)
                 number_add_product(fractions, &times, visits[member], term->weight);
-            if (times.exact && leaves) add_way_out(folder, *edge, (Chance){{0, 1}, times.exact});
-            if (times.exact && !leaves) add_gains(folder, edge, exact_real(times.exact->q), gains);
+            if (times.exact && !arithmetic_catch_up(fractions)) number_clear(fractions, &times);
+            if (times.exact && leaves) add_way_out(folder, *edge, (Chance){{0, 1}, &times.exact->fraction});
+            if (times.exact && !leaves) add_gains(folder, edge, exact_real(times.exact->fraction.q), gains);
             number_clear(fractions, &times);
             term++;
         }
@@ -121,14 +122,14 @@ static bool fold_entries(Folder *folder, const Component *loop, const Loop *equa
         state->end = folder->edges->len;
         numbers_free(fractions, visits, (size_t)loop->size);
     }
-    return elimination && arithmetic_going(fractions);
+    return elimination && arithmetic_catch_up(fractions);
 }
 
 static bool fold_loop(Folder *folder, const Component *loop) {
     if (loop->size == 1 && fold_lone_state(folder, loop->states[0])) return true;
     size_t edges = component_edges(loop);
-    g_auto(Arithmetic) fractions =
-        arithmetic_new(true, MIN(WORK_FOR_AN_EDGE * (int64_t)edges, FRACTION_WORK), &(Monitor){0});
+    Monitor alone = {0};
+    g_auto(Arithmetic) fractions = arithmetic_new(true, MIN(WORK_FOR_AN_EDGE * (int64_t)edges, FRACTION_WORK), &alone);
     g_auto(Loop) equations = {0};
     loop_begin(&equations, loop->size, edges);
     for (int member = 0; member < loop->size; member++) {
