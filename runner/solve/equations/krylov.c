@@ -146,10 +146,11 @@ typedef struct {
 
 static RowTotals find_some_residual(void *context, int first, int end) {
     const Residual *of = context;
-    const guint *starts = of->system->starts;
+    Triangle lower = of->system->triangles[LOWER], upper = of->system->triangles[UPPER];
     double worst = 0;
     for (int row = first; row < end; row++) {
-        of->residual[row] = of->b[row] + system_times(of->system, starts[row], starts[row + 1], of->x) - of->x[row];
+        of->residual[row] =
+            of->b[row] + (triangle_times(lower, row, of->x) + triangle_times(upper, row, of->x)) - of->x[row];
         worst = isfinite(of->residual[row]) ? fmax(worst, fabs(of->residual[row]) / of->scale[row]) : INFINITY;
     }
     return (RowTotals){.largest = worst};

@@ -1,33 +1,49 @@
 // A loop's equations as x = b + (L + U) x, where L lies left of the diagonal, U right of it, and neither has a negative
 // entry.
-//
-// A sweep keeps to one thread, since nearly every row needs the one just before. Sweeping parts of a loop side by side
-// takes about twice the iterations.
 #pragma once
 
 #include "runner/solve/equations/loops.h"
 
 typedef struct {
-    int size;
-    int *rows;              // by member
-    guint *starts, *uppers; // by row: its first entry, and its first one right of the diagonal
+    guint *starts; // by row and one more: its first entry
     int *columns;
     double *entries;
+} Triangle;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
+#define FOR_ROW(at, triangle, row)                                                                                     \
+    for (guint at = (triangle).starts[row], at##_end = (triangle).starts[(row) + 1]; (at) < at##_end; (at)++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// The sum of the row's entries, each times its column of x.
+static inline double triangle_times(Triangle triangle, int row, const double *x) {
+    double sum = 0;
+    FOR_ROW (at, triangle, row) sum += triangle.entries[at] * x[triangle.columns[at]];
+    return sum;
+}
+
+enum { LOWER, UPPER, TRIANGLES };
+
+// Rows that one worker sweeps. Those from `first_beside` up to `end_beside`, itself among them, need nothing of each
+// other.
+typedef struct {
+    int first, end;
+    int first_beside, end_beside;
+} RowSpan;
+
+typedef struct {
+    int size;
+    int *rows; // by member
+    Triangle triangles[TRIANGLES];
     double *leaving; // by row: the chance that its member does not come straight back, by which it was divided
     const Monitor *monitor;
+    GArray *spans;
 } System;
 
 // For visits it must be transposed.
 System system_of(const Loop *loop, bool transposed, const Monitor *monitor);
 void system_clear(System *system);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(System, system_clear)
-
-// The sum of these entries, each times its column of x.
-static inline double system_times(const System *system, guint from, guint to, const double *x) {
-    double sum = 0;
-    for (guint at = from; at < to; at++) sum += system->entries[at] * x[system->columns[at]];
-    return sum;
-}
 
 // `out` becomes (I - L)^-1 (x - less), and may be x. `less` may be NULL.
 void system_sweep_down(const System *system, const double *x, const double *less, double *out);
