@@ -3,6 +3,7 @@
 #include "runner/base/arena.h"
 #include "runner/base/text.h"
 #include "runner/solve/equations/loops.h"
+#include "runner/solve/model/jobs.h"
 #include "runner/solve/strategy/catalogue.h"
 #include "runner/solve/strategy/refinement.h"
 
@@ -32,12 +33,24 @@ typedef struct {
     int number;            // in its catalogue, or else of a situation of its strategy
     int action_count, order;
     double reached;
+    guint first_row;
 } Listed;
 
+// For one thread.
 typedef struct {
     Stepper *stepper;
-    GHashTable *pasts; // by situation, of GStrv: its look, and then its actions
+    GHashTable *pasts;  // by situation, of GStrv: its look, and then its actions
+    GPtrArray *actions; // of the decision at hand
 } Describer;
+
+typedef struct {
+    const Lineup *lineup;
+    const GArray *decisions;
+    const Monitor *monitor;
+    Describer *describers; // by worker
+    ResultSet *results;
+    GMutex lock; // on its texts
+} Listing;
 
 // Of a situation that lies in the histories of others. It is described once, since those may be as many as its actions.
 static char *const *describe_past(Describer *describer, const Strategy *strategy, const Situation *situation) {
@@ -78,46 +91,88 @@ static char *describe_history(Describer *describer, const Strategy *strategy, co
     return g_strconcat("[", joined, "]", NULL);
 }
 
-// Takes over the text.
-static const char *keep(ResultSet *results, char *text) {
-    g_autofree char *owned = text;
-    return g_string_chunk_insert(results->texts, owned);
-}
-
 // The stepper is at the decision. The row lacks its view, and all that goes with an action.
-static void add_rows(const Lineup *lineup, Stepper *stepper, StrategyRow row, const Option *options, int count,
-                     ResultSet *results) {
-    row.view = keep(results, stepper->describe(stepper, DESCRIBE_VIEW, 0));
-    for (int action = 0; action < count; action++) {
-        g_autofree char *text = stepper->describe(stepper, DESCRIBE_ACTION, action);
-        row.action = g_string_chunk_insert_const(results->texts, text);
+static void fill_rows(Listing *listing, Describer *describer, const Listed *listed, StrategyRow row,
+                      const Option *options) {
+    Stepper *stepper = describer->stepper;
+    g_autofree char *view = stepper->describe(stepper, DESCRIBE_VIEW, 0);
+    g_ptr_array_set_size(describer->actions, 0);
+    for (int action = 0; action < listed->action_count; action++)
+        g_ptr_array_add(describer->actions, stepper->describe(stepper, DESCRIBE_ACTION, action));
+    GStringChunk *texts = listing->results->texts;
+    g_mutex_lock(&listing->lock);
+    row.view = g_string_chunk_insert(texts, view);
+    if (row.history) row.history = g_string_chunk_insert(texts, row.history);
+    for (int action = 0; action < listed->action_count; action++) {
+        row.action = g_string_chunk_insert_const(texts, describer->actions->pdata[action]);
         row.chance = (double)options[action].weight / WHOLE_WEIGHT;
-        row.value = lineup->plan->game->aim.sign * options[action].value + 0.0;
-        g_array_append_val(results->strategies, row);
+        row.value = listing->lineup->plan->game->aim.sign * options[action].value + 0.0;
+        g_array_index(listing->results->strategies, StrategyRow, listed->first_row + (guint)action) = row;
     }
+    g_mutex_unlock(&listing->lock);
 }
 
-static void list_situation(const Lineup *lineup, const Listed *listed, Describer *describer, ResultSet *results) {
+static void list_situation(Listing *listing, Describer *describer, const Listed *listed) {
     const Strategy *strategy = listed->part ? &listed->source->refinement->fine : listed->source->strategy;
     const Situation *situation = listed->part ? listed->part : strategy_situation(strategy, listed->number);
-    StrategyRow row = {situation->seat, .reached = situation->reached};
-    if (listed->part || !situation->view_says_all)
-        row.history = keep(results, describe_history(describer, strategy, situation));
+    g_autofree char *history =
+        listed->part || !situation->view_says_all ? describe_history(describer, strategy, situation) : NULL;
     Position position = graph_game_position(strategy->graph, situation->example);
     describer->stepper->enter(describer->stepper, &position);
-    add_rows(lineup, describer->stepper, row, strategy_options(strategy, situation), situation->action_count, results);
+    fill_rows(listing, describer, listed,
+              (StrategyRow){situation->seat, .history = history, .reached = situation->reached},
+              strategy_options(strategy, situation));
 }
 
-static void list_entry(const Lineup *lineup, const Listed *listed, Stepper *stepper, ResultSet *results) {
+static void list_entry(Listing *listing, Describer *describer, const Listed *listed) {
+    Stepper *stepper = describer->stepper;
     CatalogueEntry entry;
     catalogue_entry(listed->source->catalogue, listed->number, &entry);
     stepper->enter(stepper, &entry.position);
-    StrategyRow row = {entry.seat, .reached = entry.reached};
-    if (!entry.view_says_all) row.history = keep(results, stepper->describe(stepper, DESCRIBE_POSITION, 0));
+    g_autofree char *history = entry.view_says_all ? NULL : stepper->describe(stepper, DESCRIBE_POSITION, 0);
     g_autofree Option *options = g_new(Option, entry.action_count);
     for (int action = 0; action < entry.action_count; action++)
         options[action] = (Option){action == entry.choice ? WHOLE_WEIGHT : 0, entry.values[action]};
-    add_rows(lineup, stepper, row, options, entry.action_count, results);
+    fill_rows(listing, describer, listed, (StrategyRow){entry.seat, .history = history, .reached = entry.reached},
+              options);
+}
+
+static void list_some(void *context, int worker, int first, int end) {
+    Listing *listing = context;
+    Describer *describer = &listing->describers[worker];
+    // Its stepper leaves every seat to its caller, and so can describe the decisions of any of the plan's strategies.
+    if (!describer->stepper)
+        *describer = (Describer){listing->lineup->open_stepper(listing->lineup, JUDGES_SEAT),
+                                 g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev),
+                                 g_ptr_array_new_with_free_func(g_free)};
+    for (int at = first; at < end && monitor_going(listing->monitor); at++) {
+        const Listed *listed = &g_array_index(listing->decisions, Listed, at);
+        if (listed->source->catalogue)
+            list_entry(listing, describer, listed);
+        else
+            list_situation(listing, describer, listed);
+    }
+}
+
+// If the monitor is cancelled, the rows are of no use.
+static void list_all(const Lineup *lineup, GArray *decisions, const Monitor *monitor, ResultSet *results) {
+    enum { DECISIONS_OF_A_JOB = 512 };
+    guint rows = results->strategies->len;
+    FOR_EACH (Listed, listed, decisions) {
+        listed->first_row = rows;
+        rows += (guint)listed->action_count;
+    }
+    g_array_set_size(results->strategies, rows);
+    g_autofree Describer *describers = g_new0(Describer, count_workers(monitor));
+    Listing listing = {lineup, decisions, monitor, describers, results};
+    g_mutex_init(&listing.lock);
+    jobs_share(monitor, 0, (int)decisions->len, DECISIONS_OF_A_JOB, list_some, &listing);
+    g_mutex_clear(&listing.lock);
+    for (Describer *describer = describers; describer < describers + count_workers(monitor); describer++) {
+        g_clear_pointer(&describer->stepper, stepper_free);
+        g_clear_pointer(&describer->pasts, g_hash_table_unref);
+        g_clear_pointer(&describer->actions, g_ptr_array_unref);
+    }
 }
 
 static gint compare_reached(gconstpointer a, gconstpointer b) {
@@ -214,15 +269,6 @@ bool list_strategies(const Lineup *lineup, Monitor *monitor, ResultSet *results)
             g_strdup_printf("%s: the strategy cannot be listed: %s", lineup->plan->game->name, halt.message);
     if (halt.kind) return monitor_going(monitor);
     keep_most_reached(decisions, lineup->plan->limits.strategy_rows, left_out, results);
-    // It leaves every seat to its caller, and so can describe the decisions of any of the plan's strategies.
-    g_autoptr(Stepper) stepper = lineup->open_stepper(lineup, JUDGES_SEAT);
-    g_autoptr(GHashTable) pasts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev);
-    for (guint at = 0; at < decisions->len && monitor_going(monitor); at++) {
-        const Listed *listed = &g_array_index(decisions, Listed, at);
-        if (listed->source->catalogue)
-            list_entry(lineup, listed, stepper, results);
-        else
-            list_situation(lineup, listed, &(Describer){stepper, pasts}, results);
-    }
+    list_all(lineup, decisions, monitor, results);
     return monitor_going(monitor);
 }
