@@ -74,12 +74,15 @@ TEST(large_tangled_loops_have_the_same_bits) {
                "return {players = 1, open = true, metrics = {gold = {help = 'Gold', aim = 'max'}, turns = 'Turns'},\n"
                "start = function() return {room = 0, x = 0} end, step = function(s, t)\n"
                "  local size = s.room == 0 and 9001 or 1009\n"
-               "  local way, die = t:ask(1, {2, 3}), t:roll(4)\n"
+               "  local way, die = t:ask(1, {2, 3}, {room = s.room, x = s.x}), t:roll(4)\n"
                "  t:add('turns', 1) t:add('gold', (s.x + way) % 5)\n"
                "  if die == 4 and s.room > 0 then return true end\n"
                "  if die == 4 then s.room, s.x = 1 + s.x % 3, 0 else s.x = (s.x * (way + 2 * die) + die) % size end\n"
                "end}");
     assert_near(solve_both_ways("maze.lua", "{seats: optimal}", "turns"), 8, 1e-9);
+    double gold = sql_value("SELECT value FROM e WHERE metric = 'gold'");
+    output_of("sed 's/open = true,//' maze.lua >whole.lua");
+    assert_near(solve_both_ways("whole.lua", "{seats: optimal}", "gold"), gold, 1e-9);
 }
 
 // Its dice are shared among some thousand starts, many of which have one tape. `late` is played in its last round but
@@ -123,6 +126,19 @@ TEST(an_equilibrium_has_the_same_bits) {
     assert_true(sql_value("SELECT sum(value) BETWEEN 1e-9 AND 0.01 FROM e WHERE metric = 'win.gap'"));
 }
 
+// Without `open` it needs its whole graph, which has many loops on a level. The bundled one is solved by its steps.
+TEST(a_whole_graph_and_its_strategy_have_the_same_bits) {
+    const char *params = "{seats: optimal, goal: 20}\nstrategy: true", *listed[2];
+    for (int nth = 0; nth < 2; nth++) {
+        listed[nth] = rows_of(project_file("tests/released/pig.lua"), params, nth ? THREADS : 1);
+        listed[nth] =
+            text("%s%s", listed[nth], sql("SELECT view, action, chance, quote(value), quote(reached) FROM strategies"));
+    }
+    assert_string_equal(listed[0], listed[1]);
+    double won = sql_value("SELECT value FROM e WHERE metric = 'win' AND item = 1");
+    assert_near(solve_both_ways(project_file("scripts/games/pig.lua"), params, "win"), won, 1e-12);
+}
+
 TEST(the_same_fault_is_told_where_many_starts_have_one) {
     if (EFFORT(false, true)) skip(); // retracing the fault is slow, and the threads do as in the test before
     const char *game = write_long_game("error('at ' .. s.a .. ' and ' .. s.b)");
@@ -134,4 +150,5 @@ TEST(the_same_fault_is_told_where_many_starts_have_one) {
 TESTS(CASE(each_job_is_done_once_and_no_two_threads_are_one_worker), CASE(jobs_run_side_by_side),
       CASE(famous_games_have_the_same_bits), CASE(large_tangled_loops_have_the_same_bits),
       CASE(shared_steps_have_the_same_bits_even_where_the_state_outgrows_its_cells),
-      CASE(an_equilibrium_has_the_same_bits), CASE(the_same_fault_is_told_where_many_starts_have_one))
+      CASE(an_equilibrium_has_the_same_bits), CASE(a_whole_graph_and_its_strategy_have_the_same_bits),
+      CASE(the_same_fault_is_told_where_many_starts_have_one))

@@ -111,10 +111,10 @@ static bool are_opposed(const Gains *gains, const Graph *graph) {
     return true;
 }
 
-bool gains_find(Gains *gains, const Graph *graph, const Plan *plan, Halt *halt) {
+bool gains_find(Gains *gains, const Graph *graph, const Plan *plan, const Monitor *monitor, Halt *halt) {
     *gains = (Gains){0};
     if (!check_aim(graph->chain, plan, halt)) return false;
-    g_auto(Winners) winners = no_winner_worth(plan, true) > 0 ? winners_find(graph, plan) : (Winners){0};
+    g_auto(Winners) winners = no_winner_worth(plan, true) > 0 ? winners_find(graph, plan, monitor) : (Winners){0};
     if (winners.can_lack_winner) gains->draw = plan->game->aim.sign * no_winner_worth(plan, winners.are_rivals);
     if (gains->draw != 0) gains->is_undecided = g_steal_pointer(&winners.is_undecided);
     gains->wins_repeat = gains->draw != 0 && winners.can_win_again;

@@ -28,7 +28,7 @@ typedef struct {
 } Gains;
 
 // False, with the halt set, if the game's rewards give its seats no aim.
-bool gains_find(Gains *gains, const Graph *graph, const Plan *plan, Halt *halt);
+bool gains_find(Gains *gains, const Graph *graph, const Plan *plan, const Monitor *monitor, Halt *halt);
 void gains_clear(Gains *gains);
 
 // Likewise, and false with no halt where it takes more than a position to tell whether a draw is still to be had.

@@ -103,14 +103,6 @@ size_t graph_memory(const Graph *graph) {
     return interner_memory(graph->positions) + memory_beside_positions(graph, graph->chain->edges->len);
 }
 
-bool graph_has_loops(const Graph *graph) {
-    for (int nth = 0; nth < graph->components.count; nth++) {
-        Component component = components_at(&graph->components, graph->chain, nth);
-        if (component_is_loop(&component)) return true;
-    }
-    return false;
-}
-
 int graph_example_of(const Graph *graph, const Component *component) {
     for (int member = 0; member < component->size; member++)
         if (graph_node(graph, component->states[member])->seat) return component->states[member];

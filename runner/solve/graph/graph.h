@@ -37,7 +37,7 @@ Graph *graph_explore(Walk *walk);
 void graph_free(Graph *graph);
 size_t graph_memory(const Graph *graph); // roughly, in bytes
 
-bool graph_has_loops(const Graph *graph);
+static inline bool graph_has_loops(const Graph *graph) { return components_count_loops(&graph->components) > 0; }
 
 // A node to name for a component: a decision, if it has one.
 int graph_example_of(const Graph *graph, const Component *component);

@@ -34,8 +34,10 @@ static bool next(Stepper *base, Transition *transition, Halt *halt G_GNUC_UNUSED
 
 static void free_stepper(Stepper *stepper) { g_free(stepper); }
 
+static Stepper *copy(const Stepper *base) { return play_stepper_new(((const PlayStepper *)base)->play); }
+
 Stepper *play_stepper_new(const BestPlay *play) {
     PlayStepper *stepper = g_new(PlayStepper, 1);
-    *stepper = (PlayStepper){{enter, next, .free = free_stepper}, play};
+    *stepper = (PlayStepper){{enter, next, .free = free_stepper, .copy = copy}, play};
     return &stepper->base;
 }

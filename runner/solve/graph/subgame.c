@@ -4,12 +4,7 @@
 
 enum { UNMET = -1, ON_THE_WAY = -2 };
 
-Subgame subgame_new(const Graph *graph, const Gains *gains, Monitor *monitor) {
-    Subgame subgame = {graph, gains, .sides = gains->sides, .budget = loop_budget_new(monitor),
-                       .member_of = g_new(int, graph_size(graph))};
-    for (int node = 0; node < graph_size(graph); node++) subgame.member_of[node] = UNMET;
-    return subgame;
-}
+Subgame subgame_new(const Graph *graph, const Gains *gains) { return (Subgame){graph, gains, .sides = gains->sides}; }
 
 void subgame_clear(Subgame *subgame) {
     g_free(subgame->members);
@@ -25,6 +20,7 @@ static void make_room(Subgame *subgame, size_t members, size_t moves) {
     if (members > subgame->member_room) {
         subgame->member_room = members;
         subgame->members = g_renew(Member, subgame->members, members);
+        subgame->member_of = g_renew(int, subgame->member_of, members);
         subgame->values = g_renew(double, subgame->values, members * subgame->sides);
     }
     if (moves > subgame->move_room) {
@@ -34,28 +30,46 @@ static void make_room(Subgame *subgame, size_t members, size_t moves) {
     }
 }
 
+// The nodes of a loop lie all over the graph. A search would wait for each in turn, where this asks for many at once.
+static void fetch_ahead(const Component *component, const BestPlay *play) {
+    size_t sides = (size_t)play->gains->sides;
+    for (const int *node = component->states; node < component->states + component->size; node++) {
+        __builtin_prefetch(chain_edges(component->chain, *node));
+        __builtin_prefetch(graph_node(play->graph, *node));
+        __builtin_prefetch(&play->choices[*node]);
+        __builtin_prefetch(&play->values[*node * sides]);
+    }
+    for (const int *node = component->states; node < component->states + component->size; node++)
+        FOR_EDGES (edge, component->chain, *node) {
+            __builtin_prefetch(&component->components->places[MAX(edge->to, 0)]);
+            __builtin_prefetch(&play->values[MAX(edge->to, 0) * sides]);
+        }
+}
+
 // Numbers the members as a depth-first search leaves them.
 static void order_members(Subgame *subgame, const Component *component) {
     typedef struct {
-        int node;
+        int own; // number in the component
         const Edge *edge;
     } Frame;
     g_autofree Frame *frames = g_new(Frame, component->size);
     int depth = 0, count = 0;
-    frames[depth++] = (Frame){component->states[0], chain_edges(component->chain, component->states[0])};
-    subgame->member_of[component->states[0]] = ON_THE_WAY;
+    for (int own = 0; own < component->size; own++) subgame->member_of[own] = UNMET;
+    frames[depth++] = (Frame){0, chain_edges(component->chain, component->states[0])};
+    subgame->member_of[0] = subgame->member_of[component->size] = ON_THE_WAY;
     while (depth) {
         Frame *frame = &frames[depth - 1];
-        if (frame->edge == chain_edges(component->chain, frame->node + 1)) {
-            subgame->member_of[frame->node] = count;
-            subgame->members[count++].node = frame->node;
+        if (frame->edge == chain_edges(component->chain, component->states[frame->own] + 1)) {
+            subgame->member_of[frame->own] = count;
+            subgame->members[count++].node = component->states[frame->own];
             depth--;
             continue;
         }
         const Edge *edge = frame->edge++;
-        if (component_member(component, edge) == component->size || subgame->member_of[edge->to] != UNMET) continue;
-        subgame->member_of[edge->to] = ON_THE_WAY;
-        frames[depth++] = (Frame){edge->to, chain_edges(component->chain, edge->to)};
+        int to = component_member(component, edge);
+        if (subgame->member_of[to] != UNMET) continue;
+        subgame->member_of[to] = ON_THE_WAY;
+        frames[depth++] = (Frame){to, chain_edges(component->chain, edge->to)};
     }
 }
 
@@ -64,6 +78,7 @@ void subgame_load(Subgame *subgame, const Component *component, const BestPlay *
     make_room(subgame, size + 1, component_edges(component));
     subgame->size = component->size;
     subgame->noise = 0;
+    fetch_ahead(component, play);
     order_members(subgame, component);
     guint move = 0;
     for (Member *member = subgame->members; member < subgame->members + size; member++) {
@@ -72,10 +87,10 @@ void subgame_load(Subgame *subgame, const Component *component, const BestPlay *
         *member =
             (Member){member->node, seat ? subgame->gains->side_of[seat] : NO_SIDE, move, play->choices[member->node]};
         FOR_EDGES (edge, component->chain, member->node) {
-            bool leaves = component_member(component, edge) == component->size || is_doomed ||
-                          best_play_is_doomed(play, edge->to);
+            int to = component_member(component, edge);
+            bool leaves = to == component->size || is_doomed || best_play_is_doomed(play, edge->to);
             subgame->moves[move] =
-                (Move){leaves ? component->size : subgame->member_of[edge->to], chain_real(component->chain, edge)};
+                (Move){leaves ? component->size : subgame->member_of[to], chain_real(component->chain, edge)};
             for (int side = 0; side < subgame->sides; side++)
                 subgame->move_gains[move * sides + side] = is_doomed ? 0
                                                            : leaves  ? best_play_edge_value(play, edge, side)
@@ -103,11 +118,11 @@ bool subgame_evaluate(Subgame *subgame) {
                 subgame->values[at * sides + side] += chance * subgame->move_gains[move * sides + side];
         }
     }
-    subgame->budget.all_quick = true;
-    if (!loop_values(&subgame->loop, &subgame->budget, subgame->values, subgame->sides)) return false;
+    subgame->budget->all_quick = true;
+    if (!loop_values(&subgame->loop, subgame->budget, subgame->values, subgame->sides)) return false;
     // Only elimination gets each value right to its own last digits.
     subgame->noise = 0;
-    for (size_t at = 0; !subgame->budget.all_quick && at < subgame->size * sides; at++)
+    for (size_t at = 0; !subgame->budget->all_quick && at < subgame->size * sides; at++)
         subgame->noise = fmax(subgame->noise, 1e-12 * fabs(subgame->values[at]));
     return true;
 }

@@ -34,12 +34,12 @@ typedef struct {
     bool *is_idle;      // by member, as of the last subgame_find_idle
     double noise;       // how far the values may be off beyond rounding
     Loop loop;
-    LoopBudget budget;
-    int *member_of; // by node
+    LoopBudget *budget;
+    int *member_of; // by the number that a member has in the component
     size_t member_room, move_room;
 } Subgame;
 
-Subgame subgame_new(const Graph *graph, const Gains *gains, Monitor *monitor);
+Subgame subgame_new(const Graph *graph, const Gains *gains); // with no budget yet
 void subgame_clear(Subgame *subgame);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subgame, subgame_clear)
 

@@ -17,6 +17,6 @@ uint64_t winners_of_list(const Chain *chain, int list, const Plan *plan); // as 
 // Whether some way through the steps ends with no winner.
 bool winners_can_be_lacking(const Steps *steps, const Plan *plan);
 
-Winners winners_find(const Graph *graph, const Plan *plan);
+Winners winners_find(const Graph *graph, const Plan *plan, const Monitor *monitor);
 void winners_clear(Winners *winners);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Winners, winners_clear)

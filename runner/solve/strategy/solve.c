@@ -220,7 +220,8 @@ static bool explore(Solver *solver, Stepper *stepper) {
     strategy->graph = graph_explore(&solver->walk);
     if (!strategy->graph) return false;
     strategy->deciders = strategy->graph->deciders;
-    return gains_find(&strategy->gains, strategy->graph, solver->request->plan, solver->walk.halt);
+    return gains_find(&strategy->gains, strategy->graph, solver->request->plan, solver->walk.monitor,
+                      solver->walk.halt);
 }
 
 static bool solve_whole_graph(Solver *solver) {
