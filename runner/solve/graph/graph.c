@@ -1,5 +1,7 @@
 #include "runner/solve/graph/graph.h"
 
+#include "runner/solve/walk/preplay.h"
+
 enum { PLAIN_LABEL = 0 }; // of an edge that shows nothing, and is no action but the first
 
 typedef struct {
@@ -7,14 +9,16 @@ typedef struct {
     Graph *graph;
     ChainBuilder *builder;
     GArray *label; // of Shown
+    Preplay *preplay;
 } Explorer;
 
 static int number_event(Explorer *explorer, const Transition *transition, int nth) {
     Graph *graph = explorer->graph;
     Stepper *stepper = explorer->walk->stepper;
     int event = interner_number(graph->events, transition->sightings[nth].bytes, transition->sightings[nth].size);
-    if (event == (int)graph->event_texts->len)
-        g_ptr_array_add(graph->event_texts, stepper->describe(stepper, DESCRIBE_SIGHTING, nth));
+    if (event < (int)graph->event_texts->len) return event;
+    walk_catch_up(explorer->walk);
+    g_ptr_array_add(graph->event_texts, stepper->describe(stepper, DESCRIBE_SIGHTING, nth));
     return event;
 }
 
@@ -41,9 +45,9 @@ static void expand(Explorer *explorer, int position) {
     Graph *graph = explorer->graph;
     Walk *walk = explorer->walk;
     walk_scout(walk, (Queue){graph->positions, position}, (Queue){0});
-    walk_enter(walk, graph->positions, position);
+    preplay_enter(explorer->preplay, (Queue){graph->positions, position});
     Decision decision;
-    bool is_decision = walk->stepper->decision(walk->stepper, &decision) && decision.decider == DECIDER_CALLER;
+    bool is_decision = walk_decision(walk, &decision) && decision.decider == DECIDER_CALLER;
     if (is_decision) {
         GraphNode *node = &g_array_index(graph->nodes, GraphNode, position + 1);
         *node = (GraphNode){interner_number(graph->views, decision.view, decision.view_size), (int)decision.game_size,
@@ -74,10 +78,12 @@ Graph *graph_explore(Walk *walk) {
     interner_number(graph->labels, &(Shown){0}, sizeof(Shown));
     g_autoptr(ChainBuilder) builder = builder_new(true);
     g_autoptr(GArray) label = g_array_new(false, false, sizeof(Shown));
-    Explorer explorer = {walk, graph, builder, label};
+    g_autoptr(Preplay) preplay = preplay_new(walk);
+    Explorer explorer = {walk, graph, builder, label, preplay};
     monitor_set_phase(walk->monitor, PHASE_EXPLORING);
     for (int position = GAME_START; admit(&explorer) && position < interner_count(graph->positions); position++)
         expand(&explorer, position);
+    preplay_stop(preplay);
     graph->chain = builder_finish(builder);
     if (!walk_going(walk)) {
         graph_free(graph);

@@ -2,8 +2,8 @@
 // is played, and then read out.
 #include "runner/solve/outcomes/spread.h"
 
-#include "runner/base/packed.h"
 #include "runner/solve/model/jobs.h"
+#include "runner/solve/outcomes/recording.h"
 
 enum { BLOCK = 512, BLOCKS_FOR_A_WORKER = 32, NOT_ENTERED = -1, HANDED_BACK = -1 };
 
@@ -14,11 +14,11 @@ typedef struct {
 
 struct Spread {
     GArray *workers;
-    GPtrArray *blocks; // of GString: each transition, followed by its rewards and its position
+    GPtrArray *blocks; // of recordings
     const Position *position;
     int first, next, end; // outcomes: of the batch, to be read, and after the batch
     int outcomes;
-    size_t offset;      // of the next in its block
+    char *unread;       // in the next one's block
     atomic_int odd_one; // the first outcome that cannot be kept in a block; the plain stepper goes on from there
 };
 
@@ -44,18 +44,6 @@ void spread_begin(Stepper *stepper, const Position *position, int done, int outc
     g_array_index(spread->workers, Worker, 0) = (Worker){stepper, done};
 }
 
-static size_t size_in_block(const Transition *transition) {
-    return sizeof *transition + transition->reward_count * sizeof(Reward) + (transition->to.size + 7) / 8 * 8;
-}
-
-static void keep(GString *block, const Transition *transition) {
-    Transition *kept = (void *)packed_extend(block, size_in_block(transition));
-    Reward *rewards = (Reward *)(kept + 1);
-    *kept = *transition;
-    if (kept->reward_count) memcpy(rewards, transition->rewards, kept->reward_count * sizeof *rewards);
-    if (kept->to.size) memcpy(rewards + kept->reward_count, transition->to.bytes, kept->to.size);
-}
-
 static void move_to(const Spread *spread, Worker *worker, int outcome) {
     if (worker->next == NOT_ENTERED) worker->stepper->enter(worker->stepper, spread->position);
     worker->stepper->skip(worker->stepper, outcome - MAX(worker->next, 0));
@@ -73,9 +61,9 @@ static void play_block(void *context, int number, int first, int end) {
     Transition transition;
     for (move_to(spread, worker, first); worker->next < end; worker->next++) {
         if (!worker->stepper->next(worker->stepper, &transition, &halt) || !transition.outcomes ||
-            transition.chance_size != CHANCE_SMALL || transition.sighting_count)
+            transition.sighting_count)
             break;
-        keep(block, &transition);
+        record_transition(block, &transition);
     }
     for (int known = spread->odd_one;
          worker->next < MIN(end, known) && !atomic_compare_exchange_weak(&spread->odd_one, &known, worker->next);) {
@@ -101,11 +89,7 @@ bool spread_next(Stepper *stepper, const Monitor *monitor, Transition *transitio
     }
     if (spread->next == HANDED_BACK) return stepper->next(stepper, transition, halt);
     int place = spread->next++ - spread->first;
-    if (place % BLOCK == 0) spread->offset = 0;
-    const Transition *kept = (void *)(((GString *)spread->blocks->pdata[place / BLOCK])->str + spread->offset);
-    *transition = *kept;
-    transition->rewards = (const Reward *)(kept + 1);
-    transition->to.bytes = transition->rewards + kept->reward_count;
-    spread->offset += size_in_block(kept);
+    if (place % BLOCK == 0) spread->unread = ((GString *)spread->blocks->pdata[place / BLOCK])->str;
+    spread->unread = replay_transition(spread->unread, transition);
     return true;
 }

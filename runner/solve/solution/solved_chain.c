@@ -1,7 +1,8 @@
 // The chain is first made in doubles, with one state for each start that the best play comes to. If the game turns out
 // to be small, it is then explored in the usual way, which keeps its fractions.
 //
-// The starts are taken layer by layer. The workers follow the steps of a batch, and one thread adds them in order.
+// The starts are taken layer by layer. The workers follow the steps of a batch, one thread numbers in order what they
+// lead to, and the workers write the edges.
 #include "runner/solve/solution/solved_chain.h"
 
 #include "runner/solve/answers/visits.h"
@@ -11,6 +12,7 @@
 #include <float.h>
 
 enum { MOST_IN_A_BATCH = 1 << 15, JOB_WORK = 1 << 16 }; // the work is in edges
+enum { WRITING_GRAIN = 1024 };                          // states
 
 // Fractions are tried up to this many edges between starts, and up to more where no start can come up twice.
 enum { FEW_EDGES = 200000, FEW_EDGES_WITHOUT_LOOPS = 3000000, FEW_NODES = 5000000 };
@@ -52,9 +54,10 @@ typedef struct {
     Monitor *monitor;
     Worker **workers;
     Appraiser **appraisers;
-    GArray *starts; // by state
-    int *states;    // by start: its own plus 1, once it has been reached
-    GArray *batch;  // of starts
+    GArray *starts;    // by state
+    int *states;       // by start, once it has been reached
+    uint64_t *reached; // a bit for each start; these mostly fit the processor's cache
+    GArray *batch;     // of starts
     int first_state;
     GArray *followed; // by state of the batch
     Chain *chain;
@@ -172,7 +175,7 @@ static void follow_starts(void *context, int number, int first, int end) {
                               lane_flows_find(&worker->lanes, worker->appraiser);
         for (int lane = 0; lane < count; lane++, first++) {
             Followed *followed =
-                &g_array_index(maker->followed, Followed, maker->states[starts[first]] - 1 - maker->first_state);
+                &g_array_index(maker->followed, Followed, maker->states[starts[first]] - maker->first_state);
             *followed = (Followed){worker, worker->ways->len};
             worker->appraiser->lane = lane;
             follow(worker, steps_leaves(steps, starts[first]), has_lane_flows);
@@ -181,34 +184,50 @@ static void follow_starts(void *context, int number, int first, int end) {
     }
 }
 
-static int state_of(Maker *maker, int start) {
-    if (start == CHAIN_END) return CHAIN_END;
-    if (!maker->states[start]) maker->states[start] = (int)g_array_append_val(maker->starts, start)->len;
-    return maker->states[start] - 1;
+static inline void reach(const Maker *maker, int start) {
+    if (start == CHAIN_END || maker->reached[start / 64] >> start % 64 & 1) return;
+    maker->reached[start / 64] |= UINT64_C(1) << start % 64;
+    maker->states[start] = (int)g_array_append_val(maker->starts, start)->len - 1;
 }
 
-static int list_of(const Maker *maker, const Worker *worker, int list) {
-    const Interner *own = builder_chain(worker->lists)->rewards;
+static inline void number_list(const Maker *maker, const Worker *worker, int list) {
     if ((guint)list >= worker->numbers->len) g_array_set_size(worker->numbers, (guint)list + 1);
     int *number = &g_array_index(worker->numbers, int, list);
-    if (*number) return *number - 1;
-    Position bytes = position_at(own, list);
+    if (*number) return;
+    Position bytes = position_at(builder_chain(worker->lists)->rewards, list);
     *number = 1 + interner_number(maker->chain->rewards, bytes.bytes, bytes.size);
-    return *number - 1;
 }
 
-static void add_state(Maker *maker, const Followed *followed) {
-    Chain *chain = maker->chain;
-    guint edge = chain->edges->len, count = followed->end_way - followed->first_way;
-    g_array_set_size(chain->edges, edge + count);
-    g_array_set_size(chain->reals, edge + count);
-    for (guint at = followed->first_way; at < followed->end_way; at++, edge++) {
-        const Way *way = &g_array_index(followed->worker->ways, Way, at);
-        g_array_index(chain->reals, double, edge) = way->chance;
-        g_array_index(chain->edges, Edge, edge) =
-            (Edge){state_of(maker, way->to), (int)edge, list_of(maker, followed->worker, way->rewards)};
+static void write_edges(void *context, int worker G_GNUC_UNUSED, int first, int end) {
+    const Maker *maker = context;
+    guint edge = g_array_index(maker->chain->starts, guint, maker->first_state + first);
+    for (; first < end; first++) {
+        const Followed *followed = &g_array_index(maker->followed, Followed, first);
+        for (guint at = followed->first_way; at < followed->end_way; at++, edge++) {
+            const Way *way = &g_array_index(followed->worker->ways, Way, at);
+            g_array_index(maker->chain->reals, double, edge) = way->chance;
+            g_array_index(maker->chain->edges, Edge, edge) =
+                (Edge){way->to == CHAIN_END ? CHAIN_END : maker->states[way->to], (int)edge,
+                       g_array_index(followed->worker->numbers, int, way->rewards) - 1};
+        }
     }
-    g_array_append_val(chain->starts, edge);
+}
+
+static void add_states(Maker *maker, int count) {
+    Chain *chain = maker->chain;
+    guint *starts =
+        &g_array_index(g_array_set_size(chain->starts, chain->starts->len + (guint)count), guint, maker->first_state);
+    for (int nth = 0; nth < count; nth++) {
+        const Followed *followed = &g_array_index(maker->followed, Followed, nth);
+        for (guint at = followed->first_way; at < followed->end_way; at++) {
+            reach(maker, g_array_index(followed->worker->ways, Way, at).to);
+            number_list(maker, followed->worker, g_array_index(followed->worker->ways, Way, at).rewards);
+        }
+        starts[nth + 1] = starts[nth] + followed->end_way - followed->first_way;
+    }
+    g_array_set_size(chain->edges, starts[count]);
+    g_array_set_size(chain->reals, starts[count]);
+    jobs_share(maker->monitor, 0, count, WRITING_GRAIN, write_edges, maker);
 }
 
 static void run_batch(Maker *maker) {
@@ -222,8 +241,7 @@ static void run_batch(Maker *maker) {
     g_array_set_size(maker->followed, (guint)count);
     if (weight >= HEAVY_TAPE) steps_sort_by_tape(steps, &g_array_index(maker->batch, int, 0), count);
     jobs_share(maker->monitor, 0, count, (int)MAX(JOB_WORK / weight, 8 * LANES), follow_starts, maker);
-    for (int at = 0; at < count && monitor_going(maker->monitor); at++)
-        add_state(maker, &g_array_index(maker->followed, Followed, at));
+    if (monitor_going(maker->monitor)) add_states(maker, count);
     for (int number = 0; number < count_workers(maker->monitor); number++)
         if (maker->workers[number]) maker->workers[number]->ways->len = 0;
 }
@@ -237,10 +255,11 @@ static Chain *make_chain(const Solution *solution, Monitor *monitor, GArray *sta
     g_autoptr(GArray) batch = g_array_new(false, false, sizeof(int)),
                       followed = g_array_new(false, false, sizeof(Followed));
     g_autofree int *states = g_new0(int, steps_count(solution->steps));
-    Maker maker = {solution, monitor, workers, appraisers, starts, states, batch, 0, followed, chain_new()};
+    g_autofree uint64_t *reached = g_new0(uint64_t, steps_count(solution->steps) / 64 + 1);
+    Maker maker = {solution, monitor, workers, appraisers, starts, states, reached, batch, 0, followed, chain_new()};
     maker.chain->inexact = true;
     monitor_set_phase(monitor, PHASE_MEANS);
-    for (state_of(&maker, 0); chain_states(maker.chain) < (int)starts->len && monitor_going(monitor); run_batch(&maker))
+    for (reach(&maker, 0); chain_states(maker.chain) < (int)starts->len && monitor_going(monitor); run_batch(&maker))
         monitor_set_share(monitor, chain_states(maker.chain), steps_count(solution->steps));
     for (int number = 0; number < size; number++) {
         *nodes += workers[number] ? workers[number]->nodes : 0;

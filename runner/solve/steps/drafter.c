@@ -1,10 +1,10 @@
 #include "runner/solve/steps/drafter.h"
 
-int step_facts_note_position(StepFacts *facts, Stepper *stepper, size_t size) {
+int step_facts_note_position(StepFacts *facts, const Walk *walk) {
     Decision decision;
-    if (!stepper->decision || !stepper->decision(stepper, &decision) || decision.decider != DECIDER_CALLER) return 0;
+    if (!walk_decision(walk, &decision) || decision.decider != DECIDER_CALLER) return 0;
     facts->deciders |= UINT64_C(1) << (decision.seat - 1);
-    facts->has_bot_memory |= decision.game_size < size;
+    facts->has_bot_memory |= decision.game_size < walk->position.size;
     return decision.seat;
 }
 
@@ -14,9 +14,12 @@ void step_facts_add(StepFacts *facts, const StepFacts *more) {
     facts->has_bot_memory |= more->has_bot_memory;
 }
 
-Drafter drafter_new(Walk *walk, Tapes *tapes) { return (Drafter){walk, tapes, interner_new(), interner_new()}; }
+Drafter drafter_new(Walk *walk, Tapes *tapes) {
+    return (Drafter){walk, tapes, interner_new(), interner_new(), .preplay = preplay_new(walk)};
+}
 
 void drafter_clear(Drafter *drafter) {
+    preplay_free(drafter->preplay);
     interner_free(drafter->within_step);
     interner_free(drafter->leaves);
 }
@@ -27,11 +30,10 @@ static bool admit(const Drafter *drafter, const Interner *starts) {
     return walk_admit(drafter->walk, (Holdings){starts, drafter->within_step, drafter->tapes->builder});
 }
 
-static void expand(Drafter *drafter, const Interner *starts, Queue from) {
+// The position that was entered, which has this number in its queue.
+static void expand(Drafter *drafter, const Interner *starts, int number) {
     Walk *walk = drafter->walk;
-    walk_enter(walk, from.positions, from.current);
-    size_t size = from.current == GAME_START ? 0 : position_at(from.positions, from.current).size;
-    int seat = step_facts_note_position(&drafter->facts, walk->stepper, size);
+    int seat = step_facts_note_position(&drafter->facts, walk);
     int64_t before = drafter->facts.transitions;
     for (Transition transition; walk_next(walk, &transition);) {
         Position to = transition.to;
@@ -43,7 +45,7 @@ static void expand(Drafter *drafter, const Interner *starts, Queue from) {
         if (walk_is_long(walk)) admit(drafter, starts);
     }
     builder_end_state(drafter->tapes->builder);
-    tapes_note_state(drafter->tapes, (StateNote){seat, from.current, drafter->facts.transitions == before + 1});
+    tapes_note_state(drafter->tapes, (StateNote){seat, number, drafter->facts.transitions == before + 1});
     drafter->decisions += seat > 0;
 }
 
@@ -53,13 +55,19 @@ int drafter_draft(Drafter *drafter, Queue starts) {
     interner_empty(drafter->leaves);
     drafter->decisions = 0;
     walk_scout(drafter->walk, starts, (Queue){0});
-    expand(drafter, starts.positions, starts);
+    walk_enter(drafter->walk, starts.positions, starts.current);
+    expand(drafter, starts.positions, starts.current);
     for (Queue inner = {drafter->within_step};
          walk_going(drafter->walk) && inner.current < interner_count(inner.positions); inner.current++) {
         walk_scout(drafter->walk, starts, inner);
-        expand(drafter, starts.positions, inner);
+        if (drafter->is_among_others)
+            walk_enter(drafter->walk, inner.positions, inner.current);
+        else
+            preplay_enter(drafter->preplay, inner);
+        expand(drafter, starts.positions, inner.current);
         if ((inner.current + 1) % ADMIT_EVERY == 0) admit(drafter, starts.positions);
     }
+    preplay_stop(drafter->preplay);
     if (!walk_going(drafter->walk)) {
         tapes_drop_draft(drafter->tapes);
         return 0;

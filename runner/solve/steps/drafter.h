@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/solve/steps/decision_log.h"
-#include "runner/solve/walk/walk.h"
+#include "runner/solve/walk/preplay.h"
 
 // What was met within steps.
 typedef struct {
@@ -11,8 +11,8 @@ typedef struct {
     bool has_bot_memory; // at such a decision
 } StepFacts;
 
-// The seat whose decision the stepper leaves to its caller at the position that was entered, which has this size; or 0.
-int step_facts_note_position(StepFacts *facts, Stepper *stepper, size_t size);
+// The seat whose decision the stepper leaves to its caller at the position that was entered; or 0.
+int step_facts_note_position(StepFacts *facts, const Walk *walk);
 void step_facts_add(StepFacts *facts, const StepFacts *more);
 
 typedef struct {
@@ -22,7 +22,9 @@ typedef struct {
     Interner *leaves;      // of the last tape: the starts that they stand for
     DecisionLog *log;      // optional
     int decisions;         // in the last step
+    Preplay *preplay;      // of the positions within a step
     StepFacts facts;
+    bool is_among_others; // which keep the crew busy
 } Drafter;
 
 // It borrows the walk and the tapes.

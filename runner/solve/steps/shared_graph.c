@@ -82,7 +82,7 @@ int shared_graph_play(SharedGraph *graph, int position) {
     ChainBuilder *builder = graph->tapes->builder;
     Walk *walk = &graph->walk;
     walk_enter(walk, graph->positions, position);
-    Body head = {step_facts_note_position(&graph->played, walk->stepper, position_at(graph->positions, position).size)};
+    Body head = {step_facts_note_position(&graph->played, walk)};
     for (Transition transition; walk_next(walk, &transition); graph->played.transitions++)
         builder_add(builder, number_target(graph, &transition, head.seat), head.seat ? transition.action : 0,
                     &transition);

@@ -2,6 +2,7 @@
 
 #include "runner/base/text.h"
 #include "runner/solve/model/jobs.h"
+#include "runner/solve/outcomes/recording.h"
 #include "runner/solve/outcomes/spread.h"
 #include "runner/solve/walk/refusal.h"
 #include "runner/solve/walk/run_ahead.h"
@@ -31,19 +32,51 @@ Walk walk_for_helper(const Walk *walk, Stepper *stepper, Monitor *monitor, Halt 
                   .has_counted_states = true};
 }
 
-void walk_turn_to(Walk *walk, const Position *position) {
-    walk->position = position ? *position : (Position){0};
-    walk->stepper->enter(walk->stepper, position ? &walk->position : NULL);
+static void leave_position(Walk *walk, Position next) {
+    walk->position = next;
     walk->earlier_outcomes += walk->outcomes;
     walk->outcomes = 0;
     walk->way = OUTCOMES_SIMPLE;
 }
 
+void walk_turn_to(Walk *walk, const Position *position) {
+    leave_position(walk, position ? *position : (Position){0});
+    walk->stepper->enter(walk->stepper, position ? &walk->position : NULL);
+}
+
+static void count_entry(Walk *walk) {
+    walk->entered++;
+    monitor_count_position(walk->monitor);
+}
+
 void walk_enter(Walk *walk, const Interner *positions, int number) {
     Position position = number == GAME_START ? (Position){0} : position_at(positions, number);
     walk_turn_to(walk, number == GAME_START ? NULL : &position);
-    walk->entered++;
-    monitor_count_position(walk->monitor);
+    count_entry(walk);
+}
+
+void walk_enter_recorded(Walk *walk, Position position, bool is_decision, char *recording, char *end) {
+    leave_position(walk, position);
+    count_entry(walk);
+    walk->way = OUTCOMES_RECORDED;
+    walk->recorded_decision = is_decision ? recording : NULL;
+    walk->unread = is_decision ? replay_decision(recording, &(Decision){0}) : recording;
+    walk->recording_end = end;
+}
+
+void walk_catch_up(Walk *walk) {
+    if (walk->way != OUTCOMES_RECORDED) return;
+    walk->way = OUTCOMES_MIXED;
+    walk->stepper->enter(walk->stepper, &walk->position);
+    for (int64_t done = 0; done < walk->outcomes; done++)
+        walk->stepper->next(walk->stepper, &(Transition){0}, walk->halt);
+}
+
+bool walk_decision(const Walk *walk, Decision *decision) {
+    if (walk->way != OUTCOMES_RECORDED)
+        return walk->stepper->decision && walk->stepper->decision(walk->stepper, decision);
+    if (walk->recorded_decision) replay_decision(walk->recorded_decision, decision);
+    return walk->recorded_decision;
 }
 
 // Now and then, among the many outcomes of one position.
@@ -58,12 +91,16 @@ static void tend_outcomes(Walk *walk, int outcomes) {
     walk->way = OUTCOMES_SPREAD;
 }
 
+static inline bool take_next(Walk *walk, Transition *transition) {
+    if (walk->way == OUTCOMES_SPREAD) return spread_next(walk->stepper, walk->monitor, transition, walk->halt);
+    if (walk->way != OUTCOMES_RECORDED) return walk->stepper->next(walk->stepper, transition, walk->halt);
+    if (walk->unread == walk->recording_end) return false;
+    walk->unread = replay_transition(walk->unread, transition);
+    return true;
+}
+
 bool walk_next(Walk *walk, Transition *transition) {
-    Stepper *stepper = walk->stepper;
-    if (!walk_going(walk) ||
-        !(walk->way == OUTCOMES_SPREAD ? spread_next(stepper, walk->monitor, transition, walk->halt)
-                                       : stepper->next(stepper, transition, walk->halt)))
-        return false;
+    if (!walk_going(walk) || !take_next(walk, transition)) return false;
     if (!transition->outcomes && walk->way == OUTCOMES_SIMPLE) walk->way = OUTCOMES_MIXED;
     if (!monitor_going(walk->monitor))
         *walk->halt = (Halt){HALT_CANCELLED};

@@ -24,7 +24,8 @@ typedef struct {
     int64_t most_starts;   // if above 0: that there is time for, since each has a large step
 
     Position position; // the last that was entered; with no bytes for the start of the game
-    enum { OUTCOMES_SIMPLE, OUTCOMES_MIXED, OUTCOMES_SPREAD } way; // in which its transitions have come so far
+    enum { OUTCOMES_SIMPLE, OUTCOMES_MIXED, OUTCOMES_SPREAD, OUTCOMES_RECORDED } way; // in which its transitions come
+    char *recorded_decision, *unread, *recording_end;                                 // the first is NULL if it is none
 } Walk;
 
 // For another thread, with these three of its own. It looks ahead only within a step.
@@ -52,6 +53,16 @@ void walk_enter(Walk *walk, const Interner *positions, int number);
 
 // Likewise for a look ahead, which is not counted. NULL is the start of the game.
 void walk_turn_to(Walk *walk, const Position *position);
+
+// As walk_enter, where the position has been played already. The recording has its decision, if any, and its
+// transitions.
+void walk_enter_recorded(Walk *walk, Position position, bool is_decision, char *recording, char *end);
+
+// Brings the stepper to where the walk is, so that it can describe that.
+void walk_catch_up(Walk *walk);
+
+// As the stepper's, and false if it has none.
+bool walk_decision(const Walk *walk, Decision *decision);
 
 // As the stepper's `next`, and halts if the monitor is cancelled.
 bool walk_next(Walk *walk, Transition *transition);
