@@ -13,6 +13,7 @@ static struct {
     pthread_cond_t posted, left;
     Jobs *lists; // the oldest first
     atomic_uint postings;
+    atomic_int busy; // of its threads
     int size;
 } crew = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER};
 
@@ -45,7 +46,9 @@ static void help_with(Jobs *jobs) {
     int worker = ++jobs->helpers;
     jobs->helping++;
     unlock();
+    crew.busy++;
     work(jobs, worker);
+    crew.busy--;
     lock();
     if (--jobs->helping == 0) pthread_cond_broadcast(&crew.left);
 }
@@ -91,6 +94,8 @@ void crew_finish(Jobs *jobs) {
     *link_to(jobs) = jobs->next;
     unlock();
 }
+
+bool crew_has_room(int threads) { return crew.busy + 1 < threads; }
 
 void crew_run(int threads, int count, WorkerJob *job, void *context) {
     Jobs jobs = {MIN(threads, count), count, job, context};

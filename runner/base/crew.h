@@ -4,6 +4,7 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <stdbool.h>
 
 // The workers of one list of jobs are numbered from 0 up to its `threads`. The caller is worker 0.
 typedef void WorkerJob(void *context, int worker, int job);
@@ -23,6 +24,9 @@ typedef struct Jobs {
 // Has the crew begin, while the caller does something else. Finishing joins in, and returns when all are done.
 void crew_start(Jobs *jobs);
 void crew_finish(Jobs *jobs);
+
+// Whether a thread is free just now, of so many with the caller.
+bool crew_has_room(int threads);
 
 // Both at once.
 void crew_run(int threads, int count, WorkerJob *job, void *context);

@@ -3,61 +3,25 @@
 #include "runner/lua/runtime/tables.h"
 #include "runner/lua/runtime/texts.h"
 
-#include <pthread.h>
-
 enum { MOST_KEYS = 32, DEEPEST_HOLDER = 3 };
 
-struct CommonValues {
-    pthread_mutex_t lock;
-    Interner *by_cell[MOST_CELLS];
-};
-
-static void clear_common(gpointer data) {
-    CommonValues *common = data;
-    pthread_mutex_destroy(&common->lock);
-    for (int cell = 0; cell < MOST_CELLS; cell++) g_clear_pointer(&common->by_cell[cell], interner_free);
-}
-
-static void set_common(Cells *cells, CommonValues *common) {
-    if (cells->common) g_atomic_rc_box_release_full(cells->common, clear_common);
-    cells->common = common;
-}
-
 static void forget_values(Cells *cells) {
-    set_common(cells, g_atomic_rc_box_new0(CommonValues));
-    pthread_mutex_init(&cells->common->lock, NULL);
     for (int cell = 0; cell < cells->width; cell++) {
-        cells->common->by_cell[cell] = interner_new();
-        interner_empty(cells->cells[cell].values);
+        common_interner_begin(&cells->cells[cell].values, NULL);
         cells->cells[cell].last_number = -1;
     }
-}
-
-// Adds a value, unless it is NULL, and takes in those that copies have added.
-static void catch_up(const Cells *cells, int cell, const GString *added) {
-    Interner *own = cells->cells[cell].values, *common = cells->common->by_cell[cell];
-    pthread_mutex_lock(&cells->common->lock);
-    if (added) interner_number(common, added->str, added->len);
-    while (interner_count(own) < interner_count(common)) {
-        size_t size;
-        const void *bytes = interner_bytes(common, interner_count(own), &size);
-        interner_number(own, bytes, size);
-    }
-    pthread_mutex_unlock(&cells->common->lock);
 }
 
 void cells_init(Cells *cells, Codec *codec) {
     *cells = (Cells){codec, g_array_new(false, false, sizeof(CutEntry)), .bytes = g_string_new(NULL),
                      g_hash_table_new(NULL, NULL)};
-    for (int cell = 0; cell < MOST_CELLS; cell++) cells->cells[cell].values = interner_new();
 }
 
 void cells_clear(Cells *cells) {
-    set_common(cells, NULL);
     g_array_unref(cells->entries);
     g_string_free(cells->bytes, true);
     g_hash_table_unref(cells->met);
-    for (int cell = 0; cell < MOST_CELLS; cell++) interner_free(cells->cells[cell].values);
+    for (int cell = 0; cell < MOST_CELLS; cell++) common_interner_clear(&cells->cells[cell].values);
 }
 
 static CutEntry *entry_at(const Cells *cells, int entry) { return &g_array_index(cells->entries, CutEntry, entry); }
@@ -153,7 +117,8 @@ void cells_copy(Cells *cells, const Cells *others) {
         if (text) *key = rt_intern(cells->codec->rt, text->bytes, text->length);
     }
     lay_out(cells);
-    set_common(cells, g_atomic_rc_box_acquire(others->common));
+    for (int cell = 0; cell < cells->width; cell++)
+        common_interner_begin(&cells->cells[cell].values, &others->cells[cell].values);
 }
 
 bool cells_recut(Cells *cells) {
@@ -210,8 +175,7 @@ void cells_bind(Cells *cells) {
 
 static Position bytes_of(const Cells *cells, int cell, const CellValue *values) {
     Position bytes;
-    if (values[cell] >= interner_count(cells->cells[cell].values)) catch_up(cells, cell, NULL);
-    bytes.bytes = interner_bytes(cells->cells[cell].values, values[cell], &bytes.size);
+    bytes.bytes = common_interner_bytes(&cells->cells[cell].values, values[cell], &bytes.size);
     return bytes;
 }
 
@@ -256,9 +220,7 @@ void cells_check(Cells *cells, RtValue *held) {
 }
 
 static CellValue number_bytes(Cells *cells, int cell) {
-    int number;
-    while ((number = interner_find(cells->cells[cell].values, cells->bytes->str, cells->bytes->len)) < 0)
-        catch_up(cells, cell, cells->bytes);
+    int number = common_interner_number(&cells->cells[cell].values, cells->bytes->str, cells->bytes->len);
     if (number > UINT16_MAX) leave(cells, true);
     return (CellValue)number;
 }

@@ -6,8 +6,9 @@
 // Where the state no longer fits, these functions note a cut that will, and give up.
 #pragma once
 
+#include "runner/base/common_interner.h"
 #include "runner/lua/stepper/position.h"
-#include "runner/solve/steps/sharer.h"
+#include "runner/solve/model/sharer.h"
 
 enum { MOST_HOLDERS = 32, NO_HOLDER = -1, NO_CELL = -1 };
 
@@ -31,8 +32,6 @@ typedef struct {
     RtTable *table; // in the game at hand
 } Holder;
 
-typedef struct CommonValues CommonValues;
-
 typedef struct {
     Codec *codec;
     GArray *entries;
@@ -44,13 +43,12 @@ typedef struct {
     struct {
         int holder;
         RtValue key;
-        Interner *values; // their bytes: the first of the common ones
-        int last_number;  // whose value was last read, if that is no object or text; or -1
+        CommonInterner values; // their bytes
+        int last_number;       // whose value was last read, if that is no object or text; or -1
         RtValue last_value;
     } cells[MOST_CELLS];
     GString *bytes;
-    GHashTable *met;      // the tables of the cells that have been numbered since cells_check
-    CommonValues *common; // of these and their copies
+    GHashTable *met; // the tables of the cells that have been numbered since cells_check
 } Cells;
 
 void cells_init(Cells *cells, Codec *codec);

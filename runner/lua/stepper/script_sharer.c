@@ -59,7 +59,7 @@ static void write_rest(ScriptSharer *sharer, const RtValue *held, GString *bytes
 static int64_t number_action(ScriptSharer *sharer, RtValue action) {
     if (action.tag == TAG_INTEGER) return 2 * rt_as_integer(action);
     const RtText *name = rt_as_text(sharer->cells.codec->rt, action);
-    return 2 * (int64_t)interner_number(sharer->names, name->bytes, name->length) + 1;
+    return 2 * (int64_t)common_interner_number(&sharer->names, name->bytes, name->length) + 1;
 }
 
 static void write_pause(ScriptSharer *sharer, const RtValue *held, GString *bytes) {
@@ -123,7 +123,7 @@ static void give_action(ScriptSharer *sharer) {
     int64_t number = packed_take_integer(&(const uint8_t *){sharer->next_action});
     RtTable *legal = rt_table_with_room(rt, 1, 0);
     size_t length = 0;
-    const char *name = number & 1 ? interner_bytes(sharer->names, (int)(number / 2), &length) : NULL;
+    const char *name = number & 1 ? common_interner_bytes(&sharer->names, (int)(number / 2), &length) : NULL;
     rt_store(&legal->array[legal->size++], name ? rt_intern(rt, name, length) : rt_integer(number / 2));
     *paused_argument_place(rt, LEGAL_ARGUMENT) = rt_object(TAG_TABLE, legal);
 }
@@ -276,7 +276,7 @@ static void free_sharer(Stepper *base) {
     ScriptSharer *sharer = (ScriptSharer *)base;
     cells_clear(&sharer->cells);
     unseen_clear(&sharer->unseen);
-    interner_free(sharer->names);
+    common_interner_clear(&sharer->names);
     g_string_free(sharer->bytes, true);
     stepper_free(&sharer->machine->base);
     g_free(sharer);
@@ -284,7 +284,7 @@ static void free_sharer(Stepper *base) {
 
 static Sharer *copy(const Sharer *base);
 
-static ScriptSharer *open_sharer(const Stepper *plain, Viewers viewers) {
+static ScriptSharer *open_sharer(const Stepper *plain, Viewers viewers, const CommonInterner *names) {
     ScriptSharer *sharer = g_new(ScriptSharer, 1);
     MachineStepper *machine = (MachineStepper *)plain->copy(plain);
     *sharer =
@@ -293,8 +293,8 @@ static ScriptSharer *open_sharer(const Stepper *plain, Viewers viewers) {
                        .viewers = viewers,
                        viewers,
                        unseen_find(host_of(machine->codec.rt)->program, viewers),
-                       interner_new(),
                        .bytes = g_string_new(NULL)};
+    common_interner_begin(&sharer->names, names);
     cells_init(&sharer->cells, &machine->codec);
     machine->sharer = sharer;
     machine->base.may_omit_views = true;
@@ -304,7 +304,7 @@ static ScriptSharer *open_sharer(const Stepper *plain, Viewers viewers) {
 
 static Sharer *copy(const Sharer *base) {
     const ScriptSharer *sharer = (const ScriptSharer *)base;
-    ScriptSharer *other = open_sharer(&sharer->machine->base, sharer->viewers);
+    ScriptSharer *other = open_sharer(&sharer->machine->base, sharer->viewers, &sharer->names);
     cells_copy(&other->cells, &sharer->cells);
     other->base.width = base->width;
     return &other->base;
@@ -320,5 +320,5 @@ Sharer *script_sharer_new(const Stepper *plain) {
         if (codec_direct_bot(&original->codec, at)) return NULL;
         if (original->codec.rt->seats[at].kind == SEAT_SCRIPT || plan_bans(plan, at + 1)) viewers = VIEWERS_NAME_FIELDS;
     }
-    return &open_sharer(plain, viewers)->base;
+    return &open_sharer(plain, viewers, NULL)->base;
 }

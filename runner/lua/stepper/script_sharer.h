@@ -11,7 +11,7 @@ struct ScriptSharer {
     Cells cells;
     Viewers viewers, wanted_viewers;
     Unseen unseen;
-    Interner *names; // of actions
+    CommonInterner names; // of actions
 
     // The position that was entered.
     Position position, rest;

@@ -78,7 +78,7 @@ Graph *graph_explore(Walk *walk) {
     interner_number(graph->labels, &(Shown){0}, sizeof(Shown));
     g_autoptr(ChainBuilder) builder = builder_new(true);
     g_autoptr(GArray) label = g_array_new(false, false, sizeof(Shown));
-    g_autoptr(Preplay) preplay = preplay_new(walk);
+    g_autoptr(Preplay) preplay = preplay_new(walk, NULL);
     Explorer explorer = {walk, graph, builder, label, preplay};
     monitor_set_phase(walk->monitor, PHASE_EXPLORING);
     for (int position = GAME_START; admit(&explorer) && position < interner_count(graph->positions); position++)

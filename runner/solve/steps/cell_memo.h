@@ -2,7 +2,7 @@
 #pragma once
 
 #include "games/core/interner.h"
-#include "runner/solve/steps/sharer.h"
+#include "runner/solve/model/sharer.h"
 
 typedef struct CellMemo CellMemo;
 

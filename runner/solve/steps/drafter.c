@@ -15,7 +15,7 @@ void step_facts_add(StepFacts *facts, const StepFacts *more) {
 }
 
 Drafter drafter_new(Walk *walk, Tapes *tapes) {
-    return (Drafter){walk, tapes, interner_new(), interner_new(), .preplay = preplay_new(walk)};
+    return (Drafter){walk, tapes, interner_new(), interner_new(), .preplay = preplay_new(walk, NULL)};
 }
 
 void drafter_clear(Drafter *drafter) {
@@ -60,10 +60,7 @@ int drafter_draft(Drafter *drafter, Queue starts) {
     for (Queue inner = {drafter->within_step};
          walk_going(drafter->walk) && inner.current < interner_count(inner.positions); inner.current++) {
         walk_scout(drafter->walk, starts, inner);
-        if (drafter->is_among_others)
-            walk_enter(drafter->walk, inner.positions, inner.current);
-        else
-            preplay_enter(drafter->preplay, inner);
+        preplay_enter(drafter->preplay, inner);
         expand(drafter, starts.positions, inner.current);
         if ((inner.current + 1) % ADMIT_EVERY == 0) admit(drafter, starts.positions);
     }

@@ -24,7 +24,6 @@ typedef struct {
     int decisions;         // in the last step
     Preplay *preplay;      // of the positions within a step
     StepFacts facts;
-    bool is_among_others; // which keep the crew busy
 } Drafter;
 
 // It borrows the walk and the tapes.

@@ -20,10 +20,12 @@ SharedGraph *shared_graph_new(Sharer *sharer, Tapes *tapes, const Walk *walk, bo
                            finds_actions ? zeroed_array(sizeof(int)) : NULL,
                            .queue = zeroed_array(sizeof(Drafted)),
                            zeroed_array(sizeof(Edge))};
+    graph->preplay = preplay_new(&graph->walk, sharer);
     return graph;
 }
 
 void shared_graph_free(SharedGraph *graph) {
+    preplay_free(graph->preplay);
     halt_clear(&graph->halt);
     cell_memo_free(graph->memo);
     interner_free(graph->positions);
@@ -78,10 +80,10 @@ static int number_target(SharedGraph *graph, const Transition *transition, bool 
     return leaf_slot(number);
 }
 
-int shared_graph_play(SharedGraph *graph, int position) {
+// Of the position that was entered.
+static int add_body(SharedGraph *graph, int position) {
     ChainBuilder *builder = graph->tapes->builder;
     Walk *walk = &graph->walk;
-    walk_enter(walk, graph->positions, position);
     Body head = {step_facts_note_position(&graph->played, walk)};
     for (Transition transition; walk_next(walk, &transition); graph->played.transitions++)
         builder_add(builder, number_target(graph, &transition, head.seat), head.seat ? transition.action : 0,
@@ -99,6 +101,21 @@ int shared_graph_play(SharedGraph *graph, int position) {
         cell_memo_keep(graph->memo, (uint32_t)position, &spot->bodies, graph->sharer->read, body);
     else
         spot->body = body;
-    graph->read |= graph->sharer->read;
     return body;
+}
+
+// The step will need every new position that this one leads on to. Playing them all now lets the crew help.
+int shared_graph_play(SharedGraph *graph, int position) {
+    Queue found = {graph->positions, interner_count(graph->positions)};
+    walk_enter(&graph->walk, graph->positions, position);
+    int body = add_body(graph, position);
+    graph->read |= graph->sharer->read;
+    for (; found.current < interner_count(found.positions) && graph->room_ahead > 0 && !graph->halt.kind;
+         found.current++) {
+        graph->room_ahead--;
+        preplay_enter(graph->preplay, found);
+        add_body(graph, found.current);
+    }
+    preplay_stop(graph->preplay);
+    return graph->halt.kind ? NO_BODY : body;
 }

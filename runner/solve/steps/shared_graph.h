@@ -2,8 +2,8 @@
 // that agree on the cells that it reads, and a tape is drafted once for all that agree on what decides its shape.
 #pragma once
 
+#include "runner/solve/model/sharer.h"
 #include "runner/solve/steps/drafter.h"
-#include "runner/solve/steps/sharer.h"
 
 typedef struct SharedGraph SharedGraph;
 

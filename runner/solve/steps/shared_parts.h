@@ -7,6 +7,7 @@
 #include "runner/solve/steps/shared_graph.h"
 
 enum { LONGEST_PASSAGE = 10000, NO_BODY = -1 };
+enum { LARGEST_STEP = 200000 }; // in positions; what is larger needs a walk that can tell a hopeless one
 
 // Its edges lead to positions, to CHAIN_END, or as a leaf_slot to the changes that end a step.
 typedef struct {
@@ -58,6 +59,8 @@ struct SharedGraph {
     GArray *sketches, *sketched_leaves;
     GArray *sketched_nodes; // of int: their positions; NULL unless it finds actions
     StepFacts facts, played;
+    Preplay *preplay;
+    int room_ahead; // the positions that may yet be played before the step at hand needs them
 
     uint32_t draft_stamp, step_stamp;
     uint64_t read;         // by the draft

@@ -137,7 +137,6 @@ static uint32_t sketch_question(int root) { return (uint32_t)root | UINT32_C(1) 
 
 // Gives the number of the sketch, or NO_TAPE if the walk halts.
 static int draft(SharedGraph *graph, int root) {
-    enum { LARGEST_STEP = 200000 }; // in positions; what is larger needs a walk that can tell a hopeless one
     Sketch sketch = {.first_leaf = graph->sketched_leaves->len};
     graph->draft_stamp++;
     graph->read = graph->queue->len = graph->edges->len = graph->met = 0;
@@ -218,6 +217,7 @@ int shared_graph_actions(SharedGraph *graph, Position decision, GArray *edges) {
 int shared_graph_step(SharedGraph *graph, Position from, const CellValue *cells, Interner *starts, GArray *leaves) {
     int root = shared_graph_number(graph, from);
     graph->sharer->cells = cells;
+    graph->room_ahead = LARGEST_STEP;
     cell_memo_turn_to(graph->memo, cells);
     int number = cell_memo_find(graph->memo, sketch_question(root), &spot_at(graph, root)->sketches, &graph->read);
     guint first = leaves->len;

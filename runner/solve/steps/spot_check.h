@@ -2,7 +2,7 @@
 // there. These play steps with the walk's own stepper, and halt the walk where one fails.
 #pragma once
 
-#include "runner/solve/steps/sharer.h"
+#include "runner/solve/model/sharer.h"
 #include "runner/solve/walk/walk.h"
 
 // Tries all of the step from this position.

@@ -91,9 +91,7 @@ static void run_batch(StepBatch *batch, int count, int grain) {
     Walk *walk = batch->drafter->walk;
     batch->first = steps_count(batch->steps);
     g_array_set_size(batch->found, (guint)count);
-    batch->drafter->is_among_others = count >= batch->size;
     crew_share(batch->size, batch->first, batch->first + count, grain, draft_steps, batch);
-    batch->drafter->is_among_others = false;
     walk_halt_if_cancelled(walk);
     if (batch->halted_at == INT_MAX && walk_going(walk)) haul_add(&g_array_index(batch->found, Found, 0), count, walk);
     for (int number = 0; number < batch->size; number++)

@@ -4,6 +4,7 @@
 
 #include "runner/base/array.h"
 #include "runner/solve/model/jobs.h"
+#include "runner/solve/model/sharer.h"
 #include "runner/solve/outcomes/recording.h"
 
 // In transitions. A helper's stepper costs about as much to make as the first.
@@ -14,6 +15,7 @@ typedef struct {
     Position position;
     bool is_recorded, is_decision;
     size_t first, end; // in its job's recording
+    uint64_t read;     // by a sharer
 } Entry;
 
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
 
 struct Preplay {
     Walk *walk;
+    Sharer *sharer;      // or NULL
     GPtrArray *steppers; // of the helpers
     PositionBatch batches[2], *ready, *coming;
     int64_t positions, transitions; // that have been entered, and of those
@@ -36,10 +39,10 @@ struct Preplay {
 static void free_recording(gpointer recording) { g_string_free(recording, true); }
 static void free_stepper(gpointer stepper) { stepper_free(stepper); }
 
-Preplay *preplay_new(Walk *walk) {
+Preplay *preplay_new(Walk *walk, Sharer *sharer) {
     Preplay *preplay = g_new(Preplay, 1);
-    *preplay =
-        (Preplay){walk, g_ptr_array_new_with_free_func(free_stepper), .ready = preplay->batches, preplay->batches + 1};
+    *preplay = (Preplay){walk, sharer, g_ptr_array_new_with_free_func(free_stepper), .ready = preplay->batches,
+                         preplay->batches + 1};
     for (int at = 0; at < 2; at++)
         preplay->batches[at] = (PositionBatch){preplay, .entries = array_of(sizeof(Entry)),
                                                g_ptr_array_new_with_free_func(free_recording)};
@@ -83,21 +86,28 @@ static void play_job(void *context, int worker, int job) {
         entry->first = recording->len;
         entry->is_recorded = record(stepper, entry, recording);
         entry->end = recording->len;
+        if (preplay->sharer) entry->read = ((const Sharer *)stepper)->read;
         if (!entry->is_recorded) return;
     }
 }
 
-static void hire_helpers(const Preplay *preplay, int count) {
+static void ready_helpers(const Preplay *preplay, int count) {
     const Stepper *own = preplay->walk->stepper;
-    while ((int)preplay->steppers->len < count) g_ptr_array_add(preplay->steppers, own->copy(own));
-    for (int at = 0; at < count; at++) ((Stepper *)preplay->steppers->pdata[at])->may_omit_views = own->may_omit_views;
+    const Sharer *sharer = preplay->sharer;
+    for (int at = 0; at < count; at++) {
+        if (at == (int)preplay->steppers->len)
+            g_ptr_array_add(preplay->steppers, sharer ? &sharer->copy(sharer)->base : own->copy(own));
+        Stepper *stepper = preplay->steppers->pdata[at];
+        stepper->may_omit_views = own->may_omit_views;
+        if (sharer) ((Sharer *)stepper)->cells = sharer->cells;
+    }
 }
 
 // It leaves some of those that wait, so that there is a batch to begin when this one is done.
 static void begin_batch(Preplay *preplay, const Interner *positions, int first) {
     int workers = (int)MIN(count_workers(preplay->walk->monitor), 1 + preplay->transitions / WORK_FOR_A_HELPER);
     int64_t weight = 1 + preplay->transitions / (preplay->positions + 1), waiting = interner_count(positions) - first;
-    if (workers == 1 || waiting < 2 || waiting * weight < LEAST_BATCH || weight > MOST_RECORDED / 2) return;
+    if (waiting < 2 || waiting * weight < LEAST_BATCH || weight > MOST_RECORDED / 2 || !crew_has_room(workers)) return;
     int count = (int)MIN((waiting + 1) / 2, workers * (2 + BATCH_FOR_A_WORKER / weight));
     PositionBatch *batch = preplay->coming;
     batch->first = first;
@@ -108,7 +118,7 @@ static void begin_batch(Preplay *preplay, const Interner *positions, int first) 
     for (int at = 0; at < count; at++)
         g_array_index(batch->entries, Entry, at) = (Entry){position_at(positions, first + at)};
     while ((int)batch->recordings->len < batch->jobs.count) g_ptr_array_add(batch->recordings, g_string_new(NULL));
-    hire_helpers(preplay, workers - 1);
+    ready_helpers(preplay, workers - 1);
     crew_start(&batch->jobs);
 }
 
@@ -137,7 +147,7 @@ void preplay_stop(Preplay *preplay) {
 
 void preplay_enter(Preplay *preplay, Queue queue) {
     Walk *walk = preplay->walk;
-    if (count_workers(walk->monitor) == 1 || !walk->stepper->copy) {
+    if (count_workers(walk->monitor) == 1 || !(walk->stepper->copy || preplay->sharer)) {
         walk_enter(walk, queue.positions, queue.current);
         return;
     }
@@ -151,6 +161,7 @@ void preplay_enter(Preplay *preplay, Queue queue) {
     if (entry && entry->is_recorded) {
         char *bytes = ((GString *)batch->recordings->pdata[place / batch->grain])->str;
         walk_enter_recorded(walk, entry->position, entry->is_decision, bytes + entry->first, bytes + entry->end);
+        if (preplay->sharer) preplay->sharer->read = entry->read;
     } else {
         walk_enter(walk, queue.positions, queue.current);
     }

@@ -6,7 +6,8 @@
 
 typedef struct Preplay Preplay;
 
-Preplay *preplay_new(Walk *walk); // it borrows the walk
+// It borrows the walk. If that has a sharer, it must be named, and its cells may change only after preplay_stop.
+Preplay *preplay_new(Walk *walk, Sharer *sharer);
 void preplay_free(Preplay *preplay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Preplay, preplay_free)
 

@@ -1,4 +1,4 @@
-#include "runner/solve/steps/sharer.h"
+#include "runner/solve/model/sharer.h"
 
 #include "runner/base/crew.h"
 #include "runner/base/packed.h"

@@ -32,8 +32,7 @@ struct Sharer {
     // After `split` has failed or `next` has halted, which they do if the state no longer fits its cells. True if it is
     // now cut in a better way, which makes all cells and positions void.
     bool (*recut)(Sharer *sharer);
-    // For another thread: one with the same cut, which gives cells the same values until either is cut anew. Of their
-    // positions, they have only the start of a step in common.
+    // For another thread: one with the same cut, positions and values of cells, until either is cut anew.
     Sharer *(*copy)(const Sharer *sharer);
 };
 
