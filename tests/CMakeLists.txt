@@ -41,7 +41,7 @@ foreach(source ${tests})
     get_filename_component(name ${source} NAME_WE)
     # ThreadSanitizer gets the tests with `thread` in their name, and all those about work that goes on side by side.
     set(pattern "")
-    if(ODDSMITH_SANITIZE STREQUAL thread AND NOT name MATCHES "build|compiling|resume|solved_bots|solver_threads")
+    if(ODDSMITH_SANITIZE STREQUAL thread AND NOT name MATCHES "build|compiling|resume|solved_bots|solver_(phases|threads)")
         file(STRINGS ${source} matches REGEX "^TEST\\([a-z_0-9]*thread")
         if(NOT matches)
             continue()

@@ -147,7 +147,37 @@ TEST(the_same_fault_is_told_where_many_starts_have_one) {
     assert_ends(solve(game, "{seats: optimal}", THREADS), 2, alone.err);
 }
 
-TESTS(CASE(each_job_is_done_once_and_no_two_threads_are_one_worker), CASE(jobs_run_side_by_side),
+// One step of some thousand positions, with decisions, and chances too long for 64 bits. `late` is played near its end.
+static const char *write_wide_step(const char *open, const char *late) {
+    write_file("wide.lua", text("return {players = 1, open = %s, metrics = {x = {help = 'X', aim = 'max'}},\n"
+                                "start = function() return {} end, step = function(_, t)\n"
+                                "  local a, b = t:roll(30), t:roll(10)\n"
+                                "  a = (a * b + t:ask(1, {1, 2, 3}, {a = a, b = b})) %% 97\n"
+                                "  b = b + t:roll(4)\n"
+                                "  %s\n"
+                                "  t:add('x', (a + b + (t:chance(math.pi / 7) and 1 or 0)) %% 11)\n"
+                                "  return true\n"
+                                "end}",
+                                open, late));
+    return "wide.lua";
+}
+
+TEST(the_positions_of_one_step_or_of_a_whole_graph_give_the_same_bits) {
+    double best = solve_both_ways(write_wide_step("true", ""), "{seats: optimal}", "x");
+    assert_near(solve_both_ways(write_wide_step("false", "t:show({a = a, b = b})"), "{seats: optimal}", "x"), best,
+                1e-12);
+}
+
+TEST(the_same_fault_is_told_where_many_positions_of_a_step_have_one) {
+    const char *game = write_wide_step("true", "t:roll(2) assert(a < 80, 'at ' .. a .. ' and ' .. b)");
+    Result alone = solve(game, "{seats: optimal}", 1);
+    assert_ends(alone, 2, "wide.lua:6: at ");
+    assert_ends(solve(game, "{seats: optimal}", THREADS), 2, alone.err);
+}
+
+TESTS(CASE(the_positions_of_one_step_or_of_a_whole_graph_give_the_same_bits),
+      CASE(the_same_fault_is_told_where_many_positions_of_a_step_have_one),
+      CASE(each_job_is_done_once_and_no_two_threads_are_one_worker), CASE(jobs_run_side_by_side),
       CASE(famous_games_have_the_same_bits), CASE(large_tangled_loops_have_the_same_bits),
       CASE(shared_steps_have_the_same_bits_even_where_the_state_outgrows_its_cells),
       CASE(an_equilibrium_has_the_same_bits), CASE(a_whole_graph_and_its_strategy_have_the_same_bits),
