@@ -168,6 +168,21 @@ TEST(the_positions_of_one_step_or_of_a_whole_graph_give_the_same_bits) {
                 1e-12);
 }
 
+// The first step that is shared is so large that helpers play some of it, and meet its names in their own order. A name
+// may be chosen half the time, and always gains 1.
+TEST(a_shared_graph_that_helpers_have_grown_has_the_same_bits) {
+    write_file("names.lua", "return {players = 1, open = true, metrics = {x = {help = 'X', aim = 'max'}},\n"
+                            "start = function() return {round = 1, sum = 0} end, step = function(s, t)\n"
+                            "  local a, b = t:roll(60), t:roll(20)\n"
+                            "  local name = t:ask(1, {'pass', b > 10 and 'take ' .. a or 'wait'})\n"
+                            "  s.sum = (s.sum + (a + b + t:roll(2)) % 20) % 20\n"
+                            "  t:add('x', name == 'take ' .. a and 1 or 0)\n"
+                            "  s.round = s.round + 1\n"
+                            "  return s.round > 3\n"
+                            "end}");
+    assert_near(solve_both_ways("names.lua", "{seats: optimal}", "x"), 1.5, 1e-12);
+}
+
 TEST(the_same_fault_is_told_where_many_positions_of_a_step_have_one) {
     const char *game = write_wide_step("true", "t:roll(2) assert(a < 80, 'at ' .. a .. ' and ' .. b)");
     Result alone = solve(game, "{seats: optimal}", 1);
@@ -175,7 +190,8 @@ TEST(the_same_fault_is_told_where_many_positions_of_a_step_have_one) {
     assert_ends(solve(game, "{seats: optimal}", THREADS), 2, alone.err);
 }
 
-TESTS(CASE(the_positions_of_one_step_or_of_a_whole_graph_give_the_same_bits),
+TESTS(CASE(a_shared_graph_that_helpers_have_grown_has_the_same_bits),
+      CASE(the_positions_of_one_step_or_of_a_whole_graph_give_the_same_bits),
       CASE(the_same_fault_is_told_where_many_positions_of_a_step_have_one),
       CASE(each_job_is_done_once_and_no_two_threads_are_one_worker), CASE(jobs_run_side_by_side),
       CASE(famous_games_have_the_same_bits), CASE(large_tangled_loops_have_the_same_bits),

@@ -40,7 +40,7 @@ void chain_numbers_free(const Chain *chain, const Arithmetic *arithmetic, Number
 // steps would not have anyway. The last entry is for leaving.
 static int *place_members(const Component *component) {
     const bool *within_step = component->chain->within_step;
-    int *places = g_new(int, component->size + 1), placed = 0;
+    int *places = g_new0(int, component->size + 1), placed = 0;
     for (int pass = 0; pass < 2; pass++)
         for (int member = 0; member < component->size; member++)
             if ((within_step && within_step[component->states[member]]) == (pass == 0)) places[member] = placed++;
