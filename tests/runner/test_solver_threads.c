@@ -80,6 +80,7 @@ TEST(large_tangled_loops_have_the_same_bits) {
                "  if die == 4 then s.room, s.x = 1 + s.x % 3, 0 else s.x = (s.x * (way + 2 * die) + die) % size end\n"
                "end}");
     assert_near(solve_both_ways("maze.lua", "{seats: optimal}", "turns"), 8, 1e-9);
+    if (EFFORT(false, true)) return; // a whole graph on threads has a smaller test
     double gold = sql_value("SELECT value FROM e WHERE metric = 'gold'");
     output_of("sed 's/open = true,//' maze.lua >whole.lua");
     assert_near(solve_both_ways("whole.lua", "{seats: optimal}", "gold"), gold, 1e-9);
@@ -109,11 +110,11 @@ TEST(shared_steps_have_the_same_bits_even_where_the_state_outgrows_its_cells) {
     assert_near(solve_both_ways(write_long_game("s.new = 1"), "{seats: optimal}", "x"), plain, 1e-12);
 }
 
-// Each seat's tree of regrets is large enough for three parts, and the cuts fall within the bids on one die.
+// Each seat's tree of regrets is large enough for several parts, and the cuts fall within the bids on one die.
 TEST(an_equilibrium_has_the_same_bits) {
     write_file("g.lua",
                "return {players = 2, step = function(_, t)\n"
-               "  local dice, seat, bid = {t:roll(7), t:roll(7)}, 1, 0\n"
+               "  local dice, seat, bid = {t:roll(%d), t:roll(%d)}, 1, 0\n"
                "  while true do\n"
                "    local bids = {}\n"
                "    for higher = bid + 1, bid == 0 and 10 or 11 do bids[#bids + 1] = higher end\n"
@@ -121,14 +122,14 @@ TEST(an_equilibrium_has_the_same_bits) {
                "    if raised == 11 then t:win(dice[1] + dice[2] >= bid and 3 - seat or seat) return true end\n"
                "    seat, bid = 3 - seat, raised\n"
                "  end\n"
-               "end}");
+               "end}", EFFORT(7, 5), EFFORT(7, 5)));
     solve_both_ways("g.lua", "{seats: me}\nbots: {me: {use: optimal, gap: 0.01}}", "win");
     assert_true(sql_value("SELECT sum(value) BETWEEN 1e-9 AND 0.01 FROM e WHERE metric = 'win.gap'"));
 }
 
 // Without `open` it needs its whole graph, which has many loops on a level. The bundled one is solved by its steps.
 TEST(a_whole_graph_and_its_strategy_have_the_same_bits) {
-    const char *params = "{seats: optimal, goal: 20}\nstrategy: true", *listed[2];
+    const char *params = text("{seats: optimal, goal: %d}\nstrategy: true", EFFORT(20, 14)), *listed[2];
     for (int nth = 0; nth < 2; nth++) {
         listed[nth] = rows_of(project_file("tests/released/pig.lua"), params, nth ? THREADS : 1);
         listed[nth] =

@@ -48,13 +48,14 @@ TEST(every_command_plays_alike_from_a_stored_solution) {
     assert_int_equal(count_solutions(), 1);
 }
 
-// It is saved by one thread while the others survey it and play it.
+// It is saved by one thread while others play it.
 TEST(a_solution_is_saved_whole_beside_other_threads) {
     write_game();
     const char *rows = output_of("oddsmith run e.yaml --format csv --threads 3");
     assert_int_equal(count_solutions(), 1);
     assert_lacks(output_of("oddsmith run e.yaml --seed 2"), "positions solved");
-    assert_string_equal(output_of("oddsmith run e.yaml --format csv --threads 1 --db alone.db"), rows);
+    if (EFFORT(true, false))
+        assert_string_equal(output_of("oddsmith run e.yaml --format csv --threads 1 --db alone.db"), rows);
 }
 
 // That each one meets the damage also shows that it looks for the solution.

@@ -19,7 +19,7 @@ typedef struct {
     const Brief *brief;
     Monitor *monitor; // these two while it is prepared
     Halt *halt;
-    GAsyncQueue *spare_oracles[MAX_PLAYERS + 1];
+    SpareOracles spare_oracles;
 } Solving;
 
 static void add_metrics(Arena *arena, const Game *game, bool is_named, bool prices_mistakes) {
@@ -65,16 +65,17 @@ static Stepper *open_stepper(const Lineup *whole, int seat) {
 static void *open_solving(void *cache, const Brief *brief, uint64_t seats) {
     if (!seats && !brief->judges) return NULL;
     Solving *solving = g_new(Solving, 1);
-    *solving = (Solving){{brief->plan, &solving->lineup, solving->spare_oracles, .open_stepper = open_stepper,
+    *solving = (Solving){{brief->plan, &solving->lineup, &solving->spare_oracles, .open_stepper = open_stepper,
                           brief->judges ? examples_new() : NULL},
                          cache,
                          brief};
+    pthread_mutex_init(&solving->spare_oracles.lock, NULL);
     return solving;
 }
 
 static void close_solving(void *work) {
     Solving *solving = work;
-    for (int seat = 0; seat <= MAX_PLAYERS; seat++) g_clear_pointer(&solving->spare_oracles[seat], g_async_queue_unref);
+    spare_oracles_clear(&solving->spare_oracles);
     for (int seat = 1; seat <= MAX_PLAYERS; seat++)
         if (solving->lineup.plays[seat]) solutions_give_back(solving->solutions, solving->lineup.plays[seat]);
     if (solving->lineup.judge) solutions_give_back(solving->solutions, solving->lineup.judge);
@@ -124,8 +125,6 @@ static void fill_lineup(void *work, Monitor *monitor, Halt *halt) {
     solving->halt = halt;
     Lineup *lineup = &solving->lineup;
     const Plan *plan = lineup->plan;
-    for (int seat = 0; seat <= plan->players; seat++)
-        solving->spare_oracles[seat] = g_async_queue_new_full((GDestroyNotify)oracle_free);
     char *hidden = plan->game->aim.is_open ? secrets_check(plan, 0) : NULL;
     if (hidden) *solving->halt = (Halt){HALT_DECLINED, hidden};
     double judging_gap = 0;

@@ -3,11 +3,13 @@
 #include "runner/base/packed.h"
 #include "runner/solve/walk/walk.h"
 
+#include <pthread.h>
+
 // It is kept before anyone knows whether it will be wanted, so it must stay small.
 enum { MOST_BYTES = 16 << 20 };
 
 struct DecisionLog {
-    GMutex lock;
+    pthread_mutex_t lock;
     atomic_bool is_spoiled;
     GString *bytes; // each position behind its size
     GArray *firsts; // of guint, by start
@@ -16,12 +18,12 @@ struct DecisionLog {
 DecisionLog *decision_log_new(void) {
     DecisionLog *log = g_new(DecisionLog, 1);
     *log = (DecisionLog){.bytes = g_string_new(NULL), g_array_new(false, false, sizeof(guint))};
-    g_mutex_init(&log->lock);
+    pthread_mutex_init(&log->lock, NULL);
     return log;
 }
 
 void decision_log_free(DecisionLog *log) {
-    g_mutex_clear(&log->lock);
+    pthread_mutex_destroy(&log->lock);
     g_string_free(log->bytes, true);
     g_array_unref(log->firsts);
     g_free(log);
@@ -31,7 +33,7 @@ size_t decision_log_memory(const DecisionLog *log) { return log->bytes->len + lo
 
 void decision_log_add(DecisionLog *log, int start, const Tapes *tapes, const Interner *positions, int decisions) {
     if (!decisions || log->is_spoiled) return;
-    g_mutex_lock(&log->lock);
+    pthread_mutex_lock(&log->lock);
     if ((guint)start >= log->firsts->len) g_array_set_size(log->firsts, (guint)start + 1);
     g_array_index(log->firsts, guint, start) = (guint)log->bytes->len;
     for (int place = 1; place < tapes->last->size && log->bytes->len <= MOST_BYTES; place++) {
@@ -42,7 +44,7 @@ void decision_log_add(DecisionLog *log, int start, const Tapes *tapes, const Int
         decisions--;
     }
     if (decisions || log->bytes->len > MOST_BYTES) log->is_spoiled = true;
-    g_mutex_unlock(&log->lock);
+    pthread_mutex_unlock(&log->lock);
 }
 
 bool decision_log_is_whole(const DecisionLog *log) { return !log->is_spoiled; }

@@ -2,11 +2,29 @@
 
 #include "runner/solve/strategy/mistakes.h"
 
+void spare_oracles_clear(SpareOracles *spares) {
+    for (int seat = 0; seat <= MAX_PLAYERS; seat++)
+        g_slist_free_full(spares->of_seat[seat], (GDestroyNotify)oracle_free);
+    pthread_mutex_destroy(&spares->lock);
+}
+
+// NULL if there is none.
+static Oracle *take_spare(SpareOracles *spares, int seat) {
+    pthread_mutex_lock(&spares->lock);
+    Oracle *oracle = g_slist_nth_data(spares->of_seat[seat], 0);
+    spares->of_seat[seat] = g_slist_remove(spares->of_seat[seat], oracle);
+    pthread_mutex_unlock(&spares->lock);
+    return oracle;
+}
+
 void oracles_give_back(const Lineup *lineup, Oracles *oracles) {
+    SpareOracles *spares = lineup->spare_oracles;
     for (int seat = 0; seat <= MAX_PLAYERS; seat++) {
-        if (oracles->of_seat[seat] && lineup->spare_oracles)
-            g_async_queue_push_front(lineup->spare_oracles[seat], g_steal_pointer(&oracles->of_seat[seat]));
-        g_clear_pointer(&oracles->of_seat[seat], oracle_free);
+        if (!spares) g_clear_pointer(&oracles->of_seat[seat], oracle_free);
+        if (!spares || !oracles->of_seat[seat]) continue;
+        pthread_mutex_lock(&spares->lock);
+        spares->of_seat[seat] = g_slist_prepend(spares->of_seat[seat], g_steal_pointer(&oracles->of_seat[seat]));
+        pthread_mutex_unlock(&spares->lock);
     }
 }
 
@@ -43,7 +61,7 @@ static Oracle *oracle_for(const Lineup *lineup, Oracles *oracles, const Strategy
     int seat = 0;
     while ((seat ? lineup->whole->plays[seat] : lineup->whole->judge) != strategy) seat++;
     Oracle **oracle = &oracles->of_seat[seat];
-    if (!*oracle && lineup->spare_oracles) *oracle = g_async_queue_try_pop(lineup->spare_oracles[seat]);
+    if (!*oracle && lineup->spare_oracles) *oracle = take_spare(lineup->spare_oracles, seat);
     if (!*oracle)
         *oracle = oracle_new(strategy->solution, lineup->plan, lineup->whole->open_stepper(lineup->whole, seat));
     return *oracle;

@@ -3,17 +3,25 @@
 
 #include "runner/solve/strategy/survey.h"
 
+#include <pthread.h>
+
 enum { JUDGES_SEAT = 0 };
 
 typedef struct Examples Examples;
 
+// The oracles that nobody is using. They remember much, and a table lasts only for some trials.
+typedef struct {
+    pthread_mutex_t lock;
+    GSList *of_seat[MAX_PLAYERS + 1]; // as in Oracles
+} SpareOracles;
+
+void spare_oracles_clear(SpareOracles *spares);
+
 typedef struct Lineup Lineup;
 struct Lineup {
     const Plan *plan;
-    const Lineup *whole; // that has all the plan's strategies, of which this may have only some
-    // Optional: of the oracles that nobody is using, as in Oracles. They remember much, and a table lasts only for some
-    // trials.
-    GAsyncQueue *const *spare_oracles;
+    const Lineup *whole;                    // that has all the plan's strategies, of which this may have only some
+    SpareOracles *spare_oracles;            // optional
     const Strategy *plays[MAX_PLAYERS + 1]; // by seat; NULL where a bot of another kind sits
     const Strategy *judge;                  // against which every decision is priced; or NULL
 

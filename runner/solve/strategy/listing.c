@@ -7,6 +7,8 @@
 #include "runner/solve/strategy/catalogue.h"
 #include "runner/solve/strategy/refinement.h"
 
+#include <pthread.h>
+
 // The stepper is left at the situation.
 static char *situation_describe(const Strategy *strategy, const Situation *situation, Stepper *stepper,
                                 Subject subject) {
@@ -49,7 +51,7 @@ typedef struct {
     const Monitor *monitor;
     Describer *describers; // by worker
     ResultSet *results;
-    GMutex lock; // on its texts
+    pthread_mutex_t lock; // on its texts
 } Listing;
 
 // Of a situation that lies in the histories of others. It is described once, since those may be as many as its actions.
@@ -100,7 +102,7 @@ static void fill_rows(Listing *listing, Describer *describer, const Listed *list
     for (int action = 0; action < listed->action_count; action++)
         g_ptr_array_add(describer->actions, stepper->describe(stepper, DESCRIBE_ACTION, action));
     GStringChunk *texts = listing->results->texts;
-    g_mutex_lock(&listing->lock);
+    pthread_mutex_lock(&listing->lock);
     row.view = g_string_chunk_insert(texts, view);
     if (row.history) row.history = g_string_chunk_insert(texts, row.history);
     for (int action = 0; action < listed->action_count; action++) {
@@ -109,7 +111,7 @@ static void fill_rows(Listing *listing, Describer *describer, const Listed *list
         row.value = listing->lineup->plan->game->aim.sign * options[action].value + 0.0;
         g_array_index(listing->results->strategies, StrategyRow, listed->first_row + (guint)action) = row;
     }
-    g_mutex_unlock(&listing->lock);
+    pthread_mutex_unlock(&listing->lock);
 }
 
 static void list_situation(Listing *listing, Describer *describer, const Listed *listed) {
@@ -130,7 +132,7 @@ static void list_entry(Listing *listing, Describer *describer, const Listed *lis
     catalogue_entry(listed->source->catalogue, listed->number, &entry);
     stepper->enter(stepper, &entry.position);
     g_autofree char *history = entry.view_says_all ? NULL : stepper->describe(stepper, DESCRIBE_POSITION, 0);
-    g_autofree Option *options = g_new(Option, entry.action_count);
+    g_autofree Option *options = g_new0(Option, entry.action_count);
     for (int action = 0; action < entry.action_count; action++)
         options[action] = (Option){action == entry.choice ? WHOLE_WEIGHT : 0, entry.values[action]};
     fill_rows(listing, describer, listed, (StrategyRow){entry.seat, .history = history, .reached = entry.reached},
@@ -165,9 +167,9 @@ static void list_all(const Lineup *lineup, GArray *decisions, const Monitor *mon
     g_array_set_size(results->strategies, rows);
     g_autofree Describer *describers = g_new0(Describer, count_workers(monitor));
     Listing listing = {lineup, decisions, monitor, describers, results};
-    g_mutex_init(&listing.lock);
+    pthread_mutex_init(&listing.lock, NULL);
     jobs_share(monitor, 0, (int)decisions->len, DECISIONS_OF_A_JOB, list_some, &listing);
-    g_mutex_clear(&listing.lock);
+    pthread_mutex_destroy(&listing.lock);
     for (Describer *describer = describers; describer < describers + count_workers(monitor); describer++) {
         g_clear_pointer(&describer->stepper, stepper_free);
         g_clear_pointer(&describer->pasts, g_hash_table_unref);

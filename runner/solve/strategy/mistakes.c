@@ -3,6 +3,8 @@
 #include "runner/base/arena.h"
 #include "runner/base/text.h"
 
+#include <pthread.h>
+
 enum { MOST_MISTAKES_OF_A_SEAT = 100 };
 
 // Where more mistakes than this can be made, the keys of all trials might not fit. Only the first trials then count.
@@ -13,7 +15,7 @@ enum { ACTION_BITS = 17, LOW_BITS = START_TAG_BITS + 1 };
 enum { MISTAKE_TIMES, MISTAKE_LOSS };
 
 struct Examples {
-    GMutex lock;
+    pthread_mutex_t lock;
     Interner *looks;
     GPtrArray *positions; // of GBytes, by those
 };
@@ -21,31 +23,31 @@ struct Examples {
 Examples *examples_new(void) {
     Examples *examples = g_new(Examples, 1);
     *examples = (Examples){.looks = interner_new(), g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
-    g_mutex_init(&examples->lock);
+    pthread_mutex_init(&examples->lock, NULL);
     return examples;
 }
 
 void examples_free(Examples *examples) {
-    g_mutex_clear(&examples->lock);
+    pthread_mutex_destroy(&examples->lock);
     interner_free(examples->looks);
     g_ptr_array_unref(examples->positions);
     g_free(examples);
 }
 
 static void add_example(Examples *examples, Look look, Position position) {
-    g_mutex_lock(&examples->lock);
+    pthread_mutex_lock(&examples->lock);
     if (interner_number(examples->looks, &look, sizeof look) == (int)examples->positions->len)
         g_ptr_array_add(examples->positions, g_bytes_new(position.bytes, position.size));
-    g_mutex_unlock(&examples->lock);
+    pthread_mutex_unlock(&examples->lock);
 }
 
 // With no bytes if there is none.
 static Position find_example(Examples *examples, Look look) {
     Position position = {0};
-    g_mutex_lock(&examples->lock);
+    pthread_mutex_lock(&examples->lock);
     int number = interner_find(examples->looks, &look, sizeof look);
     if (number >= 0) position.bytes = g_bytes_get_data(examples->positions->pdata[number], &position.size);
-    g_mutex_unlock(&examples->lock);
+    pthread_mutex_unlock(&examples->lock);
     return position;
 }
 

@@ -77,7 +77,7 @@ static int number_sequences(const Cutting *cutting, int own, int parts) {
 
 static RegretTree tree_new(const Cutting *cutting, int own, int threads, Fork **forks) {
     int parts = cut(cutting, own, threads), count = (int)cutting->strategy->situations->len;
-    RegretTree tree = {parts, g_new(TreePart, parts + 1), g_ptr_array_new()};
+    RegretTree tree = {parts, g_new0(TreePart, parts + 1), g_ptr_array_new()};
     for (int part = 0; part <= parts; part++)
         tree.parts[part] = (TreePart){array_of(sizeof(Fork)), array_of(sizeof(Entry))};
     int sequences = number_sequences(cutting, own, parts), sinks = sequences, crown_begins = sequences;
