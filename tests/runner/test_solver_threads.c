@@ -113,16 +113,17 @@ TEST(shared_steps_have_the_same_bits_even_where_the_state_outgrows_its_cells) {
 // Each seat's tree of regrets is large enough for several parts, and the cuts fall within the bids on one die.
 TEST(an_equilibrium_has_the_same_bits) {
     write_file("g.lua",
-               "return {players = 2, step = function(_, t)\n"
-               "  local dice, seat, bid = {t:roll(%d), t:roll(%d)}, 1, 0\n"
-               "  while true do\n"
-               "    local bids = {}\n"
-               "    for higher = bid + 1, bid == 0 and 10 or 11 do bids[#bids + 1] = higher end\n"
-               "    local raised = t:ask(seat, bids, {die = dice[seat], bid = bid})\n"
-               "    if raised == 11 then t:win(dice[1] + dice[2] >= bid and 3 - seat or seat) return true end\n"
-               "    seat, bid = 3 - seat, raised\n"
-               "  end\n"
-               "end}", EFFORT(7, 5), EFFORT(7, 5)));
+               text("return {players = 2, step = function(_, t)\n"
+                    "  local dice, seat, bid = {t:roll(%d), t:roll(%d)}, 1, 0\n"
+                    "  while true do\n"
+                    "    local bids = {}\n"
+                    "    for higher = bid + 1, bid == 0 and 10 or 11 do bids[#bids + 1] = higher end\n"
+                    "    local raised = t:ask(seat, bids, {die = dice[seat], bid = bid})\n"
+                    "    if raised == 11 then t:win(dice[1] + dice[2] >= bid and 3 - seat or seat) return true end\n"
+                    "    seat, bid = 3 - seat, raised\n"
+                    "  end\n"
+                    "end}",
+                    EFFORT(7, 5), EFFORT(7, 5)));
     solve_both_ways("g.lua", "{seats: me}\nbots: {me: {use: optimal, gap: 0.01}}", "win");
     assert_true(sql_value("SELECT sum(value) BETWEEN 1e-9 AND 0.01 FROM e WHERE metric = 'win.gap'"));
 }

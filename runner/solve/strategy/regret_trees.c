@@ -75,11 +75,16 @@ static int number_sequences(const Cutting *cutting, int own, int parts) {
     return count;
 }
 
+static TreePart *parts_new(int count) {
+    TreePart *parts = g_new(TreePart, count), *part = parts;
+    do *part++ = (TreePart){array_of(sizeof(Fork)), array_of(sizeof(Entry))};
+    while (part < parts + count);
+    return parts;
+}
+
 static RegretTree tree_new(const Cutting *cutting, int own, int threads, Fork **forks) {
     int parts = cut(cutting, own, threads), count = (int)cutting->strategy->situations->len;
-    RegretTree tree = {parts, g_new0(TreePart, parts + 1), g_ptr_array_new()};
-    for (int part = 0; part <= parts; part++)
-        tree.parts[part] = (TreePart){array_of(sizeof(Fork)), array_of(sizeof(Entry))};
+    RegretTree tree = {parts, parts_new(parts + 1), g_ptr_array_new()};
     int sequences = number_sequences(cutting, own, parts), sinks = sequences, crown_begins = sequences;
     g_autofree guint *places = g_new(guint, count);
     for (int at = 0; at < count; at++) {
