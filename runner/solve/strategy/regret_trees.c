@@ -62,45 +62,38 @@ static int cut(const Cutting *cutting, int own, int threads) {
     return (int)parts;
 }
 
-// Gives how many sequences it has numbered.
-static int number_sequences(const Cutting *cutting, int own, int parts) {
-    int count = 1;
-    for (int part = 0; part <= parts; part++)
-        for (int at = 0; at < (int)cutting->strategy->situations->len; at++) {
-            if (decider_at(cutting, at) != own || cutting->part_of_situation[at] != part) continue;
-            const Situation *situation = strategy_situation(cutting->strategy, at);
-            for (int action = 0; action < situation->action_count; action++)
-                cutting->numbers[situation->first_option + action + 1] = count++;
-        }
-    return count;
-}
-
-static TreePart *parts_new(int count) {
-    TreePart *parts = g_new(TreePart, count), *part = parts;
-    do *part++ = (TreePart){array_of(sizeof(Fork)), array_of(sizeof(Entry))};
-    while (part < parts + count);
-    return parts;
+// Makes the forks, with no parents yet, and numbers their sequences on from `sequences`.
+static TreePart part_new(const Cutting *cutting, int own, int number, int *sequences, Fork **forks) {
+    int count = (int)cutting->strategy->situations->len;
+    guint size = 0;
+    for (int at = 0; at < count; at++)
+        size += decider_at(cutting, at) == own && cutting->part_of_situation[at] == number;
+    TreePart part = {g_array_set_size(array_of(sizeof(Fork)), size), array_of(sizeof(Entry))};
+    Fork *fork = &g_array_index(part.forks, Fork, 0);
+    for (int at = 0; at < count; at++) {
+        if (decider_at(cutting, at) != own || cutting->part_of_situation[at] != number) continue;
+        const Situation *situation = strategy_situation(cutting->strategy, at);
+        *fork = (Fork){0, *sequences, *sequences + situation->action_count};
+        forks[at] = fork++;
+        for (int action = 0; action < situation->action_count; action++)
+            cutting->numbers[situation->first_option + action + 1] = (*sequences)++;
+    }
+    return part;
 }
 
 static RegretTree tree_new(const Cutting *cutting, int own, int threads, Fork **forks) {
-    int parts = cut(cutting, own, threads), count = (int)cutting->strategy->situations->len;
-    RegretTree tree = {parts, parts_new(parts + 1), g_ptr_array_new()};
-    int sequences = number_sequences(cutting, own, parts), sinks = sequences, crown_begins = sequences;
-    g_autofree guint *places = g_new(guint, count);
-    for (int at = 0; at < count; at++) {
+    int parts = cut(cutting, own, threads), sequences = 1;
+    RegretTree tree = {parts, g_new(TreePart, parts + 1), g_ptr_array_new()};
+    for (int part = 0; part < parts; part++) tree.parts[part] = part_new(cutting, own, part, &sequences, forks);
+    int crown_begins = sequences;
+    tree.parts[parts] = part_new(cutting, own, parts, &sequences, forks);
+    int sinks = sequences;
+    for (int at = 0; at < (int)cutting->strategy->situations->len; at++) {
         if (decider_at(cutting, at) != own) continue;
-        const Situation *situation = strategy_situation(cutting->strategy, at);
-        int part = cutting->part_of_situation[at], parent = cutting->numbers[parent_of(cutting, at)],
-            first = cutting->numbers[situation->first_option + 1];
-        if (part == parts) crown_begins = MIN(crown_begins, first);
-        Fork fork = {parent, first, first + situation->action_count,
-                     part < parts && parent >= crown_begins ? sinks++ : parent};
-        places[at] = g_array_append_val(tree.parts[part].forks, fork)->len - 1;
-    }
-    for (int at = 0; at < count; at++) {
-        if (decider_at(cutting, at) != own) continue;
-        forks[at] = &g_array_index(tree.parts[cutting->part_of_situation[at]].forks, Fork, places[at]);
-        if (MAX(forks[at]->first, forks[at]->parent) >= crown_begins) g_ptr_array_add(tree.joints, forks[at]);
+        Fork *fork = forks[at];
+        fork->parent = cutting->numbers[parent_of(cutting, at)];
+        fork->sink = fork->first < crown_begins && fork->parent >= crown_begins ? sinks++ : fork->parent;
+        if (MAX(fork->first, fork->parent) >= crown_begins) g_ptr_array_add(tree.joints, fork);
     }
     tree.regrets = g_new0(double, 4 * (size_t)sequences + (size_t)sinks);
     tree.chances = tree.regrets + sequences;
