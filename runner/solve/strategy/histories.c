@@ -88,22 +88,30 @@ static int look_of(Strategy *strategy, int node) {
     return interner_number(strategy->places, position.bytes, position.size);
 }
 
+// Its history must be the latest, so that those after its actions come next.
+static int add_situation(Unrolling *unrolling, int node, int history, int parent) {
+    Strategy *strategy = unrolling->strategy;
+    int number = g_array_index(strategy->by_history, int, history) = strategy_add_situation(strategy, node, history);
+    g_array_append_val(unrolling->found->parents, parent);
+    const Situation *situation = strategy_situation(strategy, number);
+    for (int action = 0; action < situation->action_count; action++)
+        remember(unrolling, (Memory){history, MEMORY_ACTION, action}, situation->first_option + action + 1);
+    return number;
+}
+
 static Situation place(Unrolling *unrolling, const VisitKey *key, double chance) {
     Strategy *strategy = unrolling->strategy;
     Histories *found = unrolling->found;
     int before = key->histories[found->decider_of[graph_node(strategy->graph, key->node)->seat]];
     int parent = last_sequence(unrolling, before);
     int history = remember(unrolling, (Memory){before, MEMORY_LOOK, look_of(strategy, key->node)}, parent);
-    int *situation = &g_array_index(strategy->by_history, int, history);
-    if (*situation == NO_SITUATION) {
-        *situation = strategy_add_situation(strategy, key->node, history);
-        g_array_append_val(found->parents, parent);
-    }
-    g_array_append_vals(found->placements, &(Placement){key->node, *situation}, 1);
+    int situation = g_array_index(strategy->by_history, int, history);
+    if (situation == NO_SITUATION) situation = add_situation(unrolling, key->node, history, parent);
+    g_array_append_vals(found->placements, &(Placement){key->node, situation}, 1);
     g_array_append_val(found->chances, chance);
     for (int decider = 0; decider < found->deciders; decider++)
         g_array_append_vals(found->sequences, &(int){last_sequence(unrolling, key->histories[decider])}, 1);
-    return *strategy_situation(strategy, *situation);
+    return *strategy_situation(strategy, situation);
 }
 
 static void leave(Unrolling *unrolling, int visit) {
@@ -115,9 +123,7 @@ static void leave(Unrolling *unrolling, int visit) {
     Situation situation = seat ? place(unrolling, &key, chance) : (Situation){0};
     FOR_EDGES (edge, graph->chain, key.node) {
         memcpy(&next, &key, key_size(unrolling));
-        if (seat)
-            next.histories[unrolling->found->decider_of[seat]] = remember(
-                unrolling, (Memory){situation.history, MEMORY_ACTION, action}, situation.first_option + action + 1);
+        if (seat) next.histories[unrolling->found->decider_of[seat]] = situation.history + 1 + action;
         follow(unrolling, &next, edge, chance * chain_real(graph->chain, edge));
         action++;
     }
