@@ -1,6 +1,10 @@
 // A game that is too large is refused long before its limit, with a rough size, the cause and the cure.
 #include "games/core/stream.h"
+#include "runner/lua/stepper/script_stepper.h"
+#include "runner/solve/steps/explore.h"
 #include "runner/solve/walk/meetings.h"
+#include "runner/solve/walk/recapture.h"
+#include "tests/support/sampling.h"
 #include "tests/support/step_game.h"
 
 #include <math.h>
@@ -162,6 +166,123 @@ TEST(meetings_prove_an_excess_only_where_there_is_one) {
     }
 }
 
+// Each game runs in one of many lanes, of which the first tenth come up in half of all games.
+static double count_surely(int seed, int lanes, int stay) {
+    enum { LENGTH = 16 };
+    Stream stream = stream_open((uint64_t)seed, 0, STREAM_RULES);
+    g_autoptr(Interner) met = interner_new();
+    g_autoptr(Recapture) recapture = recapture_new(met);
+    for (int game = 0; game < lanes; game++)
+        for (uint64_t state[2] = {0}; state[0] < LENGTH; state[0]++) {
+            if (state[0] % (uint64_t)stay == 0)
+                state[1] = stream_below(&stream, (uint64_t)(seed % 2 && game % 2 ? lanes / 10 : lanes));
+            recapture_note(recapture, (Position){state, sizeof state}, (int)state[0]);
+        }
+    double sure = recapture_end_round(recapture).sure;
+    assert_true(sure > interner_count(met));
+    return sure / LENGTH;
+}
+
+TEST(a_recapture_counts_more_states_than_it_met_and_no_more_than_there_are) {
+    for (int seed = 0; seed < EFFORT(12, 2); seed++)
+        assert_in_range(count_surely(seed, 10000, (int[]){1, 4, 16}[seed % 3]), 5000, 10000);
+}
+
+typedef struct {
+    const char *message;
+    int64_t positions; // that the walk entered first
+} Verdict;
+
+static Verdict verdict_on(const char *yaml, int threads) {
+    g_autoptr(Experiment) experiment =
+        experiment_load(&(Source){"e.yaml", .text = text("game: g.lua\n%s", yaml)}, NULL);
+    g_autoptr(Point) point = point_new(experiment, 0, false, NULL);
+    g_autoptr(Stepper) stepper = script_stepper_new(point->plan, &(StepperOptions){0});
+    g_auto(Halt) halt = {0};
+    Monitor monitor = {.threads = threads};
+    assert_null(chain_explore(stepper, point->plan->limits.states, &monitor, &halt));
+    assert_int_equal(halt.kind, HALT_DECLINED);
+    return (Verdict){text("%s", halt.message), monitor.positions};
+}
+
+// A call of `toil` counts as a million instructions, and takes no time.
+#define TOIL                                                                                                           \
+    "local HAY, NEEDLE = ('.'):rep(10000), ('.'):rep(12784)\n"                                                         \
+    "local function toil() assert(not HAY:find(NEEDLE, 1, true)) end\n"
+
+static void write_toiling_game(const char *body) {
+    write_file("g.lua", text(TOIL "return {players = 1, metrics = {x = 'X'}, start = function() return {n = 1} end,\n"
+                                  "step = function(state, t) t:add('x', 1) %s end}",
+                             body));
+}
+
+// With 300,000 starts, it is well within the limit on states.
+TEST(heavy_moves_are_refused_early_and_alike_on_any_threads) {
+    write_file("bot.lua", TOIL "return {choose = function() toil() return 1 end}");
+    const char *const toils[] = {"toil()", "t:ask(1, {1, 2})"};
+    for (size_t at = 0; at < G_N_ELEMENTS(toils); at++) {
+        write_toiling_game(text("state.n = state.n * 8 + t:roll(8) - 1 %s return state.n >= 8 ^ 7", toils[at]));
+        Verdict verdict = verdict_on("params: {seats: bot.lua}", 1);
+        assert_contains(verdict.message, "some 8,000,000 Lua instructions to run for each, the game outgrows the work");
+        assert_contains(verdict.message, "do less for each move; or raise the limit");
+        assert_in_range(verdict.positions, 1, 1000);
+        assert_string_equal(verdict_on("params: {seats: bot.lua}", 3).message, verdict.message);
+    }
+}
+
+// The second would be three times too much work if each of its starts were played.
+TEST(heavy_moves_are_solved_where_they_are_few_or_shared) {
+    write_file("e.yaml", "game: g.lua\nmethod: exact\nparams: {seats: random}");
+    write_toiling_game("state.n = state.n * 8 + t:roll(8) - 1 toil() return state.n >= 8 ^ 5");
+    output_of("oddsmith run e.yaml");
+    write_toiling_game("local face = t:roll(40) toil() face = face + t:roll(2) // 2 * 40\n"
+                       "state.n, state.m = state.n + face // 20, (state.m or 0) + 1 return state.m == 70");
+    output_of("oddsmith run e.yaml");
+}
+
+TEST(a_wide_call_is_refused_at_once_if_its_outcomes_are_slow) {
+    write_toiling_game(DECK "t:deal(deck, 5) toil() return true");
+    assert_contains(verdict_on("params: {seats: random}", 2).message,
+                    "2,598,960 outcomes of one call, and some 1,000,000 Lua instructions");
+}
+
+// Either has few enough starts, but no room for what is kept with them.
+TEST(a_game_that_would_fill_the_memory_is_refused_before_it_does) {
+    const char *yaml = "params: {seats: random}\nlimits: {states: 250000}";
+    write_toiling_game("state.n = (state.n * 31 + t:roll(2000)) % 100000 return state.n == 0");
+    Verdict verdict = verdict_on(yaml, 1);
+    assert_contains(verdict.message, "some 2,000 outcomes to keep for each, the game outgrows the memory");
+    assert_in_range(verdict.positions, 1, 200);
+    write_toiling_game(
+        "state.n = state.n * 10 + t:roll(10) - 1 state.map = NEEDLE .. HAY .. state.n return state.n >= 1e6");
+    verdict = verdict_on(yaml, 1);
+    assert_contains(verdict.message, "some 20,000 bytes to keep for each");
+    assert_in_range(verdict.positions, 1, 1000);
+}
+
+TEST(a_bot_that_draws_too_much_for_one_move_is_refused_at_once) {
+    write_file("g.lua", "return {players = 1, step = function(_, t) t:ask(1, {1, 2}) t:win(1) return true end}");
+    static const char bot[] = "return {choose = function() local sum = 0\n"
+                              "for _ = 1, %d do sum = sum + math.random(6) end return 1 + sum %% 2 end}";
+    write_file("bot.lua", text(bot, 14));
+    assert_contains(refusal_of("params: {seats: bot.lua}"),
+                    "g.lua:1: from here, chance events follow each other with nowhere to stop in between, and have "
+                    "over 1,000,000,000 outcomes together");
+    write_file("bot.lua", text(bot, 5));
+    write_file("e.yaml", "game: g.lua\nmethod: exact\nparams: {seats: bot.lua}\nlimits: {states: 7776}");
+    output_of("oddsmith run e.yaml");
+}
+
+// A probe meets the fault long before its path has its turn.
+TEST(probing_changes_neither_an_answer_nor_a_fault) {
+    static const char body[] =
+        "local sum = 0 pcall(function() for _, face in ipairs(t:dice(3, 6)) do sum = sum + face end\n"
+        "for _ = 1, 2 do sum = sum + t:roll(6) end end) t:add('x', sum + (sum < %d and 0 or {}))";
+    solve_step_game("x = 'X'", text(body, 31), "");
+    assert_near(sql_value("SELECT value FROM e WHERE method = 'exact'"), 17.5, 1e-12);
+    assert_contains(refusal_of_step(text(body, 27), 6000000), "attempt to perform arithmetic on a table value");
+}
+
 TEST(a_cure_fits_its_cause) {
     const char *refusal = refusal_of_step(
         DECK "for top = 52, 2, -1 do local at = t:roll(top) deck[top], deck[at] = deck[at], deck[top] end\n"
@@ -170,6 +291,9 @@ TEST(a_cure_fits_its_cause) {
     assert_contains(refusal, "deal from it unshuffled");
     assert_lacks(refusal, "counter");
     assert_lacks(refusal, "neglect");
+    assert_contains(
+        refusal_of_step("state.have = state.have or {} state.have[t:roll(40)] = true return t:roll(99) == 1", 250000),
+        "mostly through `state.have`; where its entries are alike, keep how many");
 }
 
 TEST(an_error_that_only_a_narration_meets_is_told_although_the_steps_are_shared) {
@@ -187,4 +311,11 @@ TESTS(CASE(cards_that_are_taken_one_by_one_point_to_deal), CASE(a_deal_that_is_t
       CASE(a_game_that_would_fit_if_it_were_open_says_so), CASE(a_counter_is_found_among_fields_with_more_values),
       CASE(a_game_that_spreads_slowly_is_seen_to_be_far_past_the_limit), CASE(a_game_that_just_fits_is_solved),
       CASE(neglect_does_not_put_off_a_refusal), CASE(meetings_prove_an_excess_only_where_there_is_one),
-      CASE(a_cure_fits_its_cause), CASE(an_error_that_only_a_narration_meets_is_told_although_the_steps_are_shared))
+      CASE(a_recapture_counts_more_states_than_it_met_and_no_more_than_there_are),
+      CASE(heavy_moves_are_refused_early_and_alike_on_any_threads),
+      CASE(heavy_moves_are_solved_where_they_are_few_or_shared),
+      CASE(a_wide_call_is_refused_at_once_if_its_outcomes_are_slow),
+      CASE(a_game_that_would_fill_the_memory_is_refused_before_it_does),
+      CASE(a_bot_that_draws_too_much_for_one_move_is_refused_at_once),
+      CASE(probing_changes_neither_an_answer_nor_a_fault), CASE(a_cure_fits_its_cause),
+      CASE(an_error_that_only_a_narration_meets_is_told_although_the_steps_are_shared))

@@ -27,6 +27,11 @@ static void replace_defaults(Runtime *rt, RtValue bot, const RtTable *values) {
     }
 }
 
+static void leave_bot(Runtime *rt, RtPause pause) {
+    host_of(rt)->bots_fuel += rt->full_fuel - rt->fuel;
+    rt_leave_bot(rt, pause);
+}
+
 static void start_bot(Runtime *rt, RtSeat *seat, const BotImage *image) {
     RtPause pause = rt_enter_bot(rt, seat);
     if (image->stage == BOT_MUST_LOAD) seat->bot = rt_invoke(rt, image->root, NULL, 0);
@@ -35,7 +40,7 @@ static void start_bot(Runtime *rt, RtSeat *seat, const BotImage *image) {
     RtValue start = rt_get_field(rt, seat->bot, TEXT_START, rt_mode(rt));
     rt->fuel = rt->full_fuel;
     if (start.tag != TAG_NIL) rt_invoke(rt, start, &image->setup, 1);
-    rt_leave_bot(rt, pause);
+    leave_bot(rt, pause);
 }
 
 // For the seat's `ready_hooks`.
@@ -68,7 +73,7 @@ RtValue rt_lend_view(Runtime *rt, RtSeat *seat, RtValue view) {
                          ? seat->hooks[0]
                          : rt_get_field(rt, seat->bot, TEXT_CHOOSE, rt_mode(rt));
     RtValue answer = rt_invoke(rt, choose, &view, 1);
-    rt_leave_bot(rt, pause);
+    leave_bot(rt, pause);
     return answer;
 }
 
@@ -155,7 +160,7 @@ void rt_show_seat(Runtime *rt, RtSeat *seat, RtValue event, bool is_lendable) {
     RtValue see = rt_get_field(rt, seat->bot, TEXT_SEE, rt_mode(rt));
     if (see.tag != TAG_NIL)
         rt_invoke(rt, see, (RtValue[]){is_lendable && seat->borrows ? event : rt_copy_data(rt, event, true)}, 1);
-    rt_leave_bot(rt, pause);
+    leave_bot(rt, pause);
 }
 
 void rt_show(Runtime *rt, int only, RtValue event) {

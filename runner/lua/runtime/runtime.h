@@ -130,6 +130,7 @@ typedef struct {
     Table *table;
     Overseer *overseer; // optional
     Profile *profile;   // optional; the machine fills it, and gives up once it is full
+    int64_t bots_fuel;  // that the bots have spent in the machine
 
     // Giving up.
     jmp_buf escape;

@@ -43,7 +43,14 @@ char *position_describe(Codec *codec) {
     return g_string_free(g_string_append(description.json, "]}"), false);
 }
 
-typedef enum { PART_IS_NUMBER, PART_IS_LOCAL_TABLE, PART_IS_FIELD, PART_IS_MEMORY, PART_IS_OTHER } PartKind;
+typedef enum {
+    PART_IS_NUMBER,
+    PART_IS_LOCAL_TABLE,
+    PART_IS_SET,
+    PART_IS_FIELD,
+    PART_IS_MEMORY,
+    PART_IS_OTHER
+} PartKind;
 
 typedef struct {
     int values; // different ones
@@ -67,6 +74,7 @@ static void count_part(Census *census, char *name, PartKind kind) {
     int part = interner_number(census->parts, name, strlen(name) + 1), known = interner_count(census->values);
     g_free(name);
     if ((guint)part == census->counts->len) g_array_append_vals(census->counts, &(Part){0, kind}, 1);
+    if (kind == PART_IS_SET) g_array_index(census->counts, Part, part).kind = kind; // it may have been empty at first
     packed_put_integer(census->bytes, part);
     g_array_index(census->counts, Part, part).values +=
         interner_number(census->values, census->bytes->str, census->bytes->len) == known;
@@ -114,6 +122,18 @@ static void count_call(Census *census, const Frame *frame) {
     census->loop_line = line_of_loop(frame);
 }
 
+static PartKind kind_of_field(RtValue value) {
+    if (value.tag != TAG_TABLE) return rt_is_number(value) ? PART_IS_NUMBER : PART_IS_FIELD;
+    const RtTable *table = rt_as_table(value);
+    int marks = 0;
+    FOR_EACH_ENTRY (at, table) {
+        RtValue entry = rt_load(rt_slot_at(table, at));
+        if (entry.tag != TAG_TRUE && entry.tag != TAG_FALSE) return PART_IS_FIELD;
+        marks++;
+    }
+    return marks ? PART_IS_SET : PART_IS_FIELD;
+}
+
 static void count_position(Census *census) {
     Codec *codec = census->codec;
     const RtTable *state = rt_as_table(host_of(codec->rt)->state);
@@ -122,7 +142,7 @@ static void count_position(Census *census) {
         g_autofree char *field = key.tag == TAG_TEXT ? text_excerpt(rt_as_text(codec->rt, key)->bytes) : NULL;
         position_write_value(codec, field ? rt_load(rt_slot_at(state, at)) : host_of(codec->rt)->state, census->bytes);
         count_part(census, field ? g_strdup_printf("`state.%s`", field) : g_strdup("the numbered entries of `state`"),
-                   field && rt_is_number(rt_load(rt_slot_at(state, at))) ? PART_IS_NUMBER : PART_IS_FIELD);
+                   field ? kind_of_field(rt_load(rt_slot_at(state, at))) : PART_IS_FIELD);
     }
     session_visit_locals(codec->session, count_local, census);
     if (host_of(codec->rt)->frame > host_of(codec->rt)->frames) count_call(census, host_of(codec->rt)->frame);
@@ -132,7 +152,9 @@ static void count_position(Census *census) {
 static const char *find_cure(const Census *census, size_t count, PartKind kind) {
     bool is_looping = census->looping > count / 2;
     if (kind == PART_IS_MEMORY) return "let the bot remember less";
-    if (kind == PART_IS_NUMBER) return "a counter belongs in t:add, as does any total that is only reported";
+    if (kind == PART_IS_NUMBER)
+        return "a counter belongs in t:add, as does any total that is only reported; a number that the rules need must "
+               "have fewer values, so round it or cap it";
     if (census->deals > count / 2)
         return "deal fewer cards, or leave out what does not matter, such as suits, and put equal cards side by side";
     if (census->takes > count / 2 || (is_looping && session_mentions(census->codec->session, "remove")))
@@ -140,7 +162,9 @@ static const char *find_cure(const Census *census, size_t count, PartKind kind) 
                "and put equal cards side by side";
     if (kind == PART_IS_LOCAL_TABLE && is_looping)
         return "if that shuffles a deck, deal from it unshuffled with t:take or t:deal, and if it lists dice, throw "
-               "them with t:dice";
+               "them with t:dice; or make the game smaller";
+    if (kind == PART_IS_SET)
+        return "where its entries are alike, keep how many are marked and not which; or make the game smaller";
     return kind == PART_IS_FIELD ? "make the game smaller, or keep in `state` only what the future depends on"
                                  : "make the game smaller";
 }

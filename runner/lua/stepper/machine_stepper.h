@@ -27,7 +27,7 @@ typedef struct {
     Snapshot shortcut;
     GArray *early_rewards;
     int early_action;
-    bool has_shortcut;
+    bool has_shortcut, was_metered;
     Decision decision;
     GString *view;
     size_t fields_size; // of the view

@@ -198,6 +198,11 @@ static void read_position(void *context) {
     rt_take_snapshot(stepper->codec.rt, &stepper->snapshot);
 }
 
+static void forget_failure(Table *table) {
+    table->stopped = false;
+    g_clear_pointer(&table->failure, g_free);
+}
+
 static void enter(Stepper *base, const Position *position) {
     MachineStepper *stepper = (MachineStepper *)base;
     Session *session = stepper->session;
@@ -205,9 +210,15 @@ static void enter(Stepper *base, const Position *position) {
     stepper->position = position;
     stepper->next_action = 0;
     stepper->actions->len = 0;
-    stepper->is_lightened = stepper->has_shortcut = session->table->stopped = false;
-    g_clear_pointer(&session->table->failure, g_free);
+    stepper->is_lightened = stepper->has_shortcut = base->is_metered = false;
+    forget_failure(session->table);
     if (session->obstacle || session_try(session, read_position, stepper) != TRY_ENDED) stepper->at = AT_FAULT;
+}
+
+// A step that begins has its fuel filled up.
+static int count_instructions(Runtime *rt, const Snapshot *from) {
+    int64_t spent = (from->frames ? from->fuel : rt->full_fuel) - rt->fuel + host_of(rt)->bots_fuel;
+    return (int)CLAMP(spent, 0, INT_MAX);
 }
 
 static void play_transition(void *context) {
@@ -216,6 +227,7 @@ static void play_transition(void *context) {
     Runtime *rt = stepper->codec.rt;
     const Snapshot *snapshot = stepper->has_shortcut ? &stepper->shortcut : &stepper->snapshot;
     rt_rewind(rt, snapshot);
+    host_of(rt)->bots_fuel = 0;
     if (stepper->has_shortcut) copy_rewards(stepper->enumerator.rewards, stepper->early_rewards);
     stepper->has_moved = snapshot->frames == 0;
     stepper->has_drawn_lazily = stepper->has_read = stepper->codec.is_seeking_lazy = false;
@@ -238,6 +250,7 @@ static void play_transition(void *context) {
         position_write_bots(&stepper->codec, stepper->reached);
     }
     enumerator_describe(&stepper->enumerator, transition);
+    if (stepper->base.is_metered) transition->instructions = count_instructions(rt, snapshot);
     transition->ends_game = ends_game;
     transition->to = (Position){stepper->reached->str, stepper->reached->len};
     transition->within_step = result.tag == TAG_PAUSED;
@@ -269,9 +282,17 @@ static Halt explain(MachineStepper *stepper) {
     return fault ? (Halt){HALT_FAULT, fault} : (Halt){HALT_DECLINED, g_steal_pointer(&refusal)};
 }
 
+// Finishers count their fuel a little otherwise, and come only when the compiler is done.
+static void keep_to_machine(MachineStepper *stepper) {
+    host_of(stepper->codec.rt)->finishers = NULL;
+    if (!stepper->was_metered) stepper->has_shortcut = false;
+}
+
 // Where it has to play again, a guide is put back as it was at first.
 static inline bool play(MachineStepper *stepper, Transition *transition, const Guide *at_first) {
     stepper->transition = transition;
+    if (stepper->base.is_metered && stepper->at != AT_FAULT) keep_to_machine(stepper);
+    stepper->was_metered = stepper->base.is_metered;
     while (stepper->at != AT_FAULT) {
         if (session_try(stepper->session, play_transition, stepper) == TRY_ENDED) {
             if (!stepper->sharer)
@@ -287,6 +308,24 @@ static inline bool play(MachineStepper *stepper, Transition *transition, const G
     return false;
 }
 
+static bool play_guided(MachineStepper *stepper, Guide *guide, Transition *transition) {
+    enumerator_repeat(&stepper->enumerator);
+    stepper->enumerator.guide = guide;
+    Guide at_first = *guide;
+    bool has_played = play(stepper, transition, &at_first);
+    stepper->enumerator.guide = NULL;
+    return has_played;
+}
+
+// A fault is told when its own path has its turn.
+static bool probe(void *context, Guide *guide) {
+    MachineStepper *stepper = context;
+    if (play_guided(stepper, guide, &(Transition){0})) return true;
+    rt_unwind(stepper->codec.rt);
+    forget_failure(stepper->session->table);
+    return false;
+}
+
 static bool next(Stepper *base, Transition *transition, Halt *halt) {
     MachineStepper *stepper = (MachineStepper *)base;
     if (is_left_to_caller(stepper)) {
@@ -294,6 +333,8 @@ static bool next(Stepper *base, Transition *transition, Halt *halt) {
         stepper->next_action++;
         enumerator_restart(&stepper->enumerator);
     }
+    if (enumerator_wants_probes(&stepper->enumerator) && !stepper->sharer)
+        enumerator_probe(&stepper->enumerator, probe, stepper);
     if (!enumerator_advance(&stepper->enumerator)) return false;
     if (play(stepper, transition, NULL)) return true;
     *halt = explain(stepper);
@@ -304,11 +345,7 @@ static bool wander(Stepper *base, Guide *guide, Transition *transition) {
     MachineStepper *stepper = (MachineStepper *)base;
     if (is_left_to_caller(stepper))
         stepper->next_action = 1 + guide_decide(guide, stepper->decision.seat, stepper->decision.action_count);
-    enumerator_repeat(&stepper->enumerator);
-    stepper->enumerator.guide = guide;
-    Guide at_first = *guide;
-    bool has_played = play(stepper, transition, &at_first);
-    stepper->enumerator.guide = NULL;
+    bool has_played = play_guided(stepper, guide, transition);
     guide->turn += has_played && !transition->within_step && stepper->codec.rt->players > 1;
     return has_played;
 }

@@ -11,7 +11,7 @@
 
 #include "runner/solve/answers/settling.h"
 #include "runner/solve/answers/visits.h"
-#include "runner/solve/walk/walk.h"
+#include "runner/solve/walk/scout.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "runner/solve/graph/graph.h"
 
 #include "runner/solve/walk/preplay.h"
+#include "runner/solve/walk/scout.h"
 
 enum { PLAIN_LABEL = 0 }; // of an edge that shows nothing, and is no action but the first
 

@@ -47,6 +47,7 @@ typedef struct {
     // If just one chance event was decided on the way: how many outcomes that has, of which `skip` can pass over some.
     // Else, or where the stepper does not tell, 0.
     int outcomes;
+    int instructions; // of the game's script and its bots, if the stepper `is_metered` and can tell; else 0
     // Only from a stepper that stops at decisions:
     int action;                // the one taken, by its place among the legal ones, if this leaves a decision
     const Sighting *sightings; // in the order in which they were shown
@@ -112,6 +113,7 @@ struct Stepper {
     bool (*wander)(Stepper *stepper, Guide *guide, Transition *transition);
 
     bool may_omit_views; // set by a caller that reads no decision's view, and no sighting
+    bool is_metered;     // set by a caller that reads `instructions`; they are the same on every machine, but slow
     Spread *spread;      // a walk's, once it needs one; see spread.h
 };
 

@@ -1,5 +1,6 @@
 #include "runner/solve/outcomes/enumerator.h"
 
+#include "runner/base/order.h"
 #include "runner/base/text.h"
 #include "runner/solve/model/rewards.h"
 
@@ -18,9 +19,19 @@ static void decline_outcomes(Table *table, double count) {
                   count > 0 ? digits_grouped((int64_t)(MIN(count, MOST_COUNTED) + 0.5)).text : "");
 }
 
+static void decline_paths(const Enumerator *enumerator) {
+    table_decline(
+        enumerator->table,
+        "from here, chance events follow each other with nowhere to stop in between, and have over %s "
+        "outcomes together, where the limit is %s (`limits: states`); let a bot draw fewer random numbers for "
+        "one move, and let a game draw outside pcall, gsub, table.sort, iterators and metamethods",
+        digits_grouped(enumerator->least_paths).text, digits_grouped(enumerator->table->plan->limits.states).text);
+}
+
 // What would take minutes to reach the limit is declined at once.
 static void admit_fork(Enumerator *enumerator, double outcomes) {
     if (enumerator->paths_played > enumerator->table->plan->limits.states) decline_outcomes(enumerator->table, 0);
+    if (enumerator->least_paths > 0) decline_paths(enumerator);
     if (enumerator->paths.depth < enumerator->paths.length) return;
     if (enumerator->paths.depth == MOST_FORKS)
         table_decline(enumerator->table, "more than %s chance events follow each other with nowhere to stop in between",
@@ -92,6 +103,10 @@ static int compare_faces(const void *one, const void *other) { return *(const in
 static void guide_dice(Enumerator *enumerator, int count, int sides, int *faces) {
     for (int die = 0; die < count; die++) faces[die] = 1 + follow_guide(enumerator, sides, (Weights){0});
     if (count) qsort(faces, (size_t)count, sizeof *faces, compare_faces);
+    for (int die = 1, run = 1; die < count; die++) { // all orders are one path
+        run = faces[die] == faces[die - 1] ? run + 1 : 1;
+        enumerator->guide->ways *= (double)run / (die + 1);
+    }
 }
 
 // As a path has it, with the first entries of each run.
@@ -200,6 +215,7 @@ void enumerator_clear(Enumerator *enumerator) {
 void enumerator_restart(Enumerator *enumerator) {
     enumerator->paths.length = enumerator->paths.depth = 0;
     enumerator->paths_played = enumerator->to_skip = 0;
+    enumerator->least_paths = 0;
 }
 
 void enumerator_repeat(Enumerator *enumerator) {
@@ -211,6 +227,24 @@ bool enumerator_advance(Enumerator *enumerator) {
     if (enumerator->paths_played++ && !paths_advance(&enumerator->paths)) return false;
     enumerator_repeat(enumerator);
     return true;
+}
+
+// If a share of all random paths have a chance below 1 in N each, there are at least that share of N. A share below one
+// in sixteen gives three quarters of the probes with a chance below 1e-11.
+void enumerator_probe(Enumerator *enumerator, bool (*play)(void *context, Guide *guide), void *context) {
+    enum { PROBES = 16, SURE_SHARE = 16 };
+    int length = enumerator->paths.length;
+    double ways[PROBES];
+    enumerator->paths.length = 0;
+    for (int nth = 0; nth < PROBES; nth++) {
+        Guide guide = guide_new((uint64_t)(enumerator->paths_played + nth), false, LEAN_NOWHERE);
+        ways[nth] = play(context, &guide) ? guide.ways : 0;
+    }
+    enumerator->paths.length = length;
+    qsort(ways, PROBES, sizeof *ways, compare_reals);
+    int64_t most = enumerator->table->plan->limits.states, least = 1;
+    while (10 * (double)least <= MIN(ways[PROBES / 4] / SURE_SHARE, MOST_COUNTED)) least *= 10;
+    if (ways[PROBES / 4] / SURE_SHARE > (double)most) enumerator->least_paths = MAX(least, most);
 }
 
 void enumerator_record(const Enumerator *enumerator, int from, int to, GArray *route) {
@@ -231,7 +265,7 @@ void enumerator_describe(Enumerator *enumerator, Transition *transition) {
     transition->large_chance = enumerator->large_chance.q;
     transition->rewards = (const Reward *)(void *)enumerator->rewards->data;
     transition->reward_count = enumerator->rewards->len;
-    transition->action = 0;
+    transition->action = transition->instructions = 0;
     transition->sightings = NULL;
     transition->sighting_count = 0;
     transition->outcomes = enumerator->paths.length == 1 ? enumerator->outcomes : 0;

@@ -12,6 +12,7 @@ typedef struct {
     Table *table;
     Paths paths;
     int64_t paths_played;
+    int64_t least_paths;   // once probes have shown that they are too many
     int outcomes, to_skip; // of the first chance event: all, and those that the next path passes over
     GArray *rewards;
     Fraction large_chance;
@@ -34,6 +35,15 @@ void enumerator_restart(Enumerator *enumerator);
 // Readies the next path, which the caller then plays. False if there is none.
 bool enumerator_advance(Enumerator *enumerator);
 void enumerator_repeat(Enumerator *enumerator); // the same one again
+
+// Chance events that follow each other with nowhere to stop may have far too many paths, of which no one event tells.
+// So now and then, between two paths, some are played at random. `play` sets the guide, and is false if the game fails.
+static inline bool enumerator_wants_probes(const Enumerator *enumerator) {
+    enum { MANY_PATHS = 512 };
+    int64_t played = enumerator->paths_played;
+    return played >= MANY_PATHS && enumerator->paths.length > 1 && !(played & (played - 1));
+}
+void enumerator_probe(Enumerator *enumerator, bool (*play)(void *context, Guide *guide), void *context);
 
 // Appends some forks of the path just played, as a route has them. The one at `to` is not among them.
 void enumerator_record(const Enumerator *enumerator, int from, int to, GArray *route);

@@ -21,10 +21,11 @@ typedef struct Guide {
     int turn;                            // the seat that last chose, or that has its turn if steps alternate
     bool goes_by_chance;                 // by the real ones; it must not lean
     int choices;                         // in this step
+    double ways;                         // if it does not lean, the choices so far had a chance of at most 1 in this
 } Guide;
 
 static inline Guide guide_new(uint64_t game, bool takes_whole_steps, Lean lean) {
-    Guide guide = {stream_open(0, game, STREAM_RULES), takes_whole_steps, lean};
+    Guide guide = {stream_open(0, game, STREAM_RULES), takes_whole_steps, lean, .ways = 1};
     for (int at = 0; lean && at < 2 * GUIDE_PLACES; at++)
         guide.strengths[at % 2][at / 2] = (uint32_t)stream_next(&guide.stream);
     return guide;
@@ -33,6 +34,7 @@ static inline Guide guide_new(uint64_t game, bool takes_whole_steps, Lean lean) 
 static inline int guide_choose(Guide *guide, int count) {
     uint32_t strength = guide->strengths[guide->turn & 1][MIN(guide->choices, GUIDE_PLACES - 1)];
     guide->choices++;
+    guide->ways *= count;
     if (strength && (uint32_t)stream_next(&guide->stream) < strength)
         return guide->lean == LEAN_TO_LAST || (guide->lean == LEAN_EITHER_WAY && strength & 1) ? count - 1 : 0;
     return (int)stream_below(&guide->stream, (uint64_t)count);

@@ -1,5 +1,7 @@
 #include "runner/solve/steps/drafter.h"
 
+#include "runner/solve/walk/scout.h"
+
 int step_facts_note_position(StepFacts *facts, const Walk *walk) {
     Decision decision;
     if (!walk_decision(walk, &decision) || decision.decider != DECIDER_CALLER) return 0;

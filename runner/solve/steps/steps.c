@@ -2,6 +2,8 @@
 // gains too little, it goes on plainly in batches.
 #include "runner/solve/steps/steps.h"
 
+#include "runner/solve/walk/scout.h"
+
 Steps *steps_new(const Walk *walk) {
     Steps *steps = g_new(Steps, 1);
     *steps = (Steps){interner_new(),
@@ -76,7 +78,9 @@ static bool begin_plainly(Steps *steps, Drafter *drafter) {
         bool is_even = (2 * last >= largest && last <= 2 * largest) || done >= MANY_STEPS * largest;
         largest = MAX(largest, last);
         done += last;
-        if (is_even && steps_count(steps) > 2 && done >= LEAST_WORK && steps_waiting(steps) >= LEAST_WAITING) break;
+        if (is_even && steps_count(steps) > 2 && done >= walk_scale(drafter->walk, LEAST_WORK) &&
+            (steps_waiting(steps) >= LEAST_WAITING || walk_is_heavy(drafter->walk)))
+            break;
     }
     return true;
 }

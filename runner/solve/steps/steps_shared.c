@@ -6,6 +6,7 @@
 #include "runner/solve/model/jobs.h"
 #include "runner/solve/steps/haul.h"
 #include "runner/solve/steps/spot_check.h"
+#include "runner/solve/walk/scout.h"
 
 // A batch has at most so many leaves, and so many times the starts before it. A job has between so many starts.
 enum { BATCH_LEAVES = 1 << 23, BATCH_GROWTH = 16, SMALLEST_JOB = 16, LARGEST_JOB = 256 };
@@ -14,7 +15,7 @@ enum { BATCH_LEAVES = 1 << 23, BATCH_GROWTH = 16, SMALLEST_JOB = 16, LARGEST_JOB
 enum { GRAPH_BYTES_FOR_A_STATE = 64, LEAST_GRAPH_BYTES = 64 << 20 };
 
 // A shared transition costs about twice a plain one, and the first steps have nothing to share.
-enum { LEAST_SAVING = 4, FREE_TRANSITIONS = 5000, FREE_STEPS = 3, ROOM_TO_SPARE = 2 };
+enum { LEAST_SAVING = 4, FREE_TRANSITIONS = 5000, FREE_WORK = 40000, FREE_STEPS = 3, ROOM_TO_SPARE = 2 };
 
 typedef enum { TRY_IS_DONE, TRY_FAILED, TRY_IS_NO_USE } Outcome;
 
@@ -103,7 +104,8 @@ static bool pays(const Attempt *attempt, const Worker *worker) {
     if (attempt->sharing == SHARE_ALWAYS) return true;
     if (attempt->spare) return attempt->played <= attempt->expected / LEAST_SAVING / ROOM_TO_SPARE;
     int64_t plainly = MAX(attempt->expected, attempt->before + worker->facts.transitions);
-    return attempt->played <= FREE_TRANSITIONS + FREE_STEPS * worker->most_played + plainly / LEAST_SAVING;
+    int64_t free = MIN(FREE_TRANSITIONS, walk_scale(attempt->walk, FREE_WORK));
+    return attempt->played <= free + FREE_STEPS * worker->most_played + plainly / LEAST_SAVING;
 }
 
 static Outcome find_step(Attempt *attempt, Worker *worker, int start) {
@@ -216,6 +218,16 @@ static void end_attempt(Attempt *attempt) {
     g_array_unref(attempt->found);
 }
 
+static void review(const Attempt *attempt) {
+    g_autoptr(Interner) sample = interner_new();
+    for (int nth = 0; nth < REVIEWED_STATES; nth++) {
+        int start = 1 + (int)(nth * attempt->walk->review_at / REVIEWED_STATES);
+        Position position = attempt->sharer->join(attempt->sharer, cells_of(attempt, start));
+        interner_number(sample, position.bytes, position.size);
+    }
+    walk_review(attempt->walk, sample);
+}
+
 static void explore(Attempt *attempt) {
     Walk *walk = attempt->walk;
     Steps *steps = attempt->steps;
@@ -234,6 +246,7 @@ static void explore(Attempt *attempt) {
     if (!add_first_step(attempt)) attempt->outcome = TRY_FAILED;
     while (attempt->outcome == TRY_IS_DONE && steps_waiting(steps) > 0) {
         walk_scout_states(walk, (Queue){steps->starts, steps_count(steps) - 1});
+        while (walk_is_due_for_review(walk, steps->starts)) review(attempt);
         if (walk_going(walk))
             add_batch(attempt);
         else

@@ -1,7 +1,7 @@
 // Plays random games, to tell long before a walk could that there are too many states.
 #pragma once
 
-#include "runner/solve/walk/walk.h"
+#include "runner/solve/walk/room.h"
 
 typedef struct {
     enum {
@@ -16,11 +16,12 @@ typedef struct {
 } Scope;
 
 typedef struct {
-    // There are surely more than the most. It says so of a game that fits with a chance below 1e-6, and for any one
-    // game it always says the same.
+    // There are surely more than there is room for. It says so of a game that has no more with a chance below 1e-6, and
+    // for any one game it always says the same.
     bool is_excess;
     double size; // a guess, which is mostly too low
     Interner *met;
+    Room room; // only a guess, unless there is an excess
 } Headcount;
 
 Headcount census_take(Walk *walk, Scope scope);

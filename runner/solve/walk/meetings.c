@@ -11,9 +11,6 @@
 
 enum { MOST_PARTS = 16, MOST_STRETCHES = MOST_PARTS * (MOST_PARTS + 1) / 2 };
 
-// A count falls as far short of its mean as is asked below with a chance of at most e to the minus this.
-static const double SURE = 22;
-
 typedef struct {
     unsigned parts; // a bit for each
     int length, end;
@@ -57,6 +54,8 @@ void meetings_free(Meetings *meetings) {
     g_array_unref(meetings->visits);
     g_free(meetings);
 }
+
+void meetings_set_limit(Meetings *meetings, int64_t limit) { meetings->limit = (double)limit; }
 
 int meetings_wanted_length(const Meetings *meetings) {
     int length = 0;
@@ -103,8 +102,9 @@ static double count_pairs(const Meetings *meetings, const Stretch *stretch) {
     return seen * MAX(seen - stretch->length, 0) / 2;
 }
 
+// A third visit is only one repeat, so pairs with a repeat do not count.
 static void raise_guess(Guess *guess, const Meetings *meetings, const Stretch *stretch) {
-    double pairs = count_pairs(meetings, stretch);
+    double pairs = count_pairs(meetings, stretch) * (1 - stretch->repeats / MAX(count_seen(meetings, stretch), 1));
     guess->size = MAX(guess->size, pairs / (stretch->repeats + (stretch->length + 3) / 4.0));
     guess->hoped = MAX(guess->hoped, pairs / (stretch->repeats + 1));
 }

@@ -5,12 +5,17 @@
 
 #include "games/core/interner.h"
 
+// A count strays as far from its mean as a proof asks with a chance of at most e to the minus this.
+enum { SURE = 22 };
+
 typedef struct Meetings Meetings;
 
 // For games of at most this length. The states are numbered in `met`, which must be empty and stays the caller's.
 Meetings *meetings_new(Interner *met, int length, int64_t limit);
 void meetings_free(Meetings *meetings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Meetings, meetings_free)
+
+void meetings_set_limit(Meetings *meetings, int64_t limit);
 
 // How many states of the next game are wanted; 0 once no more games can prove anything.
 int meetings_wanted_length(const Meetings *meetings);

@@ -147,7 +147,7 @@ void preplay_stop(Preplay *preplay) {
 
 void preplay_enter(Preplay *preplay, Queue queue) {
     Walk *walk = preplay->walk;
-    if (count_workers(walk->monitor) == 1 || !(walk->stepper->copy || preplay->sharer)) {
+    if (count_workers(walk->monitor) == 1 || !(walk->stepper->copy || preplay->sharer) || walk_is_metering(walk)) {
         walk_enter(walk, queue.positions, queue.current);
         return;
     }

@@ -12,7 +12,7 @@ static Digits roughly(double count) {
 }
 
 static Blame blame(const Walk *walk, const Interner *positions) {
-    int count = MIN(interner_count(positions), SAMPLE_SIZE);
+    int count = positions ? MIN(interner_count(positions), SAMPLE_SIZE) : 0;
     if (!walk->stepper->blame || count == 0) return (Blame){0};
     g_autofree Position *sample = g_new(Position, count);
     for (int at = 0; at < count; at++)
@@ -21,10 +21,11 @@ static Blame blame(const Walk *walk, const Interner *positions) {
 }
 
 typedef struct {
-    char *size; // which is taken
-    const Interner *sample;
-    const char *cure;    // in place of the stepper's; or NULL
-    bool may_be_endless; // so that the rarest play may be most of it
+    char *size;             // which is taken
+    const Interner *sample; // or NULL
+    const char *cure;       // in place of the stepper's; or NULL
+    bool may_be_endless;    // so that the rarest play may be most of it
+    Load load;              // if the states are not sure to be too many by themselves
 } Refusal;
 
 // A fault that a look ahead has met is told instead.
@@ -34,9 +35,15 @@ static void refuse(Walk *walk, Refusal refusal) {
     Blame blamed = blame(walk, refusal.sample);
     g_autofree char *cause = blamed.cause;
     GString *message = g_string_new(NULL);
-    g_string_printf(message, "with %s, the game outgrows the limit of %s states (`limits: states`)%s%s", size,
-                    digits_grouped(walk->most_states).text, cause ? ", mostly through " : "", cause ? cause : "");
-    const char *cures[] = {refusal.cure ? refusal.cure : blamed.cure, walk->advice,
+    const char *allowance = refusal.load == LOAD_NONE         ? ""
+                            : refusal.load < LOAD_TRANSITIONS ? "the memory that goes with "
+                                                              : "the work that goes with ";
+    g_string_printf(message, "with %s, the game outgrows %sthe limit of %s states (`limits: states`)%s%s", size,
+                    allowance, digits_grouped(walk->most_states).text, cause ? ", mostly through " : "",
+                    cause ? cause : "");
+    const char *cures[] = {refusal.cure ? refusal.cure : blamed.cure,
+                           refusal.load == LOAD_INSTRUCTIONS ? "let the script and its bots do less for each move" : "",
+                           refusal.load ? "raise the limit" : "", walk->advice,
                            refusal.may_be_endless && walk->could_neglect ? "let `neglect` leave out the rarest play"
                                                                          : ""};
     for (size_t at = 0, told = 0; at < G_N_ELEMENTS(cures); at++)
@@ -54,8 +61,25 @@ static char *describe_steps(double starts, const StepSize *step) {
                            roughly((double)step->transitions).text);
 }
 
-void refuse_steps(Walk *walk, double starts, const StepSize *step) {
-    refuse(walk, (Refusal){describe_steps(starts, step), step->positions});
+void refuse_load(Walk *walk, const Interner *states, double size, Room room) {
+    static const char *const loads[LOADS] = {[LOAD_BYTES] = "bytes to keep for each",
+                                             [LOAD_TARGETS] = "outcomes to keep for each",
+                                             [LOAD_TRANSITIONS] = "moves to try from each",
+                                             [LOAD_INSTRUCTIONS] = "Lua instructions to run for each"};
+    bool blames_step = room.load == LOAD_TRANSITIONS && room.unit != UNIT_POSITION;
+    g_auto(StepSize) step = blames_step ? measure_steps(walk, states) : (StepSize){0};
+    refuse(walk,
+           (Refusal){g_strdup_printf("roughly %s %s or more, and some %s %s", roughly(size).text,
+                                     room.unit == UNIT_POSITION ? "positions" : "starts of a step",
+                                     roughly(room.each).text, loads[room.load]),
+                     blames_step && interner_count(step.positions) > 1 ? step.positions : states, .load = room.load});
+}
+
+void refuse_slow_call(Walk *walk, int outcomes, double instructions) {
+    refuse(walk, (Refusal){g_strdup_printf("%s outcomes of one call, and some %s Lua instructions to run for each",
+                                           digits_grouped(outcomes).text, roughly(instructions).text),
+                           .cure = "leave out what does not matter, such as suits, and put equal cards side by side",
+                           .load = LOAD_INSTRUCTIONS});
 }
 
 void refuse_outcomes(Walk *walk, Queue queue, double outcomes) {
@@ -71,27 +95,33 @@ static char *describe_positions(const Walk *walk, double size, bool is_one_step)
                            is_one_step ? " within one step" : "");
 }
 
-void refuse_positions(Walk *walk, const Interner *positions, double size, bool is_one_step) {
-    refuse(walk, (Refusal){describe_positions(walk, size, is_one_step), positions});
+// Where the states seem to be too many by themselves, lighter ones would be no cure.
+void refuse_headcount(Walk *walk, const Headcount *count, bool is_one_step) {
+    if (count->room.load && count->size <= (double)walk->most_states)
+        refuse_load(walk, count->met, count->size, count->room);
+    else
+        refuse(walk, (Refusal){describe_positions(walk, count->size, is_one_step), count->met});
 }
 
 // The positions may be too many only because each start has so many within its step.
 static bool blame_steps(Walk *walk, const Headcount *starts) {
     enum { MARGIN = 4 }; // the guess is mostly too low
-    if (starts->size > (double)walk->most_states || interner_count(starts->met) < 2) return false;
+    if (starts->is_excess || starts->size > (double)walk->most_states || interner_count(starts->met) < 2) return false;
     g_auto(StepSize) step = measure_steps(walk, starts->met);
     if (interner_count(step.positions) < FEW_WITHIN_A_STEP) return false;
     g_autofree char *cure =
         g_strdup_printf("if nothing is hidden from any seat, declare `open = true`, since then only "
                         "the starts count, and those %s fit",
-                        MARGIN * starts->size <= (double)walk->most_states ? "should" : "may");
+                        MARGIN * starts->size <= (double)starts->room.most ? "should" : "may");
     refuse(walk, (Refusal){describe_steps(starts->size, &step), step.positions,
                            walk->could_be_open && step.is_whole ? cure : NULL});
     return true;
 }
 
-void refuse_whole_graph(Walk *walk, const Interner *positions, double size, const Headcount *starts) {
-    if (!blame_steps(walk, starts)) refuse_positions(walk, positions, size, false);
+void refuse_whole_graph(Walk *walk, const Headcount *positions, const Headcount *starts) {
+    if (!blame_steps(walk, starts))
+        refuse_headcount(walk, starts->size > MAX(positions->size, (double)walk->most_states) ? starts : positions,
+                         false);
 }
 
 void refuse_holdings(Walk *walk, const Interner *positions, bool is_one_step) {

@@ -7,17 +7,20 @@
 // The walk holds these, which are too many or take too much room.
 void refuse_holdings(Walk *walk, const Interner *positions, bool is_one_step);
 
-// A census has met these, and guesses this size.
-void refuse_positions(Walk *walk, const Interner *positions, double size, bool is_one_step);
+// A census has found an excess.
+void refuse_headcount(Walk *walk, const Headcount *count, bool is_one_step);
 
 // Likewise for a walk that keeps every position, where the starts alone may be few enough.
-void refuse_whole_graph(Walk *walk, const Interner *positions, double size, const Headcount *starts);
+void refuse_whole_graph(Walk *walk, const Headcount *positions, const Headcount *starts);
+
+// There are so many states like these, which is more than there is room for.
+void refuse_load(Walk *walk, const Interner *states, double size, Room room);
 
 // Each of these positions led to a new one.
 void refuse_endless(Walk *walk, const Interner *trail);
 
-// Each of so many starts has a step of this size.
-void refuse_steps(Walk *walk, double starts, const StepSize *step);
-
 // Each of the queue's waiting positions has so many outcomes.
 void refuse_outcomes(Walk *walk, Queue queue, double outcomes);
+
+// Each of the outcomes of the position at hand takes so many instructions.
+void refuse_slow_call(Walk *walk, int outcomes, double instructions);

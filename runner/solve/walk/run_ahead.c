@@ -41,7 +41,9 @@ static bool find_new_position(Trail *trail) {
 
 // A trail that must keep trying other choices is no counter's.
 static bool extend(Trail *trail) {
-    if (trail->guides > (uint64_t)(2 * trail->length) + FEW_POSITIONS || !find_new_position(trail)) return false;
+    if (trail->guides > (uint64_t)(2 * trail->length + walk_scale(trail->wanderer.walk, FEW_POSITIONS)) ||
+        !find_new_position(trail))
+        return false;
     wanderer_go(&trail->wanderer);
     const GString *at = trail->wanderer.at;
     if (interner_find(trail->milestones, at->str, at->len) >= 0) return false;

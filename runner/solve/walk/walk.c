@@ -5,13 +5,12 @@
 #include "runner/solve/outcomes/recording.h"
 #include "runner/solve/outcomes/spread.h"
 #include "runner/solve/walk/refusal.h"
-#include "runner/solve/walk/run_ahead.h"
 
 // What `limits: states` allows for each state, beside the state itself. A low limit counts only states.
 enum { EDGES_FOR_A_STATE = 8, BYTES_FOR_A_STATE = 160, LEAST_ALLOWANCE = 250000, LEAST_MEMORY = 160000000 };
-enum { STEP_BYTES_FOR_A_STATE = 300, TRANSITIONS_FOR_A_STATE = 100 };
+enum { STEP_BYTES_FOR_A_STATE = 300, TRANSITIONS_FOR_A_STATE = 100, INSTRUCTIONS_FOR_A_STATE = 20000 };
 
-enum { RUN_AHEAD_AFTER = 50000, CENSUS_AFTER = 100000, CROWD = 10000 }; // positions
+enum { FIRST_PLAYS = 256, SETUP_PLAYS = 2, ORDINARY_PLAY = 1000 }; // the last is at most, in instructions
 
 enum { MANY_OUTCOMES = 256, WORTH_SPREADING = 16384, WORTH_SHOWING = 100000 }; // of one position
 
@@ -19,7 +18,47 @@ int64_t walk_allowance(const Walk *walk) { return MAX(walk->most_states, LEAST_A
 
 int64_t walk_bytes_allowed(const Walk *walk) { return MAX(walk_allowance(walk) * BYTES_FOR_A_STATE, LEAST_MEMORY); }
 
-static double work_allowed(const Walk *walk) { return (double)walk_allowance(walk) * TRANSITIONS_FOR_A_STATE; }
+int64_t walk_step_bytes_allowed(const Walk *walk) {
+    return MAX(walk_allowance(walk) * STEP_BYTES_FOR_A_STATE, LEAST_MEMORY);
+}
+
+int64_t walk_edges_allowed(const Walk *walk) { return MIN(EDGES_FOR_A_STATE * walk_allowance(walk), INT32_MAX); }
+
+double walk_transitions_allowed(const Walk *walk) { return (double)walk_allowance(walk) * TRANSITIONS_FOR_A_STATE; }
+
+double walk_instructions_allowed(const Walk *walk) { return (double)walk_allowance(walk) * INSTRUCTIONS_FOR_A_STATE; }
+
+// --- Metering. It covers a walk's first plays, and never more than the first of a position's many outcomes.
+
+static double instructions_for(const Meter *meter, int64_t plays) {
+    if (meter->plays <= SETUP_PLAYS) return (double)meter->setup;
+    return (double)meter->setup + (double)(meter->instructions - meter->setup) * (double)(plays - SETUP_PLAYS) /
+                                      (double)(meter->plays - SETUP_PLAYS);
+}
+
+double walk_instructions(const Walk *walk) { return instructions_for(&walk->meter, walk->outcomes); }
+
+static void meter_play(Walk *walk, const Transition *transition) {
+    bool is_setup = walk->outcomes < SETUP_PLAYS;
+    walk->meter.plays = walk->outcomes + 1;
+    walk->meter.instructions += transition->instructions;
+    if (is_setup) walk->meter.setup += transition->instructions;
+    if (walk->first_plays.plays == FIRST_PLAYS || (is_setup && !walk->position.bytes)) return;
+    walk->first_plays.plays++;
+    walk->first_plays.instructions += transition->instructions + INSTRUCTIONS_FOR_A_BYTE * (int64_t)transition->to.size;
+}
+
+bool walk_is_metering(const Walk *walk) { return walk->meters_all || walk->first_plays.plays < FIRST_PLAYS; }
+
+bool walk_is_heavy(const Walk *walk) { return walk->first_plays.instructions > (int64_t)FIRST_PLAYS * ORDINARY_PLAY; }
+
+int64_t walk_scale(const Walk *walk, int64_t transitions) {
+    if (!walk_is_heavy(walk)) return transitions;
+    return MAX(transitions * FIRST_PLAYS * ORDINARY_PLAY / walk->first_plays.instructions,
+               MIN(transitions, FIRST_PLAYS));
+}
+
+// --- Walking
 
 Walk walk_for_helper(const Walk *walk, Stepper *stepper, Monitor *monitor, Halt *halt) {
     return (Walk){stepper,
@@ -29,7 +68,8 @@ Walk walk_for_helper(const Walk *walk, Stepper *stepper, Monitor *monitor, Halt 
                   walk->advice,
                   walk->by_steps,
                   .has_run_ahead = true,
-                  .has_counted_states = true};
+                  .has_counted_states = true,
+                  .first_plays = walk->first_plays};
 }
 
 static void leave_position(Walk *walk, Position next) {
@@ -37,11 +77,14 @@ static void leave_position(Walk *walk, Position next) {
     walk->earlier_outcomes += walk->outcomes;
     walk->outcomes = 0;
     walk->way = OUTCOMES_SIMPLE;
+    walk->meter = (Meter){0};
+    walk->stepper->is_metered = false;
 }
 
 void walk_turn_to(Walk *walk, const Position *position) {
     leave_position(walk, position ? *position : (Position){0});
     walk->stepper->enter(walk->stepper, position ? &walk->position : NULL);
+    walk->stepper->is_metered = walk_is_metering(walk);
 }
 
 static void count_entry(Walk *walk) {
@@ -79,10 +122,20 @@ bool walk_decision(const Walk *walk, Decision *decision) {
     return walk->recorded_decision;
 }
 
+// The first outcomes may be the slowest.
+static void end_metering(Walk *walk, int outcomes) {
+    enum { MARGIN = 2 };
+    double instructions = instructions_for(&walk->meter, outcomes);
+    walk->stepper->is_metered = false;
+    if (instructions > MARGIN * walk_instructions_allowed(walk) && !walk->meters_all)
+        refuse_slow_call(walk, outcomes, instructions / outcomes);
+}
+
 // Now and then, among the many outcomes of one position.
 static void tend_outcomes(Walk *walk, int outcomes) {
     Stepper *stepper = walk->stepper;
     int left = outcomes - (int)walk->outcomes;
+    if (stepper->is_metered) end_metering(walk, outcomes);
     if (outcomes >= WORTH_SHOWING && walk->way != OUTCOMES_MIXED)
         monitor_set_share(walk->monitor, left > MANY_OUTCOMES ? (int)walk->outcomes : 0, outcomes);
     if (walk->way != OUTCOMES_SIMPLE || left < WORTH_SPREADING || count_workers(walk->monitor) == 1) return;
@@ -100,8 +153,13 @@ static inline bool take_next(Walk *walk, Transition *transition) {
 }
 
 bool walk_next(Walk *walk, Transition *transition) {
+    Stepper *stepper = walk->stepper;
     if (!walk_going(walk) || !take_next(walk, transition)) return false;
     if (!transition->outcomes && walk->way == OUTCOMES_SIMPLE) walk->way = OUTCOMES_MIXED;
+    if (stepper->is_metered)
+        meter_play(walk, transition);
+    else if (walk->outcomes == 0 && transition->outcomes >= WORTH_SHOWING)
+        stepper->is_metered = true;
     if (!monitor_going(walk->monitor))
         *walk->halt = (Halt){HALT_CANCELLED};
     else if (++walk->outcomes > walk_allowance(walk))
@@ -113,17 +171,8 @@ bool walk_next(Walk *walk, Transition *transition) {
 }
 
 static bool is_too_much(const Walk *walk, int64_t states, int64_t within_step, size_t edges, size_t bytes) {
-    int64_t allowance = walk_allowance(walk);
-    return states > walk->most_states || within_step > allowance ||
-           edges > (size_t)MIN(EDGES_FOR_A_STATE * allowance, INT32_MAX) || bytes > (size_t)walk_bytes_allowed(walk);
-}
-
-// The first steps are often the largest, so it measures others before it refuses.
-static void review_work(Walk *walk, const Interner *starts) {
-    g_auto(StepSize) step = measure_steps(walk, starts);
-    double count = interner_count(starts), most = work_allowed(walk) / (double)(step.transitions + 1);
-    if (count > most) refuse_steps(walk, count, &step);
-    walk->most_starts = (int64_t)MAX(most, 1.1 * count);
+    return states > walk->most_states || within_step > walk_allowance(walk) ||
+           edges > (size_t)walk_edges_allowed(walk) || bytes > (size_t)walk_bytes_allowed(walk);
 }
 
 bool walk_admit(Walk *walk, Holdings holdings) {
@@ -132,111 +181,9 @@ bool walk_admit(Walk *walk, Holdings holdings) {
         within = holdings.within_step ? interner_count(holdings.within_step) : 0;
     size_t bytes = interner_memory(holdings.states) + (within ? interner_memory(holdings.within_step) : 0) +
                    builder_memory(holdings.builder) + holdings.other_bytes;
-    bool steps_fit = holdings.step_bytes <= (size_t)MAX(walk_allowance(walk) * STEP_BYTES_FOR_A_STATE, LEAST_MEMORY);
+    bool steps_fit = holdings.step_bytes <= (size_t)walk_step_bytes_allowed(walk);
     size_t edges = builder_edges(holdings.builder) + holdings.step_edges;
     if (!steps_fit || is_too_much(walk, states, within, edges, bytes))
         refuse_holdings(walk, within > states ? holdings.within_step : holdings.states, within > states);
-    else if (walk->most_starts && states > walk->most_starts && !holdings.within_step)
-        review_work(walk, holdings.states);
     return walk_going(walk);
-}
-
-// In a hopeless game, positions are mostly found much faster than they are entered.
-static bool is_crowded(Queue queue) {
-    return queue.current >= CENSUS_AFTER || interner_count(queue.positions) - queue.current >= CROWD;
-}
-
-// Random games keep to the likeliest positions of each step, so those of all steps may be far more than they show.
-static void count_positions(Walk *walk, const Headcount *starts) {
-    enum { MARGIN = 3 };
-    g_auto(Headcount) all = census_take(walk, (Scope){COUNT_POSITIONS, walk->most_states});
-    if (all.is_excess) refuse_whole_graph(walk, all.met, all.size, starts);
-    if (!walk_going(walk) || interner_count(starts->met) == 0) return;
-    g_auto(StepSize) step = measure_steps(walk, starts->met);
-    double size = starts->size * interner_count(step.positions);
-    if (size <= MARGIN * (double)walk->most_states) return;
-    g_auto(Headcount) apart = census_take(walk, (Scope){COUNT_SHARED, walk->most_states});
-    if (apart.is_excess) refuse_whole_graph(walk, all.met, size, starts);
-}
-
-static void count_states(Walk *walk) {
-    if (walk->has_counted_states) return;
-    walk->has_counted_states = true;
-    g_auto(Headcount) starts = census_take(walk, (Scope){COUNT_STARTS, walk->most_states});
-    if (starts.is_excess) refuse_positions(walk, starts.met, starts.size, false);
-    if (walk_going(walk) && !walk->by_steps) count_positions(walk, &starts);
-}
-
-static void run_through_step(Walk *walk, const Interner *positions) {
-    Position last = position_at(positions, interner_count(positions) - 1);
-    run_ahead(walk, &last, true);
-}
-
-// In a narrow game a trail is nearly as much work as the walk, so it waits until the walk has cost about as much.
-static bool is_worth_running_ahead(const Walk *walk, Queue states) {
-    enum { WIDE = 64 };
-    int count = interner_count(states.positions);
-    return count >= CROWD &&
-           (count - states.current >= WIDE || MAX(walk->earlier_outcomes, 2 * (int64_t)count) >= walk->most_states / 2);
-}
-
-void walk_scout_states(Walk *walk, Queue states) {
-    if (!walk->has_run_ahead && is_worth_running_ahead(walk, states)) {
-        walk->has_run_ahead = true;
-        run_ahead(walk, NULL, false);
-        if (!walk->by_steps && walk_going(walk)) run_through_step(walk, states.positions);
-    }
-    if (is_crowded(states)) count_states(walk);
-}
-
-// Only the games that stay among the positions that are kept must meet. A fault may lie in play that is left out.
-void walk_scout_likeliest(Walk *walk, int positions, double neglect) {
-    if (walk->has_counted_states || positions < CENSUS_AFTER || !walk->stepper->wander) return;
-    walk->has_counted_states = true;
-    g_auto(Halt) halt = {0};
-    Walk own = walk_for_helper(walk, walk->stepper, walk->monitor, &halt);
-    double most = MIN((double)walk->most_states / (1 - neglect) / (1 - neglect), 1e18);
-    g_auto(Headcount) count = census_take(&own, (Scope){COUNT_LIKELY, (int64_t)most});
-    if (count.is_excess) refuse_positions(walk, count.met, count.size, false);
-}
-
-// Where one deal follows another, the positions may be few enough, and still have too many outcomes to try.
-static void count_outcomes(Walk *walk, Queue queue) {
-    int waiting = interner_count(queue.positions) - queue.current;
-    if (queue.current < 0 || (queue.current & (queue.current - 1)) || waiting < TRANSITIONS_FOR_A_STATE) return;
-    double outcomes = measure_outcomes(walk, queue);
-    if (waiting * outcomes > work_allowed(walk)) refuse_outcomes(walk, queue, outcomes);
-}
-
-void walk_scout_work(Walk *walk, double transitions) {
-    if (transitions <= 2 * TRANSITIONS_FOR_A_STATE) return;
-    walk->most_starts = (int64_t)(work_allowed(walk) / transitions) + 1;
-    g_auto(Headcount) starts = census_take(walk, (Scope){COUNT_STARTS, walk->most_starts});
-    if (!starts.is_excess) return;
-    if (starts.size > (double)walk->most_states) count_states(walk);
-    g_auto(StepSize) step = measure_steps(walk, starts.met);
-    if (step.transitions <= TRANSITIONS_FOR_A_STATE) return;
-    g_auto(Headcount) again =
-        census_take(walk, (Scope){COUNT_STARTS, (int64_t)(work_allowed(walk) / (double)step.transitions) + 1});
-    if (again.is_excess) refuse_steps(walk, again.size, &step);
-}
-
-void walk_scout(Walk *walk, Queue states, Queue within_step) {
-    // Later starts may be drafted by any thread, which would see more or fewer waiting.
-    if (walk->outcomes >= MANY_OUTCOMES && (within_step.positions || states.current <= 1))
-        count_outcomes(walk, within_step.positions ? within_step : states);
-    if (within_step.current == RUN_AHEAD_AFTER && !walk->has_run_through_a_step) {
-        walk->has_run_through_a_step = true;
-        run_through_step(walk, within_step.positions);
-    }
-    bool is_long_step = within_step.positions && is_crowded(within_step);
-    if (is_long_step && !walk->has_counted_a_step) {
-        walk->has_counted_a_step = true;
-        Position start = states.current == GAME_START ? (Position){0} : position_at(states.positions, states.current);
-        g_auto(Headcount) count =
-            census_take(walk, (Scope){COUNT_ONE_STEP, walk_allowance(walk), start.bytes ? &start : NULL});
-        if (count.is_excess) refuse_positions(walk, count.met, count.size, true);
-    }
-    if (is_long_step) count_states(walk);
-    if (!walk->has_counted_states || !walk->has_run_ahead) walk_scout_states(walk, states);
 }

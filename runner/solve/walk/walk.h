@@ -6,6 +6,15 @@
 
 enum { GAME_START = -1 };
 
+// Work is counted in Lua's instructions. Writing a position and reading it again takes as long as this many.
+enum { INSTRUCTIONS_FOR_A_BYTE = 3 };
+
+// The cost of some transitions.
+typedef struct {
+    int64_t plays, instructions;
+    int64_t setup; // the instructions of a position's first two, which may do what the others need not do again
+} Meter;
+
 typedef struct {
     Stepper *stepper;
     int64_t most_states; // `limits: states`
@@ -21,7 +30,11 @@ typedef struct {
     bool could_be_open;    // it would go by steps if the game were declared so
     bool could_neglect;    // its rarest play, if it were allowed to
     const Game *game;      // if it seeks the best play of one, for which loops of chance are folded away
-    int64_t most_starts;   // if above 0: that there is time for, since each has a large step
+    bool plays_every_step; // by steps, and it is settled that they are not shared
+    int64_t review_at;     // if above 0: so many states may be all that there is room for
+    int64_t outcomes_before_step;
+    Meter first_plays, meter; // the second is of the last position
+    bool meters_all;
 
     Position position; // the last that was entered; with no bytes for the start of the game
     enum { OUTCOMES_SIMPLE, OUTCOMES_MIXED, OUTCOMES_SPREAD, OUTCOMES_RECORDED } way; // in which its transitions come
@@ -34,6 +47,21 @@ Walk walk_for_helper(const Walk *walk, Stepper *stepper, Monitor *monitor, Halt 
 // The limit on all but states: the positions within a step, or a call's outcomes.
 int64_t walk_allowance(const Walk *walk);
 int64_t walk_bytes_allowed(const Walk *walk);
+
+int64_t walk_step_bytes_allowed(const Walk *walk);
+int64_t walk_edges_allowed(const Walk *walk);
+double walk_transitions_allowed(const Walk *walk);
+double walk_instructions_allowed(const Walk *walk);
+
+bool walk_is_metering(const Walk *walk); // so that the next position must be played by its own stepper
+
+// What the last position's transitions have taken so far, if they were metered.
+double walk_instructions(const Walk *walk);
+
+// How many of this game's transitions, going by its first few, are as much work as so many ordinary ones. The same on
+// any machine and any number of threads.
+int64_t walk_scale(const Walk *walk, int64_t transitions);
+bool walk_is_heavy(const Walk *walk);
 
 static inline bool walk_going(const Walk *walk) { return walk->halt->kind == HALT_NONE; }
 
@@ -87,17 +115,3 @@ typedef struct {
     const Interner *positions;
     int current;
 } Queue;
-
-// Called before each position is entered. Once the walk is under way, this looks far ahead, and halts the walk if it is
-// sure to pass the limit. The second queue is all zeros, unless the position lies within the current state's step.
-void walk_scout(Walk *walk, Queue states, Queue within_step);
-
-// Likewise where the states are not the stepper's own positions, and no step is under way.
-void walk_scout_states(Walk *walk, Queue states);
-
-// Likewise for a walk that may leave out play with this chance in all, and has found so many positions.
-void walk_scout_likeliest(Walk *walk, int positions, double neglect);
-
-// Before all the steps are played one by one, when those so far have had this many transitions each. From now on the
-// walk is halted once it has so many starts that this would take too long.
-void walk_scout_work(Walk *walk, double transitions);

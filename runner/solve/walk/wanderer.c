@@ -60,11 +60,19 @@ static Move choose_among_transitions(Wanderer *wanderer, Guide *guide) {
     return move;
 }
 
+static void note_instructions(Wanderer *wanderer, int instructions) {
+    enum { MEMORY = 256 }; // metered moves
+    wanderer->instructions += (instructions - wanderer->instructions) / (double)MIN(wanderer->moves, MEMORY);
+    wanderer->next_metered = wanderer->moves + wanderer->moves / MEMORY;
+}
+
 static Move find_move(Wanderer *wanderer, Guide *guide) {
     Walk *walk = wanderer->walk;
     Transition transition;
     if (!wanderer->is_entered) enter(wanderer);
+    walk->stepper->is_metered = wanderer->moves++ >= wanderer->next_metered;
     wanderer->is_entered = walk->stepper->wander && walk->stepper->wander(walk->stepper, guide, &transition);
+    if (wanderer->is_entered && walk->stepper->is_metered) note_instructions(wanderer, transition.instructions);
     if (wanderer->is_entered) return note_move(wanderer, &transition);
     if (walk->stepper->wander) {
         wanderer->has_failed = true;
@@ -79,7 +87,8 @@ Move wanderer_try(Wanderer *wanderer, Guide *guide) {
     if (!walk_going(walk)) return MOVE_ENDS_GAME;
     int before = guide->choices;
     Move move = find_move(wanderer, guide);
-    wanderer->work += WORK_OF_A_MOVE + guide->choices - before;
+    int64_t instructions = (int64_t)wanderer->instructions + INSTRUCTIONS_FOR_A_BYTE * (int64_t)wanderer->to->len;
+    wanderer->work += MAX(WORK_OF_A_MOVE + guide->choices - before, instructions / INSTRUCTIONS_FOR_WORK);
     if (move == MOVE_ENDS_STEP || guide->takes_whole_steps) guide->choices = 0;
     return walk_going(walk) ? move : MOVE_ENDS_GAME;
 }

@@ -4,7 +4,8 @@
 #include "runner/solve/outcomes/guide.h"
 #include "runner/solve/walk/walk.h"
 
-enum { WORK_OF_A_MOVE = 16 }; // beside 1 for each of its choices
+// An ordinary move's, beside 1 for each of its choices. A heavy one has 1 for so many instructions.
+enum { WORK_OF_A_MOVE = 16, INSTRUCTIONS_FOR_WORK = 64 };
 
 typedef struct {
     Walk *walk;
@@ -12,6 +13,8 @@ typedef struct {
     bool is_at_start, is_entered;
     bool has_failed; // on some way that it chose, so that it took another
     int64_t work;
+    int64_t moves, next_metered; // fewer and fewer are metered, and the others are taken to be like the latest of those
+    double instructions;
 } Wanderer;
 
 typedef enum { MOVE_ENDS_GAME, MOVE_ENDS_STEP, MOVE_IS_WITHIN_STEP } Move;
