@@ -9,6 +9,9 @@
 // bytes of the limit on memory, which covers its frame and text that is never built.
 enum { MOST_NESTING = 50, MOST_SLOTS = 16384, BYTES_FOR_A_SLOT = 2048 };
 
+// A solver writes the first slots and frames back for every transition, and a write across two pages is very slow.
+enum { PAGE = 4096, FRAME_PAGES = (MOST_SLOTS / FRAME_SLOTS + 2) * sizeof(Frame) / PAGE + 1 };
+
 // The interpreter charges a hundred instructions at a time.
 enum { FUEL_MARGIN = 200 };
 
@@ -49,9 +52,9 @@ Runtime *runtime_new(const Program *program, Table *table) {
     host->message = arena_string(owned);
     host->image = arena_array(owned, sizeof(RtValue));
     host->full_stack = (int32_t)MIN((plan->limits.memory << 20) / BYTES_FOR_A_SLOT, MOST_SLOTS);
-    host->stack = arena_keep(owned, g_new(RtValue, MOST_SLOTS), g_free);
+    host->stack = arena_keep(owned, g_aligned_alloc(MOST_SLOTS, sizeof(RtValue), PAGE), g_aligned_free);
     host->stack_end = host->stack + host->full_stack;
-    host->frames = arena_keep(owned, g_new(Frame, MOST_SLOTS / FRAME_SLOTS + 2), g_free);
+    host->frames = arena_keep(owned, g_aligned_alloc(FRAME_PAGES, PAGE, PAGE), g_aligned_free);
     host->calls.win = -1;
     host->bots = arena_zeros(owned, BotImage, plan->players);
     host->unknown_functions = arena_array(owned, sizeof(char *));

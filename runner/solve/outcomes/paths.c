@@ -94,12 +94,16 @@ void paths_dice(Paths *paths, int count, int sides, int *faces) {
         }
     }
     if (fork->weight == 0) {
-        fork->weight = 1;
-        for (int die = 0, run = 0; fork->total && die < count; die++)
-            fork->weight = fork->weight * (die + 1) / (run = run_length(fork, die, run));
+        uint64_t orders = 1;
+        for (int die = 1, run = 1; fork->total && die < count; die++) {
+            orders *= (uint64_t)die + 1;
+            if ((run = run_length(fork, die, run)) > 1) orders /= (uint64_t)run;
+        }
+        fork->weight = orders;
         fork->next = fork->faces[count - 1] == sides;
     }
-    memcpy(faces, fork->faces, count * sizeof *faces);
+    // One by one, since a wider read would have to wait for the face that was just written.
+    for (int die = 0; die < count; die++) faces[die] = fork->faces[die];
 }
 
 // Raises the last die that can be raised without passing the one before it, and sets those after it back to 1.
