@@ -2,99 +2,85 @@
 // states only slowly. So where short games keep meeting, longer ones are tried, which may lean. Last,
 // where the count is near enough, games set out from the rarest states that others have found (recapture.c).
 //
-// All is counted in the wanderer's work. The moves that a proof takes go with the root of the states that there is room
+// All is counted in work (outings.h). The moves that a proof takes go with the root of the states that there is room
 // for, so a game with heavy moves, which has less room, needs fewer of them.
 #include "runner/solve/walk/census.h"
 
 #include "runner/base/order.h"
 #include "runner/solve/walk/meetings.h"
+#include "runner/solve/walk/outings.h"
 #include "runner/solve/walk/recapture.h"
-#include "runner/solve/walk/wanderer.h"
 
 #include <math.h>
 
-enum { OUTING = 16, SHORT_GAME = 64, LENGTHENING = 8, LONGEST_GAME = SHORT_GAME * 512 }; // in states
-enum { LEAST_WIDTH = 5, NEARLY = 16, EASILY = 3, MANY_WAYS = 100, HEAVY = 2 };           // ratios
+enum { LEG = 16, SHORT_GAME = 64, LENGTHENING = 8, LONGEST_GAME = SHORT_GAME * 512 }; // in states
+enum { LEAST_WIDTH = 2, NEARLY = 16, EASILY = 3, MANY_WAYS = 100 };                   // ratios
 
 // A census makes at most three ordinary moves for every two states of the limit, or of this many.
-enum { LEAST_LIMIT = 500000, FEW_GAMES = 16, LITTLE_WORK = 24000 * WORK_OF_A_MOVE };
+enum { LEAST_LIMIT = 500000, FEW_GAMES = 16, FEWEST_AT_ONCE = 4, LITTLE_WORK = 24000 * WORK_OF_A_MOVE };
 
 typedef enum { ATTEMPT_PILOT, ATTEMPT_BEFORE_LONGER, ATTEMPT_LAST } Attempt;
 
 typedef struct {
     Scope scope;
-    Wanderer wanderer;
+    Walk *walk;
+    Outings *outings;
     int64_t most_work;
     int games;
     Interner *starts; // for COUNT_SHARED
     Headcount best;
     Room room;
     bool is_room_measured;
-    int fork_depth; // at which the last game had become one of very many; or 0
 } Census;
 
 typedef struct {
     int length;
     Lean lean;
-    size_t least_size;     // of the states that count, in bytes
-    const Position *start; // in place of the scope's
+    size_t least_size; // of the states that count, in bytes
 } Style;
 
-// Where a game's states go. Any may be NULL.
-typedef struct {
-    Meetings *meetings;
-    Recapture *recapture;
-    Interner *sample;
-} Notes;
+static int64_t spent(const Census *census) { return outings_work(census->outings); }
 
-static bool can_go_on(const Census *census) {
-    return walk_going(census->wanderer.walk) && census->wanderer.work < census->most_work;
+static bool is_heavy(const Census *census) { return outings_price(census->outings) > 2L * WORK_OF_A_MOVE; }
+
+static bool can_go_on(const Census *census) { return walk_going(census->walk) && spent(census) < census->most_work; }
+
+// Beside those that it is counting, a census keeps the states of its best count.
+static bool can_keep_more(const Census *census, const Interner *met) {
+    return can_go_on(census) && interner_memory(met) < (size_t)walk_bytes_allowed(census->walk) / 2;
 }
 
-// A move that would be the last is tried again, since games that last longer spread more widely.
-static Move find_move(Census *census, Guide *guide) {
-    enum { TRIES = 6 };
-    for (int tries = 0; tries < (guide->goes_by_chance ? 1 : TRIES); tries++) {
-        Move move = wanderer_try(&census->wanderer, guide);
-        if (move == MOVE_IS_WITHIN_STEP || (move == MOVE_ENDS_STEP && census->scope.kind != COUNT_ONE_STEP))
-            return move;
-    }
-    return MOVE_ENDS_GAME;
+static Route next_route(Census *census, Style style) {
+    return (Route){census->games++,
+                   style.lean,
+                   census->scope.start ? *census->scope.start : (Position){0},
+                   style.length,
+                   style.least_size,
+                   census->scope.kind == COUNT_STARTS,
+                   census->scope.kind == COUNT_ONE_STEP,
+                   census->scope.kind == COUNT_LIKELY};
 }
 
-// Gives how many states it had.
-static int play(Census *census, Style style, Notes notes) {
-    enum { LONGEST_STEP = 1000 }; // in moves that do not count
-    Wanderer *wanderer = &census->wanderer;
-    bool counts_starts = census->scope.kind == COUNT_STARTS;
-    int visitor = census->games++, length = 0;
-    Guide guide = guide_new((uint64_t)visitor, counts_starts, style.lean);
-    guide.goes_by_chance = census->scope.kind == COUNT_LIKELY;
-    wanderer_place(wanderer, style.start ? style.start : census->scope.start);
-    census->fork_depth = 0;
-    if (census->starts) visitor = GAME_START;
-    for (int uncounted = 0; length < style.length && uncounted < LONGEST_STEP && can_go_on(census);) {
-        Move move = find_move(census, &guide);
-        if (move == MOVE_ENDS_GAME) break;
-        wanderer_go(wanderer);
-        Position state = {wanderer->at->str, wanderer->at->len};
-        if (census->starts && move == MOVE_ENDS_STEP)
-            visitor = interner_number(census->starts, state.bytes, state.size);
-        uncounted = (counts_starts && move == MOVE_IS_WITHIN_STEP) || state.size < style.least_size ? uncounted + 1 : 0;
-        if (uncounted) continue;
-        if (notes.meetings) meetings_note(notes.meetings, state, length, visitor);
-        if (notes.recapture) recapture_note(notes.recapture, state, length % OUTING);
-        if (notes.sample) interner_number(notes.sample, state.bytes, state.size);
-        length++;
-        if (!census->fork_depth && guide.ways > MANY_WAYS * (double)census->room.most) census->fork_depth = length;
-    }
-    return length;
+// NULL if the walk halts.
+static const Outing *follow(const Census *census, const Route *routes, int count) {
+    const Outing *outings = outings_play(census->outings, routes, count, census->most_work - spent(census));
+    census->walk->monitor->share = MIN((double)spent(census) / (double)census->most_work, 1);
+    return outings;
 }
+
+static const Outing *play(Census *census, Style style, int count) {
+    g_autofree Route *routes = g_new(Route, count);
+    for (int game = 0; game < count; game++) routes[game] = next_route(census, style);
+    return follow(census, routes, count);
+}
+
+static const Stop *stop_at(const Outing *outing, guint nth) { return &g_array_index(outing->stops, Stop, nth); }
 
 static int usual_length(Census *census, Style style) {
     enum { FEW = 5 };
-    int lengths[FEW];
-    for (int game = 0; game < FEW; game++) lengths[game] = play(census, style, (Notes){0});
+    int lengths[FEW] = {0};
+    const Outing *outings = play(census, style, FEW);
+    for (int game = 0; outings && game < FEW; game++) lengths[game] = outings[game].length;
     qsort(lengths, FEW, sizeof *lengths, compare_ints);
     return lengths[FEW - 2];
 }
@@ -105,7 +91,7 @@ static bool counts_all(const Census *census) {
 }
 
 static Unit unit_of(const Census *census) {
-    Unit unit = walk_unit(census->wanderer.walk);
+    Unit unit = walk_unit(census->walk);
     return census->scope.kind != COUNT_STARTS ? UNIT_POSITION : unit == UNIT_POSITION ? UNIT_START : unit;
 }
 
@@ -113,7 +99,7 @@ static Unit unit_of(const Census *census) {
 static bool confirm_room(Census *census, const Interner *met) {
     if (!census->room.load || census->is_room_measured) return true;
     int64_t guess = census->room.most;
-    census->room = room_measure(census->wanderer.walk, met, unit_of(census), census->scope.most);
+    census->room = room_measure(census->walk, met, unit_of(census), census->scope.most);
     census->is_room_measured = true;
     return census->room.most <= guess;
 }
@@ -130,26 +116,33 @@ static void keep_best(Census *census, Headcount *count) {
     *count = worse;
 }
 
-static void show_progress(const Census *census) {
-    census->wanderer.walk->monitor->share = (double)census->wanderer.work / (double)census->most_work;
+static void meet(const Census *census, Meetings *meetings, const Outing *outing, int game) {
+    int visitor = census->starts ? GAME_START : game, depth = 0;
+    for (guint nth = 0; nth < outing->stops->len; nth++) {
+        const Stop *stop = stop_at(outing, nth);
+        if (census->starts && stop->ends_step)
+            visitor = interner_number(census->starts, stop->state.bytes, stop->state.size);
+        if (stop->counts) meetings_note(meetings, stop->state, depth++, visitor);
+    }
 }
 
 // Plays until the excess is sure, or is not going to be. Then a few more games make the size surer, if they are cheap.
 // Gives the size that can be hoped for.
 static double count_meetings(Census *census, Style style, Attempt attempt) {
-    const int64_t *work = &census->wanderer.work, before = *work;
+    const int64_t before = spent(census);
     const int64_t allowed = attempt == ATTEMPT_PILOT ? LITTLE_WORK : census->most_work - before;
     g_auto(Headcount) count = {.met = interner_new()};
     g_autoptr(Meetings) meetings = meetings_new(count.met, style.length, census->room.most);
     census->is_room_measured = false;
-    for (int games = 0;
-         style.length > 0 && can_go_on(census) && *work - before < (count.is_excess ? LITTLE_WORK : allowed);) {
-        for (int enough = games + 1 + games / 16; games < enough; games++) play(census, style, (Notes){meetings});
-        double growth =
-            *work - before < LITTLE_WORK || games < FEW_GAMES ? INFINITY : (double)allowed / (double)(*work - before);
+    for (int64_t games = 0, work = 0;
+         style.length > 0 && can_keep_more(census, count.met) && work < (count.is_excess ? LITTLE_WORK : allowed);) {
+        int batch = (int)MAX(games / 16, FEWEST_AT_ONCE);
+        const Outing *outings = play(census, style, batch);
+        for (int game = 0; outings && game < batch; game++) meet(census, meetings, &outings[game], (int)games++);
+        work = spent(census) - before;
+        double growth = work < LITTLE_WORK || games < FEW_GAMES ? INFINITY : (double)allowed / (double)work;
         count.is_excess = count.is_excess || prove_excess(census, meetings, count.met, growth, attempt);
         style.length = meetings_wanted_length(meetings);
-        show_progress(census);
     }
     Guess guess = meetings_guess(meetings);
     count.size = guess.size;
@@ -196,15 +189,23 @@ static void try_large_states(Census *census) {
     if (least > sizes[SAMPLE / 4]) try_style(census, (Style){SHORT_GAME * LENGTHENING, .least_size = (size_t)least});
 }
 
-// The first round has whole games.
-static void play_round(Census *census, Recapture *recapture, int64_t work, bool is_first) {
+// The first round has whole games, which are cut into legs. In the others a game is one leg.
+static void play_round(Census *census, Recapture *recapture, const Interner *met, int64_t work, bool is_first) {
+    enum { BATCH = 256 };
     Stream stream = stream_open(1, (uint64_t)census->games, STREAM_RULES);
-    for (int64_t end = census->wanderer.work + work; census->wanderer.work < end && can_go_on(census);) {
-        Lean lean = (Lean)stream_below(&stream, LEAN_EITHER_WAY + 1);
-        Position start = is_first ? (Position){0} : recapture_pick(recapture, &stream);
-        play(census, (Style){is_first ? SHORT_GAME * LENGTHENING : OUTING, lean, .start = is_first ? NULL : &start},
-             (Notes){.recapture = recapture});
-        show_progress(census);
+    int count = is_first || is_heavy(census) ? FEWEST_AT_ONCE : BATCH;
+    for (int64_t end = spent(census) + work; spent(census) < end && can_keep_more(census, met);) {
+        Route routes[BATCH];
+        for (int game = 0; game < count; game++) {
+            Lean lean = (Lean)stream_below(&stream, LEAN_EITHER_WAY + 1);
+            routes[game] = next_route(census, (Style){is_first ? SHORT_GAME * LENGTHENING : LEG, lean});
+            if (!is_first) routes[game].start = recapture_pick(recapture, &stream);
+        }
+        const Outing *outings = follow(census, routes, count);
+        for (int game = 0; outings && game < count; game++)
+            for (guint nth = 0, depth = 0; nth < outings[game].stops->len; nth++)
+                if (stop_at(&outings[game], nth)->counts)
+                    recapture_note(recapture, stop_at(&outings[game], nth)->state, (int)depth++ % LEG);
     }
 }
 
@@ -219,37 +220,44 @@ static bool may_get_there(const Census *census, double earlier, double size, int
 }
 
 static void try_recapture(Census *census) {
-    const int64_t *spent = &census->wanderer.work, end = MIN(*spent + census->most_work / 3, census->most_work);
+    const int64_t end = MIN(spent(census) + census->most_work / 3, census->most_work);
     g_auto(Headcount) count = {.met = interner_new()};
     g_autoptr(Recapture) recapture = recapture_new(count.met);
     census->is_room_measured = false;
-    play_round(census, recapture, LITTLE_WORK / 2, true);
+    play_round(census, recapture, count.met, LITTLE_WORK / 2, true);
     if (interner_count(count.met) == 0) return;
     recapture_end_round(recapture);
-    for (int64_t work = LITTLE_WORK; can_go_on(census) && !count.is_excess;) {
-        play_round(census, recapture, work, false);
+    for (int64_t work = LITTLE_WORK; can_keep_more(census, count.met) && !count.is_excess;) {
+        play_round(census, recapture, count.met, work, false);
         Population population = recapture_end_round(recapture);
         if (population.sure > (double)census->room.most) confirm_room(census, count.met);
         double earlier = count.size;
         count.size = population.size;
         count.is_excess = population.sure > (double)census->room.most;
         work += work / 2;
-        if (!may_get_there(census, earlier, count.size, work, end - *spent)) break;
+        if (!may_get_there(census, earlier, count.size, work, end - spent(census))) break;
     }
     keep_best(census, &count);
 }
 
 // Plays a few games, to guess the room. Gives the length at which games might show an excess at the least cost.
 static int reconnoitre(Census *census) {
-    enum { FEW = 3 };
+    enum { FEW = 3, MOVES_FOR_A_GUESS = 1500 };
     g_autoptr(Interner) sample = interner_new();
     int depth = 0;
-    for (int game = 0; game < FEW && census->wanderer.work < LITTLE_WORK; game++) {
-        play(census, (Style){SHORT_GAME}, (Notes){.sample = sample});
-        depth = MAX(depth, census->fork_depth ? census->fork_depth : SHORT_GAME);
+    for (int game = 0; game < FEW && spent(census) < LITTLE_WORK; game++) {
+        const Outing *outing = play(census, (Style){SHORT_GAME}, 1);
+        int likely = 0; // the states before the game has become one of very many
+        for (guint nth = 0; outing && nth < outing->stops->len; nth++) {
+            const Stop *stop = stop_at(outing, nth);
+            if (stop->counts) interner_number(sample, stop->state.bytes, stop->state.size);
+            likely += stop->counts && stop->ways <= MANY_WAYS * (double)census->scope.most;
+        }
+        depth = MAX(depth, likely + 1);
     }
     if (interner_count(sample) > 0 && counts_all(census))
-        census->room = room_guess(census->wanderer.walk, sample, unit_of(census), census->scope.most);
+        census->room = room_guess(census->walk, sample, unit_of(census), census->scope.most,
+                                  (double)(MOVES_FOR_A_GUESS * outings_price(census->outings) * INSTRUCTIONS_FOR_WORK));
     return 2 * depth;
 }
 
@@ -259,7 +267,8 @@ static bool is_near(const Census *census) {
 
 Headcount census_take(Walk *walk, Scope scope) {
     Census census = {scope,
-                     wanderer_new(walk),
+                     walk,
+                     outings_new(walk),
                      CLAMP(scope.most, LEAST_LIMIT, INT32_MAX / 2) * 3 / 2 * WORK_OF_A_MOVE,
                      .starts = scope.kind == COUNT_SHARED ? interner_new() : NULL,
                      .best = {.met = interner_new()},
@@ -268,8 +277,7 @@ Headcount census_take(Walk *walk, Scope scope) {
     if (census.room.load == LOAD_INSTRUCTIONS) // the walk would go on for four times as long
         census.most_work =
             MAX(census.most_work, (int64_t)(walk_instructions_allowed(walk) / 4 / INSTRUCTIONS_FOR_WORK));
-    bool is_heavy = census.wanderer.work > HEAVY * WORK_OF_A_MOVE * census.wanderer.moves;
-    if (is_heavy && length < SHORT_GAME)
+    if (is_heavy(&census) && length < SHORT_GAME)
         count_meetings(&census, (Style){usual_length(&census, (Style){length})}, ATTEMPT_BEFORE_LONGER);
     // A game that hardly spreads at all is a corridor, which only running ahead can measure.
     if (!census.best.is_excess && try_style(&census, (Style){SHORT_GAME}) &&
@@ -280,7 +288,7 @@ Headcount census_take(Walk *walk, Scope scope) {
     if (census.best.is_excess) census.best.size = MAX(census.best.size, (double)census.room.most + 1);
     census.best.room = census.room;
     walk->monitor->share = 0;
-    wanderer_clear(&census.wanderer);
+    outings_free(census.outings);
     g_clear_pointer(&census.starts, interner_free);
     return census.best;
 }

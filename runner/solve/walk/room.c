@@ -66,8 +66,8 @@ static Room find_room(const Walk *walk, Sample *sample, Unit unit, int64_t most,
     return room;
 }
 
-Room room_guess(Walk *walk, const Interner *states, Unit unit, int64_t most) {
-    Sample sample = take_sample(walk, states, unit, 1, 1e6);
+Room room_guess(Walk *walk, const Interner *states, Unit unit, int64_t most, double instructions) {
+    Sample sample = take_sample(walk, states, unit, 1, instructions);
     return find_room(walk, &sample, unit, most, false);
 }
 

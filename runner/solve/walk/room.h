@@ -23,6 +23,6 @@ static inline Unit walk_unit(const Walk *walk) {
 }
 
 // How many of `most` states there is room for, if they are like these. Both measure a few, of which there must be some.
-// The first is quick, and the second errs on the side of too much room.
-Room room_guess(Walk *walk, const Interner *states, Unit unit, int64_t most);
+// The first takes about so many instructions, and the second errs on the side of too much room.
+Room room_guess(Walk *walk, const Interner *states, Unit unit, int64_t most, double instructions);
 Room room_measure(Walk *walk, const Interner *states, Unit unit, int64_t most);

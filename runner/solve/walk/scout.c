@@ -18,18 +18,27 @@ static bool is_crowded(Queue queue, int64_t crowd) {
     return queue.current >= crowd * (CENSUS_AFTER / CROWD) || interner_count(queue.positions) - queue.current >= crowd;
 }
 
-// Random games keep to the likeliest positions of each step, so those of all steps may be far more than they show.
+// Random games keep to the likeliest positions of each step, so those of all steps may be far more than they show. They
+// are too many if the starts are, for steps of the usual size, and if different steps hardly share any.
+static void count_by_steps(Walk *walk, const Headcount *starts) {
+    const double margin = 1.25; // for the size of a step
+    if (!walk_going(walk) || interner_count(starts->met) == 0) return;
+    g_auto(StepSize) step = measure_steps(walk, starts->met);
+    double each = 1 + interner_count(step.positions), most = margin * (double)walk->most_states / each;
+    if (starts->size <= margin * most || most >= (double)walk->most_states) return;
+    g_auto(Headcount) enough = census_take(walk, (Scope){COUNT_STARTS, (int64_t)most + 1});
+    if (!enough.is_excess || enough.room.load) return;
+    g_auto(Headcount) apart = census_take(walk, (Scope){COUNT_SHARED, walk->most_states});
+    if (apart.is_excess) refuse_whole_graph(walk, &(Headcount){true, starts->size * each, starts->met}, starts);
+}
+
 static void count_positions(Walk *walk, const Headcount *starts) {
-    enum { MARGIN = 3 };
+    if (!starts->is_excess) count_by_steps(walk, starts);
+    if (!walk_going(walk)) return;
     g_auto(Headcount) all = census_take(walk, (Scope){COUNT_POSITIONS, walk->most_states});
     walk->review_at = all.room.load ? all.room.most : 0;
     if (all.is_excess) refuse_whole_graph(walk, &all, starts);
-    if (!walk_going(walk) || interner_count(starts->met) == 0) return;
-    g_auto(StepSize) step = measure_steps(walk, starts->met);
-    all.size = starts->size * interner_count(step.positions);
-    if (all.size <= MARGIN * (double)walk->most_states) return;
-    g_auto(Headcount) apart = census_take(walk, (Scope){COUNT_SHARED, walk->most_states});
-    if (apart.is_excess) refuse_whole_graph(walk, &all, starts);
+    if (starts->is_excess) count_by_steps(walk, starts);
 }
 
 // For a walk that keeps every position, the starts are counted as if the game were open.

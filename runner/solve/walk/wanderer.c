@@ -32,7 +32,9 @@ static void enter(Wanderer *wanderer) {
 }
 
 static Move note_move(Wanderer *wanderer, const Transition *transition) {
+    if (wanderer->is_entered) wanderer->effort.instructions += transition->instructions;
     if (transition->ends_game) return MOVE_ENDS_GAME;
+    wanderer->effort.bytes += (int64_t)transition->to.size;
     copy_position(wanderer->to, transition->to);
     return transition->within_step ? MOVE_IS_WITHIN_STEP : MOVE_ENDS_STEP;
 }
@@ -48,7 +50,7 @@ static Move choose_among_transitions(Wanderer *wanderer, Guide *guide) {
     Move move = MOVE_ENDS_GAME;
     Transition transition;
     for (int nth = 0; nth < FEW_TRANSITIONS && walk_next(wanderer->walk, &transition); nth++) {
-        wanderer->work += WORK_OF_A_MOVE / 2;
+        wanderer->effort.moves += nth % 2 == 0; // each is about half the work of one
         if (decides) return note_move(wanderer, &transition);
         if (nth == 0 && stepper->skip && transition.outcomes) {
             int outcome = guide_choose(guide, MIN(transition.outcomes, MOST_SKIPPED));
@@ -60,19 +62,12 @@ static Move choose_among_transitions(Wanderer *wanderer, Guide *guide) {
     return move;
 }
 
-static void note_instructions(Wanderer *wanderer, int instructions) {
-    enum { MEMORY = 256 }; // metered moves
-    wanderer->instructions += (instructions - wanderer->instructions) / (double)MIN(wanderer->moves, MEMORY);
-    wanderer->next_metered = wanderer->moves + wanderer->moves / MEMORY;
-}
-
 static Move find_move(Wanderer *wanderer, Guide *guide) {
     Walk *walk = wanderer->walk;
     Transition transition;
     if (!wanderer->is_entered) enter(wanderer);
-    walk->stepper->is_metered = wanderer->moves++ >= wanderer->next_metered;
+    walk->stepper->is_metered = wanderer->is_metered;
     wanderer->is_entered = walk->stepper->wander && walk->stepper->wander(walk->stepper, guide, &transition);
-    if (wanderer->is_entered && walk->stepper->is_metered) note_instructions(wanderer, transition.instructions);
     if (wanderer->is_entered) return note_move(wanderer, &transition);
     if (walk->stepper->wander) {
         wanderer->has_failed = true;
@@ -87,8 +82,8 @@ Move wanderer_try(Wanderer *wanderer, Guide *guide) {
     if (!walk_going(walk)) return MOVE_ENDS_GAME;
     int before = guide->choices;
     Move move = find_move(wanderer, guide);
-    int64_t instructions = (int64_t)wanderer->instructions + INSTRUCTIONS_FOR_A_BYTE * (int64_t)wanderer->to->len;
-    wanderer->work += MAX(WORK_OF_A_MOVE + guide->choices - before, instructions / INSTRUCTIONS_FOR_WORK);
+    wanderer->effort.moves++;
+    wanderer->effort.choices += guide->choices - before;
     if (move == MOVE_ENDS_STEP || guide->takes_whole_steps) guide->choices = 0;
     return walk_going(walk) ? move : MOVE_ENDS_GAME;
 }

@@ -4,17 +4,18 @@
 #include "runner/solve/outcomes/guide.h"
 #include "runner/solve/walk/walk.h"
 
-// An ordinary move's, beside 1 for each of its choices. A heavy one has 1 for so many instructions.
-enum { WORK_OF_A_MOVE = 16, INSTRUCTIONS_FOR_WORK = 64 };
+typedef struct {
+    int64_t moves, choices, bytes; // the last of the positions that they led to
+    int64_t instructions;          // of those that were metered
+} Effort;
 
 typedef struct {
     Walk *walk;
     GString *at, *to;
     bool is_at_start, is_entered;
     bool has_failed; // on some way that it chose, so that it took another
-    int64_t work;
-    int64_t moves, next_metered; // fewer and fewer are metered, and the others are taken to be like the latest of those
-    double instructions;
+    bool is_metered;
+    Effort effort;
 } Wanderer;
 
 typedef enum { MOVE_ENDS_GAME, MOVE_ENDS_STEP, MOVE_IS_WITHIN_STEP } Move;
