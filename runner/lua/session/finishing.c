@@ -8,7 +8,7 @@
 
 // In instructions: some 50 ms of the machine; the same where another solver of this game has paid for the code; and
 // what a part must take on average, since most of a short one's time goes to its positions.
-enum { LEAST_WORK = 8000000, LEAST_WORK_IF_BUILT = 100000, LEAST_FOR_A_PART = 100 };
+enum { LEAST_WORK = 8000000, LEAST_WORK_IF_BUILT = 100000, LEAST_FOR_A_PART = 32 };
 
 enum { FREE_SETBACKS = 100, PARTS_FOR_A_SETBACK = 8 };
 
