@@ -56,12 +56,7 @@ static int64_t work_of_a_step(int states, size_t edges) { return 4 * (int64_t)st
 // Gives N, or infinity if that is more than `most`.
 static double count_steps(const Component *component, const Monitor *monitor, int64_t most) {
     g_auto(Loop) loop = {0};
-    loop_begin(&loop, component->size, component_edges(component));
-    for (int member = 0; member < component->size; member++) {
-        loop_open_member(&loop, member);
-        FOR_EDGES (edge, component->chain, component->states[member])
-            loop_add(&loop, member, component_member(component, edge), (Number){chain_real(component->chain, edge)});
-    }
+    loop_fill(&loop, component, numbers_of_reals(chain_reals(component->chain)), NULL);
     g_autofree double *both = g_new0(double, 2 * ((size_t)component->size + 1));
     double *stays = both, *next = both + component->size + 1;
     for (int member = 0; member < component->size; member++) stays[member] = 1;

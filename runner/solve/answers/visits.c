@@ -22,7 +22,7 @@ typedef struct {
 } Flow;
 
 Number *chain_numbers(const Chain *chain, const Arithmetic *arithmetic) {
-    if (!arithmetic->exact) return (Number *)(void *)chain->reals->data;
+    if (!arithmetic->exact) return (Number *)numbers_of_reals(chain_reals(chain));
     Number *numbers = g_new(Number, chain->chances->len);
     for (int at = 0; at < (int)chain->chances->len; at++) {
         const Chance *chance = chain_chance(chain, at);
@@ -52,20 +52,16 @@ static int *place_members(const Component *component) {
 static bool solve_loop(const Flow *flow, int nth, Worker *worker, bool only_tries) {
     Component component = components_at(flow->components, flow->chain, nth);
     Loop *loop = &worker->loop;
-    g_autofree int *places = place_members(&component), *members = g_new0(int, component.size);
-    g_autofree Number *visits = g_new(Number, component.size);
-    for (int member = 0; member < component.size; member++) members[places[member]] = member;
-    loop_begin(loop, component.size, component_edges(&component));
-    for (int place = 0; place < component.size; place++) {
-        visits[place] = flow->visits[component.first + members[place]];
-        loop_open_member(loop, place);
-        FOR_EDGES (edge, flow->chain, component.states[members[place]])
-            loop_add(loop, place, places[component_member(&component, edge)], flow->chances[edge->chance]);
-    }
+    g_autofree int *places = place_members(&component);
+    g_autofree Number *visits = g_new0(Number, component.size);
+    loop_fill(loop, &component, flow->chances, places);
+    for (int member = 0; member < component.size; member++)
+        visits[places[member]] = flow->visits[component.first + member];
     bool solved = flow->arithmetic->exact ? loop_exact_visits(loop, flow->arithmetic, visits)
                   : only_tries            ? loop_try_visits(loop, flow->budget, visits, &worker->operations)
                                           : loop_visits(loop, flow->budget, visits);
-    for (int place = 0; place < component.size; place++) flow->visits[component.first + members[place]] = visits[place];
+    for (int member = 0; member < component.size; member++)
+        flow->visits[component.first + member] = visits[places[member]];
     return solved;
 }
 

@@ -38,6 +38,8 @@ bool arithmetic_catch_up(Arithmetic *arithmetic);
 
 void arithmetic_lift_limit(Arithmetic *fractions);
 
+static inline const Number *numbers_of_reals(const double *reals) { return (const Number *)(const void *)reals; }
+
 Number number_of(const Arithmetic *arithmetic, mpq_srcptr value);
 Number number_of_ratio(const Arithmetic *arithmetic, Ratio value);
 void number_clear(const Arithmetic *arithmetic, Number *number); // leaves 0

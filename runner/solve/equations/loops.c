@@ -20,6 +20,22 @@ void loop_clear(Loop *loop) {
     g_free(loop->terms);
 }
 
+void loop_fill(Loop *loop, const Component *component, const Number *chances, const int *places) {
+    const Chain *chain = component->chain;
+    loop_begin(loop, component->size, component_edges(component));
+    for (int member = 0; member < component->size; member++)
+        loop->starts[1 + (places ? places[member] : member)] =
+            (guint)(chain_edges(chain, component->states[member] + 1) - chain_edges(chain, component->states[member]));
+    for (int place = 0; place < component->size; place++) loop->starts[place + 1] += loop->starts[place];
+    for (int member = 0; member < component->size; member++) {
+        Term *term = loop->terms + loop->starts[places ? places[member] : member];
+        FOR_EDGES (edge, chain, component->states[member]) {
+            int to = component_member(component, edge);
+            *term++ = (Term){places ? places[to] : to, chances[edge->chance]};
+        }
+    }
+}
+
 LoopBudget loop_budget_new(Monitor *monitor) {
     return (LoopBudget){monitor, 3000000, 300000000, 4000000000, .all_quick = true};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/solve/equations/arithmetic.h"
+#include "runner/solve/model/components.h"
 
 typedef struct {
     int member; // the loop's size for leaving it
@@ -25,6 +26,10 @@ static inline void loop_open_member(Loop *loop, int member) { loop->starts[membe
 static inline void loop_add(Loop *loop, int member, int to, Number chance) {
     loop->terms[loop->starts[member + 1]++] = (Term){to, chance};
 }
+
+// Fills it with a component's edges, in their order. The chances are by the chain's. `places` may give the members
+// other numbers, with one more for leaving.
+void loop_fill(Loop *loop, const Component *component, const Number *chances, const int *places);
 
 // The work that is left for all the loops of one game, in operations on doubles.
 typedef struct {

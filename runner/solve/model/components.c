@@ -163,6 +163,22 @@ Components components_find(const Chain *chain) {
                                sizeof(Edge));
 }
 
+bool order_by_links(int first, int count, const guint *firsts, const void *links, size_t link_size, int *order,
+                    int *scratch) {
+    Links all = {NULL, links, link_size};
+    int *ways_in = memset(scratch, 0, count * sizeof *scratch), sorted = 0;
+    for (guint link = 0; link < firsts[count]; link++)
+        if (target_of(all, link) >= first) ways_in[target_of(all, link) - first]++;
+    for (int at = 0; at < count; at++)
+        if (ways_in[at] == 0) order[sorted++] = first + at;
+    for (int done = 0; done < sorted; done++)
+        for (guint link = firsts[order[done] - first], end = firsts[order[done] - first + 1]; link < end; link++) {
+            int to = target_of(all, link);
+            if (to >= first && --ways_in[to - first] == 0) order[sorted++] = to;
+        }
+    return sorted == count;
+}
+
 void components_clear(Components *components) {
     g_free(components->starts);
     g_free(components->states);

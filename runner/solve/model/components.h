@@ -24,6 +24,11 @@ Components components_find(const Chain *chain);
 // Of any graph that is laid out as a chain is, with links that begin as an Edge does.
 Components components_of_links(int count, const guint *firsts, const void *links, size_t link_size);
 
+// In such a graph without loops, the order of play takes far less work to find. Its states are numbered from `first`,
+// and links to lower ones do not count. False if there is a loop. The scratch is by state.
+bool order_by_links(int first, int count, const guint *firsts, const void *links, size_t link_size, int *order,
+                    int *scratch);
+
 void components_clear(Components *components);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Components, components_clear)
 

@@ -72,9 +72,14 @@ WholeSolution solution_with_steps(const Solution *solution, Stepper *stepper, co
     // With other metrics wanted, the starts may come in another order.
     size_t columns = (size_t)gains_columns(&solution->gains);
     whole.solution.values = g_new0(double, steps_count(steps) * columns);
-    for (int start = 1; start < steps_count(steps); start++)
-        memcpy(whole.solution.values + start * columns,
-               solution_values_at(solution, position_at(steps->starts, start - 1)), columns * sizeof(double));
+    for (int start = 1; start < steps_count(steps); start++) {
+        const double *values = solution_values_at(solution, position_at(steps->starts, start - 1));
+        if (!values) {
+            whole_solution_clear(&whole);
+            return (WholeSolution){*solution};
+        }
+        memcpy(whole.solution.values + start * columns, values, columns * sizeof *values);
+    }
     return whole;
 }
 

@@ -43,7 +43,7 @@ typedef struct {
     bool owns_steps;
 } WholeSolution;
 
-// One that was read has its steps found again.
+// One that was read has its steps found again. It gets none if they lead to a start that it lacks.
 WholeSolution solution_with_steps(const Solution *solution, Stepper *stepper, const Plan *plan, Monitor *monitor);
 void whole_solution_clear(WholeSolution *whole);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WholeSolution, whole_solution_clear)

@@ -24,17 +24,9 @@ void way_graph_begin(WayGraph *ways, int first) {
 }
 
 static bool sort_without_loops(WayGraph *ways, int count) {
-    int first = ways->first, sorted = 0;
-    int *order = &g_array_index(g_array_set_size(ways->order, (guint)count), int, 0),
-        *ways_in = memset(g_array_set_size(ways->places, (guint)count)->data, 0, count * sizeof(int));
-    for (const Way *way = first_way(ways, first); way < first_way(ways, first + count); way++)
-        if (way->to >= first) ways_in[way->to - first]++;
-    for (int at = 0; at < count; at++)
-        if (ways_in[at] == 0) order[sorted++] = first + at;
-    for (int done = 0; done < sorted; done++)
-        for (const Way *way = first_way(ways, order[done]); way < first_way(ways, order[done] + 1); way++)
-            if (way->to >= first && --ways_in[way->to - first] == 0) order[sorted++] = way->to;
-    return sorted == count;
+    return order_by_links(ways->first, count, &g_array_index(ways->firsts, guint, 0), ways->all->data, sizeof(Way),
+                          &g_array_index(g_array_set_size(ways->order, (guint)count), int, 0),
+                          &g_array_index(g_array_set_size(ways->places, (guint)count), int, 0));
 }
 
 // State 0 leads to all the others, which are the nodes.

@@ -131,14 +131,13 @@ static bool fold_loop(Folder *folder, const Component *loop) {
     Monitor alone = {0};
     g_auto(Arithmetic) fractions = arithmetic_new(true, MIN(WORK_FOR_AN_EDGE * (int64_t)edges, FRACTION_WORK), &alone);
     g_auto(Loop) equations = {0};
-    loop_begin(&equations, loop->size, edges);
-    for (int member = 0; member < loop->size; member++) {
-        loop_open_member(&equations, member);
+    loop_fill(&equations, loop, numbers_of_reals(chain_reals(folder->draft)), NULL);
+    Term *term = equations.terms;
+    for (int member = 0; member < loop->size; member++)
         FOR_EDGES (edge, folder->draft, loop->states[member]) {
             g_auto(Fraction) chance = chance_fraction(chain_chance(folder->draft, edge->chance));
-            loop_add(&equations, member, component_member(loop, edge), number_of(&fractions, chance.q));
+            term++->weight = number_of(&fractions, chance.q);
         }
-    }
     bool is_folded = fold_entries(folder, loop, &equations, &fractions);
     for (size_t at = 0; at < edges; at++) number_clear(&fractions, &equations.terms[at].weight);
     return is_folded;

@@ -1,6 +1,7 @@
 #include "runner/solve/steps/tapes.h"
 
 #include "runner/base/packed.h"
+#include "runner/solve/model/components.h"
 #include "runner/solve/steps/fold_loops.h"
 
 Tapes *tapes_new(const Game *game) {
@@ -42,18 +43,14 @@ static bool only_goes_on(const Chain *draft) {
 
 // Fills the order and the places, so that each state comes before those that it leads to. False if a loop forbids it.
 static bool sort_draft(Tapes *tapes, const Chain *draft) {
-    int count = chain_states(draft), sorted = 0;
-    tapes->places->len = 0;
+    int count = chain_states(draft);
     int *order = &g_array_index(g_array_set_size(tapes->order, (guint)count), int, 0),
-        *ways_in = &g_array_index(g_array_set_size(tapes->places, (guint)count), int, 0);
-    for (const Edge *edge = chain_edges(draft, 0); edge < chain_edges(draft, count); edge++)
-        if (edge->to >= 0) ways_in[edge->to]++;
-    if (ways_in[0] == 0) order[sorted++] = 0;
-    for (int done = 0; done < sorted; done++)
-        FOR_EDGES (edge, draft, order[done])
-            if (edge->to >= 0 && --ways_in[edge->to] == 0) order[sorted++] = edge->to;
-    for (int place = 0; place < sorted; place++) g_array_index(tapes->places, int, order[place]) = place;
-    return sorted == count;
+        *places = &g_array_index(g_array_set_size(tapes->places, (guint)count), int, 0);
+    if (!order_by_links(0, count, &g_array_index(draft->starts, guint, 0), draft->edges->data, sizeof(Edge), order,
+                        places))
+        return false;
+    for (int place = 0; place < count; place++) places[order[place]] = place;
+    return true;
 }
 
 typedef enum { ORDER_AS_DRAFTED, ORDER_SORTED, ORDER_NONE } Order;
