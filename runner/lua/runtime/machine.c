@@ -67,6 +67,17 @@ RT_INLINE bool turn_ipairs(Runtime *rt, RtValue *loop, RtMode mode) {
     return loop[5].tag != TAG_NIL;
 }
 
+// Rules often call math.min or math.max on two integers, which is much less work than the call.
+static inline bool is_quick_extreme(const Instruction *at, const RtValue *call) {
+    return call->tag == TAG_BUILTIN && (call->bits == BUILTIN_math_min || call->bits == BUILTIN_math_max) &&
+           at->b == 2 && !at->takes_open && rt_both(TAG_INTEGER, call[1], call[2]);
+}
+
+static inline RtValue quick_extreme(const RtValue *call) {
+    int64_t one = rt_as_integer(call[1]), other = rt_as_integer(call[2]);
+    return rt_integer(call->bits == BUILTIN_math_min ? MIN(one, other) : MAX(one, other));
+}
+
 // Whether two values are equal only if they are the very same.
 static inline bool are_plainly_equated(RtValue a, RtValue b) {
     return b.tag <= TAG_TRUE || b.tag == TAG_TEXT || rt_both(TAG_INTEGER, a, b);
@@ -247,7 +258,8 @@ RT_INLINE RtValue run_noting(Runtime *rt, const Frame *outside, Profile *profile
         case OP_CALL:
             if (A.tag != TAG_CLOSURE || rt_as_closure(A)->entry != machine_enter) {
                 if (pauses(rt, outside, A)) return rt_value(TAG_PAUSED, 0);
-                take_results(rt, at, registers, call_outside(rt, frame, at));
+                take_results(rt, at, registers,
+                             is_quick_extreme(at, &A) ? rt_one(rt, quick_extreme(&A)) : call_outside(rt, frame, at));
                 break;
             }
             // Compiled code does return through the caller, so a rehearsal must see that.

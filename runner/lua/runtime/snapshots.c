@@ -55,7 +55,7 @@ void rt_rewind(Runtime *rt, const Snapshot *snapshot) {
     host->stack_top = host->stack + snapshot->stack;
     const char *bytes = put_back(snapshot->bytes->str, memory->start, (size_t)(rt->top - memory->start));
     bytes = put_back(bytes, host->stack, snapshot->stack * sizeof(RtValue));
-    bytes = put_back(bytes, host->frames + 1, snapshot->frames * sizeof(Frame));
+    for (int at = 1; at <= snapshot->frames; at++) bytes = put_back(bytes, host->frames + at, sizeof(Frame));
     bytes = put_back(bytes, rt->results, snapshot->results * sizeof(RtValue));
     for (guint at = 0; at < memory->patches->len; at++) {
         const Patch *patch = &g_array_index(memory->patches, Patch, at);

@@ -314,7 +314,7 @@ static char *write_changed_objects(Writer *writer, char *out) {
     return out;
 }
 
-void position_write_bots(Codec *codec, GString *bytes) {
+static G_GNUC_NO_INLINE void write_memories(Codec *codec, GString *bytes) {
     Runtime *rt = codec->rt;
     for (int at = 0; codec->has_direct_bot && at < rt->players; at++)
         if (codec_direct_bot(codec, at)) codec_direct_bot(codec, at)->save(rt_table_seat(rt, &rt->seats[at]), bytes);
@@ -324,6 +324,11 @@ void position_write_bots(Codec *codec, GString *bytes) {
     for (int at = 0; at < rt->players; at++)
         if (host_of(rt)->bots[at].stage == BOT_MUST_LOAD) out = write_value(&writer, out, rt->seats[at].bot);
     close_bytes(&writer, write_changed_objects(&writer, out));
+}
+
+void position_write_bots(Codec *codec, GString *bytes) {
+    if (codec->has_direct_bot || codec->loads_bot || host_of(codec->rt)->memory.touched->len)
+        write_memories(codec, bytes);
 }
 
 static void write_alone(Writer writer, RtValue value) {

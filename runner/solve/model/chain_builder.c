@@ -40,11 +40,9 @@ void builder_free(ChainBuilder *builder) {
     g_free(builder);
 }
 
-static PendingEdge *find_edge(ChainBuilder *builder, Target target) {
-    int place = 0, count = builder->pending_count;
-    if (count <= FEW_EDGES) {
-        while (place < count && memcmp(&builder->pending[place].target, &target, sizeof target) != 0) place++;
-    } else {
+static PendingEdge *find_or_add_edge(ChainBuilder *builder, Target target) {
+    int count = builder->pending_count, place = count;
+    if (count > FEW_EDGES) {
         for (int at = interner_count(builder->targets); at < count; at++)
             interner_number(builder->targets, &builder->pending[at].target, sizeof target);
         place = interner_number(builder->targets, &target, sizeof target);
@@ -56,6 +54,17 @@ static PendingEdge *find_edge(ChainBuilder *builder, Target target) {
     }
     builder->pending[builder->pending_count++] = (PendingEdge){target, {0, 1}};
     return &builder->pending[place];
+}
+
+// Field by field, since a wider read would have to wait for those that were just written.
+static inline PendingEdge *find_edge(ChainBuilder *builder, Target target) {
+    for (int at = 0; builder->pending_count <= FEW_EDGES && at < builder->pending_count; at++) {
+        PendingEdge *edge = &builder->pending[at];
+        if (edge->target.to == target.to && edge->target.rewards == target.rewards &&
+            edge->target.label == target.label)
+            return edge;
+    }
+    return find_or_add_edge(builder, target);
 }
 
 static void add_large(PendingEdge *edge, mpq_srcptr chance) {
