@@ -230,7 +230,7 @@ TEST(heavy_moves_are_refused_early_and_alike_on_any_threads) {
     }
 }
 
-// The second would be three times too much work if each of its starts were played.
+// The second would be five times too much work if each of its starts were played.
 TEST(heavy_moves_are_solved_where_they_are_few_or_shared) {
     write_file("e.yaml", "game: g.lua\nmethod: exact\nparams: {seats: random}");
     write_toiling_game("state.n = state.n * 8 + t:roll(8) - 1 toil() return state.n >= 8 ^ 5");

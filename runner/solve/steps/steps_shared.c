@@ -15,7 +15,10 @@ enum { BATCH_LEAVES = 1 << 23, BATCH_GROWTH = 16, SMALLEST_JOB = 16, LARGEST_JOB
 enum { GRAPH_BYTES_FOR_A_STATE = 64, LEAST_GRAPH_BYTES = 64 << 20 };
 
 // A shared transition costs about twice a plain one, and the first steps have nothing to share.
-enum { LEAST_SAVING = 4, FREE_TRANSITIONS = 5000, FREE_WORK = 40000, FREE_STEPS = 3, ROOM_TO_SPARE = 2 };
+enum { LEAST_SAVING = 4, FREE_TRANSITIONS = 5000, FREE_STEPS = 2, ROOM_TO_SPARE = 2 };
+
+// Fewer are free where they are heavy, though such a game may fit only if it is shared. The first is in ordinary ones.
+enum { FREE_WORK = 40000, LEAST_FREE = 1500 };
 
 typedef enum { TRY_IS_DONE, TRY_FAILED, TRY_IS_NO_USE } Outcome;
 
@@ -104,8 +107,8 @@ static bool pays(const Attempt *attempt, const Worker *worker) {
     if (attempt->sharing == SHARE_ALWAYS) return true;
     if (attempt->spare) return attempt->played <= attempt->expected / LEAST_SAVING / ROOM_TO_SPARE;
     int64_t plainly = MAX(attempt->expected, attempt->before + worker->facts.transitions);
-    int64_t free = MIN(FREE_TRANSITIONS, walk_scale(attempt->walk, FREE_WORK));
-    return attempt->played <= free + FREE_STEPS * worker->most_played + plainly / LEAST_SAVING;
+    int64_t free = CLAMP(walk_scale(attempt->walk, FREE_WORK), LEAST_FREE, FREE_TRANSITIONS);
+    return attempt->played <= MAX(free, FREE_STEPS * worker->most_played) + plainly / LEAST_SAVING;
 }
 
 static Outcome find_step(Attempt *attempt, Worker *worker, int start) {

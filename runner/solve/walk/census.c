@@ -242,7 +242,7 @@ static void try_recapture(Census *census) {
 
 // Plays a few games, to guess the room. Gives the length at which games might show an excess at the least cost.
 static int reconnoitre(Census *census) {
-    enum { FEW = 3, MOVES_FOR_A_GUESS = 1500 };
+    enum { FEW = 3, MOVES_FOR_A_GUESS = 500 };
     g_autoptr(Interner) sample = interner_new();
     int depth = 0;
     for (int game = 0; game < FEW && spent(census) < LITTLE_WORK; game++) {

@@ -66,7 +66,8 @@ static bool is_worth_running_ahead(const Walk *walk, Queue states) {
 
 // A trail tells the cause best, but one of heavy moves takes much longer than a census.
 void walk_scout_states(Walk *walk, Queue states) {
-    bool wants_census = is_crowded(states, scale_states(walk, CROWD));
+    bool wants_census = is_crowded(states, scale_states(walk, CROWD)) ||
+                        (walk->census_at && interner_count(states.positions) >= walk->census_at);
     if (!walk->has_run_ahead && is_worth_running_ahead(walk, states)) {
         walk->has_run_ahead = true;
         if (walk_is_heavy(walk)) count_states(walk);
@@ -111,12 +112,14 @@ static void count_outcomes(Walk *walk, Queue queue) {
     if (waiting * outcomes > walk_transitions_allowed(walk)) refuse_outcomes(walk, queue, outcomes);
 }
 
+// Steps that are large are soon worth a census. With heavy moves, that is at once.
 void walk_scout_work(Walk *walk, double transitions) {
     walk->plays_every_step = true;
     if (!walk_is_heavy(walk) && transitions * (double)walk_allowance(walk) <= 2 * walk_transitions_allowed(walk))
         return;
     walk->has_counted_states = false;
-    count_states(walk);
+    walk->census_at = 1 + (int64_t)((double)walk_allowance(walk) / 3 / transitions);
+    if (walk_is_heavy(walk)) count_states(walk);
 }
 
 static void scout_step(Walk *walk, Queue states, Queue within_step) {

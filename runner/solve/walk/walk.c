@@ -8,7 +8,7 @@
 
 // What `limits: states` allows for each state, beside the state itself. A low limit counts only states.
 enum { EDGES_FOR_A_STATE = 8, BYTES_FOR_A_STATE = 160, LEAST_ALLOWANCE = 250000, LEAST_MEMORY = 160000000 };
-enum { STEP_BYTES_FOR_A_STATE = 300, TRANSITIONS_FOR_A_STATE = 100, INSTRUCTIONS_FOR_A_STATE = 20000 };
+enum { STEP_BYTES_FOR_A_STATE = 300, TRANSITIONS_FOR_A_STATE = 100, INSTRUCTIONS_FOR_A_STATE = 12000 };
 
 enum { FIRST_PLAYS = 256, SETUP_PLAYS = 2, ORDINARY_PLAY = 1000 }; // the last is at most, in instructions
 

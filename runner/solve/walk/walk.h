@@ -31,6 +31,7 @@ typedef struct {
     bool could_neglect;    // its rarest play, if it were allowed to
     const Game *game;      // if it seeks the best play of one, for which loops of chance are folded away
     bool plays_every_step; // by steps, and it is settled that they are not shared
+    int64_t census_at;     // if above 0: so many states are worth one
     int64_t review_at;     // if above 0: so many states may be all that there is room for
     int64_t outcomes_before_step;
     Meter first_plays, meter; // the second is of the last position
