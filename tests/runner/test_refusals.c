@@ -240,6 +240,19 @@ TEST(heavy_moves_are_solved_where_they_are_few_or_shared) {
     output_of("oddsmith run e.yaml");
 }
 
+// The first has nothing beside its counter, and the second has much.
+TEST(a_counter_with_heavy_moves_is_followed_only_as_far_as_there_is_room) {
+    write_toiling_game("toil() state.n = state.n + 1 return t:roll(6) == 1");
+    Verdict verdict = verdict_on("params: {seats: random}", 1);
+    assert_contains(verdict.message, "mostly through `state.n`; a counter belongs in t:add");
+    assert_in_range(verdict.positions, 72000 - 100, 72000 + 2000);
+    write_toiling_game("state.n, state.m = state.n + 1, t:roll(100) toil() return state.m == 1");
+    verdict = verdict_on("params: {seats: random}", 1);
+    assert_contains(verdict.message, "no end of its positions in sight");
+    assert_in_range(verdict.positions, 1, 3000);
+    assert_contains(verdict.message, "mostly through `state.n`");
+}
+
 TEST(a_wide_call_is_refused_at_once_if_its_outcomes_are_slow) {
     write_toiling_game(DECK "t:deal(deck, 5) toil() return true");
     assert_contains(verdict_on("params: {seats: random}", 2).message,
@@ -314,6 +327,7 @@ TESTS(CASE(cards_that_are_taken_one_by_one_point_to_deal), CASE(a_deal_that_is_t
       CASE(a_recapture_counts_more_states_than_it_met_and_no_more_than_there_are),
       CASE(heavy_moves_are_refused_early_and_alike_on_any_threads),
       CASE(heavy_moves_are_solved_where_they_are_few_or_shared),
+      CASE(a_counter_with_heavy_moves_is_followed_only_as_far_as_there_is_room),
       CASE(a_wide_call_is_refused_at_once_if_its_outcomes_are_slow),
       CASE(a_game_that_would_fill_the_memory_is_refused_before_it_does),
       CASE(a_bot_that_draws_too_much_for_one_move_is_refused_at_once),

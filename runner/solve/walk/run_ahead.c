@@ -6,6 +6,7 @@
 #include "runner/solve/walk/run_ahead.h"
 
 #include "runner/solve/walk/refusal.h"
+#include "runner/solve/walk/room.h"
 #include "runner/solve/walk/wanderer.h"
 
 enum { FEW_POSITIONS = 2048, FEW_BYTES = 4 << 20, MILESTONES = 4096, MOST_TRIES = 500 };
@@ -19,6 +20,7 @@ typedef struct {
     uint64_t guides;
     Interner *first, *latest, *milestones;
     int64_t length, bytes, spacing;
+    int64_t most; // positions that there is room for
 } Trail;
 
 static bool has_room(const Interner *positions) {
@@ -60,7 +62,8 @@ static bool is_wide(Trail *trail, const Position *start) {
     g_auto(Wanderer) wanderer = wanderer_new(trail->wanderer.walk);
     g_autoptr(Interner) near = interner_new();
     Guide guide = guide_new(0, trail->guide.takes_whole_steps, LEAN_NOWHERE);
-    for (int from = GAME_START; from < interner_count(near) && has_room(near); from++) {
+    int64_t most = walk_scale(wanderer.walk, FEW_POSITIONS);
+    for (int from = GAME_START; from < interner_count(near) && has_room(near) && interner_count(near) < most; from++) {
         Position position = from == GAME_START ? (Position){0} : position_at(near, from);
         wanderer_place(&wanderer, from == GAME_START ? start : &position);
         for (int tries = 0; tries < TRIES; tries++)
@@ -78,20 +81,40 @@ static bool is_wide(Trail *trail, const Position *start) {
 static bool passes_limit(Trail *trail, int times) {
     enum { UNNOTICED = 20 }; // spacings
     const Walk *walk = trail->wanderer.walk;
-    int64_t most = trail->guide.takes_whole_steps ? walk->most_states : walk_allowance(walk);
-    while (trail->length - UNNOTICED * trail->spacing <= most / times &&
+    while (trail->length - UNNOTICED * trail->spacing <= trail->most / times &&
            trail->bytes <= walk_bytes_allowed(walk) / times)
         if (!extend(trail)) return false;
     return true;
 }
 
+// False if the trail ends before it has enough positions to tell.
+static bool find_room(Trail *trail) {
+    enum { ENOUGH = 256 };
+    Walk *walk = trail->wanderer.walk;
+    while (trail->length < ENOUGH)
+        if (!extend(trail)) return false;
+    trail->most =
+        room_measure(walk, trail->first, trail->guide.takes_whole_steps ? walk_unit(walk) : UNIT_POSITION, trail->most)
+            .most;
+    trail->spacing = 1 + trail->most / MILESTONES;
+    trail->wanderer.is_entered = false;
+    return true;
+}
+
 void run_ahead(Walk *walk, const Position *start, bool stays_within_step) {
     g_autoptr(Interner) first = interner_new(), latest = interner_new(), milestones = interner_new();
-    Trail trail = {wanderer_new(walk), guide_new(0, !stays_within_step, LEAN_NOWHERE), .first = first, latest,
-                   milestones,         .spacing = 1 + walk->most_states / MILESTONES};
+    Trail trail = {wanderer_new(walk),
+                   guide_new(0, !stays_within_step, LEAN_NOWHERE),
+                   .first = first,
+                   latest,
+                   milestones,
+                   .spacing = 1 + walk->most_states / MILESTONES,
+                   stays_within_step ? walk_allowance(walk) : walk->most_states};
     wanderer_place(&trail.wanderer, start);
-    bool is_endless = passes_limit(&trail, WIDE / 2);
-    if (is_endless && !is_wide(&trail, start)) is_endless = passes_limit(&trail, 1);
+    // A narrow trail of heavy moves would take as long as the walk does to come to its limit on work.
+    bool is_left_to_review = walk_is_heavy(walk) && walk->plays_every_step && !stays_within_step;
+    bool is_endless = (!walk_is_heavy(walk) || find_room(&trail)) && passes_limit(&trail, WIDE / 2);
+    if (is_endless && !is_wide(&trail, start)) is_endless = !is_left_to_review && passes_limit(&trail, 1);
     wanderer_clear(&trail.wanderer);
     if (is_endless) refuse_endless(walk, first);
 }

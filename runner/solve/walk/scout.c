@@ -64,14 +64,12 @@ static bool is_worth_running_ahead(const Walk *walk, Queue states) {
            (count - states.current >= WIDE || MAX(walk->earlier_outcomes, 2 * (int64_t)count) >= walk->most_states / 2);
 }
 
-// A trail tells the cause best, but one of heavy moves takes much longer than a census.
 void walk_scout_states(Walk *walk, Queue states) {
     bool wants_census = is_crowded(states, scale_states(walk, CROWD)) ||
                         (walk->census_at && interner_count(states.positions) >= walk->census_at);
     if (!walk->has_run_ahead && is_worth_running_ahead(walk, states)) {
         walk->has_run_ahead = true;
-        if (walk_is_heavy(walk)) count_states(walk);
-        if (walk_going(walk)) run_ahead(walk, NULL, false);
+        run_ahead(walk, NULL, false);
         if (!walk->by_steps && walk_going(walk)) run_through_step(walk, states.positions);
     }
     if (wants_census) count_states(walk);
@@ -80,7 +78,7 @@ void walk_scout_states(Walk *walk, Queue states) {
 void walk_review(Walk *walk, const Interner *sample) {
     int64_t count = walk->review_at;
     Room room = room_measure(walk, sample, walk_unit(walk), walk->most_states);
-    if (count > room.most) refuse_load(walk, sample, (double)count, room);
+    if (room.load && count >= room.most) refuse_load(walk, sample, (double)count, room);
     walk->review_at = MAX(MIN(room.most, 2 * count), count + count / 8) + 1;
 }
 
@@ -112,14 +110,17 @@ static void count_outcomes(Walk *walk, Queue queue) {
     if (waiting * outcomes > walk_transitions_allowed(walk)) refuse_outcomes(walk, queue, outcomes);
 }
 
-// Steps that are large are soon worth a census. With heavy moves, that is at once.
+// Steps that are large are soon worth a census. Heavy moves are worth all looking ahead at once.
 void walk_scout_work(Walk *walk, double transitions) {
     walk->plays_every_step = true;
     if (!walk_is_heavy(walk) && transitions * (double)walk_allowance(walk) <= 2 * walk_transitions_allowed(walk))
         return;
     walk->has_counted_states = false;
     walk->census_at = 1 + (int64_t)((double)walk_allowance(walk) / 3 / transitions);
-    if (walk_is_heavy(walk)) count_states(walk);
+    if (!walk_is_heavy(walk)) return;
+    if (!walk->has_run_ahead && walk_going(walk)) run_ahead(walk, NULL, false);
+    walk->has_run_ahead = true;
+    count_states(walk);
 }
 
 static void scout_step(Walk *walk, Queue states, Queue within_step) {
