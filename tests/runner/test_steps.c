@@ -33,7 +33,8 @@ static void solve_shared(const Plan *plan, Answers *answers) {
         assert_true(interner_find(plain->starts, start.bytes, start.size) >= 0);
     }
     g_autoptr(Chain) chain = chain_of_steps(shared);
-    answers_from_chain(answers, chain);
+    g_auto(Components) components = components_find(chain);
+    answers_from_chain(answers, chain, &components);
 }
 
 TEST(the_shared_graph_of_random_games_equals_trying_every_path) {

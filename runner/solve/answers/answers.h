@@ -5,6 +5,7 @@
 #include "runner/table/results.h"
 
 typedef struct Chain Chain;
+typedef struct Components Components;
 typedef struct Stepper Stepper;
 
 // `wanted` is by series. A wanted series with no rows has a note that says why. NULL if the monitor, which is
@@ -36,8 +37,8 @@ struct Answers {
 // Answers by following every transition of a stepper for the plan.
 void answers_from_stepper(Answers *answers, Stepper *stepper);
 
-// Likewise for a chain that has been found. It may be changed.
-void answers_from_chain(Answers *answers, Chain *chain);
+// Likewise for a chain that has been found, with its components. Both may be changed.
+void answers_from_chain(Answers *answers, Chain *chain, Components *components);
 
 // Marks a metric as solved even if it has no rows yet, so that its items are 0.
 void answers_cover(Answers *answers, int metric);

@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { ITEM_WORK = 100000000 }; // in edges visited, for telling items apart
-enum { GRAIN = 2048 };          // states in one job
+enum { GRAIN = 512 };           // states in one job
 
 typedef struct {
     const Chain *chain;

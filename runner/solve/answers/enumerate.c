@@ -27,17 +27,16 @@ static void solve_ending_chain(const Chain *chain, const Components *components,
     if (chain->settled && !results->fault) settling_withdraw(chain, answers);
 }
 
-void answers_from_chain(Answers *answers, Chain *chain) {
-    g_auto(Components) components = components_find(chain);
-    g_autofree bool *is_endless = chain_cut_endless(chain, &components);
+void answers_from_chain(Answers *answers, Chain *chain, Components *components) {
+    g_autofree bool *is_endless = chain_cut_endless(chain, components);
     if (is_endless && !answers->allows_endless) {
         answers->results->fault = g_strdup_printf(NEVER_ENDS, answers->plan->game->name);
         return;
     }
-    g_autofree bool *bounded = is_endless ? answers_note_endless(answers, chain, &components, is_endless) : NULL;
+    g_autofree bool *bounded = is_endless ? answers_note_endless(answers, chain, components, is_endless) : NULL;
     Answers narrowed = *answers;
     if (bounded) narrowed.wanted = bounded;
-    solve_ending_chain(chain, &components, &narrowed);
+    solve_ending_chain(chain, components, &narrowed);
 }
 
 // Endless play stops a walk that neglects, so it is then followed in full.
@@ -55,7 +54,10 @@ static Chain *explore(Answers *answers, Stepper *stepper, Halt *halt) {
 void answers_from_stepper(Answers *answers, Stepper *stepper) {
     g_auto(Halt) halt = {0};
     g_autoptr(Chain) chain = explore(answers, stepper, &halt);
-    if (chain) answers_from_chain(answers, chain);
+    if (chain) {
+        g_auto(Components) components = components_find(chain);
+        answers_from_chain(answers, chain, &components);
+    }
     if (halt.kind == HALT_FAULT) answers->results->fault = g_steal_pointer(&halt.message);
     if (halt.kind == HALT_DECLINED) answers_decline(answers, EVERY_METRIC, "%s", halt.message);
 }

@@ -11,7 +11,7 @@
 typedef enum { KIND_LONE, KIND_LOOP, KIND_LARGE_LOOP, KINDS } ComponentKind;
 enum { LARGE_LOOP = 4096 }; // states
 
-typedef struct {
+typedef struct Components {
     int count, level_count;
     int *starts; // by component and one more: its first place in `states`
     int *states; // ascending within a component

@@ -11,12 +11,6 @@ static inline void jobs_share(const Monitor *monitor, int first, int end, int gr
     crew_share(monitor->threads, first, end, grain, span, context);
 }
 
-// Likewise for components, of which a job takes about so many states.
-static inline void jobs_share_components(const Monitor *monitor, const Components *components, int first, int end,
-                                         int states, WorkerSpan *span, void *context) {
-    int all = components->starts[end] - components->starts[first];
-    if (all <= states)
-        span(context, 0, first, end);
-    else
-        jobs_share(monitor, first, end, (int)(1 + (int64_t)states * (end - first) / all), span, context);
-}
+// Likewise for components, of which a job takes about so many states, or one that is larger.
+void jobs_share_components(const Monitor *monitor, const Components *components, int first, int end, int states,
+                           WorkerSpan *span, void *context);

@@ -22,11 +22,12 @@ typedef enum {
 // All zeros is a fresh one. One thread at a time reports to it.
 typedef struct {
     atomic_bool cancelled;
+    int threads;    // that the work may use; 0 stands for 1
+    char apart[64]; // every worker reads those, and one writes these all the time, so they share no line of the cache
     _Atomic int64_t positions; // followed so far
     _Atomic Phase phase;
     _Atomic double share; // of the phase that is done, where that is known; else 0
     _Atomic double gap, seconds_left;
-    int threads; // that the work may use; 0 stands for 1
 } Monitor;
 
 static inline bool monitor_going(const Monitor *monitor) {

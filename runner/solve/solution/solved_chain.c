@@ -269,11 +269,9 @@ static Chain *make_chain(const Solution *solution, Monitor *monitor, GArray *sta
     return maker.chain;
 }
 
-static bool is_small(const Chain *chain, int64_t nodes) {
-    if (nodes > FEW_NODES || chain->edges->len > FEW_EDGES_WITHOUT_LOOPS) return false;
-    if (chain->edges->len <= FEW_EDGES) return true;
-    g_auto(Components) components = components_find(chain);
-    return components.count == chain_states(chain);
+static bool is_small(const Chain *chain, const Components *components, int64_t nodes) {
+    bool has_loops = components->count < chain_states(chain);
+    return nodes <= FEW_NODES && chain->edges->len <= (has_loops ? FEW_EDGES : FEW_EDGES_WITHOUT_LOOPS);
 }
 
 static bool lacks_rewards(const Tapes *tapes) {
@@ -289,8 +287,9 @@ bool answers_from_solution(Answers *answers, const Solution *solution, Stepper *
     int64_t nodes = 0;
     g_autoptr(Chain) chain = make_chain(&whole.solution, answers->monitor, starts, &nodes);
     if (!answers_going(answers)) return true;
-    if (!is_small(chain, nodes)) {
-        answers_from_chain(answers, chain);
+    g_auto(Components) components = components_find(chain);
+    if (!is_small(chain, &components, nodes)) {
+        answers_from_chain(answers, chain, &components);
         return true;
     }
     // An inexact chance may lie off the way of the best play.

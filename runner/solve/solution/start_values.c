@@ -3,7 +3,7 @@
 
 #include "runner/solve/model/jobs.h"
 
-enum { JOB_WORK = 300000, LOOP_PASSES = 10 }; // the work is in edges
+enum { JOB_WORK = 300000, LOOP_PASSES = 60 }; // the work is in edges
 
 typedef struct {
     Valuation valuation;

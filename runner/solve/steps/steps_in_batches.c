@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     Steps *steps;
     Drafter *drafter;
+    const Monitor *monitor; // the drafter's, which the helpers reach without reading what the first worker writes
     Worker **workers;
     int size;  // of those
     int first; // the start that it begins with
@@ -61,7 +62,7 @@ static void draft_steps(void *context, int number, int first, int end) {
     if (!batch->workers[number]) batch->workers[number] = worker_new(batch, number);
     Worker *worker = batch->workers[number];
     for (int start = first; start < end && start < batch->halted_at; start++) {
-        if (!monitor_going(batch->drafter->walk->monitor)) return;
+        if (!monitor_going(batch->monitor)) return;
         int tape = drafter_draft(worker->drafter, (Queue){batch->steps->starts, start - 1});
         if (!walk_going(worker->drafter->walk)) {
             worker->halted_at = start;
@@ -103,7 +104,7 @@ void steps_finish_in_batches(Steps *steps, Drafter *drafter) {
     int size = walk->stepper->copy ? count_workers(walk->monitor) : 1;
     g_autofree Worker **workers = g_new0(Worker *, size);
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(Found));
-    StepBatch batch = {steps, drafter, workers, size, 0, found, INT_MAX};
+    StepBatch batch = {steps, drafter, walk->monitor, workers, size, 0, found, INT_MAX};
     for (int waiting; walk_going(walk) && (waiting = steps_waiting(steps)) > 0;) {
         // The steps that come to about a job's work.
         double grain = JOB_WORK * (double)steps_count(steps) / (double)(drafter->facts.transitions + 1);
