@@ -3,6 +3,7 @@
 #include "runner/solve/equations/krylov.h"
 #include "runner/solve/equations/sparse_system.h"
 #include "runner/solve/model/chain_builder.h"
+#include "runner/solve/model/jobs.h"
 #include "tests/support/harness.h"
 
 enum { THREADS = 3 };
@@ -66,6 +67,24 @@ TEST(a_component_leads_to_the_next_level_and_never_to_its_own) {
             for (int nth = *components_level(&components, level); nth < components_level(&components, level)[KINDS];
                  nth++)
                 assert_component(&components, chain, reach, level, nth);
+    }
+}
+
+static void count_takings(void *context, int worker G_GNUC_UNUSED, int first, int end) {
+    for (atomic_int *takings = context; first < end; first++) takings[first]++;
+}
+
+TEST(each_component_of_a_span_goes_to_one_job) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int trial = 0; trial < EFFORT(500, 50); trial++) {
+        g_autoptr(Chain) chain = random_chain(random, 1 + trial % 64, 2 + trial % 11, trial % 7);
+        g_auto(Components) components = components_find(chain);
+        int first = g_rand_int_range(random, 0, components.count),
+            end = g_rand_int_range(random, first, components.count + 1);
+        atomic_int takings[64] = {0};
+        jobs_share_components(&(Monitor){.threads = THREADS}, &components, first, end, trial % 5, count_takings,
+                              takings);
+        for (int nth = 0; nth < components.count; nth++) assert_int_equal(takings[nth], nth >= first && nth < end);
     }
 }
 
@@ -192,7 +211,7 @@ TEST(sweeps_in_waves_have_the_same_bits_and_solve_the_equations) {
     }
 }
 
-TESTS(CASE(a_component_leads_to_the_next_level_and_never_to_its_own),
+TESTS(CASE(a_component_leads_to_the_next_level_and_never_to_its_own), CASE(each_component_of_a_span_goes_to_one_job),
       CASE(fractions_have_the_same_values_and_run_out_at_the_same_work),
       CASE(a_distribution_has_the_same_bits_with_and_without_loops),
       CASE(sweeps_in_waves_have_the_same_bits_and_solve_the_equations))
