@@ -72,14 +72,14 @@ Preparation *preparation_for(const Experiment *experiment, const Plan *plan, Pur
     identify_plan(table, experiment, plan);
     bool judges = purpose == FOR_ADVICE || (purpose == FOR_TRIALS && experiment->prices_mistakes);
     bool forecasts = purpose == FOR_TRIALS && experiment->measures_suspense;
-    double trials =
-        experiment->gives_hints || experiment->replays_one ? 1 : (double)experiment->trials * experiment->points;
+    bool plays_one = experiment->gives_hints || experiment->replays_one;
+    double trials = plays_one ? 1 : (double)experiment->trials * experiment->points;
     return preparation_new(experiment->bot_caches,
                            &(Brief){plan, game->str, table->str, judges, experiment->wanted,
-                                    experiment_solves(experiment), experiment->lists_strategies,
-                                    experiment->prices_mistakes, experiment->gives_hints, experiment->measures_suspense,
-                                    trials, experiment->shelf, courses, forecasts,
-                                    forecasts ? course_to_forecast(experiment, plan) : NULL});
+                                    !plays_one && experiment_solves(experiment),
+                                    !plays_one && experiment->lists_strategies, experiment->prices_mistakes,
+                                    experiment->gives_hints, experiment->measures_suspense, trials, experiment->shelf,
+                                    courses, forecasts, forecasts ? course_to_forecast(experiment, plan) : NULL});
 }
 
 void point_identify(const Point *point, GString *out) {

@@ -85,6 +85,24 @@ TEST(a_game_that_would_fit_if_it_were_open_says_so) {
     assert_lacks(refusal, "open = true");
 }
 
+// Throwing a 1 brings the turn back to the very same position, by way of a choice.
+TEST(an_open_game_says_why_every_position_counts) {
+    write_file("g.lua", "return {players = 1, open = true, metrics = {turns = {aim = 'min'}},\n"
+                        "start = function() return {score = 0, pot = 0} end,\n"
+                        "step = function(state, t) repeat local face = t:roll(6)\n"
+                        "  if face > 1 then state.pot = face == 2 and 0 or state.pot + face end\n"
+                        "  local stops = state.pot == 0 or state.score + state.pot >= 100 or t:ask(1, {1, 2}) == 1\n"
+                        "  until stops\n"
+                        "  t:add('turns', 1) state.score, state.pot = state.score + state.pot, 0\n"
+                        "  return state.score >= 100 end}");
+    const char *yaml = "params: {seats: optimal}\nlimits: {states: 7000}";
+    const char *refusal = refusal_of(yaml);
+    assert_contains(refusal, "every position counts, since a step has a loop");
+    assert_contains(refusal, "end the step on each way round");
+    assert_lacks(refusal, "t:deal");
+    output_of("sed -i 's/until stops/if not stops then return false end &/' g.lua && oddsmith run e.yaml");
+}
+
 // No number of rolls is the last, though the way to keep rolling is a rare one.
 TEST(a_counter_is_found_among_fields_with_more_values) {
     write_file("g.lua", "return {players = 1, open = true, metrics = {x = {aim = 'max'}},\n"
@@ -321,7 +339,8 @@ TEST(an_error_that_only_a_narration_meets_is_told_although_the_steps_are_shared)
 
 TESTS(CASE(cards_that_are_taken_one_by_one_point_to_deal), CASE(a_deal_that_is_too_large_is_counted),
       CASE(a_counter_without_bound_is_told_from_a_large_game), CASE(steps_that_would_take_too_long_are_refused),
-      CASE(a_game_that_would_fit_if_it_were_open_says_so), CASE(a_counter_is_found_among_fields_with_more_values),
+      CASE(a_game_that_would_fit_if_it_were_open_says_so), CASE(an_open_game_says_why_every_position_counts),
+      CASE(a_counter_is_found_among_fields_with_more_values),
       CASE(a_game_that_spreads_slowly_is_seen_to_be_far_past_the_limit), CASE(a_game_that_just_fits_is_solved),
       CASE(neglect_does_not_put_off_a_refusal), CASE(meetings_prove_an_excess_only_where_there_is_one),
       CASE(a_recapture_counts_more_states_than_it_met_and_no_more_than_there_are),

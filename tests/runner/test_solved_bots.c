@@ -141,6 +141,11 @@ TEST(the_limit_on_a_strategys_rows_keeps_the_commonest_decisions_and_says_so) {
                     project_file("scripts/games/secretary.lua")));
     assert_ends(shell("oddsmith run e.yaml"), 0, "the strategies have 200 rows, past the limit of 7");
     assert_string_equal(sql("SELECT group_concat(view ->> 'candidate') FROM strategies"), "1,1,2,2,3,3");
+    write_file("g.lua", "return {players = 1, open = true, step = function(_, t)\n"
+                        "if t:ask(1, {1, 2}) == 1 then t:win(1) else t:ask(1, {3, 4}) end return true end}");
+    write_file("e.yaml",
+               "game: g.lua\nparams: {seats: optimal}\ntrials: 1\nstrategy: true\nlimits: {strategy_rows: 2}");
+    assert_ends(shell("oddsmith run e.yaml"), 0, "that are left out do not come up in the best play");
 }
 
 static void assert_unsolved(const char *fields, const char *body, const char *keys, const char *fragment) {

@@ -58,6 +58,30 @@ TEST(a_solution_is_saved_whole_beside_other_threads) {
         assert_string_equal(output_of("oddsmith run e.yaml --format csv --threads 1 --db alone.db"), rows);
 }
 
+static int solves_again(const char *options) {
+    return strstr(output_of("oddsmith run e.yaml %s", options), "positions solved") != NULL;
+}
+
+// Such a game is solved on its whole graph, of which only what play needs is kept.
+TEST(a_game_that_is_not_open_is_kept_for_play_and_solved_again_for_the_rest) {
+    if (EFFORT(false, true)) skip();
+    write_game();
+    output_of("sed -i 's/open = true, //; s/goal = 34/goal = 10/; s/turn, legal/&, state.score/' g.lua");
+    assert_true(solves_again("--method exact"));
+    assert_int_equal(count_solutions(), 0);
+    assert_true(solves_again(""));
+    assert_false(solves_again("--trials 30"));
+    for (size_t at = 0; at < G_N_ELEMENTS(commands); at++) {
+        const char *fresh = output_of("%s --db fresh%zu.db", commands[at], at);
+        assert_string_equal(output_of("%s", commands[at]), fresh);
+        assert_string_equal(output_of("%s --db fresh%zu.db", commands[at], at), fresh);
+    }
+    assert_int_equal(count_solutions(), 2); // the second is for hints
+    output_of("echo 'mistakes: true' >>e.yaml");
+    assert_true(solves_again(""));
+    assert_true(solves_again("--trials 30"));
+}
+
 // That each one meets the damage also shows that it looks for the solution.
 TEST(a_damaged_solution_is_found_again) {
     write_game();
@@ -89,4 +113,5 @@ TEST(only_a_change_that_bears_on_the_solution_makes_another) {
 }
 
 TESTS(CASE(every_command_plays_alike_from_a_stored_solution), CASE(a_solution_is_saved_whole_beside_other_threads),
+      CASE(a_game_that_is_not_open_is_kept_for_play_and_solved_again_for_the_rest),
       CASE(a_damaged_solution_is_found_again), CASE(only_a_change_that_bears_on_the_solution_makes_another))

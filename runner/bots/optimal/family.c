@@ -90,8 +90,11 @@ static const Strategy *borrow(Solving *solving, int seat, const char *key, doubl
     bool appraises =
         brief->lists_strategies || brief->prices_mistakes || brief->gives_hints || brief->measures_suspense;
     Request request = {plan, stepper, gap, appraises, solving->monitor, brief->gives_hints};
-    Usage usage = {
-        plan->simulating ? brief->trials : 0, {brief->prices_mistakes, brief->measures_suspense}, brief->solves};
+    Usage usage = {plan->simulating ? brief->trials : 0,
+                   {brief->prices_mistakes, brief->measures_suspense},
+                   brief->solves,
+                   brief->lists_strategies,
+                   brief->wanted};
     const Strategy *strategy = solutions_borrow(solving->solutions, brief->shelf, key, &request, usage, solving->halt);
     if (strategy && strategy->wanted_gap == 0 && strategy_total_gap(strategy) > gap && gap > 0)
         *solving->halt = (Halt){HALT_DECLINED, g_strdup_printf(UNSETTLED, strategy_total_gap(strategy))};

@@ -3,6 +3,7 @@
 #include "runner/base/crew.h"
 #include "runner/bots/optimal/bots.h"
 #include "runner/lua/sandbox/script.h"
+#include "runner/solve/strategy/bare_strategy.h"
 
 #include <pthread.h>
 
@@ -11,14 +12,16 @@ enum { MOST_IDLE_BYTES = 500 << 20, MOST_IDLE = 1000 };
 
 enum { WAITING_TIME = 2000 }; // microseconds
 
-// Work goes on the shelf if it stands for this many transitions, or it took this many microseconds.
-enum { LONG_WORK = 5000000, LONG_TIME = 1000000 };
+// Work goes on the shelf if it stands for this many transitions of steps or edges of a graph, or it took this many
+// microseconds.
+enum { LONG_WORK = 5000000, MANY_EDGES = 1000000, LONG_TIME = 1000000 };
 
 // Where there are threads to spare, a solution is saved beside the first work that is done with it.
 typedef struct {
     Shelf *shelf;
     char *key;
-    const Solution *solution;
+    const Strategy *strategy;
+    bool has_hints;
     Jobs jobs;
 } Saving;
 
@@ -78,8 +81,24 @@ static char *key_on_shelf(const char *key, const Plan *plan) {
                            (long long)limits->steps, (long long)limits->instructions, (long long)limits->memory, key);
 }
 
-static bool is_worth_keeping(const Shelf *shelf, const Solution *solution, int64_t start) {
-    return shelf && (solution->facts.transitions >= LONG_WORK || g_get_monotonic_time() - start >= LONG_TIME);
+// The last bits of a graph's values, and so a mixed strategy, depend on the series that its edges tell apart.
+static char *key_of_bare(const char *solution_key, const Request *request, const bool *wanted) {
+    GString *key = g_string_new(request->advises ? "bare strategy for hints " : "bare strategy ");
+    for (int series = 0; series < series_reported(request->plan->game); series++)
+        g_string_append_c(key, wanted[series] ? '1' : '0');
+    g_string_append_printf(key, " with a gap of %a, of %s", request->gap, solution_key);
+    return g_string_free(key, false);
+}
+
+static bool is_large_solution(const Solution *solution) { return solution->facts.transitions >= LONG_WORK; }
+
+static bool is_large(const Strategy *strategy) {
+    return strategy->solution ? is_large_solution(strategy->solution)
+                              : strategy->graph->chain->edges->len >= MANY_EDGES;
+}
+
+static bool is_worth_keeping(const Shelf *shelf, bool is_much_work, int64_t start) {
+    return shelf && (is_much_work || g_get_monotonic_time() - start >= LONG_TIME);
 }
 
 // Takes over the bytes.
@@ -91,7 +110,10 @@ static void save(Shelf *shelf, const char *key, GString *bytes) {
 static void save_solution(void *context, int worker G_GNUC_UNUSED, int job G_GNUC_UNUSED) {
     const Saving *saving = context;
     GString *bytes = g_string_new(NULL);
-    solution_write(saving->solution, bytes);
+    if (saving->strategy->solution)
+        solution_write(saving->strategy->solution, bytes);
+    else
+        bare_strategy_write(saving->strategy, saving->has_hints, bytes);
     save(saving->shelf, saving->key, bytes);
 }
 
@@ -102,28 +124,41 @@ static void finish_saving(Saving *saving) {
 }
 
 // NULL if it is done already.
-static Saving *start_saving(Shelf *shelf, const char *key, const Solution *solution, int threads) {
+static Saving *start_saving(Shelf *shelf, const char *key, const Strategy *strategy, const Request *request) {
+    int threads = request->monitor->threads;
     Saving *saving = g_new(Saving, 1);
-    *saving = (Saving){shelf, g_strdup(key), solution, {threads, 1, save_solution, saving}};
+    *saving = (Saving){shelf, g_strdup(key), strategy, request->advises, {threads, 1, save_solution, saving}};
     crew_start(&saving->jobs);
     if (threads <= 1) g_clear_pointer(&saving, finish_saving);
     return saving;
 }
 
+static Strategy *load_bare(Shelf *shelf, const char *key, const Plan *plan) {
+    g_autoptr(GBytes) stored = shelf_load(shelf, key);
+    return stored ? bare_strategy_read(plan, g_bytes_get_data(stored, NULL), g_bytes_get_size(stored)) : NULL;
+}
+
+static bool needs_graph(Usage usage) {
+    return usage.is_exact || usage.is_listed || usage.extras.losses || usage.extras.forecasts;
+}
+
 // The last bit of an exact answer may depend on whether there is a log, and a stored solution has none. So one that had
 // is found anew for those, which would need its steps again anyway.
-static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, bool is_exact, Saving **saving,
+static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, Usage usage, Saving **saving,
                                Halt *halt) {
+    g_autofree char *bare_key = key_of_bare(key, &request, usage.wanted);
+    Strategy *strategy = needs_graph(usage) ? NULL : load_bare(shelf, bare_key, request.plan);
+    if (strategy) return strategy;
     g_autoptr(GBytes) stored = shelf_load(shelf, key);
     if (stored) request.known = solution_read(g_bytes_get_data(stored, NULL), g_bytes_get_size(stored));
     g_clear_pointer(&stored, g_bytes_unref);
     bool was_kept = request.known;
-    if (was_kept && request.known->is_logged && is_exact) g_clear_pointer(&request.known, solution_free);
+    if (was_kept && request.known->is_logged && usage.is_exact) g_clear_pointer(&request.known, solution_free);
     int64_t start = g_get_monotonic_time();
-    Strategy *strategy = strategy_solve(&request, halt);
-    const Solution *solution = strategy ? strategy->solution : NULL;
-    if (solution && !was_kept && is_worth_keeping(shelf, solution, start))
-        *saving = start_saving(shelf, key, solution, request.monitor->threads);
+    strategy = strategy_solve(&request, halt);
+    if (strategy && !was_kept && (strategy->solution || usage.trials > 0) &&
+        is_worth_keeping(shelf, is_large(strategy), start))
+        *saving = start_saving(shelf, strategy->solution ? key : bare_key, strategy, &request);
     return strategy;
 }
 
@@ -136,7 +171,7 @@ static Playbook *load_or_survey(Shelf *shelf, const char *solution_key, Survey s
     if (playbook) return playbook;
     int64_t start = g_get_monotonic_time();
     playbook = playbook_new(survey, extras);
-    if (playbook && playbook_is_whole(playbook) && is_worth_keeping(shelf, survey.solution, start)) {
+    if (playbook && playbook_is_whole(playbook) && is_worth_keeping(shelf, is_large_solution(survey.solution), start)) {
         GString *bytes = g_string_new(NULL);
         playbook_write(playbook, bytes);
         save(shelf, key, bytes);
@@ -147,7 +182,7 @@ static Playbook *load_or_survey(Shelf *shelf, const char *solution_key, Survey s
 static Strategy *prepare(Shelf *shelf, const char *key, const Request *request, Usage usage, Saving **saving,
                          Halt *halt) {
     g_autofree char *whole_key = key_on_shelf(key, request->plan);
-    Strategy *strategy = load_or_solve(shelf, whole_key, *request, usage.is_exact, saving, halt);
+    Strategy *strategy = load_or_solve(shelf, whole_key, *request, usage, saving, halt);
     if (!strategy || !strategy->solution || !playbook_pays(strategy->solution, usage.trials)) return strategy;
     strategy->playbook =
         load_or_survey(shelf, whole_key,

@@ -37,10 +37,11 @@ bool gains_find_for_steps(Gains *gains, const Steps *steps, const Plan *plan, Ha
 // Adds the amounts of those of the chain's lists that have none yet.
 void gains_price_lists(Gains *gains, const Chain *chain, const Plan *plan);
 
-// A copy of gains for steps, for other lists.
+// A copy with nothing that goes by lists or by nodes.
 static inline Gains gains_without_amounts(const Gains *gains) {
     Gains copy = *gains;
     copy.amounts = NULL;
+    copy.is_undecided = NULL;
     copy.priced = 0;
     return copy;
 }

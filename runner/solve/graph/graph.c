@@ -67,7 +67,7 @@ static void expand(Explorer *explorer, int position) {
     builder_end_state(explorer->builder);
 }
 
-Graph *graph_explore(Walk *walk) {
+Graph *graph_new(void) {
     Graph *graph = g_new(Graph, 1);
     *graph = (Graph){.nodes = g_array_new(false, false, sizeof(GraphNode)),
                      interner_new(),
@@ -75,6 +75,11 @@ Graph *graph_explore(Walk *walk) {
                      interner_new(),
                      g_ptr_array_new_with_free_func(g_free),
                      interner_new()};
+    return graph;
+}
+
+Graph *graph_explore(Walk *walk) {
+    Graph *graph = graph_new();
     g_array_append_vals(graph->nodes, &(GraphNode){0}, 1);
     interner_number(graph->labels, &(Shown){0}, sizeof(Shown));
     g_autoptr(ChainBuilder) builder = builder_new(true);
@@ -95,7 +100,7 @@ Graph *graph_explore(Walk *walk) {
 }
 
 void graph_free(Graph *graph) {
-    chain_free(graph->chain);
+    g_clear_pointer(&graph->chain, chain_free);
     components_clear(&graph->components);
     g_array_unref(graph->nodes);
     interner_free(graph->positions);
@@ -107,7 +112,8 @@ void graph_free(Graph *graph) {
 }
 
 size_t graph_memory(const Graph *graph) {
-    return interner_memory(graph->positions) + memory_beside_positions(graph, graph->chain->edges->len);
+    return interner_memory(graph->positions) +
+           memory_beside_positions(graph, graph->chain ? graph->chain->edges->len : 0);
 }
 
 int graph_example_of(const Graph *graph, const Component *component) {

@@ -32,6 +32,8 @@ typedef struct {
 
 #define TOO_LARGE_ADVICE "use the bot `learned` or `search`, which need no solution"
 
+Graph *graph_new(void); // with no nodes, and no chain yet
+
 // NULL, with the walk halted, if the game fails or is too large.
 Graph *graph_explore(Walk *walk);
 void graph_free(Graph *graph);

@@ -1,13 +1,15 @@
 #include "runner/solve/solution/solution.h"
 
-#include "runner/base/packed.h"
+#include "runner/base/stored_bytes.h"
 #include "runner/solve/solution/start_values.h"
 
-static bool has_loop_within_step(const Steps *steps) {
-    for (int tape = 0; tape < interner_count(steps->tapes->all); tape++)
-        if (tape_at(steps->tapes, tape)->has_loop) return true;
-    return false;
-}
+// Why every position counts, and the cure.
+#define HAS_LOOP                                                                                                       \
+    "a step has a loop that is very tangled or has a choice or a win in it; end the step on each way round that "      \
+    "loop, such as after each throw, and then only the starts of steps count"
+#define HAS_MEMORY "a bot at the table has a memory; let it go by its view alone"
+#define WINS_AND_DRAWS "the game can both go on after a win and be drawn; end it with the win"
+#define DOES_NOT_SETTLE "its best play could go on for ever, or is slow to settle; take out moves that lead nowhere"
 
 // NULL if the walk halts, or a step has a loop that cannot be folded away.
 static Steps *explore(Walk *walk, const Plan *plan, Sharing sharing) {
@@ -15,7 +17,7 @@ static Steps *explore(Walk *walk, const Plan *plan, Sharing sharing) {
     walk->stepper->may_omit_views = true;
     g_autoptr(Steps) steps = steps_explore(walk, sharing, true);
     walk->stepper->may_omit_views = false;
-    return steps && !has_loop_within_step(steps) ? g_steal_pointer(&steps) : NULL;
+    return steps && !steps->has_loop ? g_steal_pointer(&steps) : NULL;
 }
 
 static void count_decisions(Solution *solution, const Steps *steps) {
@@ -32,13 +34,15 @@ static void count_decisions(Solution *solution, const Steps *steps) {
     }
 }
 
-Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing) {
+Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing, const char **obstacle) {
     g_autoptr(Steps) steps = explore(walk, plan, sharing);
+    *obstacle = steps ? HAS_MEMORY : HAS_LOOP;
     if (!steps || steps->facts.has_bot_memory) return NULL;
     Gains gains;
-    double *values =
-        gains_find_for_steps(&gains, steps, plan, walk->halt) ? start_values_find(steps, &gains, walk->monitor) : NULL;
+    bool has_gains = gains_find_for_steps(&gains, steps, plan, walk->halt);
+    double *values = has_gains ? start_values_find(steps, &gains, walk->monitor) : NULL;
     if (!values) {
+        *obstacle = has_gains ? DOES_NOT_SETTLE : WINS_AND_DRAWS;
         gains_clear(&gains);
         walk_halt_if_cancelled(walk);
         return NULL;
@@ -126,32 +130,21 @@ void solution_write(const Solution *solution, GString *bytes) {
                        solution->options};
     g_string_append_len(bytes, (const char *)&heading, sizeof heading);
     g_string_append_len(bytes, (const char *)solution->values, (gssize)size_of_values(&heading.gains, heading.starts));
-    for (int at = 0; at < interner_count(solution->starts); at++) {
-        Position start = position_at(solution->starts, at);
-        packed_put_integer(bytes, (int64_t)start.size);
-        g_string_append_len(bytes, start.bytes, (gssize)start.size);
-    }
-    // So that reading a size never passes the end.
-    memset(packed_extend(bytes, PACKED_LONGEST_NUMBER), 0, PACKED_LONGEST_NUMBER);
+    stored_put_strings(bytes, solution->starts);
+    stored_finish(bytes);
 }
 
 Solution *solution_read(const void *bytes, size_t size) {
+    StoredReader reader = stored_open(bytes, size);
     Heading heading;
-    if (size < sizeof heading + PACKED_LONGEST_NUMBER) return NULL;
-    memcpy(&heading, bytes, sizeof heading);
-    const uint8_t *values = (const uint8_t *)bytes + sizeof heading,
-                  *end = (const uint8_t *)bytes + size - PACKED_LONGEST_NUMBER;
+    stored_copy_bytes(&reader, &heading, sizeof heading);
     if (heading.own_size != sizeof heading || heading.starts > size || heading.gains.sides < 1 ||
-        heading.gains.sides > MAX_PLAYERS || size_of_values(&heading.gains, heading.starts) > (size_t)(end - values))
+        heading.gains.sides > MAX_PLAYERS)
         return NULL;
+    const void *values = stored_take_bytes(&reader, size_of_values(&heading.gains, heading.starts));
     g_autoptr(Interner) starts = interner_new();
-    for (const uint8_t *at = values + size_of_values(&heading.gains, heading.starts); at < end;) {
-        int64_t length = packed_take_integer(&at);
-        if (length < 0 || length > end - at) return NULL;
-        interner_number(starts, at, (size_t)length);
-        at += length;
-    }
-    if ((size_t)interner_count(starts) != heading.starts) return NULL;
+    stored_take_strings(&reader, heading.starts, starts);
+    if (!stored_was_sound(&reader)) return NULL;
     Solution *solution = g_new(Solution, 1);
     *solution = (Solution){g_steal_pointer(&starts),
                            g_memdup2(values, size_of_values(&heading.gains, heading.starts)),

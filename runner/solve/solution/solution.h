@@ -16,8 +16,8 @@ typedef struct {
 
 // NULL if the walk halts, and also if the game needs the care of best_play.h: where play could go on for ever, a step
 // has a loop that fold_loops.h leaves, a game can both go on after a win and be drawn, or a bot remembers what a seat
-// cannot see.
-Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing);
+// cannot see. The obstacle then says which, and what would help.
+Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing, const char **obstacle);
 void solution_free(Solution *solution);
 size_t solution_memory(const Solution *solution); // roughly, in bytes
 

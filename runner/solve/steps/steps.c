@@ -49,6 +49,7 @@ bool steps_add(Steps *steps, int tape, Walk *walk) {
     g_array_append_val(steps->tape_of, tape);
     g_array_append_val(steps->firsts, steps->leaves->len);
     steps->edges += (size_t)tape_at(steps->tapes, tape)->edge_count;
+    steps->has_loop |= steps->game && tape_at(steps->tapes, tape)->has_loop;
     return admit(steps, walk);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     StepFacts facts;  // as if each step had been played by itself
     bool is_shared;   // they were found through a sharer
     DecisionLog *log; // or NULL
+    bool has_loop;    // in a tape for the best play, which makes them of no use, so that no more are sought
 } Steps;
 
 typedef enum {
@@ -60,7 +61,9 @@ void steps_sort_by_tape(const Steps *steps, int *starts, int count);
 // --- For those who find them
 
 // The starts that have been found, and have no step yet.
-static inline int steps_waiting(const Steps *steps) { return 1 + interner_count(steps->starts) - steps_count(steps); }
+static inline int steps_waiting(const Steps *steps) {
+    return steps->has_loop ? 0 : 1 + interner_count(steps->starts) - steps_count(steps);
+}
 
 // Ends the next start, whose leaves have been appended, and admits it.
 bool steps_add(Steps *steps, int tape, Walk *walk);

@@ -135,13 +135,13 @@ static bool admit(const Unrolling *unrolling, Walk *walk) {
     if (!monitor_going(walk->monitor))
         *walk->halt = (Halt){HALT_CANCELLED};
     else if (held > walk->most_states)
-        *walk->halt =
-            (Halt){HALT_DECLINED, g_strdup_printf("hidden information matters, and what the seats may have seen and "
-                                                  "done outgrows the limit of %s states (`limits: states`), though the "
-                                                  "game has only %s positions; if nothing "
-                                                  "is meant to be hidden, declare `open = true`; or else %s",
-                                                  digits_grouped(walk->most_states).text,
-                                                  digits_grouped(walk->entered).text, walk->advice)};
+        *walk->halt = (Halt){
+            HALT_DECLINED,
+            g_strdup_printf("hidden information matters, and the histories of what the seats may have seen and done "
+                            "are more than the limit of %s states (`limits: states`), though the game has only %s "
+                            "positions; make the game shorter or smaller; or, if nothing is meant to be hidden and no "
+                            "seats move at the same time, declare `open = true`; or %s",
+                            digits_grouped(walk->most_states).text, digits_grouped(walk->entered).text, walk->advice)};
     return walk_going(walk);
 }
 

@@ -199,18 +199,21 @@ static void keep_most_reached(GArray *decisions, int64_t most_rows, double left_
         g_array_sort(g_array_set_size(decisions, kept), compare_order);
     }
     Caveat caveat = {CAVEAT_WARNING, "strategy rows", (double)rows};
+    cut = MAX(left_out, cut);
+    g_autofree char *rarity = cut > 0 ? g_strdup_printf("come up at most %.2g times a game each", cut)
+                                      : g_strdup("do not come up in the best play");
     if (left_out >= 0)
         results_add_caveat(
             results, caveat,
             "the strategies are too large for the limit of %s rows for a point (`limits: strategy_rows`); "
-            "the steps and decisions that are left out come up at most %.2g times a game each",
-            digits_grouped(most_rows).text, MAX(left_out, cut));
+            "the steps and decisions that are left out %s",
+            digits_grouped(most_rows).text, rarity);
     else if (rows > most_rows)
         results_add_caveat(
             results, caveat,
             "the strategies have %s rows, past the limit of %s for a point (`limits: strategy_rows`); the "
-            "decisions that are left out come up at most %.2g times a game each",
-            digits_grouped(rows).text, digits_grouped(most_rows).text, cut);
+            "decisions that are left out %s",
+            digits_grouped(rows).text, digits_grouped(most_rows).text, rarity);
 }
 
 static void gather(GArray *decisions, Listed listed) {

@@ -18,6 +18,7 @@ typedef struct {
     const Request *request;
     Walk walk;
     Strategy *strategy;
+    const char *obstacle; // to a solution
 } Solver;
 
 G_GNUC_PRINTF(2, 3) static bool decline(Solver *solver, const char *format, ...) {
@@ -210,6 +211,7 @@ static void begin_walk(Solver *solver, Stepper *stepper, bool by_steps) {
     solver->walk =
         (Walk){stepper, request->plan->limits.states, request->monitor, solver->walk.halt, TOO_LARGE_ADVICE, by_steps};
     solver->walk.could_be_open = !request->plan->game->aim.is_open && !request->needs_whole_graph;
+    solver->walk.obstacle = solver->obstacle;
 }
 
 static bool explore(Solver *solver, Stepper *stepper) {
@@ -245,10 +247,13 @@ Strategy *strategy_solve(const Request *request, Halt *halt) {
     g_autoptr(Strategy) strategy = strategy_begin(request->plan);
     Solver solver = {request, {.halt = halt}, strategy};
     begin_walk(&solver, request->stepper, true);
+    int64_t positions = request->monitor->positions;
     strategy->solution = request->known ? request->known
                          : strategy->is_open && !request->needs_whole_graph
-                             ? solution_find(&solver.walk, request->plan, request->sharing)
+                             ? solution_find(&solver.walk, request->plan, request->sharing, &solver.obstacle)
                              : NULL;
+    // How far a search in vain has come depends on the threads.
+    if (!strategy->solution) request->monitor->positions = positions;
     bool is_solved =
         strategy->solution ? adopt_solution(strategy) : walk_going(&solver.walk) && solve_whole_graph(&solver);
     return is_solved ? g_steal_pointer(&strategy) : NULL;

@@ -41,7 +41,10 @@ static void refuse(Walk *walk, Refusal refusal) {
     g_string_printf(message, "with %s, the game outgrows %sthe limit of %s states (`limits: states`)%s%s", size,
                     allowance, digits_grouped(walk->most_states).text, cause ? ", mostly through " : "",
                     cause ? cause : "");
-    const char *cures[] = {refusal.cure ? refusal.cure : blamed.cure,
+    g_autofree char *obstacle =
+        walk->obstacle ? g_strconcat("every position counts, since ", walk->obstacle, NULL) : NULL;
+    const char *cure = refusal.cure ? refusal.cure : blamed.cure;
+    const char *cures[] = {obstacle ? obstacle : cure,
                            refusal.load == LOAD_INSTRUCTIONS ? "let the script and its bots do less for each move" : "",
                            refusal.load ? "raise the limit" : "", walk->advice,
                            refusal.may_be_endless && walk->could_neglect ? "let `neglect` leave out the rarest play"
@@ -110,8 +113,8 @@ static bool blame_steps(Walk *walk, const Headcount *starts) {
     g_auto(StepSize) step = measure_steps(walk, starts->met);
     if (interner_count(step.positions) < FEW_WITHIN_A_STEP) return false;
     g_autofree char *cure =
-        g_strdup_printf("if nothing is hidden from any seat, declare `open = true`, since then only "
-                        "the starts count, and those %s fit",
+        g_strdup_printf("if nothing is hidden and no seats move at the same time, declare `open = true`, since then "
+                        "only the starts count, and those %s fit; or make the game smaller",
                         MARGIN * starts->size <= (double)starts->room.most ? "should" : "may");
     refuse(walk, (Refusal){describe_steps(starts->size, &step), step.positions,
                            walk->could_be_open && step.is_whole ? cure : NULL});

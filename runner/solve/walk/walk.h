@@ -28,6 +28,7 @@ typedef struct {
     bool has_run_ahead, has_run_through_a_step;
     bool keeps_every_edge; // of each start's tape, and not only of those that differ
     bool could_be_open;    // it would go by steps if the game were declared so
+    const char *obstacle;  // why it does not, though the game is, and the cure; or NULL
     bool could_neglect;    // its rarest play, if it were allowed to
     const Game *game;      // if it seeks the best play of one, for which loops of chance are folded away
     bool plays_every_step; // by steps, and it is settled that they are not shared
