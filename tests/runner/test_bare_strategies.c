@@ -28,10 +28,15 @@ static void assert_same_situation(const Strategy *whole, const Strategy *bare, i
     }
 }
 
+static Strategy *read_first(const Plan *plan, const GString *bytes, size_t size) {
+    g_autoptr(GBytes) first = g_bytes_new(bytes->str, size);
+    return bare_strategy_read(plan, first);
+}
+
 static void assert_read_alike(const Plan *plan, const Strategy *whole, bool has_values) {
     g_autoptr(GString) bytes = g_string_new(NULL);
     bare_strategy_write(whole, has_values, bytes);
-    g_autoptr(Strategy) bare = bare_strategy_read(plan, bytes->str, bytes->len);
+    g_autoptr(Strategy) bare = read_first(plan, bytes, bytes->len);
     assert_non_null(bare);
     assert_same_strings(whole->graph->views, bare->graph->views);
     assert_same_strings(whole->graph->events, bare->graph->events);
@@ -46,8 +51,7 @@ static void assert_read_alike(const Plan *plan, const Strategy *whole, bool has_
     for (int at = 0; at < (int)whole->situations->len; at++) assert_same_situation(whole, bare, at, has_values);
     assert_memory_equal(whole->gaps, bare->gaps, sizeof whole->gaps);
     assert_int_equal(g_strcmp0(whole->endless_at, bare->endless_at), 0);
-    for (size_t size = 0; size < bytes->len; size += 1 + bytes->len / 20)
-        assert_null(bare_strategy_read(plan, bytes->str, size));
+    for (size_t size = 0; size < bytes->len; size += 1 + bytes->len / 20) assert_null(read_first(plan, bytes, size));
 }
 
 TEST(random_games_are_read_as_they_were_written) {

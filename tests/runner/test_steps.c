@@ -100,9 +100,10 @@ static void compare_values(WriteGame *write_game, int games) {
         shared += strategy->solution->is_shared;
         g_autoptr(GString) bytes = g_string_new(NULL);
         solution_write(strategy->solution, bytes);
-        assert_null(solution_read(bytes->str, bytes->len - 1));
+        g_autoptr(GBytes) whole = g_bytes_new(bytes->str, bytes->len), cut = g_bytes_new(bytes->str, bytes->len - 1);
+        assert_null(solution_read(cut));
         assert_same_values(solve_for((Request){plan, .needs_whole_graph = true}),
-                           solve_for((Request){plan, .known = solution_read(bytes->str, bytes->len)}), plan);
+                           solve_for((Request){plan, .known = solution_read(whole)}), plan);
     }
     assert_in_range(shared, games / 2, games);
 }

@@ -135,7 +135,7 @@ static Saving *start_saving(Shelf *shelf, const char *key, const Strategy *strat
 
 static Strategy *load_bare(Shelf *shelf, const char *key, const Plan *plan) {
     g_autoptr(GBytes) stored = shelf_load(shelf, key);
-    return stored ? bare_strategy_read(plan, g_bytes_get_data(stored, NULL), g_bytes_get_size(stored)) : NULL;
+    return stored ? bare_strategy_read(plan, stored) : NULL;
 }
 
 static bool needs_graph(Usage usage) {
@@ -150,7 +150,7 @@ static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, U
     Strategy *strategy = needs_graph(usage) ? NULL : load_bare(shelf, bare_key, request.plan);
     if (strategy) return strategy;
     g_autoptr(GBytes) stored = shelf_load(shelf, key);
-    if (stored) request.known = solution_read(g_bytes_get_data(stored, NULL), g_bytes_get_size(stored));
+    if (stored) request.known = solution_read(stored);
     g_clear_pointer(&stored, g_bytes_unref);
     bool was_kept = request.known;
     if (was_kept && request.known->is_logged && usage.is_exact) g_clear_pointer(&request.known, solution_free);

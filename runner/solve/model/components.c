@@ -116,6 +116,30 @@ static void search(Links links, int count, Finds *finds) {
     }
 }
 
+// Most games without loops number their states in the order of play, and then two passes do for the search. False, with
+// no marks left, if a link leads back.
+static bool search_in_order(Links links, int count, Finds *finds) {
+    enum { REACHED = 1 };
+    Mark *marks = links.marks;
+    marks[0].lowest = REACHED;
+    for (int state = 0; state < count; state++)
+        for (guint link = marks[state].first; marks[state].lowest && link < marks[state + 1].first; link++) {
+            int to = target_of(links, link);
+            if (to > state) marks[to].lowest = REACHED;
+            if (to > state || to < 0) continue;
+            for (Mark *mark = marks; mark < marks + count; mark++) mark->lowest = UNVISITED;
+            return false;
+        }
+    for (int state = count - 1; state >= 0; state--) {
+        if (marks[state].lowest == UNVISITED) continue;
+        Frame frame = {state, .furthest = PLACED};
+        for (guint link = marks[state].first; link < marks[state + 1].first; link++)
+            if (target_of(links, link) >= 0) frame.furthest = MIN(frame.furthest, marks[target_of(links, link)].lowest);
+        place(links, &frame, &frame.state + 1, finds);
+    }
+    return true;
+}
+
 // The highest rank comes first, and the states that were not reached before all.
 static Components lay_out(Finds *finds, int states) {
     int ranks = (int)finds->extents->len;
@@ -144,7 +168,8 @@ Components components_of_links(int count, const guint *firsts, const void *links
                       loops = g_array_new(false, false, sizeof(FoundLoop));
     for (int state = 0; state <= count; state++) marks[state].first = firsts[state];
     Finds finds = {extents, loops, g_new0(int, count)};
-    search((Links){marks, links, link_size}, count, &finds);
+    Links all = {marks, links, link_size};
+    if (!search_in_order(all, count, &finds)) search(all, count, &finds);
     Components found = lay_out(&finds, count);
     for (int state = 0; state < count; state++) {
         if (marks[state].lowest == UNVISITED) continue;

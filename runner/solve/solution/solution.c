@@ -1,6 +1,6 @@
 #include "runner/solve/solution/solution.h"
 
-#include "runner/base/stored_bytes.h"
+#include "runner/base/saved.h"
 #include "runner/solve/solution/start_values.h"
 
 // Why every position counts, and the cure.
@@ -110,7 +110,7 @@ const double *solution_values_at(const Solution *solution, Position start) {
     return number < 0 ? NULL : solution->values + (size_t)(number + 1) * gains_columns(&solution->gains);
 }
 
-// The bytes are this, the values, and then each start behind its size.
+// The bytes are this, the values, and then the starts.
 typedef struct {
     size_t own_size, starts;
     Gains gains;
@@ -128,23 +128,22 @@ void solution_write(const Solution *solution, GString *bytes) {
                        solution->is_logged,
                        solution->decisions,
                        solution->options};
-    g_string_append_len(bytes, (const char *)&heading, sizeof heading);
-    g_string_append_len(bytes, (const char *)solution->values, (gssize)size_of_values(&heading.gains, heading.starts));
-    stored_put_strings(bytes, solution->starts);
-    stored_finish(bytes);
+    saved_put(bytes, &heading, sizeof heading);
+    saved_put(bytes, solution->values, size_of_values(&heading.gains, heading.starts));
+    saved_put_strings(bytes, solution->starts);
 }
 
-Solution *solution_read(const void *bytes, size_t size) {
-    StoredReader reader = stored_open(bytes, size);
+Solution *solution_read(GBytes *bytes) {
+    Saved saved = saved_open(bytes);
     Heading heading;
-    stored_copy_bytes(&reader, &heading, sizeof heading);
-    if (heading.own_size != sizeof heading || heading.starts > size || heading.gains.sides < 1 ||
+    saved_take(&saved, &heading, sizeof heading);
+    if (heading.own_size != sizeof heading || heading.starts > g_bytes_get_size(bytes) || heading.gains.sides < 1 ||
         heading.gains.sides > MAX_PLAYERS)
         return NULL;
-    const void *values = stored_take_bytes(&reader, size_of_values(&heading.gains, heading.starts));
+    const void *values = saved_borrow(&saved, size_of_values(&heading.gains, heading.starts));
     g_autoptr(Interner) starts = interner_new();
-    stored_take_strings(&reader, heading.starts, starts);
-    if (!stored_was_sound(&reader)) return NULL;
+    saved_take_strings(&saved, starts);
+    if (!saved_was_sound(&saved) || (size_t)interner_count(starts) != heading.starts) return NULL;
     Solution *solution = g_new(Solution, 1);
     *solution = (Solution){g_steal_pointer(&starts),
                            g_memdup2(values, size_of_values(&heading.gains, heading.starts)),

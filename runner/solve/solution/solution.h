@@ -32,7 +32,7 @@ static inline bool solution_is_vast(const Solution *solution, const Plan *plan) 
 
 // As bytes that the same version of the program can read on the same kind of machine. NULL if they are not such.
 void solution_write(const Solution *solution, GString *bytes);
-Solution *solution_read(const void *bytes, size_t size);
+Solution *solution_read(GBytes *bytes);
 
 // The values of a start, by column; or NULL if it is none.
 const double *solution_values_at(const Solution *solution, Position start);

@@ -9,4 +9,4 @@
 void bare_strategy_write(const Strategy *strategy, bool with_values, GString *bytes);
 
 // NULL if the bytes are not such.
-Strategy *bare_strategy_read(const Plan *plan, const void *bytes, size_t size);
+Strategy *bare_strategy_read(const Plan *plan, GBytes *bytes);

@@ -28,20 +28,6 @@ void policy_blend_network(Policy *policy, const Policy *later, float share) {
     policy->settings = later->settings;
 }
 
-Saved saved_open(GBytes *bytes) {
-    gsize size;
-    const char *start = g_bytes_get_data(bytes, &size);
-    return start ? (Saved){start, start + size} : (Saved){.is_bad = true};
-}
-
-void saved_take(Saved *saved, void *to, size_t size) {
-    saved->is_bad = saved->is_bad || size > (size_t)(saved->end - saved->at);
-    if (size && saved->is_bad) memset(to, 0, size);
-    if (!size || saved->is_bad) return;
-    memcpy(to, saved->at, size);
-    saved->at += size;
-}
-
 void vocabulary_save(const Vocabulary *vocabulary, GString *out) {
     uint32_t count = vocabulary->keys->len - FIXED_ROWS;
     saved_put(out, &count, sizeof count);
@@ -99,5 +85,5 @@ Policy *policy_load(GBytes *bytes) {
     }
     vocabulary_restore(policy->vocabulary, &saved);
     policy_restore_network(policy, &saved);
-    return saved.is_bad || saved.at != saved.end || !policy->rows ? NULL : g_steal_pointer(&policy);
+    return !saved_was_sound(&saved) || !policy->rows ? NULL : g_steal_pointer(&policy);
 }

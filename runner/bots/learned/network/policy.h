@@ -1,6 +1,7 @@
 // What practice has learnt. Once finished it is constant, and threads share it.
 #pragma once
 
+#include "runner/base/saved.h"
 #include "runner/bots/learned/network/network.h"
 #include "runner/bots/learned/network/vocabulary.h"
 #include "runner/bots/learned/scene/survey.h"
@@ -40,18 +41,7 @@ void policy_copy_network(Policy *policy, const Policy *from);
 // Moves its weights this share of the way to those of a later state of the same network, and takes that one's settings.
 void policy_blend_network(Policy *policy, const Policy *later, float share);
 
-// --- The parts of saved bytes. Reading past their end gives zeros, and marks them as bad.
-
-typedef struct {
-    const char *at, *end;
-    bool is_bad;
-} Saved;
-
-Saved saved_open(GBytes *bytes);
-void saved_take(Saved *saved, void *to, size_t size);
-static inline void saved_put(GString *out, const void *from, size_t size) {
-    g_string_append_len(out, from, (gssize)size);
-}
+// --- The parts of saved bytes
 
 void vocabulary_save(const Vocabulary *vocabulary, GString *out);
 void vocabulary_restore(Vocabulary *empty, Saved *saved);

@@ -319,7 +319,7 @@ bool practice_restore(Practice *practice, GBytes *bytes) {
     policy_restore_network(&practice->earlier, &saved);
     policy_restore_network(&practice->finished, &saved);
     g_auto(Halt) halt = {0};
-    if (!saved.is_bad && saved.at == saved.end && progress->stage <= STAGE_OVER &&
+    if (saved_was_sound(&saved) && progress->stage <= STAGE_OVER &&
         (unsigned)progress->report.curve_count <= CURVE_POINTS &&
         (progress->stage == STAGE_NEW || practice_survey(practice, &halt)))
         return true;
