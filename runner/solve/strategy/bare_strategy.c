@@ -28,13 +28,15 @@ static void put_situation(GString *bytes, const Strategy *strategy, const Situat
     }
 }
 
-// Situations are mostly numbered in the order of what leads to them, so the steps from one to the next are short.
+// Situations are mostly numbered in the order of what leads to them, so each is written as its step from the highest
+// so far. Those back are one longer, which leaves 0 for none.
 static void put_references(GString *bytes, const int *situations, size_t count) {
     packed_put_integer(bytes, (int64_t)count);
     int last = NO_SITUATION;
-    for (const int *at = situations; at < situations + count; at++) {
-        packed_put_integer(bytes, *at == NO_SITUATION ? 0 : *at > last ? *at - last : *at - last - 1);
-        last = MAX(last, *at);
+    for (size_t at = 0; at < count; at++) {
+        int step = situations[at] - last;
+        packed_put_integer(bytes, situations[at] == NO_SITUATION ? 0 : step > 0 ? step : step - 1);
+        last = MAX(last, situations[at]);
     }
 }
 
