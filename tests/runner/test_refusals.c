@@ -103,6 +103,29 @@ TEST(an_open_game_says_why_every_position_counts) {
     output_of("sed -i 's/until stops/if not stops then return false end &/' g.lua && oddsmith run e.yaml");
 }
 
+static void write_race(const char *before, const char *after) {
+    write_file("g.lua", text("return {players = 2, open = true, start = function() return {0, 0, turn = 1} end,\n"
+                             "step = function(s, t) local me, sum = s.turn, 0\n"
+                             "  local dice = t:ask(me, {3, 4, 5}, {s[1], s[2]}) s.turn = 3 - me %s\n"
+                             "  for _ = 1, dice do sum = sum + t:roll(3) end\n"
+                             "  s[me] = s[me] + (sum %% 4 == 0 and 1 or sum) %s\n"
+                             "  if s[me] >= 40 then t:win(me) return true end end}",
+                             before, after));
+}
+
+TEST(so_does_one_with_any_other_obstacle) {
+    const char *yaml = "params: {seats: optimal}\nlimits: {states: 12000}";
+    write_race("if dice == 3 then return false end if s[1] > 30 then t:win(3 - me) return true end", "");
+    assert_contains(refusal_of(yaml), "every position counts, since its best play could go on for ever");
+    write_race("", "if s[1] == 20 and s[2] == 20 then return true end if s[1] == 13 then t:win(1) end");
+    assert_contains(refusal_of(yaml), "since the game can both go on after a win and be drawn");
+    write_race("", "");
+    output_of("oddsmith run e.yaml");
+    write_file("b.lua", "local last = 0 return {choose = function() last = 1 - last return 3 + last end}");
+    assert_contains(refusal_of("params: {seats: [best_response, b.lua]}\nlimits: {states: 12000}"),
+                    "since a bot at the table has a memory");
+}
+
 // No number of rolls is the last, though the way to keep rolling is a rare one.
 TEST(a_counter_is_found_among_fields_with_more_values) {
     write_file("g.lua", "return {players = 1, open = true, metrics = {x = {aim = 'max'}},\n"
@@ -340,7 +363,7 @@ TEST(an_error_that_only_a_narration_meets_is_told_although_the_steps_are_shared)
 TESTS(CASE(cards_that_are_taken_one_by_one_point_to_deal), CASE(a_deal_that_is_too_large_is_counted),
       CASE(a_counter_without_bound_is_told_from_a_large_game), CASE(steps_that_would_take_too_long_are_refused),
       CASE(a_game_that_would_fit_if_it_were_open_says_so), CASE(an_open_game_says_why_every_position_counts),
-      CASE(a_counter_is_found_among_fields_with_more_values),
+      CASE(so_does_one_with_any_other_obstacle), CASE(a_counter_is_found_among_fields_with_more_values),
       CASE(a_game_that_spreads_slowly_is_seen_to_be_far_past_the_limit), CASE(a_game_that_just_fits_is_solved),
       CASE(neglect_does_not_put_off_a_refusal), CASE(meetings_prove_an_excess_only_where_there_is_one),
       CASE(a_recapture_counts_more_states_than_it_met_and_no_more_than_there_are),
