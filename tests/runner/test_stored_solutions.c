@@ -58,7 +58,7 @@ TEST(a_solution_is_saved_whole_beside_other_threads) {
         assert_string_equal(output_of("oddsmith run e.yaml --format csv --threads 1 --db alone.db"), rows);
 }
 
-static int solves_again(const char *options) {
+static bool solves_again(const char *options) {
     return strstr(output_of("oddsmith run e.yaml %s", options), "positions solved") != NULL;
 }
 
@@ -80,6 +80,7 @@ TEST(a_game_that_is_not_open_is_kept_for_play_and_solved_again_for_the_rest) {
     output_of("echo 'mistakes: true' >>e.yaml");
     assert_true(solves_again(""));
     assert_true(solves_again("--trials 30"));
+    assert_int_equal(count_solutions(), 2);
 }
 
 // That each one meets the damage also shows that it looks for the solution.

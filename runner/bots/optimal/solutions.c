@@ -138,9 +138,10 @@ static Strategy *load_bare(Shelf *shelf, const char *key, const Plan *plan) {
     return stored ? bare_strategy_read(plan, stored) : NULL;
 }
 
-static bool needs_graph(Usage usage) {
-    return usage.is_exact || usage.is_listed || usage.extras.losses || usage.extras.forecasts;
-}
+// Extras look for the very position, in every trial.
+static bool can_be_played_bare(Usage usage) { return !usage.extras.losses && !usage.extras.forecasts; }
+
+static bool needs_graph(Usage usage) { return usage.is_exact || usage.is_listed || !can_be_played_bare(usage); }
 
 // The last bit of an exact answer may depend on whether there is a log, and a stored solution has none. So one that had
 // is found anew for those, which would need its steps again anyway.
@@ -156,7 +157,8 @@ static Strategy *load_or_solve(Shelf *shelf, const char *key, Request request, U
     if (was_kept && request.known->is_logged && usage.is_exact) g_clear_pointer(&request.known, solution_free);
     int64_t start = g_get_monotonic_time();
     strategy = strategy_solve(&request, halt);
-    if (strategy && !was_kept && (strategy->solution || usage.trials > 0) &&
+    bool keeps_bare = usage.trials > 0 && can_be_played_bare(usage);
+    if (strategy && !was_kept && (strategy->solution || keeps_bare) &&
         is_worth_keeping(shelf, is_large(strategy), start))
         *saving = start_saving(shelf, strategy->solution ? key : bare_key, strategy, &request);
     return strategy;
@@ -167,7 +169,7 @@ static Playbook *load_or_survey(Shelf *shelf, const char *solution_key, Survey s
     g_autofree char *key = g_strconcat("playbook ", extras.losses ? "with losses " : "",
                                        extras.forecasts ? "with forecasts " : "", "of ", solution_key, NULL);
     g_autoptr(GBytes) stored = shelf_load(shelf, key);
-    Playbook *playbook = stored ? playbook_read(g_bytes_get_data(stored, NULL), g_bytes_get_size(stored)) : NULL;
+    Playbook *playbook = stored ? playbook_read(stored) : NULL;
     if (playbook) return playbook;
     int64_t start = g_get_monotonic_time();
     playbook = playbook_new(survey, extras);

@@ -36,8 +36,10 @@ static void count_decisions(Solution *solution, const Steps *steps) {
 
 Solution *solution_find(Walk *walk, const Plan *plan, Sharing sharing, const char **obstacle) {
     g_autoptr(Steps) steps = explore(walk, plan, sharing);
-    *obstacle = steps ? HAS_MEMORY : HAS_LOOP;
-    if (!steps || steps->facts.has_bot_memory) return NULL;
+    if (!steps || steps->facts.has_bot_memory) {
+        *obstacle = steps ? HAS_MEMORY : HAS_LOOP;
+        return NULL;
+    }
     Gains gains;
     bool has_gains = gains_find_for_steps(&gains, steps, plan, walk->halt);
     double *values = has_gains ? start_values_find(steps, &gains, walk->monitor) : NULL;
@@ -110,9 +112,9 @@ const double *solution_values_at(const Solution *solution, Position start) {
     return number < 0 ? NULL : solution->values + (size_t)(number + 1) * gains_columns(&solution->gains);
 }
 
-// The bytes are this, the values, and then the starts.
+// The bytes are this, the starts, and then the values.
 typedef struct {
-    size_t own_size, starts;
+    size_t own_size;
     Gains gains;
     StepFacts facts;
     bool is_shared, is_logged;
@@ -120,38 +122,27 @@ typedef struct {
 } Heading;
 
 void solution_write(const Solution *solution, GString *bytes) {
-    Heading heading = {sizeof heading,
-                       (size_t)interner_count(solution->starts),
-                       gains_without_amounts(&solution->gains),
-                       solution->facts,
-                       solution->is_shared,
-                       solution->is_logged,
-                       solution->decisions,
+    Heading heading = {sizeof heading,      gains_without_amounts(&solution->gains),
+                       solution->facts,     solution->is_shared,
+                       solution->is_logged, solution->decisions,
                        solution->options};
     saved_put(bytes, &heading, sizeof heading);
-    saved_put(bytes, solution->values, size_of_values(&heading.gains, heading.starts));
     saved_put_strings(bytes, solution->starts);
+    saved_put(bytes, solution->values, size_of_values(&heading.gains, (size_t)interner_count(solution->starts)));
 }
 
 Solution *solution_read(GBytes *bytes) {
     Saved saved = saved_open(bytes);
     Heading heading;
     saved_take(&saved, &heading, sizeof heading);
-    if (heading.own_size != sizeof heading || heading.starts > g_bytes_get_size(bytes) || heading.gains.sides < 1 ||
-        heading.gains.sides > MAX_PLAYERS)
-        return NULL;
-    const void *values = saved_borrow(&saved, size_of_values(&heading.gains, heading.starts));
+    if (heading.own_size != sizeof heading || heading.gains.sides < 1 || heading.gains.sides > MAX_PLAYERS) return NULL;
     g_autoptr(Interner) starts = interner_new();
     saved_take_strings(&saved, starts);
-    if (!saved_was_sound(&saved) || (size_t)interner_count(starts) != heading.starts) return NULL;
+    size_t size = size_of_values(&heading.gains, (size_t)interner_count(starts));
+    const void *values = saved_borrow(&saved, size);
+    if (!saved_was_sound(&saved)) return NULL;
     Solution *solution = g_new(Solution, 1);
-    *solution = (Solution){g_steal_pointer(&starts),
-                           g_memdup2(values, size_of_values(&heading.gains, heading.starts)),
-                           heading.gains,
-                           heading.facts,
-                           heading.is_shared,
-                           heading.is_logged,
-                           heading.decisions,
-                           heading.options};
+    *solution = (Solution){g_steal_pointer(&starts), g_memdup2(values, size), heading.gains,     heading.facts,
+                           heading.is_shared,        heading.is_logged,       heading.decisions, heading.options};
     return solution;
 }

@@ -1,5 +1,6 @@
 #include "runner/solve/strategy/playbook.h"
 
+#include "runner/base/saved.h"
 enum { VARIES = -1 };
 
 typedef struct {
@@ -146,31 +147,31 @@ size_t playbook_memory(const Playbook *playbook) {
 
 // The bytes are the heading, the entries and the numbers.
 void playbook_write(const Playbook *playbook, GString *bytes) {
-    g_string_append_len(bytes, (const char *)&playbook->heading, sizeof(Heading));
+    saved_put(bytes, &playbook->heading, sizeof(Heading));
     for (const Entry *slot = playbook->slots; slot < playbook->slots + playbook->heading.slot_count; slot++)
-        if (slot->start_tag) g_string_append_len(bytes, (const char *)slot, sizeof *slot);
-    if (playbook->numbers)
-        g_string_append_len(bytes, (const char *)playbook->numbers,
-                            (gssize)(playbook->heading.number_count * sizeof(double)));
+        if (slot->start_tag) saved_put(bytes, slot, sizeof *slot);
+    if (playbook->numbers) saved_put(bytes, playbook->numbers, playbook->heading.number_count * sizeof(double));
 }
 
-Playbook *playbook_read(const void *bytes, size_t size) {
+Playbook *playbook_read(GBytes *bytes) {
+    Saved saved = saved_open(bytes);
+    size_t size = g_bytes_get_size(bytes);
     Heading heading;
-    if (size < sizeof heading) return NULL;
-    memcpy(&heading, bytes, sizeof heading);
+    saved_take(&saved, &heading, sizeof heading);
     if (heading.entry_count > size || heading.number_count > size || heading.slot_count <= heading.entry_count ||
-        heading.slot_count > size ||
-        size != sizeof heading + heading.entry_count * sizeof(Entry) + heading.number_count * sizeof(double))
+        heading.slot_count > size)
         return NULL;
+    const char *entries = saved_borrow(&saved, heading.entry_count * sizeof(Entry));
+    const void *numbers = saved_borrow(&saved, heading.number_count * sizeof(double));
+    if (!saved_was_sound(&saved)) return NULL;
     Playbook *playbook = g_new(Playbook, 1);
     *playbook = (Playbook){heading, g_new0(Entry, heading.slot_count)};
-    const char *at = (const char *)bytes + sizeof heading;
-    for (size_t left = heading.entry_count; left > 0; left--, at += sizeof(Entry)) {
+    for (size_t at = 0; at < heading.entry_count; at++) {
         Entry entry;
-        memcpy(&entry, at, sizeof entry);
+        memcpy(&entry, entries + at * sizeof entry, sizeof entry);
         *slot_of(playbook, entry.look) = entry;
     }
-    playbook->numbers = g_memdup2(at, heading.number_count * sizeof(double));
+    playbook->numbers = g_memdup2(numbers, heading.number_count * sizeof(double));
     return playbook;
 }
 

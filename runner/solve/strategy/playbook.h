@@ -21,7 +21,7 @@ size_t playbook_memory(const Playbook *playbook); // roughly, in bytes
 
 // As for a solution.
 void playbook_write(const Playbook *playbook, GString *bytes);
-Playbook *playbook_read(const void *bytes, size_t size);
+Playbook *playbook_read(GBytes *bytes);
 
 // Whether it has every decision, so that no position is ever needed.
 bool playbook_is_whole(const Playbook *playbook);
